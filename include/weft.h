@@ -1,0 +1,10 @@
+/* Weft: the GraphBLAS, and Weft's own extensions to it. */
+#ifndef WEFT_H
+#define WEFT_H
+
+#include "GraphBLAS.h"
+
+#include "weft/inspect.h"
+#include "weft/settings.h"
+
+#endif

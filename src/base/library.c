@@ -1,0 +1,20 @@
+#include "base/library.h"
+
+#include "base/error.h"
+
+#include <dlfcn.h>
+#include <string.h>
+
+bool library_bind(const char *path, const struct library_symbol *symbols, size_t count)
+{
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!library)
+        return fail(false, "%s", dlerror());
+    for (size_t k = 0; k < count; k++) {
+        void *function = dlsym(library, symbols[k].name);
+        if (!function)
+            return fail(false, "%s lacks %s", path, symbols[k].name);
+        memcpy(symbols[k].pointer, &function, sizeof function);
+    }
+    return true;
+}

@@ -1,0 +1,68 @@
+#include "base/memory.h"
+
+#include "base/error.h"
+#include "base/thresholds.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { PAGE_BYTES = 4096 };
+
+struct allocator allocator = {malloc, calloc, realloc, free};
+
+/* First touches of small pages cost more than most kernels that fill them. */
+static void ask_for_huge_pages(void *block, size_t bytes)
+{
+    size_t skipped = (PAGE_BYTES - (uintptr_t)block % PAGE_BYTES) % PAGE_BYTES;
+    madvise((char *)block + skipped, (bytes - skipped) / PAGE_BYTES * PAGE_BYTES, MADV_HUGEPAGE);
+}
+
+static void *checked(void *block, size_t bytes)
+{
+    if (!block)
+        error_set("out of host memory: could not allocate %zu bytes", bytes);
+    else if (bytes >= HUGE_PAGE_MIN_BYTES)
+        ask_for_huge_pages(block, bytes);
+    return block;
+}
+
+void *memory_new(size_t bytes)
+{
+    return checked(bytes < PTRDIFF_MAX ? allocator.allocate(bytes ? bytes : 1) : NULL, bytes);
+}
+
+void *memory_new_zeroed(size_t bytes)
+{
+    void *block = memory_new(bytes);
+    return block ? memset(block, 0, bytes) : NULL;
+}
+
+void *memory_copy(const void *block, size_t bytes)
+{
+    void *copy = memory_new(bytes);
+    return copy && bytes ? memcpy(copy, block, bytes) : copy;
+}
+
+char *memory_copy_string(const char *string)
+{
+    return memory_copy(string, strlen(string) + 1);
+}
+
+void *memory_grow(void *block, size_t old_bytes, size_t new_bytes)
+{
+    if (block && allocator.reallocate)
+        return checked(allocator.reallocate(block, new_bytes), new_bytes);
+    void *grown = memory_new(new_bytes);
+    if (grown && block) {
+        memcpy(grown, block, old_bytes);
+        memory_free(block);
+    }
+    return grown;
+}
+
+void memory_free(void *block)
+{
+    if (block)
+        allocator.release(block);
+}

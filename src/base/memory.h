@@ -1,0 +1,26 @@
+/* Host memory, from the allocator given to GxB_init. A failure sets the error message. */
+#ifndef BASE_MEMORY_H
+#define BASE_MEMORY_H
+
+#include <stddef.h>
+
+struct allocator {
+    void *(*allocate)(size_t bytes);
+    void *(*allocate_zeroed)(size_t count, size_t size); /* may be NULL */
+    void *(*reallocate)(void *block, size_t bytes);      /* may be NULL */
+    void (*release)(void *block);
+};
+
+extern struct allocator allocator;
+
+void *memory_new(size_t bytes);
+void *memory_new_zeroed(size_t bytes);
+void *memory_copy(const void *block, size_t bytes);
+char *memory_copy_string(const char *string);
+
+/* On failure the block stays as it was. */
+void *memory_grow(void *block, size_t old_bytes, size_t new_bytes);
+
+void memory_free(void *block);
+
+#endif

@@ -1,0 +1,30 @@
+/* The process's settings. include/weft/settings.h says what each one means. */
+#ifndef BASE_SETTINGS_H
+#define BASE_SETTINGS_H
+
+#include "weft/settings.h"
+
+enum { SETTING_TEXT_BYTES = 4096 };
+
+struct settings {
+    weft_backend backend;
+    weft_jit jit;
+    weft_strategy strategy;
+    int threads;
+    int trace;
+    int gpu_id;
+    bool deterministic;
+    bool wide_indices;
+    size_t device_memory_limit;
+    char cache_dir[SETTING_TEXT_BYTES];
+    char compiler[SETTING_TEXT_BYTES];
+};
+
+extern struct settings settings;
+
+/* Resets every setting from the environment. An unknown value is an error that names it. */
+GrB_Info settings_load(void);
+
+GrB_Info settings_set_text(char *setting, const char *value);
+
+#endif

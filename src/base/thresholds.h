@@ -1,0 +1,48 @@
+/* Every tuning threshold, with its reason. None of them changes which entries a result has. */
+#ifndef BASE_THRESHOLDS_H
+#define BASE_THRESHOLDS_H
+
+/* Host memory and threads. */
+enum {
+    HUGE_PAGE_MIN_BYTES = 4 << 20, /* the least that is sure to hold an aligned 2 MB page */
+    WORK_PER_THREAD = 16384,       /* about 20 us of work, against 2-5 us to wake a thread */
+    HOST_SLICE = 8192,             /* fixed, so that sums have the same bits on any thread count */
+    INSERTION_SORT_MAX = 48,       /* below this, clearing a radix histogram costs more */
+    STAGED_COPY_MIN_BYTES = 4 << 20,
+    STAGING_CHUNK_BYTES = 2 << 20,
+};
+
+/* Common templates on the GPU. */
+enum {
+    DEVICE_SLICES_WANTED = 1 << 14, /* two warps for each that an H100 can hold */
+    DEVICE_SLICE_MAX = 1024,
+    DEVICE_REDUCE_SLICE = 2048, /* two rounds sum 4 M entries */
+};
+
+/* When to compile, in units of work: about one entry read or one product formed. */
+enum {
+    JIT_COUNTED_WORK = 256,     /* less is not worth a look in the table of kernels */
+    JIT_LOAD_WORK = 1 << 17,    /* the generic kernel loses about the 1 ms of a load from disk */
+    JIT_COMPILE_WORK = 1 << 23, /* and here about the 0.15 s of a compile */
+    JIT_LAYOUT_WORK = 1 << 15,  /* from here formats are constants; smaller calls share a kernel */
+};
+
+/* The cost model behind WEFT_BACKEND=auto, in picoseconds. */
+enum {
+    HOST_PS_PER_WORK = 3000, /* on one thread */
+    DEVICE_PS_PER_WORK = 15,
+    COPY_PS_PER_BYTE = 40,
+    DEVICE_CALL_PS = 40000000,
+};
+#define DEVICE_START_PS 4e11 /* a context, and the first kernels loaded */
+
+/* Formats. */
+enum {
+    EXACT_FORMAT_MAX_SLOTS = 1 << 14, /* up to here, entries are counted just to choose a format */
+    ISO_DOUBLING_MIN_SLOTS = 1 << 20, /* from here a full iso matrix is summed by doubling */
+    SPARSE_ROWS_PER_ENTRY = 16, /* with more rows than this, row starts cost more than a list */
+    TRANSPOSE_WORK_PER_ENTRY =
+        4, /* a transpose takes about as long as four products with a vector */
+};
+
+#endif

@@ -1,0 +1,233 @@
+#include "runtime/buffer.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/sizes.h"
+#include "runtime/device.h"
+
+#include <pthread.h>
+
+/* Recursive, because freeing a buffer frees what was derived from it. */
+static pthread_mutex_t residency = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+
+/* The buffers whose device copy is Weft's, in a ring: its `newer` is the least recently used. */
+static struct buffer ring = {.older = &ring, .newer = &ring};
+
+static void (*drop_outer_caches)(void);
+
+static void leave_ring(struct buffer *buffer)
+{
+    if (!buffer->older)
+        return;
+    buffer->older->newer = buffer->newer;
+    buffer->newer->older = buffer->older;
+    buffer->older = buffer->newer = NULL;
+}
+
+static void note_device_use(struct buffer *buffer)
+{
+    if (buffer->lent[DEVICE])
+        return;
+    leave_ring(buffer);
+    buffer->newer = &ring;
+    buffer->older = ring.older;
+    ring.older->newer = buffer;
+    ring.older = buffer;
+}
+
+static void drop_copy(struct buffer *buffer, enum side side)
+{
+    void *copy = buffer->copies[side];
+    bool owned = copy && !buffer->lent[side];
+    buffer->copies[side] = NULL;
+    buffer->lent[side] = false;
+    if (owned && side == HOST)
+        memory_free(copy);
+    if (owned && side == DEVICE) {
+        leave_ring(buffer);
+        device_free(copy, buffer->bytes);
+    }
+}
+
+static void drop_derived(struct buffer *buffer)
+{
+    for (int kind = 0; kind < DERIVED_KINDS; kind++) {
+        buffer_release(buffer->derived[kind]);
+        buffer->derived[kind] = NULL;
+    }
+}
+
+static void forget_facts(struct buffer *buffer)
+{
+    for (int fact = 0; fact < FACT_KINDS; fact++)
+        atomic_store_explicit(&buffer->facts[fact], UNKNOWN, memory_order_relaxed);
+}
+
+static GrB_Info download(struct buffer *buffer)
+{
+    if (buffer->copies[HOST])
+        return GrB_SUCCESS;
+    void *copy = memory_new(buffer->bytes);
+    if (!copy)
+        return GrB_OUT_OF_MEMORY;
+    GrB_Info info = device_download(copy, buffer->copies[DEVICE], buffer->bytes);
+    if (info == GrB_SUCCESS)
+        buffer->copies[HOST] = copy;
+    else
+        memory_free(copy);
+    return info;
+}
+
+static bool move_oldest_home(void)
+{
+    for (struct buffer *buffer = ring.newer; buffer != &ring; buffer = buffer->newer) {
+        if (buffer->pins == 0 && download(buffer) == GrB_SUCCESS) {
+            drop_copy(buffer, DEVICE);
+            drop_derived(buffer);
+            return true;
+        }
+    }
+    return false;
+}
+
+static GrB_Info allocate_making_room(void **block, size_t bytes)
+{
+    GrB_Info info = device_allocate(block, bytes);
+    if (info != GrB_OUT_OF_MEMORY)
+        return info;
+    if (drop_outer_caches)
+        drop_outer_caches();
+    do
+        info = device_allocate(block, bytes);
+    while (info == GrB_OUT_OF_MEMORY && move_oldest_home());
+    if (info == GrB_SUCCESS)
+        error_clear();
+    return info;
+}
+
+static GrB_Info pin_on_device(struct buffer *buffer, size_t *copied)
+{
+    if (!buffer->copies[DEVICE]) {
+        void *copy = NULL;
+        CHECK(allocate_making_room(&copy, buffer->bytes));
+        if (buffer->copies[HOST]) {
+            GrB_Info info = device_upload(copy, buffer->copies[HOST], buffer->bytes);
+            if (info != GrB_SUCCESS) {
+                device_free(copy, buffer->bytes);
+                return info;
+            }
+            *copied += buffer->bytes;
+        }
+        buffer->copies[DEVICE] = copy;
+    }
+    buffer->pins++;
+    note_device_use(buffer);
+    return GrB_SUCCESS;
+}
+
+GrB_Info buffer_wrap(struct buffer **buffer, void *memory, size_t bytes, enum side side, bool lent)
+{
+    *buffer = memory_new(sizeof **buffer);
+    if (!*buffer)
+        return GrB_OUT_OF_MEMORY;
+    **buffer = (struct buffer){.references = 1, .bytes = bytes};
+    atomic_init(&(*buffer)->copies[side], memory);
+    (*buffer)->lent[side] = lent;
+    forget_facts(*buffer);
+    return GrB_SUCCESS;
+}
+
+GrB_Info buffer_new(struct buffer **buffer, size_t bytes, enum side side)
+{
+    size_t copied = 0;
+    GrB_Info info = GrB_SUCCESS;
+    CHECK(buffer_wrap(buffer, NULL, bytes, side, false));
+    if (side == DEVICE) {
+        info = buffer_bring(*buffer, DEVICE, &copied);
+    } else {
+        atomic_init(&(*buffer)->copies[HOST], memory_new(bytes));
+        info = (*buffer)->copies[HOST] ? GrB_SUCCESS : GrB_OUT_OF_MEMORY;
+    }
+    if (info != GrB_SUCCESS) {
+        memory_free(*buffer);
+        *buffer = NULL;
+    }
+    return info;
+}
+
+void *buffer_take_host_copy(struct buffer *buffer)
+{
+    buffer_change(buffer, HOST);
+    return atomic_exchange(&buffer->copies[HOST], NULL);
+}
+
+struct buffer *buffer_retain(struct buffer *buffer)
+{
+    if (buffer)
+        atomic_fetch_add_explicit(&buffer->references, 1, memory_order_relaxed);
+    return buffer;
+}
+
+void buffer_release(struct buffer *buffer)
+{
+    if (!buffer || --buffer->references > 0)
+        return;
+    buffer_change(buffer, HOST);
+    if (!buffer->lent[HOST])
+        memory_free(buffer->copies[HOST]);
+    memory_free(buffer);
+}
+
+GrB_Info buffer_bring(struct buffer *buffer, enum side side, size_t *copied)
+{
+    if (side == HOST && buffer->copies[HOST])
+        return GrB_SUCCESS;
+    pthread_mutex_lock(&residency);
+    GrB_Info info = side == HOST ? download(buffer) : pin_on_device(buffer, copied);
+    pthread_mutex_unlock(&residency);
+    if (side == HOST)
+        *copied += buffer->bytes;
+    return info;
+}
+
+void buffer_unpin(struct buffer *buffer)
+{
+    pthread_mutex_lock(&residency);
+    buffer->pins--;
+    pthread_mutex_unlock(&residency);
+}
+
+void buffer_change(struct buffer *buffer, enum side side)
+{
+    /* Until a GPU is in use, nothing but its owner can reach an unshared buffer. */
+    bool reachable = device_state() == DEVICE_READY;
+    if (reachable)
+        pthread_mutex_lock(&residency);
+    if (buffer->copies[!side])
+        drop_copy(buffer, side == HOST ? DEVICE : HOST);
+    drop_derived(buffer);
+    forget_facts(buffer);
+    if (reachable)
+        pthread_mutex_unlock(&residency);
+}
+
+struct buffer *buffer_recall(struct buffer *buffer, enum derived kind)
+{
+    pthread_mutex_lock(&residency);
+    struct buffer *derived = buffer_retain(buffer->derived[kind]);
+    pthread_mutex_unlock(&residency);
+    return derived;
+}
+
+void buffer_remember(struct buffer *buffer, enum derived kind, struct buffer *derived)
+{
+    pthread_mutex_lock(&residency);
+    if (!buffer->derived[kind])
+        buffer->derived[kind] = buffer_retain(derived);
+    pthread_mutex_unlock(&residency);
+}
+
+void buffer_on_pressure(void (*drop_caches)(void))
+{
+    drop_outer_caches = drop_caches;
+}

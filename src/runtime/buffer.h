@@ -1,0 +1,66 @@
+/* An array with a host copy, a device copy, or both. Buffers are counted references, so results
+ * share patterns; a shared buffer is never written. Most code reaches them through job.h. */
+#ifndef RUNTIME_BUFFER_H
+#define RUNTIME_BUFFER_H
+
+#include "GraphBLAS/handles.h"
+
+#include <stdatomic.h>
+
+enum side { HOST, DEVICE };
+
+/* What is worth keeping about a buffer's contents. A write drops it, and so may a full device. */
+enum derived {
+    DERIVED_NARROW_COLUMNS, /* of 64-bit columns: the same in 32 bits */
+    DERIVED_ROW_HEADS,      /* of row starts: a ranked bit at each row's first entry */
+    DERIVED_FILLED_ROWS,    /* of row starts: the rows that have entries */
+    DERIVED_KINDS
+};
+
+enum fact { FACT_ENTRIES, FACT_LONGEST_ROW, FACT_FILLED_ROWS, FACT_KINDS };
+enum { UNKNOWN = -1 };
+
+struct buffer {
+    atomic_int references;
+    size_t bytes;
+    void *_Atomic copies[2]; /* by side; a copy that exists is current */
+    bool lent[2];            /* the copy belongs to someone else: never written or freed */
+    _Atomic int64_t facts[FACT_KINDS];
+
+    /* Under the residency lock. */
+    int pins; /* jobs that are using the device copy */
+    struct buffer *derived[DERIVED_KINDS];
+    struct buffer *older;
+    struct buffer *newer;
+};
+
+/* Uninitialised. A buffer made on the device is pinned. */
+GrB_Info buffer_new(struct buffer **buffer, size_t bytes, enum side side);
+
+/* Around memory that is lent, or else came from the side's allocator and is now Weft's. If this
+ * fails, the memory is still the caller's. */
+GrB_Info buffer_wrap(struct buffer **buffer, void *memory, size_t bytes, enum side side, bool lent);
+
+/* Hands the host copy of an unshared buffer to the caller. The buffer may then only be released. */
+void *buffer_take_host_copy(struct buffer *buffer);
+
+/* Both accept NULL. */
+struct buffer *buffer_retain(struct buffer *buffer);
+void buffer_release(struct buffer *buffer);
+
+/* Makes sure of a copy on the side, and adds what that moved to *copied. On the device, the copy
+ * is pinned, and stays where it is until it is unpinned. */
+GrB_Info buffer_bring(struct buffer *buffer, enum side side, size_t *copied);
+void buffer_unpin(struct buffer *buffer);
+
+/* Announces a write to the side's copy: drops the other one, and all that was derived. */
+void buffer_change(struct buffer *buffer, enum side side);
+
+/* Returns a new reference, or NULL. */
+struct buffer *buffer_recall(struct buffer *buffer, enum derived kind);
+void buffer_remember(struct buffer *buffer, enum derived kind, struct buffer *derived);
+
+/* Called when the device is full, before any buffer is moved home. */
+void buffer_on_pressure(void (*drop_caches)(void));
+
+#endif

@@ -1,0 +1,95 @@
+#include "runtime/cpu/threads.h"
+
+#include "base/settings.h"
+#include "base/sizes.h"
+#include "base/thresholds.h"
+
+#include <omp.h>
+#include <pthread.h>
+#include <string.h>
+
+enum { CHUNK_BYTES = 1 << 20, BYTES_PER_WORK = 32 };
+
+static bool forked;
+static _Thread_local int overridden_limit;
+
+/* GNU OpenMP hangs in a child whose parent had started its threads. */
+static void note_fork(void)
+{
+    forked = true;
+}
+
+__attribute__((constructor)) static void watch_for_fork(void)
+{
+    pthread_atfork(NULL, NULL, note_fork);
+}
+
+int thread_limit(void)
+{
+    if (forked)
+        return 1;
+    if (overridden_limit)
+        return overridden_limit;
+    return settings.threads ? settings.threads : omp_get_max_threads();
+}
+
+void thread_limit_override(int threads)
+{
+    overridden_limit = threads;
+}
+
+int threads_for(int64_t work)
+{
+    int64_t deserved = work / WORK_PER_THREAD;
+    return deserved < 2 ? 1 : (int)smaller(deserved, thread_limit());
+}
+
+void run_tasks(task_function *function, const void *context, int64_t tasks, int threads)
+{
+    if (threads <= 1 || tasks <= 1) {
+        for (int64_t task = 0; task < tasks; task++)
+            function(context, task, 0);
+        return;
+    }
+    /* Neighbouring tasks go to one thread where there are plenty: they share pages and lines. */
+    int64_t run = larger(1, tasks / ((int64_t)threads * 64));
+#pragma omp parallel for num_threads(threads) schedule(dynamic, run)
+    for (int64_t task = 0; task < tasks; task++)
+        function(context, task, omp_get_thread_num());
+}
+
+struct transfer {
+    char *to;
+    const char *from; /* NULL to fill */
+    int byte;
+    size_t bytes;
+};
+
+static void transfer_chunk(const void *context, int64_t task, int worker)
+{
+    (void)worker;
+    const struct transfer *transfer = context;
+    size_t first = (size_t)task * CHUNK_BYTES;
+    size_t bytes = (size_t)smaller(CHUNK_BYTES, (int64_t)(transfer->bytes - first));
+    if (transfer->from)
+        memcpy(transfer->to + first, transfer->from + first, bytes);
+    else
+        memset(transfer->to + first, transfer->byte, bytes);
+}
+
+static void run_transfer(struct transfer transfer)
+{
+    int64_t bytes = (int64_t)transfer.bytes;
+    run_tasks(transfer_chunk, &transfer, divide_up(bytes, CHUNK_BYTES),
+              threads_for(bytes / BYTES_PER_WORK));
+}
+
+void parallel_copy(void *to, const void *from, size_t bytes)
+{
+    run_transfer((struct transfer){.to = to, .from = from, .bytes = bytes});
+}
+
+void parallel_fill(void *to, int byte, size_t bytes)
+{
+    run_transfer((struct transfer){.to = to, .byte = byte, .bytes = bytes});
+}

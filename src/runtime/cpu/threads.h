@@ -1,0 +1,25 @@
+/* The one place where the library starts threads. */
+#ifndef RUNTIME_CPU_THREADS_H
+#define RUNTIME_CPU_THREADS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef void task_function(const void *context, int64_t task, int worker);
+
+/* The most threads that a call from this thread may use. After fork() it is 1. */
+int thread_limit(void);
+
+/* Overrides the process's setting for calls from this thread; 0 lifts the override. */
+void thread_limit_override(int threads);
+
+/* How many of them an amount of work deserves. */
+int threads_for(int64_t work);
+
+/* Runs tasks 0 .. tasks - 1, in any order, on workers numbered below `threads`. */
+void run_tasks(task_function *function, const void *context, int64_t tasks, int threads);
+
+void parallel_copy(void *to, const void *from, size_t bytes);
+void parallel_fill(void *to, int byte, size_t bytes);
+
+#endif

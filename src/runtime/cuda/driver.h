@@ -1,0 +1,93 @@
+/* The part of the CUDA driver API that Weft uses, found at run time. It is declared here, not taken
+ * from cuda.h, so that the library builds without the toolkit. Device addresses are pointers. */
+#ifndef RUNTIME_CUDA_DRIVER_H
+#define RUNTIME_CUDA_DRIVER_H
+
+#include "GraphBLAS/handles.h"
+#include "runtime/sort_request.h"
+
+enum {
+    CUDA_SUCCESS = 0,
+    CUDA_ERROR_OUT_OF_MEMORY = 2,
+    CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT = 16,
+    CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR = 75,
+    CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR = 76,
+    CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN = 97,
+    CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES = 1,
+    CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES = 8,
+    CU_MEMPOOL_ATTR_RELEASE_THRESHOLD = 4,
+    CU_MEM_ALLOCATION_TYPE_PINNED = 1,
+    CU_MEM_LOCATION_TYPE_DEVICE = 1,
+    CU_EVENT_DISABLE_TIMING = 2,
+};
+
+/* CUmemPoolProps. */
+struct pool_properties {
+    int allocation_type;
+    int handle_types;
+    int location_type;
+    int location_id;
+    void *security_attributes;
+    unsigned char reserved[64];
+};
+
+/* X(name, parameters); each returns a CUresult. */
+#define DRIVER_FUNCTIONS(X)                                                               \
+    X(cuInit, (unsigned flags))                                                           \
+    X(cuGetErrorString, (int error, const char **text))                                   \
+    X(cuDeviceGet, (int *device, int ordinal))                                            \
+    X(cuDeviceGetName, (char *name, int length, int device))                              \
+    X(cuDeviceGetAttribute, (int *value, int attribute, int device))                      \
+    X(cuDevicePrimaryCtxRetain, (void **context, int device))                             \
+    X(cuCtxSetCurrent, (void *context))                                                   \
+    X(cuStreamSynchronize, (void *stream))                                                \
+    X(cuMemPoolCreate, (void **pool, const struct pool_properties *properties))           \
+    X(cuMemPoolSetAttribute, (void *pool, int attribute, void *value))                    \
+    X(cuMemPoolTrimTo, (void *pool, size_t bytes))                                        \
+    X(cuMemAllocFromPoolAsync, (void **block, size_t bytes, void *pool, void *stream))    \
+    X(cuMemFreeAsync, (void *block, void *stream))                                        \
+    X(cuMemHostAlloc, (void **block, size_t bytes, unsigned flags))                       \
+    X(cuMemFreeHost, (void *block))                                                       \
+    X(cuMemcpyHtoDAsync_v2, (void *to, const void *from, size_t bytes, void *stream))     \
+    X(cuMemcpyDtoHAsync_v2, (void *to, const void *from, size_t bytes, void *stream))     \
+    X(cuMemcpyDtoDAsync_v2, (void *to, const void *from, size_t bytes, void *stream))     \
+    X(cuMemsetD8Async, (void *to, unsigned char byte, size_t bytes, void *stream))        \
+    X(cuEventCreate, (void **event, unsigned flags))                                      \
+    X(cuEventRecord, (void *event, void *stream))                                         \
+    X(cuEventSynchronize, (void *event))                                                  \
+    X(cuEventDestroy_v2, (void *event))                                                   \
+    X(cuModuleLoadData, (void **module, const void *image))                               \
+    X(cuModuleUnload, (void *module))                                                     \
+    X(cuModuleGetFunction, (void **function, void *module, const char *name))             \
+    X(cuFuncGetAttribute, (int *value, int attribute, void *function))                    \
+    X(cuFuncSetAttribute, (void *function, int attribute, int value))                     \
+    X(cuLaunchKernel, (void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z, \
+                       unsigned block_x, unsigned block_y, unsigned block_z,              \
+                       unsigned shared_bytes, void *stream, void **arguments, void **extra))
+
+/* What libweft_cub.so adds, compiled ahead of time. Each returns a cudaError_t. */
+#define CUB_FUNCTIONS(X)                                                                      \
+    X(weft_cub_scan, (void *scratch, size_t *scratch_bytes, int64_t *numbers, int64_t count)) \
+    X(weft_cub_sort, (void *scratch, size_t *scratch_bytes, struct sort_request *request))
+
+/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
+#define DRIVER_MEMBER(name, parameters) int(*name) parameters;
+
+struct driver {
+    DRIVER_FUNCTIONS(DRIVER_MEMBER)
+    CUB_FUNCTIONS(DRIVER_MEMBER)
+    void *context;
+    void *pool;
+};
+
+extern struct driver driver;
+
+/* Finds the functions. WEFT_CUDA_LIBRARY names one library to take them all from instead. */
+GrB_Info driver_load(void);
+
+/* Turns a CUresult into a code and a message. */
+GrB_Info driver_check(int result, const char *doing);
+
+void staging_free(void);
+
+#endif

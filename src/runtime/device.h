@@ -1,0 +1,56 @@
+/* The GPU, as the rest of the library sees it. All work goes to one stream, in the order asked. */
+#ifndef RUNTIME_DEVICE_H
+#define RUNTIME_DEVICE_H
+
+#include "GraphBLAS/handles.h"
+#include "runtime/sort_request.h"
+
+struct device_facts {
+    char name[128];
+    int architecture; /* 90 for sm_90 */
+    int processors;
+    size_t shared_bytes; /* the most that one block may have */
+};
+
+enum device_state { DEVICE_UNTRIED, DEVICE_READY, DEVICE_ABSENT };
+
+enum device_state device_state(void);
+
+/* Starts the GPU on first use, and binds it to this thread. The message says what is missing. */
+GrB_Info device_open(void);
+void device_close(void);
+
+/* Everything below needs device_open() to have succeeded once. */
+const struct device_facts *device_facts(void);
+
+GrB_Info device_allocate(void **block, size_t bytes);
+void device_free(void *block, size_t bytes);
+size_t device_bytes_in_use(void);
+size_t device_peak_bytes(bool reset);
+
+/* Both return once the host memory may be used again. */
+GrB_Info device_upload(void *device, const void *host, size_t bytes);
+GrB_Info device_download(void *host, const void *device, size_t bytes);
+
+GrB_Info device_copy(void *to, const void *from, size_t bytes);
+GrB_Info device_fill(void *to, int byte, size_t bytes);
+GrB_Info device_wait(void);
+
+GrB_Info device_load_module(void **module, const void *image);
+void device_unload_module(void *module);
+GrB_Info device_find_function(void **function, void *module, const char *name);
+
+struct device_grid {
+    int64_t blocks;
+    int threads;
+    size_t shared_bytes;
+};
+
+/* Every kernel takes one struct by value. */
+GrB_Info device_launch(void *function, struct device_grid grid, void *argument);
+
+/* With no scratch, these only set *scratch_bytes to what they need. */
+GrB_Info device_scan(void *scratch, size_t *scratch_bytes, int64_t *numbers, int64_t count);
+GrB_Info device_sort(void *scratch, size_t *scratch_bytes, struct sort_request *request);
+
+#endif

@@ -1,0 +1,222 @@
+#include "runtime/job.h"
+
+#include "base/memory.h"
+#include "base/sizes.h"
+#include "runtime/cpu/threads.h"
+#include "runtime/device.h"
+
+#include <string.h>
+
+void job_begin(struct job *job, enum side side)
+{
+    job->side = side;
+    job->status = side == DEVICE ? device_open() : GrB_SUCCESS;
+    job->host_only = false;
+    job->report = (struct job_report){.side = side};
+    job->holds = job->inline_holds;
+    job->hold_count = 0;
+    job->hold_capacity = JOB_INLINE_HOLDS;
+}
+
+GrB_Info job_end(struct job *job)
+{
+    job_leave(job, 0, NULL, 0);
+    if (job->holds != job->inline_holds)
+        memory_free(job->holds);
+    return job->status;
+}
+
+bool job_check(struct job *job, GrB_Info info)
+{
+    if (job_ok(job))
+        job->status = info;
+    return job_ok(job);
+}
+
+void job_fail(struct job *job, GrB_Info info, const char *format, ...)
+{
+    if (!job_ok(job))
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    error_set_list(format, arguments);
+    va_end(arguments);
+    job->status = info;
+}
+
+static void let_go(struct hold hold)
+{
+    if (hold.pinned)
+        buffer_unpin(hold.buffer);
+    buffer_release(hold.buffer);
+}
+
+static bool make_room_for_hold(struct job *job)
+{
+    if (job->hold_count < job->hold_capacity)
+        return true;
+    size_t bytes = job->hold_capacity * sizeof *job->holds;
+    struct hold *grown = memory_new(2 * bytes);
+    if (!grown)
+        return job_check(job, GrB_OUT_OF_MEMORY);
+    memcpy(grown, job->holds, bytes);
+    if (job->holds != job->inline_holds)
+        memory_free(job->holds);
+    job->holds = grown;
+    job->hold_capacity *= 2;
+    return true;
+}
+
+static struct buffer *take(struct job *job, struct hold hold)
+{
+    if (!job_ok(job) || !make_room_for_hold(job)) {
+        let_go(hold);
+        return NULL;
+    }
+    job->holds[job->hold_count++] = hold;
+    return hold.buffer;
+}
+
+size_t job_enter(const struct job *job)
+{
+    return job->hold_count;
+}
+
+static bool is_among(const struct buffer *buffer, struct buffer *const *buffers, size_t count)
+{
+    for (size_t k = 0; k < count; k++)
+        if (buffers[k] == buffer)
+            return true;
+    return false;
+}
+
+void job_leave(struct job *job, size_t scope, struct buffer *const *kept, size_t count)
+{
+    size_t end = job->hold_count;
+    job->hold_count = scope;
+    for (size_t k = scope; k < end; k++) {
+        if (is_among(job->holds[k].buffer, kept, count))
+            job->holds[job->hold_count++] = job->holds[k];
+        else
+            let_go(job->holds[k]);
+    }
+}
+
+struct buffer *job_adopt(struct job *job, struct buffer *buffer)
+{
+    return buffer ? take(job, (struct hold){buffer, false}) : NULL;
+}
+
+struct buffer *job_new(struct job *job, int64_t count, size_t size)
+{
+    struct buffer *buffer = NULL;
+    if (!job_ok(job) || !job_check(job, buffer_new(&buffer, bytes_for(count, size), job->side)))
+        return NULL;
+    return take(job, (struct hold){buffer, job->side == DEVICE});
+}
+
+struct buffer *job_filled(struct job *job, int64_t count, size_t size, int byte)
+{
+    struct buffer *buffer = job_new(job, count, size);
+    if (buffer && job->side == HOST)
+        parallel_fill(buffer->copies[HOST], byte, buffer->bytes);
+    else if (buffer && buffer->bytes)
+        job_check(job, device_fill(buffer->copies[DEVICE], byte, buffer->bytes));
+    return buffer;
+}
+
+struct buffer *job_copy_in(struct job *job, const void *host, size_t bytes)
+{
+    struct buffer *buffer = NULL;
+    if (!job_ok(job) || !job_check(job, buffer_new(&buffer, bytes, HOST)))
+        return NULL;
+    parallel_copy(buffer->copies[HOST], host, bytes);
+    return job_adopt(job, buffer);
+}
+
+struct buffer *job_borrow(struct job *job, const void *host, size_t bytes)
+{
+    struct buffer *buffer = NULL;
+    if (bytes == 0)
+        return job_new(job, 0, 1);
+    if (job_ok(job))
+        job_check(job, buffer_wrap(&buffer, (void *)host, bytes, HOST, true));
+    return job_adopt(job, buffer);
+}
+
+struct buffer *job_unshared(struct job *job, struct buffer *buffer)
+{
+    if (!buffer || !job_ok(job))
+        return NULL;
+    int owners = buffer->references;
+    for (size_t k = 0; k < job->hold_count; k++)
+        owners -= job->holds[k].buffer == buffer;
+    if (owners <= 1 && !buffer->lent[HOST] && !buffer->lent[DEVICE])
+        return buffer;
+    struct buffer *copy = job_new(job, (int64_t)buffer->bytes, 1);
+    job_copy(job, copy, 0, buffer, 0, buffer->bytes);
+    return copy;
+}
+
+static bool has_pinned(const struct job *job, const struct buffer *buffer)
+{
+    for (size_t k = job->hold_count; k-- > 0;)
+        if (job->holds[k].buffer == buffer && job->holds[k].pinned)
+            return true;
+    return false;
+}
+
+const void *job_read(struct job *job, struct buffer *buffer)
+{
+    if (!buffer || !job_ok(job))
+        return NULL;
+    if (job->side == DEVICE && has_pinned(job, buffer))
+        return buffer->copies[DEVICE];
+    if (!job_check(job, buffer_bring(buffer, job->side, &job->report.bytes_copied)))
+        return NULL;
+    if (job->side == DEVICE && !take(job, (struct hold){buffer_retain(buffer), true}))
+        return NULL;
+    return buffer->copies[job->side];
+}
+
+void *job_write(struct job *job, struct buffer *buffer)
+{
+    void *address = (void *)job_read(job, buffer);
+    if (address)
+        buffer_change(buffer, job->side);
+    return address;
+}
+
+void job_copy(struct job *job, struct buffer *to, size_t to_offset, struct buffer *from,
+              size_t from_offset, size_t bytes)
+{
+    const char *source = job_read(job, from);
+    char *target = job_write(job, to);
+    if (!job_ok(job) || bytes == 0)
+        return;
+    if (job->side == HOST)
+        parallel_copy(target + to_offset, source + from_offset, bytes);
+    else
+        job_check(job, device_copy(target + to_offset, source + from_offset, bytes));
+}
+
+void job_fetch(struct job *job, void *host, struct buffer *buffer, size_t offset, size_t bytes)
+{
+    if (!job_ok(job) || bytes == 0)
+        return;
+    const char *at_home = buffer->copies[HOST];
+    if (at_home) {
+        parallel_copy(host, at_home + offset, bytes);
+    } else if (job_check(job, buffer_bring(buffer, DEVICE, &job->report.bytes_copied))) {
+        job_check(job, device_download(host, (char *)buffer->copies[DEVICE] + offset, bytes));
+        job->report.bytes_copied += bytes;
+        buffer_unpin(buffer);
+    }
+}
+
+int64_t job_fetch_count(struct job *job, struct buffer *counts, int64_t index)
+{
+    int64_t count = 0;
+    job_fetch(job, &count, counts, (size_t)index * sizeof count, sizeof count);
+    return job_ok(job) ? count : 0;
+}

@@ -1,0 +1,28 @@
+/* The record of what ran where: printed under WEFT_TRACE, and kept for the thread's last call. */
+#ifndef RUNTIME_TRACE_H
+#define RUNTIME_TRACE_H
+
+#include "runtime/job.h"
+
+struct call_report {
+    const char *name;
+    struct job_report job;
+    char fallback[200]; /* why it did not run as first planned, or empty */
+};
+
+/* The calling thread's current or latest call. */
+struct call_report *trace_report(void);
+
+/* The clock is read, and the device waited for, only when the trace is on. */
+double trace_call_begin(const char *name);
+void trace_call_end(const struct job *job, double started);
+double trace_kernel_begin(struct job *job);
+void trace_kernel_end(struct job *job, const char *kernel, int64_t count, double started);
+
+/* Keeps the first line of the error message as the reason for a fallback. */
+void trace_fallback(void);
+
+/* Writes the names of the kernels, separated by spaces. */
+void trace_list_kernels(const struct job_report *report, char *list, size_t capacity);
+
+#endif
