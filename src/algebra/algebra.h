@@ -1,0 +1,139 @@
+/* Types, operators, monoids and semirings. Built-in ones come from the tables in semirings/, and
+ * differ from a user's only in being static. */
+#ifndef ALGEBRA_ALGEBRA_H
+#define ALGEBRA_ALGEBRA_H
+
+#include "GraphBLAS/built_ins.h"
+#include "base/handle.h"
+#include "common/operands.h"
+
+struct buffer;
+
+/* What the JIT knows of a type or an operator. */
+struct source {
+    const char *name; /* a C identifier, or NULL */
+    const char *text; /* its definition; NULL for a built-in type, or when the user gave none */
+    uint64_t id;      /* equal ids compile to the same code */
+};
+
+enum type_code {
+    TYPE_BOOL,
+    TYPE_INT8,
+    TYPE_UINT8,
+    TYPE_INT16,
+    TYPE_UINT16,
+    TYPE_INT32,
+    TYPE_UINT32,
+    TYPE_INT64,
+    TYPE_UINT64,
+    TYPE_FP32,
+    TYPE_FP64,
+    TYPE_FC32,
+    TYPE_FC64,
+    TYPE_USER
+};
+
+struct type {
+    struct handle handle;
+    enum type_code code;
+    size_t size;
+    struct source source;
+};
+
+/* Unary, binary, index-unary or index-binary: the handle says which the user sees, and `shape` how
+ * the function is called. They differ for positional operators. */
+struct op {
+    struct handle handle;
+    enum op_shape shape;
+    const struct type *z;
+    const struct type *x;   /* NULL takes any type */
+    const struct type *y;   /* NULL for a unary operator */
+    any_function *function; /* NULL when there is only text */
+    struct source source;
+    bool reads_x;
+    bool reads_y;
+    bool positional;
+    const struct type *theta_type; /* of an index-binary operator */
+    struct buffer *theta;          /* its value, once bound */
+};
+
+/* Any binary operator on one type can fold a list in order: such a monoid has no identity. */
+struct monoid {
+    struct handle handle;
+    const struct op *op;
+    const void *identity;
+    const void *terminal; /* or NULL */
+    const void *neutral;  /* or NULL: see semirings/monoids.txt */
+    enum shared_sum sum;
+    uint64_t id;
+};
+
+struct semiring {
+    struct handle handle;
+    const struct monoid *add;
+    const struct op *multiply;
+};
+
+struct cast {
+    cast_function *function; /* NULL when there is no such cast */
+    const char *text;        /* an expression in x */
+};
+
+struct labelled {
+    const char *label;
+    const struct handle *handle;
+};
+
+extern const struct type built_in_types[TYPE_USER];
+extern const struct cast built_in_casts[TYPE_USER][TYPE_USER];
+extern const struct labelled built_in_labels[];
+
+/* A built-in operator or monoid by a label such as "plus.fp32", in any letter case; or NULL. */
+const void *built_in_labelled(enum handle_kind kind, const char *label);
+
+/* The built-in monoid over an operator, or NULL. */
+const struct monoid *built_in_monoid_of(const struct op *op);
+
+/* Built-in types cast to one another, and a user's type only to itself. */
+bool can_cast(const struct type *to, const struct type *from);
+struct cast cast_between(const struct type *to, const struct type *from);
+void cast_value(void *to, const struct type *to_type, const void *from,
+                const struct type *from_type);
+
+/* The handle's name if it has one, and else the best that can be said. */
+const char *type_name(const struct type *type);
+const char *op_name(const struct op *op);
+
+/* Whether the JIT has all that it needs: the text, and that of every type involved. */
+bool type_has_text(const struct type *type);
+bool op_has_text(const struct op *op);
+
+/* `name` and `text` may be NULL. They are copied. */
+GrB_Info type_new(struct type **type, size_t size, const char *name, const char *text);
+void type_free(struct type *type);
+
+/* Copies the kind, shape, types, function, name, text and theta from `model`. */
+GrB_Info op_new(struct op **op, const struct op *model);
+void op_free(struct op *op);
+
+/* Replaces whichever of the name and the text is not NULL. Call the refresh function afterwards. */
+GrB_Info source_set(struct source *source, const char *name, const char *text);
+void type_refresh(struct type *type);
+void op_refresh(struct op *op);
+
+/* `terminal` may be NULL. Over a built-in operator, the monoid learns what the tables know of it.
+ */
+GrB_Info monoid_new(struct monoid **monoid, const struct op *op, const void *identity,
+                    const void *terminal);
+struct monoid monoid_for_folding(const struct op *op);
+
+/* Whether threads can add to one place without a lock. */
+bool monoid_is_atomic(const struct monoid *monoid);
+
+/* Whether a sum is likely to end early: ANY, or a Boolean one with a terminal value. */
+bool monoid_stops_early(const struct monoid *monoid);
+
+GrB_Info semiring_new(struct semiring **semiring, const struct monoid *add,
+                      const struct op *multiply);
+
+#endif
