@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.22)
+project(Weft VERSION 0.1.0 LANGUAGES C DESCRIPTION "The GraphBLAS that runs on the GPU")
+
+option(WEFT_CUDA "Build the GPU primitives if the CUDA Toolkit is found" ON)
+option(WEFT_WERROR "Treat compiler warnings as errors" OFF)
+option(WEFT_TESTS "Build the tests" OFF)
+option(WEFT_BENCH "Build the benchmark" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_FLAGS_RELEASE "-O2")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# What all of the project's own C is compiled with.
+add_library(weft_options INTERFACE)
+target_compile_definitions(weft_options INTERFACE _GNU_SOURCE)
+target_compile_options(weft_options INTERFACE -Wall -Wextra -Wconversion -Wshadow
+                       $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes -Wmissing-prototypes>
+                       $<$<BOOL:${WEFT_WERROR}>:-Werror>)
+
+include(cmake/cuda.cmake)
+include(cmake/generated.cmake)
+include(cmake/library.cmake)

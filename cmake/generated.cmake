@@ -1,0 +1,28 @@
+# What the build generates: the built-in algebra from its tables, and the templates as strings.
+set(generated ${PROJECT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${generated} ${PROJECT_BINARY_DIR}/include/GraphBLAS)
+
+add_executable(weft_generate semirings/generator/generate.c semirings/generator/table.c)
+target_link_libraries(weft_generate PRIVATE weft_options)
+set_target_properties(weft_generate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${generated})
+
+file(GLOB tables CONFIGURE_DEPENDS semirings/*.txt)
+set(built_ins ${PROJECT_BINARY_DIR}/include/GraphBLAS/built_ins.h ${generated}/built_ins.c)
+add_custom_command(
+  OUTPUT ${built_ins}
+  # The generator frees nothing, which a leak checker must not hold against it.
+  COMMAND ${CMAKE_COMMAND} -E env ASAN_OPTIONS=detect_leaks=0 $<TARGET_FILE:weft_generate>
+          ${PROJECT_SOURCE_DIR}/semirings ${built_ins}
+  DEPENDS weft_generate ${tables})
+add_custom_target(weft_built_ins DEPENDS ${built_ins})
+# The tables' expressions rely on C's conversions, and some operators ignore an operand.
+set_source_files_properties(${generated}/built_ins.c PROPERTIES COMPILE_OPTIONS
+  "-Wno-conversion;-Wno-sign-conversion;-Wno-unused-parameter;-Wno-sign-compare;-Wno-type-limits")
+
+file(GLOB_RECURSE templates CONFIGURE_DEPENDS jit_templates/*.c jit_templates/*.h
+     jit_templates/*.cu jit_templates/*.cuh)
+add_custom_command(
+  OUTPUT ${generated}/embedded.c
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=${generated}/embedded.c
+          -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+  DEPENDS ${templates} semirings/scalars.h cmake/embed.cmake)

@@ -1,0 +1,39 @@
+# libweft: everything below the command, with each common and CPU template in its generic form.
+find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(Threads REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+list(FILTER sources EXCLUDE REGEX "/src/(cli|compat)/")
+
+file(GLOB generic_kernels CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/jit_templates
+     jit_templates/common/*.c jit_templates/cpu/*.c)
+foreach(name IN LISTS generic_kernels)
+  list(APPEND sources jit_templates/${name})
+  set_source_files_properties(jit_templates/${name} PROPERTIES
+    COMPILE_DEFINITIONS GB_TEMPLATE="${name}"
+    # An operator may ignore a value that was never loaded.
+    COMPILE_OPTIONS "$<$<C_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>")
+endforeach()
+
+add_library(weft SHARED ${sources} ${built_ins} ${generated}/embedded.c)
+add_library(Weft::weft ALIAS weft)
+add_dependencies(weft weft_built_ins)
+target_include_directories(weft
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+         $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
+  PRIVATE src jit_templates semirings)
+target_include_directories(weft SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+set_source_files_properties(src/jit/nvrtc.c PROPERTIES
+                            COMPILE_DEFINITIONS WEFT_TOOLKIT_NVRTC="${WEFT_TOOLKIT_NVRTC}")
+# The generic kernels must give the same bits as the compiled ones.
+target_compile_options(weft PRIVATE -ffp-contract=off -fno-strict-aliasing -fwrapv -fno-math-errno
+                       -fno-semantic-interposition)
+target_link_libraries(weft PRIVATE weft_options OpenMP::OpenMP_C Threads::Threads m
+                      ${CMAKE_DL_LIBS})
+target_link_options(weft PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+set_target_properties(weft PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+                      LINK_DEPENDS ${PROJECT_SOURCE_DIR}/cmake/exports.map)
+if(TARGET weft_cub)
+  add_dependencies(weft weft_cub)
+endif()

@@ -1,0 +1,41 @@
+/* Keeping some of A's entries, in order. Values are moved as bytes. Linear in A's slots. */
+#include "common/filter.h"
+
+#include "common/marks.h"
+
+/* Over A's slots: marks the entries that the mask allows. */
+GB_KERNEL(mark_entries, struct marks)
+{
+    struct walk walk = {0};
+    struct probe probe = {0};
+    GB_EACH_WORD(word) {
+        uint32_t bits = 0;
+        GB_EACH_BIT(p, word) {
+            bool kept = holds_entry(&on->a, p);
+            if (on->masked && kept) {
+                int64_t j = walk_to(&on->a, &walk, p);
+                kept = mask_allows_next(on, &probe, walk.i, j);
+            }
+            bits |= mark_if(kept, p);
+        }
+        put_marks(*k, word, bits);
+    }
+}
+
+/* Over A's slots. */
+GB_KERNEL(compact_entries, struct marks)
+{
+    struct walk walk = {0};
+    GB_EACH_MARKED(p, q, *k) {
+        set_column(&on->c, q,
+                   is_dense(&on->a) ? walk_to(&on->a, &walk, p) : sparse_column(&on->a, p));
+        move_value(&on->c, q, &on->a, p);
+    }
+}
+
+/* Over A's stored rows and one more. */
+GB_KERNEL(compact_starts, struct marks)
+{
+    GB_EACH(row)
+        on->c.starts[row] = rank_of(*k, row_begin(&on->a, row));
+}

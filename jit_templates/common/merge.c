@@ -1,0 +1,98 @@
+/* Merges the patterns of sparse A and B, which store the same rows. Each share of the merged list
+ * finds its own beginning by merge path: a search for the row, then one along the diagonal. Values
+ * play no part, so this is compiled once, and whatever uses the marks has no searching to do. */
+#include "common/merge.h"
+
+#include "common/marks.h"
+
+struct merger {
+    int64_t row;
+    struct span a;
+    struct span b;
+    int64_t last_from_a; /* the column, or -1 */
+};
+
+GB_INLINE int64_t merged_start(const struct operands *on, int64_t row)
+{
+    return on->a.starts[row] + on->b.starts[row];
+}
+
+/* Moves to the row that holds a place. It is `row` or a later one, and is usually near. */
+GB_INLINE void enter_row(const struct operands *on, struct merger *merger, int64_t row,
+                         int64_t place, int64_t stride)
+{
+    for (; row + stride < on->a.row_count && merged_start(on, row + stride) <= place; stride *= 2)
+        row += stride;
+    for (stride /= 2; stride; stride /= 2)
+        if (row + stride < on->a.row_count && merged_start(on, row + stride) <= place)
+            row += stride;
+    merger->row = row;
+    merger->a = stored_row(&on->a, row);
+    merger->b = stored_row(&on->b, row);
+    merger->last_from_a = -1;
+}
+
+GB_INLINE void seek(const struct operands *on, struct merger *merger, int64_t place)
+{
+    int64_t stride = 1;
+    while (stride < on->a.row_count)
+        stride *= 2;
+    enter_row(on, merger, 0, place, stride);
+    struct span a = merger->a;
+    struct span b = merger->b;
+    int64_t diagonal = place - a.begin - b.begin;
+    int64_t low = most_of(0, diagonal - (b.end - b.begin));
+    int64_t high = least_of(diagonal, a.end - a.begin);
+    while (low < high) {
+        int64_t middle = (low + high) / 2;
+        if (sparse_column(&on->a, a.begin + middle) <=
+            sparse_column(&on->b, b.begin + diagonal - middle - 1))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    if (low)
+        merger->last_from_a = sparse_column(&on->a, a.begin + low - 1);
+    merger->a.begin += low;
+    merger->b.begin += diagonal - low;
+}
+
+GB_INLINE int64_t next_column(const struct view *view, struct span rest)
+{
+    return rest.begin < rest.end ? sparse_column(view, rest.begin) : (int64_t)1 << 62;
+}
+
+/* Over the words of the marks. */
+GB_KERNEL(mark_merge, struct merge_arguments)
+{
+    int64_t places = on->a.slots + on->b.slots;
+    struct merger merger = {0};
+    GB_EACH(word) {
+        uint32_t from_b = 0;
+        uint32_t distinct = 0;
+        int length = (int)least_of(32, places - word * 32);
+        if (length && (GB_LANES > 1 || word == slice.first))
+            seek(on, &merger, word * 32);
+        for (int bit = 0; bit < length; bit++) {
+            if (merger.a.begin + merger.b.begin == merger.a.end + merger.b.end)
+                enter_row(on, &merger, merger.row + 1, word * 32 + bit, 1);
+            int64_t ja = next_column(&on->a, merger.a);
+            int64_t jb = next_column(&on->b, merger.b);
+            bool take_b = jb < ja;
+            from_b |= (uint32_t)take_b << bit;
+            distinct |= (uint32_t)(!take_b | (jb != merger.last_from_a)) << bit;
+            merger.last_from_a = take_b ? -1 : ja;
+            merger.a.begin += !take_b;
+            merger.b.begin += take_b;
+        }
+        set_marks(k->from_b, word, from_b);
+        set_marks(k->distinct, word, distinct);
+    }
+}
+
+/* Over the stored rows and one more. */
+GB_KERNEL(merged_starts, struct merge_arguments)
+{
+    GB_EACH(row)
+        on->c.starts[row] = rank_of(k->distinct, merged_start(on, row));
+}

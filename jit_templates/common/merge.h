@@ -1,0 +1,15 @@
+#ifndef COMMON_MERGE_H
+#define COMMON_MERGE_H
+
+#include "common/operands.h"
+
+/* Two bits for each place in the merged list of A's and B's entries, where A goes first on a tie.
+ */
+struct merge_arguments {
+    struct marks from_b;
+    struct marks distinct; /* not a B entry that follows its twin in A */
+};
+
+extern const struct step mark_merge, merged_starts, fill_union;
+
+#endif

@@ -1,0 +1,76 @@
+/* Dense C from dense A and any B, under a mask: op(A, B) where both have an entry, or B if there is
+ * no operator. The steps differ in which positions they visit; the last two work in place, and cost
+ * nothing for the positions that they leave alone. */
+#include "common/update.h"
+
+#include "common/kernel.h"
+
+/* `pb` is -1 where B has no entry. */
+GB_INLINE void update_position(const struct operands *on, const struct update_arguments *k,
+                               int64_t i, int64_t j, int64_t pb, bool allowed)
+{
+    int64_t p = i * on->c.width + j;
+    bool in_a = holds_entry(&on->a, p);
+    if (!allowed || pb < 0) {
+        bool stays = in_a && (allowed ? k->keep_alone : !k->replace);
+        if (stays && !k->in_place)
+            GB_MOVE_A(p, p);
+        set_present(&on->c, p, stays);
+        return;
+    }
+    if (in_a && GB_HAS_OP) {
+        GB_DECLARE(x, left);
+        GB_DECLARE(y, right);
+        GB_DECLARE(z, result);
+        GB_LOAD_A(left, p);
+        GB_LOAD_B(right, pb);
+        GB_APPLY(result, left, right, i, j);
+        GB_STORE_C(p, result);
+    } else {
+        GB_MOVE_B(p, pb);
+    }
+    set_present(&on->c, p, true);
+}
+
+/* Over C's slots. */
+GB_KERNEL(update_everywhere, struct update_arguments)
+{
+    struct walk walk = {0};
+    struct probe in_b = {0};
+    struct probe in_mask = {0};
+    if (is_dense(&on->b) && !on->masked && !GB_POSITIONAL) {
+        /* Only the slot matters, so the matrix may pass for one long row. */
+        GB_EACH(p)
+            update_position(on, k, 0, p, holds_entry(&on->b, p) ? p : -1, true);
+        return;
+    }
+    GB_EACH(p) {
+        int64_t j = walk_to(&on->c, &walk, p);
+        update_position(on, k, walk.i, j, probe_for(&on->b, &in_b, walk.i, j),
+                        mask_allows_next(on, &in_mask, walk.i, j));
+    }
+}
+
+/* Over sparse B's slots. */
+GB_KERNEL(update_at_entries, struct update_arguments)
+{
+    struct walk walk = {0};
+    struct probe in_mask = {0};
+    GB_EACH(pb) {
+        int64_t j = walk_to(&on->b, &walk, pb);
+        if (mask_allows_next(on, &in_mask, walk.i, j))
+            update_position(on, k, walk.i, j, pb, true);
+    }
+}
+
+/* Over the slots of a sparse mask that is not complemented. */
+GB_KERNEL(update_at_mask, struct update_arguments)
+{
+    struct walk walk = {0};
+    struct probe in_b = {0};
+    GB_EACH(pm) {
+        int64_t j = walk_to(&on->mask, &walk, pm);
+        if (mask_is_true(on, pm))
+            update_position(on, k, walk.i, j, probe_for(&on->b, &in_b, walk.i, j), true);
+    }
+}

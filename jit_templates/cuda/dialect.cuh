@@ -1,0 +1,182 @@
+/* How a template runs on the GPU: a slice goes to a warp, or to a block. NVRTC has no system
+ * headers, so the few names needed from them are defined here. */
+#ifndef CUDA_DIALECT_CUH
+#define CUDA_DIALECT_CUH
+
+#define GB_CUDA 1
+
+typedef signed char int8_t;
+typedef unsigned char uint8_t;
+typedef short int16_t;
+typedef unsigned short uint16_t;
+typedef int int32_t;
+typedef unsigned int uint32_t;
+typedef long int64_t;
+typedef unsigned long uint64_t;
+typedef unsigned long uintptr_t;
+
+#include "common/operands.h"
+
+#define GB_INLINE static __device__ __forceinline__
+#define GB_UNUSED
+#define GB_UNROLL _Pragma("unroll")
+#define GB_PREFETCH(address) ((void)0)
+
+#define GB_LANES 32
+#define GB_LANE ((int)threadIdx.x & 31)
+#define GB_WARP ((int)threadIdx.x >> 5)
+#define GB_ALL_LANES 0xffffffffu
+
+/* Shared memory whose size the launch chooses. */
+#ifndef GB_DYNAMIC_SHARED
+#define GB_DYNAMIC_SHARED(name) extern __shared__ __align__(16) unsigned char name[]
+#endif
+
+template <typename Arguments> struct gb_launch {
+    struct operands on;
+    Arguments arguments;
+};
+
+#define GB_ENTRY(name, Arguments, bounds, task)                                                    \
+    GB_INLINE void name##_body(const struct operands *on, const Arguments *k, struct slice slice); \
+    extern "C" __global__ void bounds weft_##name(const gb_launch<Arguments> launch)               \
+    {                                                                                              \
+        struct operands on = launch.on;                                                            \
+        int64_t first = (task)*on.slice_length;                                                    \
+        int64_t end = on.count - first < on.slice_length ? on.count : first + on.slice_length;     \
+        GB_FIX_LAYOUTS(on);                                                                        \
+        if (first < on.count)                                                                      \
+            name##_body(&on, &launch.arguments, {task, first, end, 0});                            \
+    }                                                                                              \
+    GB_INLINE void name##_body(const struct operands *on, const Arguments *k, struct slice slice)
+
+/* Each opens a kernel body, which sees its operands as `on`, its arguments as `k`, and its `slice`.
+ * A warp runs the first, and a block of `threads` the second. */
+#define GB_KERNEL(name, Arguments)                                    \
+    GB_ENTRY(name, Arguments, __launch_bounds__(WARP_KERNEL_THREADS), \
+             (int64_t)blockIdx.x *(WARP_KERNEL_THREADS / GB_LANES) + GB_WARP)
+#define GB_BLOCK_KERNEL(name, Arguments, threads) \
+    GB_ENTRY(name, Arguments, __launch_bounds__(threads), (int64_t)blockIdx.x)
+
+GB_INLINE int count_bits(uint32_t word)
+{
+    return __popc(word);
+}
+
+/* Joins the bits that the lanes set, lane n having set at most bit n. */
+GB_INLINE uint32_t join_lane_bits(uint32_t bits)
+{
+    return __ballot_sync(GB_ALL_LANES, bits != 0);
+}
+
+GB_INLINE int64_t lanes_total(int64_t value)
+{
+    for (int distance = GB_LANES / 2; distance; distance /= 2)
+        value += __shfl_xor_sync(GB_ALL_LANES, value, distance);
+    return value;
+}
+
+GB_INLINE int64_t lanes_max(int64_t value)
+{
+    for (int distance = GB_LANES / 2; distance; distance /= 2) {
+        int64_t other = __shfl_xor_sync(GB_ALL_LANES, value, distance);
+        value = other > value ? other : value;
+    }
+    return value;
+}
+
+/* A team is an aligned run of `lanes` lanes, a power of two. This is the caller's. */
+GB_INLINE uint32_t team_mask(int lanes)
+{
+    return lanes == GB_LANES ? GB_ALL_LANES : ((1u << lanes) - 1) << (GB_LANE & ~(lanes - 1));
+}
+
+/* Copies a value of any size from another lane. */
+template <typename Value>
+GB_INLINE void shuffle_value(Value *to, const Value *from, int lane, uint32_t members)
+{
+    uint32_t words[(sizeof(Value) + 3) / 4] = {};
+    memcpy(words, from, sizeof(Value));
+    GB_UNROLL
+    for (uint32_t &word : words)
+        word = __shfl_sync(members, word, lane & (GB_LANES - 1));
+    memcpy(to, words, sizeof(Value));
+}
+
+#define GB_SHUFFLE(to, from, lane) shuffle_value(to, from, lane, GB_ALL_LANES)
+
+/* Gathers a team's sums into its first lane, in the order of the lanes. */
+#define GB_SUM_LANES(sum, exists, lanes)                                                          \
+    do {                                                                                          \
+        uint32_t members = team_mask(lanes);                                                      \
+        uint32_t holders = __ballot_sync(members, exists) & members;                              \
+        GB_UNROLL                                                                                 \
+        for (int distance = 1; distance < (lanes); distance *= 2) {                               \
+            GB_DECLARE(z, theirs);                                                                \
+            shuffle_value(theirs, sum, GB_LANE + distance, members);                              \
+            if (GB_START_IS_NEUTRAL || (holders >> GB_LANE >> distance & ((1u << distance) - 1))) \
+                GB_ACCUMULATE(sum, exists, theirs);                                               \
+        }                                                                                         \
+        (exists) = holders != 0;                                                                  \
+    } while (0)
+
+/* Each returns the value from before. */
+GB_INLINE int64_t atomic_increase(int64_t *counter, int64_t amount)
+{
+    return (int64_t)atomicAdd((unsigned long long *)counter, (unsigned long long)amount);
+}
+
+GB_INLINE void atomic_raise(int64_t *maximum, int64_t value)
+{
+    if (value > *(volatile int64_t *)maximum)
+        atomicMax((long long *)maximum, (long long)value);
+}
+
+/* On 1, 2, 4 or 8 bytes. Returns what the place held. */
+GB_INLINE uint64_t compare_and_swap(void *place, size_t size, uint64_t expected, uint64_t desired)
+{
+    if (size == 8)
+        return atomicCAS((unsigned long long *)place, expected, desired);
+    if (size == 4)
+        return atomicCAS((uint32_t *)place, (uint32_t)expected, (uint32_t)desired);
+    uint32_t offset = (uint32_t)((uintptr_t)place & 3);
+    uint32_t *word = (uint32_t *)((char *)place - offset);
+    uint32_t shift = 8 * offset;
+    uint32_t field = (size == 1 ? 0xffu : 0xffffu) << shift;
+    for (uint32_t others = 0;;) {
+        uint32_t seen = atomicCAS(word, others | (uint32_t)expected << shift,
+                                  others | (uint32_t)desired << shift);
+        if ((seen & ~field) == others || (seen & field) >> shift != expected)
+            return (seen & field) >> shift;
+        others = seen & ~field;
+    }
+}
+
+/* A guess at what such a place holds, to start a loop of swaps from. A failed swap reads it. */
+GB_INLINE uint64_t peek(const void *, size_t, uint64_t identity)
+{
+    return identity;
+}
+
+template <typename Value> GB_INLINE bool native_add(Value *, Value)
+{
+    return false;
+}
+
+#define GB_NATIVE_ADD_OF(Value, Native)                 \
+    GB_INLINE bool native_add(Value *place, Value term) \
+    {                                                   \
+        atomicAdd((Native *)place, (Native)term);       \
+        return true;                                    \
+    }
+GB_NATIVE_ADD_OF(int32_t, int)
+GB_NATIVE_ADD_OF(uint32_t, unsigned)
+GB_NATIVE_ADD_OF(int64_t, unsigned long long)
+GB_NATIVE_ADD_OF(uint64_t, unsigned long long)
+GB_NATIVE_ADD_OF(float, float)
+GB_NATIVE_ADD_OF(double, double)
+
+#define GB_NATIVE_ATOMIC_ADD(place, term) \
+    (GB_SUM == SUM_BY_ADD && native_add((gb_z *)(place), *(const gb_z *)(term)))
+
+#endif

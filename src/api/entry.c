@@ -1,0 +1,143 @@
+#include "api/entry.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+_Atomic bool library_is_started;
+
+bool api_enter(void)
+{
+    error_clear();
+    if (!library_is_started)
+        error_set("the library is not started; call GrB_init first");
+    return library_is_started;
+}
+
+static bool can_keep_message(const struct handle *handle)
+{
+    return handle && handle->kind >= HANDLE_TYPE && handle->kind <= HANDLE_GLOBAL &&
+           !handle->built_in;
+}
+
+/* A call that succeeded may have a message too: the log of a compile that it did without. */
+GrB_Info api_leave(const char *name, void *subject, GrB_Info info)
+{
+    struct handle *handle = subject;
+    bool has_message = error_message()[0] != '\0';
+    if (has_message)
+        error_set("%s: %s", name, error_message());
+    if (info != GrB_PANIC && can_keep_message(handle) && (has_message || handle->error)) {
+        free(handle->error);
+        handle->error = has_message ? strdup(error_message()) : NULL;
+    }
+    return info;
+}
+
+GrB_Info check_pointer(const void *pointer, const char *what)
+{
+    return pointer ? GrB_SUCCESS : fail(GrB_NULL_POINTER, "%s is NULL", what);
+}
+
+static const char *kind_name(enum handle_kind kind)
+{
+    static const char *const names[] = {"type",
+                                        "unary operator",
+                                        "binary operator",
+                                        "index-unary operator",
+                                        "index-binary operator",
+                                        "select operator",
+                                        "monoid",
+                                        "semiring",
+                                        "descriptor",
+                                        "matrix, vector or scalar",
+                                        "context",
+                                        "global object"};
+    return names[kind - HANDLE_TYPE];
+}
+
+GrB_Info check_handle(const void *handle, enum handle_kind kind, const char *what)
+{
+    CHECK(check_pointer(handle, what));
+    if (((const struct handle *)handle)->kind != kind)
+        return fail(GrB_UNINITIALIZED_OBJECT, "%s is not a live %s; it was freed, or never made",
+                    what, kind_name(kind));
+    return GrB_SUCCESS;
+}
+
+GrB_Info check_optional_handle(const void *handle, enum handle_kind kind, const char *what)
+{
+    return handle ? check_handle(handle, kind, what) : GrB_SUCCESS;
+}
+
+GrB_Info check_cast(const struct type *to, const char *to_what, const struct type *from,
+                    const char *from_what)
+{
+    if (!to || can_cast(to, from))
+        return GrB_SUCCESS;
+    return fail(GrB_DOMAIN_MISMATCH,
+                "%s has the type %s, which cannot be cast to %s, the type of %s", from_what,
+                type_name(from), type_name(to), to_what);
+}
+
+GrB_Info check_descriptor(const struct descriptor **checked, const void *descriptor)
+{
+    static const struct descriptor defaults = {.handle = {HANDLE_DESCRIPTOR, true, NULL, NULL}};
+    *checked = descriptor ? descriptor : &defaults;
+    return check_handle(*checked, HANDLE_DESCRIPTOR, "the descriptor");
+}
+
+GrB_Info call_begin(struct call *call, const char *name, void *output, void *mask,
+                    GrB_BinaryOp accum, GrB_Descriptor descriptor)
+{
+    const struct descriptor *flags;
+    CHECK(check_handle(output, HANDLE_OBJECT, "the output"));
+    CHECK(check_optional_handle(mask, HANDLE_OBJECT, "the mask"));
+    CHECK(check_optional_handle(accum, HANDLE_BINARY_OP, "the accumulator"));
+    CHECK(check_descriptor(&flags, descriptor));
+    *call = (struct call){.name = name,
+                          .output = output,
+                          .mask.object = mask,
+                          .mask_structural = flags->mask_structural,
+                          .mask_complemented = flags->mask_complemented,
+                          .replace = flags->replace,
+                          .accum = (const struct op *)accum,
+                          .a.transposed = flags->transpose_first,
+                          .b.transposed = flags->transpose_second};
+    if (mask && !flags->mask_structural)
+        return check_cast(&built_in_types[TYPE_BOOL], "a mask's values",
+                          call->mask.object->stored.type, "the mask");
+    return GrB_SUCCESS;
+}
+
+GrB_Info call_take_operand(struct operand *operand, void *object, const char *what)
+{
+    operand->object = object;
+    return check_handle(object, HANDLE_OBJECT, what);
+}
+
+GrB_Info check_result_type(const struct call *call, const struct type *type)
+{
+    const struct type *stored = call->output->stored.type;
+    const struct op *accum = call->accum;
+    CHECK(check_cast(stored, "the output", type, "the result"));
+    if (!accum)
+        return GrB_SUCCESS;
+    CHECK(check_cast(accum->x, "the accumulator's x", stored, "the output"));
+    CHECK(check_cast(accum->y, "the accumulator's y", type, "the result"));
+    return check_cast(stored, "the output", accum->z, "the accumulator's z");
+}
+
+static GrB_Info check_shape(struct operand operand, const char *what, int64_t height, int64_t width)
+{
+    if (operand_height(operand) == height && operand_width(operand) == width)
+        return GrB_SUCCESS;
+    return fail(GrB_DIMENSION_MISMATCH, "%s is %lld x %lld, but the result is %lld x %lld", what,
+                (long long)operand_height(operand), (long long)operand_width(operand),
+                (long long)height, (long long)width);
+}
+
+GrB_Info check_result_shape(const struct call *call, int64_t height, int64_t width)
+{
+    CHECK(check_shape((struct operand){call->output, false}, "the output", height, width));
+    return call->mask.object ? check_shape(call->mask, "the mask", height, width) : GrB_SUCCESS;
+}

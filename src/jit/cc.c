@@ -1,0 +1,191 @@
+/* The system's C compiler, spawned without a shell in a private temporary folder. */
+#include "jit/compilers.h"
+
+#include "base/settings.h"
+#include "base/sizes.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* Kernels are serial tasks that the library's threads run, so they need no OpenMP. Contraction is
+ * off so that they give the same bits as the generic build. */
+static const char *const flags[] = {"-std=gnu11",
+                                    "-O3",
+                                    "-march=native",
+                                    "-ffp-contract=off",
+                                    "-fno-math-errno",
+                                    "-fno-strict-aliasing",
+                                    "-fwrapv",
+                                    "-fgnu89-inline",
+                                    "-fvisibility=hidden",
+                                    "-fPIC",
+                                    "-shared",
+                                    "-pipe",
+                                    "-s",
+                                    "-Werror=implicit-function-declaration"};
+
+enum { SOURCE_FILE, LIBRARY_FILE, LOG_FILE, FILES };
+
+struct workshop {
+    char folder[PATH_MAX - 16];
+    char files[FILES][PATH_MAX];
+};
+
+static bool is_program(const char *path, struct stat *status)
+{
+    return stat(path, status) == 0 && S_ISREG(status->st_mode) && access(path, X_OK) == 0;
+}
+
+static GrB_Info find_compiler(char path[PATH_MAX], struct stat *status)
+{
+    const char *name = settings.compiler;
+    const char *search = secure_getenv("PATH");
+    snprintf(path, PATH_MAX, "%s", name);
+    if (strchr(name, '/') && is_program(path, status))
+        return GrB_SUCCESS;
+    for (search = search ? search : "/usr/bin:/bin"; !strchr(name, '/') && *search;) {
+        int length = (int)strcspn(search, ":");
+        if (length && snprintf(path, PATH_MAX, "%.*s/%s", length, search, name) < PATH_MAX &&
+            is_program(path, status))
+            return GrB_SUCCESS;
+        search += length + (search[length] == ':');
+    }
+    return fail(GxB_JIT_ERROR, "there is no C compiler \"%s\"; install one, or set WEFT_CC", name);
+}
+
+/* What -march=native means here: one home folder may serve several kinds of machine. */
+static void describe_processor(struct text *description)
+{
+    FILE *info = fopen("/proc/cpuinfo", "re");
+    char line[8192];
+    while (info && fgets(line, sizeof line, info) && line[0] != '\n')
+        if (!strncmp(line, "flags", 5) || !strncmp(line, "Features", 8) ||
+            !strncmp(line, "model", 5))
+            text_append(description, line, strlen(line));
+    if (info)
+        fclose(info);
+}
+
+GrB_Info cc_describe(struct text *description)
+{
+    static struct text processor; /* under the lock of the table of kernels */
+    char path[PATH_MAX];
+    struct stat status;
+    CHECK(find_compiler(path, &status));
+    if (!processor.chars)
+        describe_processor(&processor);
+    text_printf(description, "%s %lld %lld %s", path, (long long)status.st_size,
+                (long long)status.st_mtime, processor.chars ? processor.chars : "");
+    for (size_t k = 0; k < LENGTH(flags); k++)
+        text_printf(description, " %s", flags[k]);
+    return GrB_SUCCESS;
+}
+
+static GrB_Info open_workshop(struct workshop *shop)
+{
+    static const char *const names[FILES] = {"kernel.c", "kernel.so", "log"};
+    const char *temporary = secure_getenv("TMPDIR");
+    if (!temporary || temporary[0] != '/')
+        temporary = "/tmp";
+    snprintf(shop->folder, sizeof shop->folder, "%s/weft-XXXXXX", temporary);
+    if (!mkdtemp(shop->folder))
+        return fail(GxB_JIT_ERROR, "cannot make a folder in %s to compile in: %s", temporary,
+                    strerror(errno));
+    for (int k = 0; k < FILES; k++)
+        snprintf(shop->files[k], PATH_MAX, "%s/%s", shop->folder, names[k]);
+    return GrB_SUCCESS;
+}
+
+static void close_workshop(const struct workshop *shop)
+{
+    for (int k = 0; k < FILES; k++)
+        unlink(shop->files[k]);
+    rmdir(shop->folder);
+}
+
+static GrB_Info write_file(const char *path, const char *text)
+{
+    FILE *file = fopen(path, "we");
+    bool written = file && fputs(text, file) >= 0;
+    if ((file && fclose(file) != 0) || !written)
+        return fail(GxB_JIT_ERROR, "cannot write %s: %s", path, strerror(errno));
+    return GrB_SUCCESS;
+}
+
+static GrB_Info run_compiler(const struct workshop *shop)
+{
+    char program[PATH_MAX];
+    struct stat status;
+    CHECK(find_compiler(program, &status));
+    const char *arguments[LENGTH(flags) + 6] = {program, shop->files[SOURCE_FILE], "-o",
+                                                shop->files[LIBRARY_FILE], "-lm"};
+    memcpy(arguments + 5, flags, sizeof flags);
+
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, shop->files[LOG_FILE],
+                                     O_WRONLY | O_CREAT, S_IRUSR | S_IWUSR);
+    posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+    pid_t child;
+    int error = posix_spawn(&child, program, &actions, NULL, (char *const *)arguments, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    if (error)
+        return fail(GxB_JIT_ERROR, "cannot run %s: %s", program, strerror(error));
+    /* The exit status is lost to a program that ignores SIGCHLD, so the output file is the proof.
+     */
+    while (waitpid(child, NULL, 0) < 0 && errno == EINTR)
+        continue;
+    return GrB_SUCCESS;
+}
+
+GrB_Info cc_compile(struct text *library, const char *source)
+{
+    GrB_Info info = GrB_SUCCESS;
+    struct text log = {0};
+    struct workshop shop;
+    CHECK(open_workshop(&shop));
+    TRY(write_file(shop.files[SOURCE_FILE], source));
+    TRY(run_compiler(&shop));
+    if (!text_append_file(library, shop.files[LIBRARY_FILE]) || library->length == 0) {
+        text_append_file(&log, shop.files[LOG_FILE]);
+        info =
+            fail(GxB_JIT_ERROR, "the C compiler refused a kernel:\n%s", log.chars ? log.chars : "");
+    }
+done:
+    text_free(&log);
+    close_workshop(&shop);
+    return info;
+}
+
+/* The bytes that were checked are the bytes that are loaded: no file can change in between. The
+ * loader knows a library by its path, so each gets one that was never used before. */
+GrB_Info cc_load(void **handle, const struct text *library)
+{
+    GrB_Info info = GrB_SUCCESS;
+    struct workshop shop;
+    CHECK(open_workshop(&shop));
+    char target[32];
+    int file = memfd_create("weft-kernel", MFD_CLOEXEC);
+    snprintf(target, sizeof target, "/proc/self/fd/%d", file);
+    if (file < 0 || write(file, library->chars, library->length) != (ssize_t)library->length ||
+        symlink(target, shop.files[LIBRARY_FILE]) != 0)
+        TRY(fail(GxB_JIT_ERROR, "cannot hold a kernel in memory: %s", strerror(errno)));
+    *handle = dlopen(shop.files[LIBRARY_FILE], RTLD_NOW | RTLD_LOCAL);
+    if (!*handle)
+        TRY(fail(GxB_JIT_ERROR, "cannot load a compiled kernel: %s", dlerror()));
+done:
+    if (file >= 0)
+        close(file);
+    close_workshop(&shop);
+    return info;
+}

@@ -1,0 +1,165 @@
+#include "jit/jit.h"
+
+#include "base/sizes.h"
+#include "base/thresholds.h"
+#include "jit/compilers.h"
+#include "jit/source.h"
+#include "runtime/device.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { BUCKETS = 1024, MAX_ENTRIES = 16 };
+
+/* One template, built for one spec and side. */
+struct module {
+    struct module *next;
+    const char *file;
+    uint64_t key;
+    enum side side;
+    int64_t work;
+    bool sought_on_disk;
+    void *handle;
+    char *failure;
+    struct {
+        const char *name;
+        void *function;
+    } entries[MAX_ENTRIES];
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct module *buckets[BUCKETS];
+
+static struct module *module_for(const struct jit_request *request)
+{
+    struct module **bucket = &buckets[request->key % BUCKETS];
+    for (struct module *module = *bucket; module; module = module->next)
+        if (module->key == request->key && module->side == request->side &&
+            strcmp(module->file, request->file) == 0)
+            return module;
+    struct module *module = malloc(sizeof *module);
+    if (module) {
+        *module = (struct module){*bucket, request->file, request->key, .side = request->side};
+        *bucket = module;
+    }
+    return module;
+}
+
+static GrB_Info compile(struct text *binary, const char *source, enum side side, int architecture)
+{
+    return side == DEVICE ? nvrtc_compile(binary, source, architecture)
+                          : cc_compile(binary, source);
+}
+
+GrB_Info jit_try_compile(const char *source, enum side side, int architecture, size_t *bytes)
+{
+    struct text binary = {0};
+    GrB_Info info = compile(&binary, source, side, architecture);
+    *bytes = binary.length;
+    text_free(&binary);
+    return info;
+}
+
+static GrB_Info build(struct module *module, const struct jit_request *request, bool may_compile)
+{
+    GrB_Info info = GrB_SUCCESS;
+    enum side side = module->side;
+    int architecture = side == DEVICE ? device_facts()->architecture : 0;
+    struct text source = {0};
+    struct text description = {0};
+    struct text binary = {0};
+    struct jit_spec spec = {.file = module->file};
+    char path[PATH_MAX];
+
+    request->describe(&spec, request->subject);
+    TRY(write_source(&source, &spec, side));
+    TRY(side == DEVICE ? nvrtc_describe(&description, architecture) : cc_describe(&description));
+    bool on_disk = !description.failed &&
+                   disk_path(path, &description, &source, side == DEVICE ? "cubin" : "so");
+    if (!on_disk || !disk_read(&binary, path)) {
+        if (!may_compile)
+            goto done;
+        TRY(compile(&binary, source.chars, side, architecture));
+        if (on_disk)
+            disk_write(&binary, path);
+    }
+    TRY(side == DEVICE ? device_load_module(&module->handle, binary.chars)
+                       : cc_load(&module->handle, &binary));
+done:
+    text_free(&source);
+    text_free(&description);
+    text_free(&binary);
+    return info;
+}
+
+static GrB_Info find_entry(void **function, struct module *module, const char *name)
+{
+    int k = 0;
+    for (; k < MAX_ENTRIES && module->entries[k].name; k++) {
+        if (module->entries[k].name == name) {
+            *function = module->entries[k].function;
+            return GrB_SUCCESS;
+        }
+    }
+    char symbol[128];
+    snprintf(symbol, sizeof symbol, "weft_%s", name);
+    if (module->side == DEVICE)
+        CHECK(device_find_function(function, module->handle, symbol));
+    else if (!(*function = dlsym(module->handle, symbol)))
+        return fail(GxB_JIT_ERROR, "%s has no step %s", module->file, name);
+    if (k < MAX_ENTRIES) {
+        module->entries[k].name = name;
+        module->entries[k].function = *function;
+    }
+    return GrB_SUCCESS;
+}
+
+static GrB_Info find_under_lock(void **function, const struct jit_request *request)
+{
+    struct module *module = module_for(request);
+    if (!module)
+        return fail(GrB_OUT_OF_MEMORY, "out of host memory while looking for a kernel");
+    if (module->failure)
+        return fail(GxB_JIT_ERROR, "%s", module->failure);
+    module->work = saturating_sum(module->work, request->work);
+    bool may_compile = request->required || module->work >= JIT_COMPILE_WORK;
+    bool may_load = !module->sought_on_disk && module->work >= JIT_LOAD_WORK;
+    if (!module->handle && (may_compile || may_load)) {
+        module->sought_on_disk = true;
+        GrB_Info info = build(module, request, may_compile);
+        if (info == GxB_JIT_ERROR)
+            module->failure = strdup(error_message());
+        CHECK(info);
+    }
+    return module->handle ? find_entry(function, module, request->entry) : GrB_SUCCESS;
+}
+
+GrB_Info jit_find(void **function, const struct jit_request *request)
+{
+    *function = NULL;
+    pthread_mutex_lock(&lock);
+    GrB_Info info = find_under_lock(function, request);
+    pthread_mutex_unlock(&lock);
+    return info;
+}
+
+void jit_clear(void)
+{
+    pthread_mutex_lock(&lock);
+    for (int k = 0; k < BUCKETS; k++) {
+        while (buckets[k]) {
+            struct module *module = buckets[k];
+            buckets[k] = module->next;
+            if (module->handle && module->side == DEVICE)
+                device_unload_module(module->handle);
+            else if (module->handle)
+                dlclose(module->handle);
+            free(module->failure);
+            free(module);
+        }
+    }
+    pthread_mutex_unlock(&lock);
+}

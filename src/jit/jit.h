@@ -1,0 +1,29 @@
+/* The table of compiled kernels: in memory by a small key, and behind that on disk. */
+#ifndef JIT_JIT_H
+#define JIT_JIT_H
+
+#include "jit/spec.h"
+#include "runtime/buffer.h"
+
+struct jit_request {
+    const char *file;  /* the template */
+    const char *entry; /* the step within it */
+    enum side side;
+    uint64_t key; /* stands for the spec, which is written out only for a compile */
+    void (*describe)(struct jit_spec *spec, const void *subject);
+    const void *subject;
+    int64_t work;  /* of this launch: a kernel is compiled once its work adds up */
+    bool required; /* nothing else can run it, so compile it now */
+};
+
+/* Gives a task_function for the host or a function for the device, or NULL if it is not yet worth
+ * compiling. A kernel that failed to compile keeps failing with the same message. */
+GrB_Info jit_find(void **function, const struct jit_request *request);
+
+/* Compiles without loading or caching. The architecture is the device's, as in 90 for sm_90. */
+GrB_Info jit_try_compile(const char *source, enum side side, int architecture, size_t *bytes);
+
+/* Unloads every kernel. No call may be running. */
+void jit_clear(void);
+
+#endif

@@ -1,0 +1,50 @@
+/* All that a kernel is generated from, as plain strings and sizes. */
+#ifndef JIT_SPEC_H
+#define JIT_SPEC_H
+
+#include "common/operands.h"
+
+/* A, B and C are the types that the matrices store; X, Y and Z those that the kernel computes in.
+ */
+enum role { ROLE_A, ROLE_B, ROLE_C, ROLE_X, ROLE_Y, ROLE_Z, ROLE_THETA, ROLES };
+
+extern const struct cast_roles {
+    enum role from;
+    enum role to;
+} cast_roles[CASTS];
+
+struct jit_type {
+    size_t size;      /* 0 when nothing has this role */
+    const char *name; /* NULL for a type that is only moved, as bytes */
+    const char *text; /* NULL for a built-in type */
+};
+
+struct jit_function {
+    const char *name; /* NULL when there is none */
+    const char *text;
+};
+
+enum { JIT_CONSTANTS = 3 };
+
+struct jit_spec {
+    const char *file; /* the template, below jit_templates/ */
+    struct jit_type types[ROLES];
+    const char *casts[CASTS]; /* expressions in x; NULL where there is no cast */
+
+    struct jit_function op;
+    enum op_shape shape;
+    bool swap_operands;
+    bool swap_indices;
+
+    struct jit_function add;
+    const void *start; /* where sums start; NULL if they cannot */
+    bool start_is_neutral;
+    const void *terminal;
+    enum shared_sum sum;
+
+    bool fixed_layouts;
+    uint8_t layouts[3]; /* of A, B and C */
+    int constants[JIT_CONSTANTS];
+};
+
+#endif

@@ -1,0 +1,124 @@
+/* From tuples to a matrix, and back. */
+#include "common/tuples.h"
+#include "matrix/launch.h"
+
+static uint64_t fetch_index(struct job *job, struct buffer *indices, bool wide, int64_t t)
+{
+    uint64_t index = 0;
+    size_t size = wide ? sizeof(uint64_t) : sizeof(uint32_t);
+    if (indices)
+        job_fetch(job, &index, indices, (size_t)t * size, size);
+    return index;
+}
+
+static void refuse_stray(struct job *job, const struct matrix *shape, const struct tuples *tuples,
+                         int64_t t)
+{
+    uint64_t i = fetch_index(job, tuples->rows, tuples->wide, t);
+    uint64_t j = fetch_index(job, tuples->columns, tuples->wide, t);
+    bool bad_row = i >= (uint64_t)shape->height;
+    job_fail(job, GrB_INDEX_OUT_OF_BOUNDS,
+             "tuple %lld has the index %llu, but it must be below %lld", (long long)t,
+             (unsigned long long)(bad_row ? i : j),
+             (long long)(bad_row ? shape->height : shape->width));
+}
+
+/* Sorts the tuples into `k`, and returns the values that its origins refer to. A value of 4 or 8
+ * bytes goes through the sort itself, which spares a random read later. */
+static struct matrix sort_tuples(struct job *job, const struct matrix *shape,
+                                 const struct tuples *tuples, struct tuple_arguments *k)
+{
+    struct matrix values = tuples->values;
+    int64_t count = values.slots;
+    size_t size = values.type && !values.iso ? values.type->size : 0;
+    bool carried = k->packed && (size == 0 || size == 4 || size == 8);
+    struct sortable items = {job_new(job, count, sizeof(uint64_t)),
+                             carried ? NULL : job_new(job, count, sizeof(int64_t)), count,
+                             sizeof(uint64_t), carried ? size : sizeof(int64_t)};
+    struct buffer *findings = job_filled(job, FINDINGS, sizeof(int64_t), 0);
+    k->findings = job_write(job, findings);
+    k->keys = job_write(job, items.keys);
+    k->origins = job_write(job, items.payloads);
+    struct kernel kernel = {.c = shape};
+    LAUNCH(job, make_keys, &kernel, count, *k);
+
+    int64_t found[FINDINGS] = {0};
+    job_fetch(job, found, findings, 0, sizeof found);
+    if (found[FOUND_OUT_OF_BOUNDS])
+        refuse_stray(job, shape, tuples, count - found[FOUND_OUT_OF_BOUNDS]);
+    int row_bits = index_bits(shape->height);
+    if (!k->packed) {
+        job_sort(job, &items, 0, found[FOUND_DISORDER] ? k->column_bits : 0);
+        k->keys = job_write(job, items.keys);
+        k->origins = job_write(job, items.payloads);
+        LAUNCH(job, key_by_row, &kernel, count, *k);
+    }
+    if (found[FOUND_DISORDER]) {
+        if (carried && size) {
+            items.payloads = job_new(job, count, size);
+            job_copy(job, items.payloads, 0, values.values, 0, bytes_for(count, size));
+        }
+        job_sort(job, &items, 0, k->packed ? row_bits + k->column_bits : row_bits);
+        if (carried && size)
+            values.values = items.payloads;
+    }
+    k->keys = job_write(job, items.keys);
+    k->origins = carried ? NULL : job_write(job, items.payloads);
+    return values;
+}
+
+struct matrix matrix_build(struct job *job, struct matrix shape, const struct tuples *tuples,
+                           const struct monoid *add)
+{
+    int64_t count = tuples->values.slots;
+    if (count == 0)
+        return matrix_empty(job, shape);
+    size_t scope = job_enter(job);
+    shape = matrix_shape(shape.type, shape.height, shape.width);
+    struct tuple_arguments k = {
+        .rows = job_read(job, tuples->rows),
+        .columns = job_read(job, tuples->columns),
+        .height = shape.height,
+        .column_bits = index_bits(shape.width),
+        .packed = index_bits(shape.height) + index_bits(shape.width) <= 64,
+        .wide = tuples->wide,
+    };
+    struct matrix values = sort_tuples(job, &shape, tuples, &k);
+    struct marking distinct = marking_new(job, count);
+    struct marking row_heads = marking_new(job, count);
+    k.distinct = distinct.marks;
+    k.row_heads = row_heads.marks;
+    LAUNCH(job, mark_distinct, &(struct kernel){.c = &shape}, count, k);
+    int64_t entries = marking_total(job, &distinct);
+    bool folds = add && values.type && entries < count;
+
+    struct matrix c = values.iso && !folds ? matrix_with_value(&shape, &values) : shape;
+    c.type = folds ? shape.type : values.type;
+    c.row_count = marking_total(job, &row_heads);
+    c.rows = job_new(job, c.row_count, sizeof(int64_t));
+    c.starts = job_new(job, c.row_count + 1, sizeof(int64_t));
+    matrix_allocate_entries(job, &c, entries);
+    struct matrix placed = folds ? matrix_pattern(&c) : c;
+    LAUNCH(job, place_tuples, (&(struct kernel){.a = &values, .c = &placed}), count, k);
+    if (folds)
+        LAUNCH(job, fold_duplicates, (&(struct kernel){.a = &values, .c = &c, .add = add}), count,
+               k);
+    /* Values pass through the operator's type, whether or not they have a twin. */
+    if (add && !folds && c.type)
+        c = matrix_cast(job, &c, add->op->z);
+    return matrix_leave(job, scope, matrix_cast(job, &c, shape.type));
+}
+
+struct tuples matrix_tuples(struct job *job, const struct matrix *given)
+{
+    struct matrix a = given->format == BITMAP ? matrix_as_sparse(job, given) : *given;
+    struct matrix pattern = matrix_pattern(&a);
+    struct tuples tuples = {.rows = job_new(job, a.slots, sizeof(int64_t)),
+                            .columns = job_new(job, a.slots, sizeof(int64_t)),
+                            .wide = true,
+                            .values = matrix_of_list(a.type, a.values, a.slots)};
+    tuples.values.iso = a.iso;
+    struct listing_arguments lists = {job_write(job, tuples.rows), job_write(job, tuples.columns)};
+    LAUNCH(job, list_positions, &(struct kernel){.a = &pattern}, a.slots, lists);
+    return tuples;
+}

@@ -1,0 +1,139 @@
+/* Single entries. On the host they are read, and where it changes no layout written, directly. */
+#include "matrix/object.h"
+
+#include "cpu/dialect.h"
+#include "matrix/launch.h"
+
+#include "common/view.h"
+
+struct position {
+    int64_t row;
+    int64_t column;
+};
+
+static struct position stored_position(const struct object *object, int64_t i, int64_t j)
+{
+    return object->by_column ? (struct position){j, i} : (struct position){i, j};
+}
+
+/* False if any of the matrix is on the device alone. */
+static bool view_at_home(struct view *view, const struct matrix *a)
+{
+    void *addresses[LENGTH(a->buffers)];
+    for (size_t k = 0; k < LENGTH(addresses); k++) {
+        addresses[k] = a->buffers[k] ? a->buffers[k]->copies[HOST] : NULL;
+        if (a->buffers[k] && !addresses[k])
+            return false;
+    }
+    *view = (struct view){
+        addresses[0], addresses[1], addresses[2], addresses[3],           addresses[4],
+        a->row_count, a->width,     a->slots,     matrix_layout(a, HOST), (uint32_t)a->type->size};
+    return true;
+}
+
+/* A full iso matrix may have more positions than a slot can number. */
+static int64_t slot_of(const struct view *view, struct position at)
+{
+    bool uniform = (view->layout & ~(uint32_t)LAYOUT_WIDE) == (LAYOUT_DENSE | LAYOUT_ISO);
+    return uniform ? 0 : find_entry(view, at.row, at.column);
+}
+
+static char *value_at(const struct view *view, int64_t p)
+{
+    return (char *)view->values + (view->layout & LAYOUT_ISO ? 0 : (size_t)p * view->value_size);
+}
+
+static bool is_private(const struct buffer *buffer)
+{
+    return buffer->references == 1 && !buffer->lent[HOST] && !buffer->copies[DEVICE];
+}
+
+static bool is_settled_at_home(struct view *view, const struct object *object)
+{
+    return object->pending.count == 0 && !object->jumbled && view_at_home(view, &object->stored);
+}
+
+static void flip_presence(struct object *object, int64_t p, bool present)
+{
+    struct matrix *a = &object->stored;
+    buffer_change(a->present, HOST);
+    ((uint8_t *)a->present->copies[HOST])[p] = present;
+    if (a->entries != UNKNOWN)
+        a->entries += present ? 1 : -1;
+}
+
+GrB_Info object_set(struct object *object, int64_t i, int64_t j, const void *value)
+{
+    struct matrix *a = &object->stored;
+    struct position at = stored_position(object, i, j);
+    struct view view;
+    if (!is_settled_at_home(&view, object))
+        return pending_add(object, at.row, at.column, value);
+    int64_t p = slot_of(&view, at);
+    bool fits = a->iso ? memcmp(view.values, value, view.value_size) == 0 : is_private(a->values);
+    if (!fits || (p < 0 && !(a->format == BITMAP && is_private(a->present))))
+        return pending_add(object, at.row, at.column, value);
+    if (p < 0) {
+        p = at.row * a->width + at.column;
+        flip_presence(object, p, true);
+    }
+    if (!a->iso)
+        memcpy(value_at(&view, p), value, view.value_size);
+    object_drop_transpose(object);
+    return GrB_SUCCESS;
+}
+
+GrB_Info object_remove(struct object *object, int64_t i, int64_t j)
+{
+    struct position at = stored_position(object, i, j);
+    struct view view;
+    if (!is_settled_at_home(&view, object))
+        return pending_add(object, at.row, at.column, NULL);
+    int64_t p = slot_of(&view, at);
+    if (p < 0)
+        return GrB_SUCCESS;
+    if (object->stored.format != BITMAP || !is_private(object->stored.present))
+        return pending_add(object, at.row, at.column, NULL);
+    flip_presence(object, p, false);
+    object_drop_transpose(object);
+    return GrB_SUCCESS;
+}
+
+struct lookup {
+    const struct matrix *matrix;
+    struct position at;
+    void *value;
+    bool found;
+};
+
+static void look_up_in(struct job *job, void *context)
+{
+    struct lookup *lookup = context;
+    struct matrix a = lookup->value ? *lookup->matrix : matrix_pattern(lookup->matrix);
+    if (a.format == FULL) {
+        int64_t p = a.iso || !a.type ? 0 : lookup->at.row * a.width + lookup->at.column;
+        lookup->found = true;
+        if (a.type && job_read(job, a.values))
+            job_fetch(job, lookup->value, a.values, bytes_for(p, a.type->size), a.type->size);
+    } else {
+        lookup->found =
+            matrix_fetch_entry(job, lookup->value, &a, lookup->at.row, lookup->at.column);
+    }
+}
+
+GrB_Info object_get(struct object *object, int64_t i, int64_t j, void *value)
+{
+    CHECK(object_finish(object));
+    struct lookup lookup = {&object->stored, stored_position(object, i, j), value, false};
+    struct view view;
+    if (view_at_home(&view, &object->stored)) {
+        int64_t p = slot_of(&view, lookup.at);
+        lookup.found = p >= 0;
+        if (lookup.found && value)
+            memcpy(value, value_at(&view, p), view.value_size);
+    } else {
+        CHECK(
+            run_placed(&(struct placement){"extractElement", {object}, 1, 0}, look_up_in, &lookup));
+    }
+    return lookup.found ? GrB_SUCCESS : GrB_NO_VALUE;
+}

@@ -1,0 +1,180 @@
+/* What a kernel computes, told three ways: as a key, as text for the JIT, and as function pointers.
+ */
+#include "matrix/launch.h"
+
+#include "base/settings.h"
+#include "base/thresholds.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+struct typing {
+    const struct type *types[ROLES];
+    bool as_bytes; /* values are only moved, and are all of one type */
+};
+
+static const struct type *type_of(const struct matrix *a)
+{
+    return a ? a->type : NULL;
+}
+
+static struct typing typing_of(const struct kernel *kernel)
+{
+    const struct op *op = kernel->op.op;
+    struct typing typing = {0};
+    if (!op && !kernel->add && !kernel->casts)
+        return typing;
+    const struct type **types = typing.types;
+    types[ROLE_A] = type_of(kernel->a);
+    types[ROLE_B] = type_of(kernel->b);
+    types[ROLE_C] = type_of(kernel->c);
+    types[ROLE_Z] = op ? op->z : kernel->add ? kernel->add->op->z : types[ROLE_C];
+    types[ROLE_X] = types[ROLE_Y] = types[ROLE_Z];
+    if (op) {
+        types[kernel->op.swap_operands ? ROLE_Y : ROLE_X] = op->x;
+        types[kernel->op.swap_operands ? ROLE_X : ROLE_Y] = op->y;
+        types[ROLE_THETA] = op->theta_type;
+    }
+    typing.as_bytes = !op && !kernel->add && (!types[ROLE_A] || types[ROLE_A] == types[ROLE_C]) &&
+                      (!types[ROLE_B] || types[ROLE_B] == types[ROLE_C]);
+    return typing;
+}
+
+static struct cast cast_of(const struct kernel *kernel, const struct typing *typing, int cast)
+{
+    const struct op *op = kernel->op.op;
+    if (op && (cast == CAST_A_TO_X || cast == CAST_B_TO_Y)) {
+        bool is_x = (cast == CAST_A_TO_X) != kernel->op.swap_operands;
+        if (!(is_x ? op->reads_x : op->reads_y))
+            return cast_between(NULL, NULL);
+    }
+    return cast_between(typing->types[cast_roles[cast].to], typing->types[cast_roles[cast].from]);
+}
+
+uint32_t matrix_layout(const struct matrix *a, enum side side)
+{
+    if (!a)
+        return 0;
+    bool wide = a->wide && !matrix_is_dense(a) && (side == HOST || needs_wide_columns(a->width));
+    return (matrix_is_dense(a) ? LAYOUT_DENSE : 0U) | (a->format == BITMAP ? LAYOUT_BITMAP : 0U) |
+           (a->format == HYPERSPARSE ? LAYOUT_HYPER : 0U) | (wide ? LAYOUT_WIDE : 0U) |
+           (a->iso && a->type ? LAYOUT_ISO : 0U);
+}
+
+static bool fixes_layouts(const struct kernel *kernel)
+{
+    return kernel->work >= JIT_LAYOUT_WORK;
+}
+
+uint64_t kernel_key(const struct kernel *kernel, enum side side)
+{
+    struct typing typing = typing_of(kernel);
+    uint64_t facts[ROLES + JIT_CONSTANTS + 5] = {0};
+    uint64_t *fact = facts;
+    for (int role = 0; role < ROLES; role++, fact++)
+        if (typing.types[role])
+            *fact = typing.as_bytes ? ~typing.types[role]->size : typing.types[role]->source.id;
+    for (int k = 0; k < JIT_CONSTANTS; k++)
+        *fact++ = (uint64_t)kernel->constants[k];
+    if (kernel->op.op) {
+        const struct op *op = kernel->op.op;
+        fact[0] = op->source.id;
+        fact[1] = kernel->op.swap_operands + 2U * (op->positional && kernel->op.swap_indices);
+    }
+    if (kernel->add) {
+        fact[2] = kernel->add->op->source.id;
+        fact[3] = kernel->add->id;
+    }
+    if (fixes_layouts(kernel))
+        fact[4] = 1U << 24 | matrix_layout(kernel->a, side) << 16 |
+                  matrix_layout(kernel->b, side) << 8 | matrix_layout(kernel->c, side);
+    return XXH3_64bits(facts, sizeof facts);
+}
+
+static const void *start_of(const struct monoid *add)
+{
+    return add->neutral ? add->neutral : add->identity;
+}
+
+void kernel_describe(struct jit_spec *spec, const struct kernel *kernel, enum side side)
+{
+    struct typing typing = typing_of(kernel);
+    for (int role = 0; role < ROLES; role++) {
+        const struct type *type = typing.types[role];
+        /* A type with no text here is one that the operator ignores. */
+        if (type && typing.as_bytes)
+            spec->types[role] = (struct jit_type){type->size, NULL, NULL};
+        else if (type && type_has_text(type))
+            spec->types[role] = (struct jit_type){type->size, type->source.name, type->source.text};
+    }
+    for (int cast = 0; cast < CASTS; cast++)
+        spec->casts[cast] = cast_of(kernel, &typing, cast).text;
+    const struct op *op = kernel->op.op;
+    if (op) {
+        spec->op = (struct jit_function){op->source.name, op->source.text};
+        spec->shape = op->shape;
+        spec->swap_operands = kernel->op.swap_operands;
+        spec->swap_indices = op->positional && kernel->op.swap_indices;
+    }
+    const struct monoid *add = kernel->add;
+    if (add) {
+        spec->add = (struct jit_function){add->op->source.name, add->op->source.text};
+        spec->start = start_of(add);
+        spec->start_is_neutral = add->neutral != NULL;
+        spec->terminal = add->terminal;
+        spec->sum = add->sum;
+    }
+    spec->fixed_layouts = fixes_layouts(kernel);
+    const struct matrix *matrices[] = {kernel->a, kernel->b, kernel->c};
+    for (size_t k = 0; k < LENGTH(matrices) && spec->fixed_layouts; k++)
+        spec->layouts[k] = (uint8_t)matrix_layout(matrices[k], side);
+    for (int k = 0; k < JIT_CONSTANTS; k++)
+        spec->constants[k] = kernel->constants[k];
+}
+
+static size_t size_of(const struct type *type)
+{
+    return type ? type->size : 0;
+}
+
+struct generic_algebra kernel_generic_algebra(const struct kernel *kernel)
+{
+    struct typing typing = typing_of(kernel);
+    struct generic_algebra algebra = {.x_size = size_of(typing.types[ROLE_X]),
+                                      .y_size = size_of(typing.types[ROLE_Y]),
+                                      .z_size = size_of(typing.types[ROLE_Z]),
+                                      .swap_operands = kernel->op.swap_operands,
+                                      .swap_indices = kernel->op.swap_indices,
+                                      .constants = kernel->constants};
+    for (int cast = 0; cast < CASTS && algebra.z_size; cast++)
+        algebra.casts[cast] = cast_of(kernel, &typing, cast).function;
+    if (kernel->op.op) {
+        algebra.op = kernel->op.op->function;
+        algebra.shape = kernel->op.op->shape;
+    }
+    const struct monoid *add = kernel->add;
+    if (add) {
+        algebra.add = add->op->function;
+        algebra.start = start_of(add);
+        algebra.start_is_neutral = add->neutral != NULL;
+        algebra.terminal = add->terminal;
+        algebra.sum = add->sum;
+    }
+    return algebra;
+}
+
+const struct op *kernel_op_without_text(const struct kernel *kernel)
+{
+    const struct op *op = kernel->op.op;
+    if (op && !op->handle.built_in && !op_has_text(op))
+        return op;
+    op = kernel->add ? kernel->add->op : NULL;
+    return op && !op->handle.built_in && !op_has_text(op) ? op : NULL;
+}
+
+const struct op *kernel_op_without_function(const struct kernel *kernel)
+{
+    if (kernel->op.op && !kernel->op.op->function)
+        return kernel->op.op;
+    return kernel->add && !kernel->add->op->function ? kernel->add->op : NULL;
+}

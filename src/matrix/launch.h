@@ -1,0 +1,58 @@
+/* Running a step of a template on matrices, on the job's side, by whichever tier is at hand. */
+#ifndef MATRIX_LAUNCH_H
+#define MATRIX_LAUNCH_H
+
+#include "jit/spec.h"
+#include "matrix/matrix.h"
+
+/* A kernel may write only buffers that are new, or that went through job_write. */
+struct kernel {
+    const struct matrix *a; /* any may be NULL */
+    const struct matrix *b;
+    const struct matrix *c;
+    const struct mask *mask;
+
+    /* With none of these three, the kernel is compiled without types and moves values as bytes. */
+    struct turned_op op;
+    const struct monoid *add;
+    bool casts;
+
+    int constants[JIT_CONSTANTS]; /* GB_CONSTANT(n) */
+
+    /* The rest may be left 0. */
+    int64_t work;         /* for the choice of threads and tier; by default, the items */
+    int64_t slice_length; /* items in a slice; a multiple of 32 for a step that uses marks */
+    int workers;          /* CPU: at most this many threads, for a step with scratch for each */
+    int block_threads;    /* GPU: for a GB_BLOCK_KERNEL */
+    size_t shared_bytes;  /* GPU */
+};
+
+/* The slice length that a launch over `count` items has by default. */
+int64_t default_slice_length(enum side side, int64_t count);
+
+/* Runs the step over items 0 .. count - 1. */
+void launch(struct job *job, const struct step *step, const struct kernel *kernel, int64_t count,
+            const void *arguments, size_t bytes);
+
+#define LAUNCH(job, step, kernel, count, arguments) \
+    launch(job, &(step), kernel, count, &(arguments), sizeof(arguments))
+#define LAUNCH_PLAIN(job, step, kernel, count) \
+    launch(job, &(step), kernel, count, &(struct no_arguments){0}, sizeof(struct no_arguments))
+
+/* kernel_spec.c */
+
+uint32_t matrix_layout(const struct matrix *a, enum side side);
+uint64_t kernel_key(const struct kernel *kernel, enum side side);
+void kernel_describe(struct jit_spec *spec, const struct kernel *kernel, enum side side);
+struct generic_algebra kernel_generic_algebra(const struct kernel *kernel);
+
+/* The kernel's first operator that lacks text, or that lacks a function; or NULL. */
+const struct op *kernel_op_without_text(const struct kernel *kernel);
+const struct op *kernel_op_without_function(const struct kernel *kernel);
+
+/* view.c */
+
+/* Brings the matrix to the job's side. */
+struct view matrix_view(struct job *job, const struct matrix *a);
+
+#endif

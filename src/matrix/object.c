@@ -1,0 +1,88 @@
+/* An object's life: making, copying, replacing and freeing. */
+#include "matrix/object.h"
+
+#include "base/memory.h"
+
+struct object_defaults object_defaults;
+
+void object_reset_defaults(void)
+{
+    object_defaults = (struct object_defaults){
+        .hyper_switch = 0.0625F,
+        .bitmap_switches = {0.04F, 0.05F, 0.06F, 0.08F, 0.1F, 0.2F, 0.3F, 0.4F},
+    };
+}
+
+void object_adopt(struct job *job, struct object *object, const struct matrix *matrix)
+{
+    if (!job_ok(job))
+        return;
+    struct matrix old = object->stored;
+    matrix_retain(matrix);
+    object->stored = *matrix;
+    matrix_release(&old);
+    object->jumbled = false;
+    pending_free(&object->pending);
+    object_drop_transpose(object);
+}
+
+void object_commit(struct job *job, struct object *object, const struct matrix *matrix)
+{
+    struct matrix conformed = matrix_conform(job, matrix, object->policy);
+    object_adopt(job, object, &conformed);
+}
+
+/* An empty matrix is a few bytes, so it is made on the host whatever the back end. */
+GrB_Info object_clear(struct object *object)
+{
+    struct job job;
+    job_begin(&job, HOST);
+    struct matrix empty = matrix_empty(&job, object->stored);
+    object_commit(&job, object, &empty);
+    return job_end(&job);
+}
+
+GrB_Info object_new(struct object **object, const struct type *type, int64_t height, int64_t width)
+{
+    struct object *made = memory_new(sizeof *made);
+    if (!made)
+        return GrB_OUT_OF_MEMORY;
+    bool by_column = width == 1 || (height != 1 && object_defaults.by_column);
+    int64_t size_class = smaller(BITMAP_SWITCHES - 1, index_bits(smaller(height, width)));
+    *made = (struct object){
+        .handle.kind = HANDLE_OBJECT,
+        .stored = by_column ? matrix_shape(type, width, height) : matrix_shape(type, height, width),
+        .by_column = by_column,
+        .policy = {ANY_FORMAT, object_defaults.hyper_switch,
+                   object_defaults.bitmap_switches[size_class]},
+    };
+    GrB_Info info = object_clear(made);
+    if (info == GrB_SUCCESS)
+        *object = made;
+    else
+        object_free(made);
+    return info;
+}
+
+GrB_Info object_duplicate(struct object **copy, struct object *original)
+{
+    CHECK(object_finish(original));
+    struct object *made = memory_new(sizeof *made);
+    if (!made)
+        return GrB_OUT_OF_MEMORY;
+    *made = (struct object){.handle.kind = HANDLE_OBJECT,
+                            .stored = original->stored,
+                            .by_column = original->by_column,
+                            .policy = original->policy};
+    matrix_retain(&made->stored);
+    *copy = made;
+    return GrB_SUCCESS;
+}
+
+void object_free(struct object *object)
+{
+    object_drop_transpose(object);
+    pending_free(&object->pending);
+    matrix_release(&object->stored);
+    handle_free(&object->handle);
+}

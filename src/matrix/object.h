@@ -1,0 +1,159 @@
+/* The object behind a Scalar, a Vector or a Matrix: a stored matrix, with its orientation, its
+ * pending updates and its cached transpose. A vector of size n is n x 1 by column, which is to say
+ * one stored row. */
+#ifndef MATRIX_OBJECT_H
+#define MATRIX_OBJECT_H
+
+#include "matrix/matrix.h"
+
+/* Updates that wait for object_finish, in the order given. Indices are the stored ones. */
+struct pending {
+    int64_t count;
+    int64_t capacity;
+    int64_t removals;
+    int64_t *rows;
+    int64_t *columns;
+    bool *alive; /* false for a removal */
+    char *values;
+};
+
+/* How an object chooses its format. The fields are SuiteSparse's, and mean what they do there. */
+struct format_policy {
+    int allowed; /* a sum of formats */
+    float hyper_switch;
+    float bitmap_switch;
+};
+
+enum { ANY_FORMAT = HYPERSPARSE | SPARSE | BITMAP | FULL, BITMAP_SWITCHES = 8 };
+
+/* What new objects start with. */
+extern struct object_defaults {
+    bool by_column;
+    float hyper_switch;
+    float bitmap_switches[BITMAP_SWITCHES]; /* by the smaller dimension: 1, 2, 4, ... 64, more */
+} object_defaults;
+
+struct object {
+    struct handle handle;
+    struct matrix stored;
+    bool by_column; /* `stored` is the transpose of what the user sees */
+    bool jumbled;   /* stored rows are not yet sorted */
+    struct format_policy policy;
+    struct pending pending;
+
+    _Atomic int64_t regret[2]; /* by side: picoseconds lost for want of a copy there */
+    _Atomic int64_t work_without_transpose;
+
+    /* Under the lock in transposes.c. */
+    struct matrix transpose;
+    _Atomic bool has_transpose;
+    struct object *next_with_transpose;
+};
+
+static inline int64_t object_height(const struct object *object)
+{
+    return object->by_column ? object->stored.width : object->stored.height;
+}
+
+static inline int64_t object_width(const struct object *object)
+{
+    return object->by_column ? object->stored.height : object->stored.width;
+}
+
+/* object.c */
+
+void object_reset_defaults(void);
+
+/* Empty. A single column is stored by column, a single row by row, and the rest by the default. */
+GrB_Info object_new(struct object **object, const struct type *type, int64_t height, int64_t width);
+
+/* Shares the original's buffers, so it takes constant time. */
+GrB_Info object_duplicate(struct object **copy, struct object *original);
+GrB_Info object_clear(struct object *object);
+void object_free(struct object *object);
+
+/* Makes `matrix` the object's contents, just as it is, unless the job has failed. */
+void object_adopt(struct job *job, struct object *object, const struct matrix *matrix);
+
+/* The same, in the format that the object's policy asks for. The last thing that a call does. */
+void object_commit(struct job *job, struct object *object, const struct matrix *matrix);
+
+/* conform.c */
+
+struct matrix matrix_conform(struct job *job, const struct matrix *a, struct format_policy policy);
+
+/* elements.c: positions are the user's, and within bounds; values are of the object's type. */
+
+GrB_Info object_set(struct object *object, int64_t i, int64_t j, const void *value);
+GrB_Info object_remove(struct object *object, int64_t i, int64_t j);
+
+/* GrB_NO_VALUE if there is no entry. `value` may be NULL. */
+GrB_Info object_get(struct object *object, int64_t i, int64_t j, void *value);
+
+/* pending.c */
+
+GrB_Info pending_add(struct object *object, int64_t row, int64_t column, const void *value);
+void pending_free(struct pending *pending);
+
+/* Sorts jumbled rows and applies pending updates. Every reader calls it first. */
+GrB_Info object_finish(struct object *object);
+
+/* The number of entries, saturated at INT64_MAX. */
+GrB_Info object_count(struct object *object, int64_t *entries);
+
+/* transposes.c */
+
+/* A finished object, or its transpose, as the user sees it. */
+struct operand {
+    struct object *object;
+    bool transposed;
+};
+
+static inline struct operand operand_turned(struct operand operand, bool turn)
+{
+    return (struct operand){operand.object, operand.transposed != turn};
+}
+
+static inline int64_t operand_height(struct operand operand)
+{
+    return operand.transposed ? object_width(operand.object) : object_height(operand.object);
+}
+
+static inline int64_t operand_width(struct operand operand)
+{
+    return operand_height(operand_turned(operand, true));
+}
+
+/* Whether its rows can be had without transposing anything. */
+bool operand_is_ready(struct operand operand);
+
+/* The operand by rows. A transpose that is needed a second time is kept with the object. */
+struct matrix operand_rows(struct job *job, struct operand operand);
+
+/* Notes that `work` was lost for want of the operand's rows, and says whether the losses have now
+ * reached the cost of a transpose. */
+bool operand_deserves_transpose(struct operand operand, int64_t work);
+
+void object_drop_transpose(struct object *object);
+
+/* placement.c */
+
+enum { PLACED_OBJECTS = 5 };
+
+struct placement {
+    const char *name;                       /* of the call, for the trace */
+    struct object *objects[PLACED_OBJECTS]; /* what it reads; any may be NULL */
+    int64_t work;                           /* about one for each entry read or product formed */
+    int64_t host_bytes;                     /* of the user's arrays, read or written */
+};
+
+typedef void job_body(struct job *job, void *context);
+
+/* Chooses a side and runs the body in a job there. If the device cannot do it, and the settings
+ * allow, runs the body again on the host. So a body must change nothing before it fails. */
+GrB_Info run_placed(const struct placement *placement, job_body *body, void *context);
+
+/* The same on a given side, with no second try. */
+GrB_Info run_on(enum side side, const char *name, job_body *body, void *context);
+
+#endif

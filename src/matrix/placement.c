@@ -1,0 +1,118 @@
+/* Choosing a call's side. The estimate reads sizes, never clocks, so a run repeats.
+ *
+ * Data moves by the rule for renting skis: while it is on the slower side, each call adds the time
+ * that this loses to the object's regret, and once the regret would have paid for the copy, the
+ * copy is made. That is never worse than twice the best choice in hindsight. */
+#include "matrix/object.h"
+
+#include "base/settings.h"
+#include "base/thresholds.h"
+#include "runtime/cpu/threads.h"
+#include "runtime/device.h"
+#include "runtime/trace.h"
+
+/* Time lost for want of a started GPU. */
+static _Atomic int64_t start_regret;
+
+static int64_t bytes_missing(const struct object *object, enum side side)
+{
+    int64_t bytes = 0;
+    for (size_t k = 0; object && k < LENGTH(object->stored.buffers); k++) {
+        const struct buffer *buffer = object->stored.buffers[k];
+        bool narrowed = side == DEVICE && buffer && buffer->derived[DERIVED_NARROW_COLUMNS];
+        if (buffer && !buffer->copies[side] && !narrowed)
+            bytes += (int64_t)buffer->bytes;
+    }
+    return bytes;
+}
+
+/* Whether to pay for the copies that the faster side lacks, given what staying would lose. */
+static bool is_worth_moving(const struct placement *call, enum side side, int64_t loss)
+{
+    int64_t missing[PLACED_OBJECTS];
+    int64_t all_missing = 0;
+    int64_t unpaid = 0;
+    for (int k = 0; k < PLACED_OBJECTS; k++) {
+        missing[k] = bytes_missing(call->objects[k], side);
+        for (int earlier = 0; earlier < k; earlier++)
+            if (call->objects[earlier] == call->objects[k])
+                missing[k] = 0;
+        all_missing += missing[k];
+        if (missing[k])
+            unpaid += missing[k] * COPY_PS_PER_BYTE - call->objects[k]->regret[side];
+    }
+    bool worth = unpaid <= loss;
+    for (int k = 0; k < PLACED_OBJECTS; k++) {
+        if (!missing[k])
+            continue;
+        int64_t share = (int64_t)((double)loss * (double)missing[k] / (double)all_missing);
+        call->objects[k]->regret[side] = worth ? 0 : call->objects[k]->regret[side] + share;
+    }
+    return worth;
+}
+
+static bool device_is_worth_starting(int64_t loss)
+{
+    start_regret = saturating_sum(start_regret, loss);
+    if ((double)start_regret < DEVICE_START_PS)
+        return false;
+    bool started = device_open() == GrB_SUCCESS;
+    error_clear();
+    return started;
+}
+
+static enum side choose_side(const struct placement *call)
+{
+    if (settings.backend != WEFT_BACKEND_AUTO)
+        return settings.backend == WEFT_BACKEND_CUDA ? DEVICE : HOST;
+    if (settings.deterministic || device_state() == DEVICE_ABSENT)
+        return HOST;
+    int64_t work = smaller(call->work, (int64_t)1 << 48);
+    int64_t on_host = work * HOST_PS_PER_WORK / threads_for(work);
+    int64_t on_device = DEVICE_CALL_PS + work * DEVICE_PS_PER_WORK +
+                        smaller(call->host_bytes, (int64_t)1 << 48) * COPY_PS_PER_BYTE;
+    if (device_state() == DEVICE_UNTRIED &&
+        (on_host <= on_device || !device_is_worth_starting(on_host - on_device)))
+        return HOST;
+    if (on_host <= on_device)
+        return is_worth_moving(call, HOST, on_device - on_host) ? HOST : DEVICE;
+    return is_worth_moving(call, DEVICE, on_host - on_device) ? DEVICE : HOST;
+}
+
+static GrB_Info attempt(struct job *job, enum side side, job_body *body, void *context)
+{
+    job_begin(job, side);
+    if (job_ok(job))
+        body(job, context);
+    return job_end(job);
+}
+
+GrB_Info run_on(enum side side, const char *name, job_body *body, void *context)
+{
+    struct job job;
+    double started = trace_call_begin(name);
+    attempt(&job, side, body, context);
+    trace_call_end(&job, started);
+    return job.status;
+}
+
+static bool host_may_succeed(const struct job *job)
+{
+    bool device_fault = job->status == GrB_OUT_OF_MEMORY || job->status == GxB_JIT_ERROR ||
+                        job->status == GxB_GPU_ERROR;
+    return job->side == DEVICE &&
+           (job->host_only || (device_fault && settings.backend == WEFT_BACKEND_AUTO));
+}
+
+GrB_Info run_placed(const struct placement *placement, job_body *body, void *context)
+{
+    struct job job;
+    double started = trace_call_begin(placement->name);
+    if (attempt(&job, choose_side(placement), body, context) != GrB_SUCCESS &&
+        host_may_succeed(&job)) {
+        trace_fallback();
+        attempt(&job, HOST, body, context);
+    }
+    trace_call_end(&job, started);
+    return job.status;
+}

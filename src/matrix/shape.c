@@ -1,0 +1,144 @@
+/* New matrices, and matrices made of other matrices' buffers. Nothing here runs a kernel. */
+#include "matrix/matrix.h"
+
+#include "base/settings.h"
+
+bool needs_wide_columns(int64_t width)
+{
+    return width > INT32_MAX || settings.wide_indices;
+}
+
+struct matrix matrix_shape(const struct type *type, int64_t height, int64_t width)
+{
+    return (struct matrix){.type = type,
+                           .format = HYPERSPARSE,
+                           .wide = needs_wide_columns(width),
+                           .height = height,
+                           .width = width};
+}
+
+static struct matrix keeping_iso(struct matrix shape)
+{
+    struct matrix c = matrix_shape(shape.type, shape.height, shape.width);
+    c.iso = shape.iso;
+    c.values = shape.iso ? shape.values : NULL;
+    return c;
+}
+
+static void allocate_values(struct job *job, struct matrix *c)
+{
+    if (c->type && !c->iso)
+        c->values = job_new(job, c->slots, c->type->size);
+}
+
+void matrix_allocate_entries(struct job *job, struct matrix *c, int64_t entries)
+{
+    c->slots = c->entries = entries;
+    c->columns = job_new(job, entries, c->wide ? sizeof(int64_t) : sizeof(uint32_t));
+    allocate_values(job, c);
+}
+
+struct matrix matrix_empty(struct job *job, struct matrix shape)
+{
+    struct matrix c = matrix_shape(shape.type, shape.height, shape.width);
+    c.format = c.height <= 1 ? SPARSE : HYPERSPARSE;
+    c.row_count = c.height <= 1 ? c.height : 0;
+    c.starts = job_filled(job, c.row_count + 1, sizeof(int64_t), 0);
+    c.rows = c.height <= 1 ? NULL : job_new(job, 0, sizeof(int64_t));
+    matrix_allocate_entries(job, &c, 0);
+    return c;
+}
+
+struct matrix matrix_new_dense(struct job *job, struct matrix shape, enum format format)
+{
+    struct matrix c = keeping_iso(shape);
+    c.format = format;
+    c.row_count = c.height;
+    c.slots = matrix_area(&c);
+    c.entries = format == FULL ? c.slots : UNKNOWN;
+    if (format == BITMAP)
+        c.present = job_new(job, c.slots, 1);
+    allocate_values(job, &c);
+    return c;
+}
+
+struct matrix matrix_new_sparse(struct job *job, struct matrix shape, const struct matrix *like)
+{
+    struct matrix c = keeping_iso(shape);
+    c.format = like->format == HYPERSPARSE ? HYPERSPARSE : SPARSE;
+    c.rows = like->rows;
+    c.row_count = like->row_count;
+    c.starts = job_new(job, saturating_sum(c.row_count, 1), sizeof(int64_t));
+    return c;
+}
+
+struct matrix matrix_pattern(const struct matrix *a)
+{
+    struct matrix c = *a;
+    c.type = NULL;
+    c.values = NULL;
+    c.iso = false;
+    return c;
+}
+
+struct matrix matrix_with_new_values(struct job *job, const struct matrix *a,
+                                     const struct type *type)
+{
+    struct matrix c = matrix_pattern(a);
+    c.type = type;
+    allocate_values(job, &c);
+    return c;
+}
+
+struct matrix matrix_with_value(const struct matrix *a, const struct matrix *scalar)
+{
+    struct matrix c = *a;
+    c.type = scalar->type;
+    c.values = scalar->values;
+    c.iso = true;
+    return c;
+}
+
+struct matrix matrix_of_list(const struct type *type, struct buffer *values, int64_t count)
+{
+    struct matrix c = matrix_shape(type, 1, count);
+    c.format = FULL;
+    c.row_count = 1;
+    c.slots = c.entries = count;
+    c.values = values;
+    return c;
+}
+
+struct matrix matrix_of_value(struct job *job, const struct type *type, const void *value)
+{
+    struct matrix c = matrix_of_list(type, job_copy_in(job, value, type->size), 1);
+    c.iso = true;
+    return c;
+}
+
+struct matrix matrix_iso_value(const struct matrix *a)
+{
+    struct matrix c = matrix_of_list(a->type, a->values, 1);
+    c.iso = true;
+    return c;
+}
+
+struct matrix matrix_leave(struct job *job, size_t scope, struct matrix kept)
+{
+    job_leave(job, scope, kept.buffers, LENGTH(kept.buffers));
+    return kept;
+}
+
+void matrix_retain(const struct matrix *a)
+{
+    for (size_t k = 0; k < LENGTH(a->buffers); k++)
+        buffer_retain(a->buffers[k]);
+}
+
+void matrix_release(struct matrix *a)
+{
+    for (size_t k = 0; k < LENGTH(a->buffers); k++) {
+        buffer_release(a->buffers[k]);
+        a->buffers[k] = NULL;
+    }
+}

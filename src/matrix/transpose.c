@@ -1,0 +1,77 @@
+/* Transposing. */
+#include "common/transpose.h"
+
+#include "base/thresholds.h"
+#include "matrix/launch.h"
+
+static struct matrix turned_shape(const struct matrix *a)
+{
+    struct matrix shape = matrix_shape(a->type, a->width, a->height);
+    return a->iso ? matrix_with_value(&shape, a) : shape;
+}
+
+static struct matrix dense_transpose(struct job *job, const struct matrix *a)
+{
+    bool uniform = a->format == FULL && (a->iso || !a->type);
+    if (a->height > 1 && a->width > 1 && !uniform) {
+        struct matrix c = matrix_new_dense(job, turned_shape(a), a->format);
+        c.entries = a->entries;
+        LAUNCH_PLAIN(job, transpose_dense, (&(struct kernel){.a = a, .c = &c}), a->slots);
+        return c;
+    }
+    struct matrix c = *a;
+    c.row_count = c.height = a->width;
+    c.width = a->height;
+    return c;
+}
+
+static struct matrix transpose_by_columns(struct job *job, const struct matrix *a)
+{
+    size_t size = a->type && !a->iso ? a->type->size : 0;
+    enum cargo cargo = size == 0                             ? CARGO_NOTHING
+                       : size == 1 || size == 2 || size == 4 ? CARGO_VALUE
+                                                             : CARGO_SLOT;
+    size_t payload_size = cargo == CARGO_NOTHING ? sizeof(uint32_t) : sizeof(uint64_t);
+    size_t scope = job_enter(job);
+    struct sortable items = {job_new(job, a->slots, sizeof(uint32_t)),
+                             job_new(job, a->slots, payload_size), a->slots, sizeof(uint32_t),
+                             payload_size};
+    struct transpose_arguments k = {job_write(job, items.keys), job_write(job, items.payloads),
+                                    cargo};
+    struct matrix like = {.format = SPARSE, .row_count = a->width};
+    struct matrix c = matrix_new_sparse(job, turned_shape(a), &like);
+    c.slots = c.entries = a->slots;
+    struct kernel kernel = {.a = a, .c = &c, .work = a->slots};
+    LAUNCH(job, pack_for_transpose, &kernel, a->slots, k);
+    job_sort(job, &items, 0, index_bits(a->width));
+    k.keys = job_write(job, items.keys);
+    k.payloads = job_write(job, items.payloads);
+    LAUNCH(job, starts_from_keys, &kernel, c.height + 1, k);
+    job_leave(job, scope, (struct buffer *[]){c.starts, items.payloads}, 2);
+    if (cargo == CARGO_NOTHING) {
+        c.columns = items.payloads;
+        return c;
+    }
+    matrix_allocate_entries(job, &c, a->slots);
+    LAUNCH(job, unpack_transposed, &kernel, a->slots, k);
+    return c;
+}
+
+static struct matrix transpose_by_tuples(struct job *job, const struct matrix *a)
+{
+    struct tuples tuples = matrix_tuples(job, a);
+    struct tuples turned = {tuples.columns, tuples.rows, tuples.wide, tuples.values};
+    return matrix_build(job, turned_shape(a), &turned, NULL);
+}
+
+struct matrix matrix_transpose(struct job *job, const struct matrix *a)
+{
+    if (matrix_is_dense(a))
+        return dense_transpose(job, a);
+    size_t scope = job_enter(job);
+    bool narrow = !needs_wide_columns(larger(a->height, a->width)) && a->slots <= UINT32_MAX;
+    bool rows_fill = a->slots > 0 && a->width / SPARSE_ROWS_PER_ENTRY <= a->slots;
+    return matrix_leave(job, scope,
+                        narrow && rows_fill ? transpose_by_columns(job, a)
+                                            : transpose_by_tuples(job, a));
+}

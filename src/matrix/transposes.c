@@ -1,0 +1,117 @@
+/* An object's rows in either orientation, and the cache of transposes behind that. */
+#include "matrix/object.h"
+
+#include "base/thresholds.h"
+
+#include <pthread.h>
+
+/* Buffers are released only outside this lock: a full device calls in holding the buffers' own. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct object *with_transposes;
+
+/* Takes the transpose from the given object, or else from any. False if there was none. */
+static bool take_transpose(struct matrix *transpose, const struct object *object)
+{
+    pthread_mutex_lock(&lock);
+    struct object **link = &with_transposes;
+    while (*link && object && *link != object)
+        link = &(*link)->next_with_transpose;
+    struct object *found = *link;
+    if (found) {
+        *link = found->next_with_transpose;
+        *transpose = found->transpose;
+        found->work_without_transpose = 0;
+        found->has_transpose = false;
+    }
+    pthread_mutex_unlock(&lock);
+    return found != NULL;
+}
+
+void object_drop_transpose(struct object *object)
+{
+    struct matrix transpose;
+    atomic_store_explicit(&object->work_without_transpose, 0, memory_order_relaxed);
+    if (object->has_transpose && take_transpose(&transpose, object))
+        matrix_release(&transpose);
+}
+
+static void drop_all_transposes(void)
+{
+    struct matrix transpose;
+    while (take_transpose(&transpose, NULL))
+        matrix_release(&transpose);
+}
+
+static bool recall(struct job *job, struct matrix *transpose, struct object *object)
+{
+    if (!object->has_transpose)
+        return false;
+    pthread_mutex_lock(&lock);
+    bool found = object->has_transpose;
+    *transpose = object->transpose;
+    if (found)
+        matrix_retain(transpose);
+    pthread_mutex_unlock(&lock);
+    for (size_t k = 0; found && k < LENGTH(transpose->buffers); k++)
+        transpose->buffers[k] = job_adopt(job, transpose->buffers[k]);
+    return found;
+}
+
+static void remember(struct object *object, const struct matrix *transpose)
+{
+    pthread_mutex_lock(&lock);
+    if (!object->has_transpose) {
+        matrix_retain(transpose);
+        object->transpose = *transpose;
+        object->has_transpose = true;
+        object->next_with_transpose = with_transposes;
+        with_transposes = object;
+        buffer_on_pressure(drop_all_transposes);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+static bool is_stored(struct operand operand)
+{
+    return operand.transposed == operand.object->by_column;
+}
+
+/* A dense vector is its own transpose. */
+static bool turns_for_free(const struct matrix *a)
+{
+    return matrix_is_dense(a) && (a->height <= 1 || a->width <= 1);
+}
+
+bool operand_is_ready(struct operand operand)
+{
+    return is_stored(operand) || operand.object->has_transpose ||
+           turns_for_free(&operand.object->stored);
+}
+
+static int64_t transpose_work(const struct object *object)
+{
+    return saturating_product(object->stored.slots, TRANSPOSE_WORK_PER_ENTRY);
+}
+
+bool operand_deserves_transpose(struct operand operand, int64_t work)
+{
+    struct object *object = operand.object;
+    object->work_without_transpose = saturating_sum(object->work_without_transpose, work);
+    return object->work_without_transpose >= transpose_work(object);
+}
+
+struct matrix operand_rows(struct job *job, struct operand operand)
+{
+    struct object *object = operand.object;
+    struct matrix transpose;
+    if (is_stored(operand))
+        return object->stored;
+    if (recall(job, &transpose, object))
+        return transpose;
+    transpose = matrix_transpose(job, &object->stored);
+    bool again = object->work_without_transpose >= transpose_work(object);
+    object->work_without_transpose = transpose_work(object);
+    if (again && job_ok(job) && !turns_for_free(&object->stored))
+        remember(object, &transpose);
+    return transpose;
+}

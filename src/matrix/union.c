@@ -1,0 +1,113 @@
+/* The element-wise union of two matrices. */
+#include "common/merge.h"
+#include "common/update.h"
+#include "matrix/launch.h"
+
+#include "base/thresholds.h"
+
+static struct matrix dense_union(struct job *job, const struct matrix *a, const struct matrix *b,
+                                 struct turned_op op, struct matrix shape)
+{
+    struct matrix dense = matrix_as_dense(job, a);
+    bool full = a->format == FULL || b->format == FULL;
+    struct matrix c = matrix_new_dense(job, shape, full ? FULL : BITMAP);
+    struct kernel kernel = {.a = &dense, .b = b, .c = &c, .op = op, .casts = true};
+    struct update_arguments arguments = {.keep_alone = true};
+    if (c.iso) {
+        struct matrix patterns[] = {matrix_pattern(&dense), matrix_pattern(b), matrix_pattern(&c)};
+        kernel = (struct kernel){.a = &patterns[0], .b = &patterns[1], .c = &patterns[2]};
+        LAUNCH(job, update_everywhere, &kernel, full ? 0 : c.slots, arguments);
+    } else {
+        LAUNCH(job, update_everywhere, &kernel, c.slots, arguments);
+    }
+    return c;
+}
+
+/* Of sparse matrices that store the same rows. */
+static struct matrix aligned_union(struct job *job, const struct matrix *a, const struct matrix *b,
+                                   struct turned_op op, struct matrix shape)
+{
+    int64_t places = a->slots + b->slots;
+    struct matrix patterns[] = {matrix_pattern(a), matrix_pattern(b)};
+    struct marking from_b = marking_new(job, places);
+    struct marking distinct = marking_new(job, places);
+    struct merge_arguments arguments = {from_b.marks, distinct.marks};
+    struct matrix c = matrix_new_sparse(job, shape, a);
+    struct matrix starts = matrix_pattern(&c);
+    struct kernel kernel = {.a = &patterns[0],
+                            .b = &patterns[1],
+                            .c = &starts,
+                            .work = places,
+                            .slice_length = job->side == HOST ? HOST_SLICE / 32 : 32};
+    LAUNCH(job, mark_merge, &kernel, places / 32 + 1, arguments);
+    marking_rank(job, &from_b);
+    int64_t entries = marking_total(job, &distinct);
+    kernel.slice_length = 0;
+    LAUNCH(job, merged_starts, &kernel, a->row_count + 1, arguments);
+
+    matrix_allocate_entries(job, &c, entries);
+    kernel = (struct kernel){.a = a, .b = b, .c = &c, .op = op, .casts = c.type && !c.iso};
+    LAUNCH(job, fill_union, &kernel, places, arguments);
+    return c;
+}
+
+/* The stored rows of a hypersparse matrix, as the columns of a single row. */
+static struct matrix row_list(struct job *job, const struct matrix *a)
+{
+    int64_t starts[] = {0, a->row_count};
+    struct matrix list = matrix_shape(NULL, 1, INT64_MAX);
+    list.format = SPARSE;
+    list.row_count = 1;
+    list.slots = list.entries = a->row_count;
+    list.starts = job_copy_in(job, starts, sizeof starts);
+    list.columns = a->rows;
+    return list;
+}
+
+/* A matrix that stores each row that A or B stores. Only its rows mean anything. */
+static struct matrix rows_of_either(struct job *job, const struct matrix *a, const struct matrix *b)
+{
+    if (a->format == SPARSE || a->rows == b->rows || a->row_count == a->height)
+        return *a;
+    if (b->format == SPARSE)
+        return *b;
+    struct matrix lists[] = {row_list(job, a), row_list(job, b)};
+    struct matrix both = aligned_union(job, &lists[0], &lists[1], (struct turned_op){0}, lists[0]);
+    return (struct matrix){.format = HYPERSPARSE, .row_count = both.slots, .rows = both.columns};
+}
+
+/* One value serves the result if every case gives the same bytes. */
+static struct matrix result_shape(struct job *job, const struct matrix *a, const struct matrix *b,
+                                  struct turned_op op, const struct type *type)
+{
+    struct matrix shape = matrix_shape(type, a->height, a->width);
+    if (!type || !a->iso || !b->iso || (op.op && op.op->positional))
+        return shape;
+    struct matrix x = matrix_iso_value(a);
+    struct matrix y = matrix_iso_value(b);
+    bool all_pairs = a->format == FULL && b->format == FULL;
+    struct matrix pair = op.op ? matrix_apply(job, &x, op, &y) : y;
+    struct matrix values[] = {matrix_cast(job, &pair, type), matrix_cast(job, &x, type),
+                              matrix_cast(job, &y, type)};
+    for (size_t k = 0; k < LENGTH(values) && job_ok(job) && !all_pairs; k++)
+        job_check(job, buffer_bring(values[k].values, HOST, &job->report.bytes_copied));
+    if (all_pairs ||
+        (matrix_same_iso(&values[0], &values[1]) && matrix_same_iso(&values[0], &values[2])))
+        return matrix_with_value(&shape, &values[0]);
+    return shape;
+}
+
+struct matrix matrix_union(struct job *job, const struct matrix *a, const struct matrix *b,
+                           struct turned_op op, const struct type *type)
+{
+    if (a->entries == 0 || b->entries == 0)
+        return matrix_cast(job, a->entries == 0 ? b : a, type);
+    size_t scope = job_enter(job);
+    struct matrix shape = result_shape(job, a, b, op, type);
+    if (matrix_is_dense(a) || matrix_is_dense(b))
+        return matrix_leave(job, scope, dense_union(job, a, b, op, shape));
+    struct matrix rows = rows_of_either(job, a, b);
+    struct matrix left = matrix_on_rows_of(job, a, &rows);
+    struct matrix right = matrix_on_rows_of(job, b, &rows);
+    return matrix_leave(job, scope, aligned_union(job, &left, &right, op, shape));
+}

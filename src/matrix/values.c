@@ -1,0 +1,114 @@
+/* Operations that keep a matrix's pattern, or that look only at its values. */
+#include "common/apply.h"
+#include "common/reduce.h"
+#include "matrix/launch.h"
+
+#include "base/thresholds.h"
+
+#include <string.h>
+
+/* Without positions to find, a kernel has no use for the rows and columns: they need not travel. */
+static struct matrix values_only(const struct matrix *a)
+{
+    struct matrix c = matrix_of_list(a->type, a->values, a->slots);
+    c.iso = a->iso;
+    c.present = a->present;
+    c.format = a->format == BITMAP ? BITMAP : FULL;
+    return c;
+}
+
+static struct matrix map_slots(struct job *job, const struct matrix *a, struct turned_op op,
+                               const struct matrix *scalar, const struct type *type)
+{
+    bool reads_a = !op.op || (op.swap_operands ? op.op->reads_y : op.op->reads_x);
+    struct matrix c = matrix_with_new_values(job, a, type);
+    struct matrix input = op.op && op.op->positional ? *a : values_only(a);
+    struct matrix output = matrix_of_list(type, c.values, c.slots);
+    if (!reads_a)
+        input = matrix_pattern(&input);
+    struct kernel kernel = {.a = &input, .b = scalar, .c = &output, .op = op, .casts = true};
+    LAUNCH_PLAIN(job, apply_to_entries, &kernel, a->slots);
+    return c;
+}
+
+static struct matrix map_values(struct job *job, const struct matrix *a, struct turned_op op,
+                                const struct matrix *scalar, const struct type *type)
+{
+    bool ignores_a = op.op && !(op.swap_operands ? op.op->reads_y : op.op->reads_x);
+    if ((op.op && op.op->positional) || !(a->iso || ignores_a))
+        return map_slots(job, a, op, scalar, type);
+    struct matrix before = matrix_iso_value(a);
+    struct matrix after = map_slots(job, &before, op, scalar, type);
+    return matrix_with_value(a, &after);
+}
+
+struct matrix matrix_apply(struct job *job, const struct matrix *a, struct turned_op op,
+                           const struct matrix *scalar)
+{
+    return map_values(job, a, op, scalar, op.op->z);
+}
+
+struct matrix matrix_cast(struct job *job, const struct matrix *a, const struct type *type)
+{
+    if (a->type == type || !job_ok(job))
+        return *a;
+    const void *at_home = a->iso ? a->values->copies[HOST] : NULL;
+    if (!at_home)
+        return map_values(job, a, (struct turned_op){0}, NULL, type);
+    GxB_FC64_t value;
+    cast_value(&value, type, at_home, a->type);
+    struct matrix scalar = matrix_of_value(job, type, &value);
+    return matrix_with_value(a, &scalar);
+}
+
+struct matrix matrix_expand_iso(struct job *job, const struct matrix *a)
+{
+    return a->iso ? map_slots(job, a, (struct turned_op){0}, NULL, a->type) : *a;
+}
+
+bool matrix_same_iso(const struct matrix *a, const struct matrix *b)
+{
+    if (!a->iso || !b->iso || a->type != b->type || !a->values || !b->values)
+        return false;
+    const void *x = a->values->copies[HOST];
+    const void *y = b->values->copies[HOST];
+    return a->values == b->values || (x && y && memcmp(x, y, a->type->size) == 0);
+}
+
+/* x + x + ... + x by doubling, which even a full iso matrix of 2^120 entries can afford. */
+static struct matrix repeated_sum(struct job *job, struct matrix x, const struct monoid *add,
+                                  int64_t count)
+{
+    struct turned_op plus = {.op = add->op};
+    struct matrix sum = x;
+    for (int bit = 62 - __builtin_clzll((uint64_t)count); bit >= 0; bit--) {
+        sum = matrix_apply(job, &sum, plus, &sum);
+        if (count >> bit & 1)
+            sum = matrix_apply(job, &sum, plus, &x);
+    }
+    return sum;
+}
+
+struct matrix matrix_reduce(struct job *job, const struct matrix *a, const struct monoid *add)
+{
+    size_t scope = job_enter(job);
+    const struct type *type = add->op->z;
+    struct matrix sums = values_only(a);
+    if (a->slots == 0) {
+        sums = matrix_empty(job, matrix_shape(type, 1, 1));
+        return matrix_leave(job, scope, matrix_as(job, &sums, BITMAP));
+    }
+    if (a->iso && a->format == FULL && a->slots > ISO_DOUBLING_MIN_SLOTS) {
+        sums = matrix_iso_value(a);
+        sums = repeated_sum(job, matrix_cast(job, &sums, type), add, a->width);
+        return matrix_leave(job, scope, repeated_sum(job, sums, add, a->height));
+    }
+    int64_t length = job->side == HOST ? HOST_SLICE : DEVICE_REDUCE_SLICE;
+    do {
+        struct matrix terms = sums;
+        sums = matrix_new_dense(job, matrix_shape(type, 1, divide_up(terms.slots, length)), BITMAP);
+        struct kernel kernel = {.a = &terms, .c = &sums, .add = add, .slice_length = length};
+        LAUNCH_PLAIN(job, reduce_slices, &kernel, terms.slots);
+    } while (sums.slots > 1);
+    return matrix_leave(job, scope, sums);
+}

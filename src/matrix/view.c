@@ -1,0 +1,57 @@
+/* A matrix's addresses on one side. */
+#include "matrix/launch.h"
+
+#include "base/thresholds.h"
+#include "runtime/cpu/threads.h"
+
+struct narrowing {
+    const int64_t *wide;
+    uint32_t *narrow;
+    int64_t count;
+};
+
+static void narrow_slice(const void *context, int64_t task, int worker)
+{
+    (void)worker;
+    const struct narrowing *narrowing = context;
+    int64_t end = smaller(narrowing->count, (task + 1) * HOST_SLICE);
+    for (int64_t p = task * HOST_SLICE; p < end; p++)
+        narrowing->narrow[p] = (uint32_t)narrowing->wide[p];
+}
+
+/* A user's 64-bit columns stay as they are on the host. The device gets half as many bytes. */
+static struct buffer *narrow_columns(struct job *job, const struct matrix *a)
+{
+    if (!job_ok(job))
+        return NULL;
+    struct buffer *narrow = job_adopt(job, buffer_recall(a->columns, DERIVED_NARROW_COLUMNS));
+    if (narrow || !job_check(job, buffer_bring(a->columns, HOST, &job->report.bytes_copied)) ||
+        !job_check(job, buffer_new(&narrow, bytes_for(a->slots, sizeof(uint32_t)), HOST)))
+        return narrow;
+    struct narrowing narrowing = {a->columns->copies[HOST], narrow->copies[HOST], a->slots};
+    run_tasks(narrow_slice, &narrowing, divide_up(a->slots, HOST_SLICE), threads_for(a->slots));
+    narrow = job_adopt(job, narrow);
+    if (job_write(job, narrow))
+        buffer_remember(a->columns, DERIVED_NARROW_COLUMNS, narrow);
+    return narrow;
+}
+
+struct view matrix_view(struct job *job, const struct matrix *a)
+{
+    if (!a)
+        return (struct view){0};
+    uint32_t layout = matrix_layout(a, job->side);
+    bool narrowed = a->columns && a->wide && !(layout & LAYOUT_WIDE);
+    return (struct view){
+        .starts = (int64_t *)job_read(job, a->starts),
+        .rows = (int64_t *)job_read(job, a->rows),
+        .columns = (void *)job_read(job, narrowed ? narrow_columns(job, a) : a->columns),
+        .present = (uint8_t *)job_read(job, a->present),
+        .values = a->type ? (void *)job_read(job, a->values) : NULL,
+        .row_count = a->row_count,
+        .width = a->width,
+        .slots = a->slots,
+        .layout = layout,
+        .value_size = a->type ? (uint32_t)a->type->size : 0,
+    };
+}

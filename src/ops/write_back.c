@@ -1,0 +1,112 @@
+/* The last step of every operation: C<M, replace> = accum(C, T). */
+#include "common/update.h"
+#include "matrix/launch.h"
+#include "ops/call.h"
+
+static struct mask opposite(const struct mask *mask)
+{
+    return (struct mask){mask->matrix, !mask->complemented};
+}
+
+/* The result is the union of what stays of C with what the mask lets through of T. */
+struct matrix matrix_written(struct job *job, const struct matrix *c, const struct matrix *t,
+                             struct write write)
+{
+    size_t scope = job_enter(job);
+    struct matrix arriving =
+        write.mask && !write.mask_applied ? matrix_masked(job, t, write.mask) : *t;
+    if (!write.accum.op && (!write.mask || write.replace))
+        return matrix_leave(job, scope, matrix_cast(job, &arriving, c->type));
+    struct matrix staying = *c;
+    if (write.mask && !write.accum.op) {
+        struct mask outside = opposite(write.mask);
+        staying = matrix_masked(job, c, &outside);
+    } else if (write.mask && write.replace) {
+        staying = matrix_masked(job, c, write.mask);
+    }
+    return matrix_leave(job, scope, matrix_union(job, &staying, &arriving, write.accum, c->type));
+}
+
+static bool shares_dense_buffers(const struct matrix *c, const struct matrix *other)
+{
+    return (c->present && other->present == c->present) || other->values == c->values;
+}
+
+/* A position's new value depends only on that position, so T and the mask may even be C itself.
+ * They may not be other arrangements of its buffers. */
+static bool can_update_in_place(const struct matrix *c, const struct matrix *t, struct write write)
+{
+    if (!matrix_is_dense(c) || c->slots == INT64_MAX || !(write.accum.op || write.mask))
+        return false;
+    if ((!write.accum.op && write.replace) ||
+        (c->iso && c->format == FULL && t->iso && !write.mask))
+        return false;
+    const struct matrix *mask = write.mask ? &write.mask->matrix : t;
+    return (matrix_is_dense(t) || !shares_dense_buffers(c, t)) &&
+           (matrix_is_dense(mask) || !shares_dense_buffers(c, mask));
+}
+
+/* C with buffers that this job alone may write, and able to hold whatever the write can leave. */
+static struct matrix writable(struct job *job, const struct matrix *given, const struct matrix *t,
+                              struct write write)
+{
+    bool keeps_value = !write.accum.op && matrix_same_iso(given, t);
+    bool erases = (write.mask && write.replace) || (!write.accum.op && t->format != FULL);
+    struct matrix c = keeps_value ? *given : matrix_expand_iso(job, given);
+    if (erases)
+        c = matrix_as(job, &c, BITMAP);
+    c.present = job_unshared(job, c.present);
+    if (!c.iso)
+        c.values = job_unshared(job, c.values);
+    return c;
+}
+
+static void update_in_place(struct job *job, struct object *output, const struct matrix *given,
+                            struct write write)
+{
+    struct matrix t =
+        given->iso ? matrix_cast(job, given, write.accum.op ? given->type : output->stored.type)
+                   : *given;
+    struct matrix c = writable(job, &output->stored, &t, write);
+    struct matrix target = c.iso ? matrix_pattern(&c) : c;
+    struct matrix source = c.iso ? matrix_pattern(&t) : t;
+    struct kernel kernel = {.a = &target,
+                            .b = &source,
+                            .c = &target,
+                            .mask = write.mask,
+                            .op = write.accum,
+                            .casts = !c.iso};
+    struct update_arguments k = {true, write.accum.op != NULL, write.mask && write.replace};
+    const struct matrix *mask = write.mask ? &write.mask->matrix : NULL;
+    bool by_entries = k.keep_alone && !k.replace && !matrix_is_dense(&t);
+    bool by_mask = mask && !k.replace && !write.mask->complemented && !matrix_is_dense(mask);
+    job_write(job, c.present);
+    job_write(job, target.values);
+    if (by_entries && (!by_mask || t.slots <= mask->slots))
+        LAUNCH(job, update_at_entries, &kernel, t.slots, k);
+    else if (by_mask)
+        LAUNCH(job, update_at_mask, &kernel, mask->slots, k);
+    else
+        LAUNCH(job, update_everywhere, &kernel, c.slots, k);
+    if (!job_ok(job))
+        return;
+
+    if (c.format == BITMAP)
+        c.entries = t.format == FULL && !mask ? c.slots : UNKNOWN;
+    object_adopt(job, output, &c);
+    /* The call has taken effect, so failing to reach a better format is no failure. */
+    object_commit(job, output, &c);
+    job->status = GrB_SUCCESS;
+}
+
+void write_back(struct job *job, struct object *output, const struct matrix *t, struct write write)
+{
+    if (!job_ok(job))
+        return;
+    if (can_update_in_place(&output->stored, t, write)) {
+        update_in_place(job, output, t, write);
+        return;
+    }
+    struct matrix c = matrix_written(job, &output->stored, t, write);
+    object_commit(job, output, &c);
+}
