@@ -5,6 +5,7 @@
 #include "GraphBLAS.h"
 
 #include "weft/inspect.h"
+#include "weft/io.h"
 #include "weft/settings.h"
 
 #endif

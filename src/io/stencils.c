@@ -1,0 +1,110 @@
+/* Stencils on regular grids. Rows come out in order, so they are counted, scanned and filled. */
+#include "io/generators.h"
+
+#include "runtime/cpu/threads.h"
+
+enum { BOX_POINTS = 27 };
+
+struct stencil {
+    int64_t side;
+    int64_t layers;
+    bool whole_box; /* all 27 points with values, or else the nearest neighbours as a graph */
+    struct object *object;
+    bool wide;
+    int64_t *starts;
+    void *columns; /* NULL while counting */
+    double *values;
+};
+
+/* Lists a point's neighbours in rising order, and returns how many there are. */
+static int list_neighbours(const struct stencil *stencil, int64_t point, int64_t *neighbours)
+{
+    int64_t side = stencil->side;
+    int64_t x = point % side;
+    int64_t y = point / side % side;
+    int64_t z = point / side / side;
+    int count = 0;
+    for (int64_t k = larger(z - 1, 0); k < smaller(z + 2, stencil->layers); k++)
+        for (int64_t j = larger(y - 1, 0); j < smaller(y + 2, side); j++)
+            for (int64_t i = larger(x - 1, 0); i < smaller(x + 2, side); i++)
+                if (stencil->whole_box || (i != x) + (j != y) + (k != z) == 1)
+                    neighbours[count++] = (k * side + j) * side + i;
+    return count;
+}
+
+/* One line of the grid. */
+static void visit_line(const void *context, int64_t line, int worker)
+{
+    (void)worker;
+    const struct stencil *stencil = context;
+    for (int64_t point = line * stencil->side; point < (line + 1) * stencil->side; point++) {
+        int64_t neighbours[BOX_POINTS];
+        int count = list_neighbours(stencil, point, neighbours);
+        if (!stencil->columns) {
+            stencil->starts[point] = count;
+            continue;
+        }
+        for (int k = 0; k < count; k++) {
+            int64_t slot = stencil->starts[point] + k;
+            if (stencil->wide)
+                ((int64_t *)stencil->columns)[slot] = neighbours[k];
+            else
+                ((uint32_t *)stencil->columns)[slot] = (uint32_t)neighbours[k];
+            if (stencil->whole_box)
+                stencil->values[slot] = neighbours[k] == point ? BOX_POINTS - 1 : -1;
+        }
+    }
+}
+
+static void visit_lines(const struct job *job, const struct stencil *stencil)
+{
+    int64_t lines = stencil->side * stencil->layers;
+    if (job_ok(job))
+        run_tasks(visit_line, stencil, lines, threads_for(lines * stencil->side * BOX_POINTS));
+}
+
+static void fill_object(struct job *job, void *context)
+{
+    struct stencil *stencil = context;
+    struct matrix shape = stencil->object->stored;
+    if (!stencil->whole_box) {
+        struct matrix truth = matrix_of_value(job, shape.type, &(bool){true});
+        shape = matrix_with_value(&shape, &truth);
+    }
+    struct matrix a = matrix_new_sparse(
+        job, shape, &(struct matrix){.format = SPARSE, .row_count = shape.height});
+    stencil->starts = job_write(job, a.starts);
+    visit_lines(job, stencil);
+    matrix_allocate_entries(job, &a, job_scan_total(job, a.starts, a.height));
+    stencil->wide = a.wide;
+    stencil->columns = job_write(job, a.columns);
+    stencil->values = job_write(job, a.iso ? NULL : a.values);
+    visit_lines(job, stencil);
+    object_commit(job, stencil->object, &a);
+}
+
+static GrB_Info generate_stencil(struct object **object, struct stencil stencil)
+{
+    int64_t points = stencil.side * stencil.side * stencil.layers;
+    const struct type *type = &built_in_types[stencil.whole_box ? TYPE_FP64 : TYPE_BOOL];
+    CHECK(object_new(&stencil.object, type, points, points));
+    GrB_Info info = run_on(HOST, "stencil", fill_object, &stencil);
+    if (info == GrB_SUCCESS)
+        *object = stencil.object;
+    else
+        object_free(stencil.object);
+    return info;
+}
+
+GrB_Info generate_grid2d(struct object **object, int side, uint64_t seed)
+{
+    (void)seed;
+    return generate_stencil(object, (struct stencil){.side = side, .layers = 1});
+}
+
+GrB_Info generate_lap3d(struct object **object, int side, uint64_t seed)
+{
+    (void)seed;
+    return generate_stencil(object,
+                            (struct stencil){.side = side, .layers = side, .whole_box = true});
+}
