@@ -2,7 +2,26 @@
 #ifndef GRAPHBLAS_H
 #define GRAPHBLAS_H
 
+/* Programs written for SuiteSparse count on getting these. */
+#include <errno.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "GraphBLAS/algebra.h"
 #include "GraphBLAS/built_ins.h"
+#include "GraphBLAS/constants.h"
+#include "GraphBLAS/descriptors.h"
+#include "GraphBLAS/fields.h"
 #include "GraphBLAS/handles.h"
+#include "GraphBLAS/library.h"
+#include "GraphBLAS/lifetime.h"
+#include "GraphBLAS/objects.h"
+#include "GraphBLAS/properties.h"
+#include "GraphBLAS/typed.h"
 
 #endif

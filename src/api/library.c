@@ -1,0 +1,58 @@
+/* Starting and stopping the library. */
+#include "GraphBLAS.h"
+
+#include "api/entry.h"
+#include "base/memory.h"
+#include "base/settings.h"
+#include "jit/jit.h"
+#include "runtime/device.h"
+
+static GrB_Info start(int mode, struct allocator given)
+{
+    error_clear();
+    if (library_is_started)
+        return fail(GrB_INVALID_VALUE, "the library is already started");
+    if (mode != GrB_NONBLOCKING && mode != GrB_BLOCKING && mode != GxB_NONBLOCKING_GPU &&
+        mode != GxB_BLOCKING_GPU)
+        return fail(GrB_INVALID_VALUE, "%d is not a GrB_Mode", mode);
+    if (!given.allocate || !given.release)
+        return fail(GrB_NULL_POINTER, "the malloc and free functions must not be NULL");
+    CHECK(settings_load());
+    if (settings.backend == WEFT_BACKEND_CUDA && device_open() != GrB_SUCCESS)
+        return fail(GxB_GPU_ERROR, "WEFT_BACKEND is cuda, but there is %s", error_message());
+    allocator = given;
+    object_reset_defaults();
+    library_is_started = true;
+    return GrB_SUCCESS;
+}
+
+GrB_Info GrB_init(int mode)
+{
+    return api_leave(__func__, NULL,
+                     start(mode, (struct allocator){malloc, calloc, realloc, free}));
+}
+
+GrB_Info GxB_init(int mode, void *(*user_malloc)(size_t), void *(*user_calloc)(size_t, size_t),
+                  void *(*user_realloc)(void *, size_t), void (*user_free)(void *))
+{
+    struct allocator given = {user_malloc, user_calloc, user_realloc, user_free};
+    return api_leave(__func__, NULL, start(mode, given));
+}
+
+/* The allocator stays, because objects may still be freed. */
+GrB_Info GrB_finalize(void)
+{
+    library_is_started = false;
+    device_close();
+    jit_clear();
+    return GrB_SUCCESS;
+}
+
+GrB_Info GrB_getVersion(unsigned int *version, unsigned int *subversion)
+{
+    if (version)
+        *version = GRB_VERSION;
+    if (subversion)
+        *subversion = GRB_SUBVERSION;
+    return GrB_SUCCESS;
+}

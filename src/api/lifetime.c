@@ -1,0 +1,78 @@
+/* free, wait and error, for every kind of handle. */
+#include "GraphBLAS.h"
+
+#include "api/entry.h"
+#include "api/kinds.h"
+#include "runtime/device.h"
+
+static void destroy(struct handle *handle)
+{
+    switch (handle->kind) {
+    case HANDLE_TYPE:
+        type_free((struct type *)handle);
+        break;
+    case HANDLE_UNARY_OP:
+    case HANDLE_BINARY_OP:
+    case HANDLE_INDEX_UNARY_OP:
+    case HANDLE_INDEX_BINARY_OP:
+        op_free((struct op *)handle);
+        break;
+    case HANDLE_OBJECT:
+        object_free((struct object *)handle);
+        break;
+    default:
+        handle_free(handle);
+    }
+}
+
+/* It does not enter the library, so that it works after GrB_finalize, and so that cleaning up
+ * after a failure leaves that failure's message alone. */
+static GrB_Info release(const char *name, void *address, enum handle_kind kind)
+{
+    struct handle **handle = address;
+    if (!handle || !*handle)
+        return GrB_SUCCESS;
+    if ((*handle)->kind != kind)
+        return api_leave(name, NULL, check_handle(*handle, kind, "the object"));
+    if (!(*handle)->built_in) {
+        destroy(*handle);
+        *handle = NULL;
+    }
+    return GrB_SUCCESS;
+}
+
+static GrB_Info complete(void *handle, enum handle_kind kind, int mode)
+{
+    CHECK(check_handle(handle, kind, "the object"));
+    if (mode != GrB_COMPLETE && mode != GrB_MATERIALIZE)
+        return fail(GrB_INVALID_VALUE, "%d is neither GrB_COMPLETE nor GrB_MATERIALIZE", mode);
+    if (kind != HANDLE_OBJECT)
+        return GrB_SUCCESS;
+    CHECK(object_finish(handle));
+    return device_state() == DEVICE_READY ? device_wait() : GrB_SUCCESS;
+}
+
+static GrB_Info tell_error(const char **message, const void *object, enum handle_kind kind)
+{
+    const struct handle *handle = object;
+    CHECK(check_pointer(message, "the address for the message"));
+    CHECK(check_optional_handle(handle, kind, "the object"));
+    *message = handle && handle->error ? handle->error : "";
+    return GrB_SUCCESS;
+}
+
+#define DEFINE_LIFETIME(prefix, Kind)                                              \
+    GrB_Info prefix##_##Kind##_free(prefix##_##Kind *object)                       \
+    {                                                                              \
+        return release(__func__, object, KIND_##Kind);                             \
+    }                                                                              \
+    GrB_Info prefix##_##Kind##_wait(prefix##_##Kind object, int mode)              \
+    {                                                                              \
+        return ENTER(object, complete(object, KIND_##Kind, mode));                 \
+    }                                                                              \
+    GrB_Info prefix##_##Kind##_error(const char **message, prefix##_##Kind object) \
+    {                                                                              \
+        return tell_error(message, object, KIND_##Kind);                           \
+    }
+
+GB_FOR_EACH_HANDLE(DEFINE_LIFETIME)
