@@ -11,3 +11,6 @@ target_compile_definitions(weft_tests PRIVATE WEFT_SOURCE_DIR="${PROJECT_SOURCE_
                            WEFT_BUILD_DIR="${PROJECT_BINARY_DIR}")
 target_link_libraries(weft_tests PRIVATE weft weft_options PkgConfig::CRITERION Threads::Threads m
                       ${CMAKE_DL_LIBS})
+
+add_subdirectory(simt)
+add_dependencies(weft_tests weft_simt)

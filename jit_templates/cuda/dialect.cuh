@@ -32,6 +32,11 @@ typedef unsigned long uintptr_t;
 #define GB_DYNAMIC_SHARED(name) extern __shared__ __align__(16) unsigned char name[]
 #endif
 
+#ifndef GB_SIGNATURE
+#define GB_SIGNATURE(name, Parameter, bounds) \
+    extern "C" __global__ void bounds name(const Parameter launch)
+#endif
+
 template <typename Arguments> struct gb_launch {
     struct operands on;
     Arguments arguments;
@@ -39,7 +44,7 @@ template <typename Arguments> struct gb_launch {
 
 #define GB_ENTRY(name, Arguments, bounds, task)                                                    \
     GB_INLINE void name##_body(const struct operands *on, const Arguments *k, struct slice slice); \
-    extern "C" __global__ void bounds weft_##name(const gb_launch<Arguments> launch)               \
+    GB_SIGNATURE(weft_##name, gb_launch<Arguments>, bounds)                                        \
     {                                                                                              \
         struct operands on = launch.on;                                                            \
         int64_t first = (task)*on.slice_length;                                                    \

@@ -1,0 +1,26 @@
+# libweft_simt.so stands in for the CUDA driver, NVRTC and CUB. See docs/testing.md.
+find_program(WEFT_SIMT_COMPILER g++ REQUIRED)
+
+# Its version is a hash of all that shapes a compiled kernel, so that none outlives a change.
+execute_process(COMMAND ${WEFT_SIMT_COMPILER} --version OUTPUT_VARIABLE recipe)
+foreach(name builtins.cuh mathematics.cuh hardware.h nvrtc.c)
+  configure_file(${name} ${name} COPYONLY)
+  file(READ ${name} text)
+  string(SHA1 recipe "${recipe}${text}")
+endforeach()
+string(SUBSTRING ${recipe} 0 7 version)
+
+file(GLOB simt_sources CONFIGURE_DEPENDS *.c)
+add_library(weft_simt SHARED ${simt_sources})
+target_include_directories(weft_simt PRIVATE ${PROJECT_SOURCE_DIR}/src
+                           ${PROJECT_SOURCE_DIR}/include)
+set_source_files_properties(nvrtc.c PROPERTIES COMPILE_DEFINITIONS
+  "SIMT_VERSION=0x${version};SIMT_COMPILER=\"${WEFT_SIMT_COMPILER}\";\
+SIMT_BUILTINS=\"${CMAKE_CURRENT_BINARY_DIR}/builtins.cuh\";\
+SIMT_LIBRARY=\"${PROJECT_BINARY_DIR}/libweft_simt.so\"")
+target_link_libraries(weft_simt PRIVATE weft_options Threads::Threads m ${CMAKE_DL_LIBS})
+# Kernels find libm through it. It ignores many of the driver's parameters, and sanitizers do not
+# follow it from stack to stack.
+target_link_options(weft_simt PRIVATE LINKER:--no-as-needed)
+set_source_files_properties(${simt_sources} PROPERTIES COMPILE_OPTIONS
+  "-Wno-unused-parameter;-fno-sanitize=all;-fno-semantic-interposition;-fvisibility=hidden")

@@ -1,0 +1,306 @@
+/* The CUDA driver's functions. All work is done by the time a call returns. */
+#include "stand_in.h"
+
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { PROCESSORS = 2, INVALID_VALUE = 1, INVALID_DEVICE = 101, LAUNCH_FAILED = 719 };
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static _Atomic int64_t contexts;
+static char token; /* stands for the context, the pool and every event */
+static _Thread_local bool has_context;
+static _Thread_local bool faulted;
+static _Thread_local char message[4096];
+
+int64_t weft_simt_contexts(void)
+{
+    return contexts;
+}
+
+bool fault(const char *format, ...)
+{
+    if (faulted)
+        return false;
+    faulted = true;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "GPU stand-in: %s\n", message);
+    return false;
+}
+
+bool device_enter(void)
+{
+    pthread_mutex_lock(&lock);
+    return has_context || fault("this thread has no current context");
+}
+
+int device_leave(void)
+{
+    pthread_mutex_unlock(&lock);
+    int result = faulted ? LAUNCH_FAILED : CUDA_SUCCESS;
+    faulted = false;
+    return result;
+}
+
+/* For a call that has nothing to do here, but needs a context on a real device. */
+static int do_nothing(void)
+{
+    device_enter();
+    return device_leave();
+}
+
+int cuInit(unsigned flags)
+{
+    return flags ? INVALID_VALUE : CUDA_SUCCESS;
+}
+
+int cuGetErrorString(int error, const char **text)
+{
+    *text = error == LAUNCH_FAILED              ? message
+            : error == CUDA_ERROR_OUT_OF_MEMORY ? "out of memory"
+            : error == INVALID_DEVICE           ? "invalid device ordinal"
+                                                : "invalid argument";
+    return CUDA_SUCCESS;
+}
+
+int cuDeviceGet(int *device, int ordinal)
+{
+    *device = 0;
+    return ordinal ? INVALID_DEVICE : CUDA_SUCCESS;
+}
+
+int cuDeviceGetName(char *name, int length, int device)
+{
+    snprintf(name, (size_t)length, "stand-in for tests (not a GPU)");
+    return CUDA_SUCCESS;
+}
+
+int cuDeviceGetAttribute(int *value, int attribute, int device)
+{
+    static const int facts[][2] = {
+        {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, PROCESSORS},
+        {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 9},
+        {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 0},
+        {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, MAX_SHARED_BYTES},
+    };
+    for (size_t k = 0; k < sizeof facts / sizeof *facts; k++) {
+        if (facts[k][0] == attribute) {
+            *value = facts[k][1];
+            return CUDA_SUCCESS;
+        }
+    }
+    return INVALID_VALUE;
+}
+
+int cuDevicePrimaryCtxRetain(void **context, int device)
+{
+    contexts++;
+    *context = &token;
+    return CUDA_SUCCESS;
+}
+
+int cuCtxSetCurrent(void *context)
+{
+    has_context = context == &token;
+    return CUDA_SUCCESS;
+}
+
+int cuStreamSynchronize(void *stream)
+{
+    return do_nothing();
+}
+
+int cuEventCreate(void **event, unsigned flags)
+{
+    *event = &token;
+    return do_nothing();
+}
+
+int cuEventRecord(void *event, void *stream)
+{
+    return event == &token ? do_nothing() : INVALID_VALUE;
+}
+
+int cuEventSynchronize(void *event)
+{
+    return cuEventRecord(event, NULL);
+}
+
+int cuEventDestroy_v2(void *event)
+{
+    return cuEventRecord(event, NULL);
+}
+
+int cuMemPoolCreate(void **pool, const struct pool_properties *properties)
+{
+    *pool = &token;
+    return do_nothing();
+}
+
+int cuMemPoolSetAttribute(void *pool, int attribute, void *value)
+{
+    return do_nothing();
+}
+
+int cuMemPoolTrimTo(void *pool, size_t bytes)
+{
+    return do_nothing();
+}
+
+int cuMemAllocFromPoolAsync(void **block, size_t bytes, void *pool, void *stream)
+{
+    *block = device_enter() && bytes ? memory_allocate(bytes) : NULL;
+    int result = device_leave();
+    return result || *block || !bytes ? result : CUDA_ERROR_OUT_OF_MEMORY;
+}
+
+/* Nobody looks at what a free returns, so its fault is left for the thread's next call. */
+int cuMemFreeAsync(void *block, void *stream)
+{
+    if (device_enter())
+        memory_free(block);
+    pthread_mutex_unlock(&lock);
+    return faulted ? LAUNCH_FAILED : CUDA_SUCCESS;
+}
+
+int cuMemHostAlloc(void **block, size_t bytes, unsigned flags)
+{
+    *block = malloc(bytes);
+    return *block ? do_nothing() : CUDA_ERROR_OUT_OF_MEMORY;
+}
+
+int cuMemFreeHost(void *block)
+{
+    free(block);
+    return do_nothing();
+}
+
+static bool is_on(bool device, const void *address, size_t bytes, const char *use)
+{
+    if (device)
+        return memory_require(address, bytes, use);
+    return !memory_is_device(address) || fault("%s should be host memory", use);
+}
+
+static int copy(void *to, bool to_device, const void *from, bool from_device, size_t bytes)
+{
+    if (device_enter() && bytes && is_on(to_device, to, bytes, "a copy's target") &&
+        is_on(from_device, from, bytes, "a copy's source")) {
+        memory_expose(true);
+        memmove(to, from, bytes);
+        memory_expose(false);
+    }
+    return device_leave();
+}
+
+int cuMemcpyHtoDAsync_v2(void *to, const void *from, size_t bytes, void *stream)
+{
+    return copy(to, true, from, false, bytes);
+}
+
+int cuMemcpyDtoHAsync_v2(void *to, const void *from, size_t bytes, void *stream)
+{
+    return copy(to, false, from, true, bytes);
+}
+
+int cuMemcpyDtoDAsync_v2(void *to, const void *from, size_t bytes, void *stream)
+{
+    return copy(to, true, from, true, bytes);
+}
+
+int cuMemsetD8Async(void *to, unsigned char byte, size_t bytes, void *stream)
+{
+    if (device_enter() && bytes && memory_require(to, bytes, "a fill's target")) {
+        memory_expose(true);
+        memset(to, byte, bytes);
+        memory_expose(false);
+    }
+    return device_leave();
+}
+
+int cuModuleLoadData(void **module, const void *image)
+{
+    if (device_enter())
+        *module = module_load(image);
+    return device_leave();
+}
+
+int cuModuleUnload(void *module)
+{
+    if (device_enter())
+        module_unload(module);
+    return device_leave();
+}
+
+int cuModuleGetFunction(void **function, void *module, const char *name)
+{
+    if (device_enter())
+        *function = module_find(module, name);
+    return device_leave();
+}
+
+/* Static shared memory is known by module, not by kernel, so none is counted. */
+int cuFuncGetAttribute(int *value, int attribute, void *function)
+{
+    *value = 0;
+    return attribute == CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES ? do_nothing() : INVALID_VALUE;
+}
+
+int cuFuncSetAttribute(void *function, int attribute, int value)
+{
+    if (attribute != CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES || value < 0 ||
+        value > MAX_SHARED_BYTES)
+        return INVALID_VALUE;
+    if (device_enter())
+        ((struct function *)function)->shared_limit = (unsigned)value;
+    return device_leave();
+}
+
+static bool is_within_limits(const struct function *function, struct simt_place place,
+                             unsigned shared_bytes)
+{
+    const char *name = function->name;
+    if (place.blocks == 0 || place.blocks > INT32_MAX)
+        return fault("%s is launched with %u blocks", name, place.blocks);
+    if (place.threads == 0 || place.threads > MAX_THREADS ||
+        place.threads > function->kernel->max_threads)
+        return fault("%s is launched with %u threads a block, and its bound is %u", name,
+                     place.threads, function->kernel->max_threads);
+    if (shared_bytes > function->shared_limit)
+        return fault("%s is launched with %u bytes of shared memory, and may have %u", name,
+                     shared_bytes, function->shared_limit);
+    if (function->kernel->parameter_bytes > MAX_PARAMETER_BYTES)
+        return fault("%s has %lu bytes of parameters", name, function->kernel->parameter_bytes);
+    return true;
+}
+
+int cuLaunchKernel(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                   unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
+                   void *stream, void **arguments, void **extra)
+{
+    if (grid_y != 1 || grid_z != 1 || block_y != 1 || block_z != 1 || extra)
+        return INVALID_VALUE;
+    const struct function *called = function;
+    const struct simt_image *image = called->module->image;
+    struct simt_place place = {.threads = block_x, .blocks = grid_x};
+    if (device_enter() && is_within_limits(called, place, shared_bytes)) {
+        launch = (struct launch){
+            .function = called,
+            .parameter = {arguments[0], called->kernel->parameter_bytes},
+            .dynamic_shared = {(char *)simt_dynamic_shared, shared_bytes},
+            .static_shared = {image->shared, (size_t)(image->end - image->shared)},
+            .constants = {image->first, (size_t)(image->shared - image->first)},
+            .place = place,
+        };
+        memory_expose(true);
+        run_grid();
+        memory_expose(false);
+    }
+    return device_leave();
+}

@@ -1,0 +1,156 @@
+/* NVRTC's functions, over the host's C++ compiler: the "cubin" is a shared object. When
+ * WEFT_SIMT_NVRTC names the real NVRTC, that must accept each source too. */
+#include "nvrtc.h"
+
+#include "stand_in.h"
+
+#include <dlfcn.h>
+#include <ftw.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { NVRTC_SUCCESS = 0, NVRTC_NO_PROGRAM = 2, NVRTC_REFUSED = 6 };
+
+struct program {
+    char folder[PATH_MAX / 2];
+    void *real_library;
+    void *real_program;
+    struct span log;
+    struct span object;
+};
+
+/* A function of the real NVRTC. */
+#define REAL(program, name) ((__typeof__(name) *)dlsym((program)->real_library, #name))
+
+static const char *real_nvrtc(void)
+{
+    const char *path = getenv("WEFT_SIMT_NVRTC");
+    return path && *path ? path : NULL;
+}
+
+/* No real version is below 7, so the two kinds never share a file in Weft's cache. */
+int nvrtcVersion(int *major, int *minor)
+{
+    *major = real_nvrtc() != NULL;
+    *minor = SIMT_VERSION;
+    return NVRTC_SUCCESS;
+}
+
+static const char *path_in(char path[PATH_MAX], const struct program *program, const char *name)
+{
+    snprintf(path, PATH_MAX, "%s/%s", program->folder, name);
+    return path;
+}
+
+static bool add_file(const struct program *program, const char *name, const char *text)
+{
+    char path[PATH_MAX];
+    return write_file(path_in(path, program, name), (struct span){(char *)text, strlen(text)});
+}
+
+int nvrtcCreateProgram(void **handle, const char *source, const char *name, int count,
+                       const char *const *headers, const char *const *header_names)
+{
+    struct program *program = calloc(1, sizeof *program);
+    if (!program)
+        return NVRTC_NO_PROGRAM;
+    *handle = program;
+    snprintf(program->folder, sizeof program->folder, "%s/weft-simt-XXXXXX", temporary_folder());
+    if (!mkdtemp(program->folder)) {
+        free(program);
+        return NVRTC_NO_PROGRAM;
+    }
+    bool created = add_file(program, "kernel.cc", source);
+    for (int k = 0; k < count && created; k++)
+        created = add_file(program, header_names[k], headers[k]);
+    if (created && real_nvrtc()) {
+        program->real_library = dlopen(real_nvrtc(), RTLD_NOW | RTLD_LOCAL);
+        created = program->real_library &&
+                  REAL(program, nvrtcCreateProgram)(&program->real_program, source, name, count,
+                                                    headers, header_names) == NVRTC_SUCCESS;
+    }
+    if (!created)
+        nvrtcDestroyProgram(handle);
+    return created ? NVRTC_SUCCESS : NVRTC_NO_PROGRAM;
+}
+
+static bool real_nvrtc_accepts(struct program *program, int count, const char *const *options)
+{
+    if (REAL(program, nvrtcCompileProgram)(program->real_program, count, options) == NVRTC_SUCCESS)
+        return true;
+    REAL(program, nvrtcGetProgramLogSize)(program->real_program, &program->log.bytes);
+    program->log.first = calloc(program->log.bytes + 1, 1);
+    if (program->log.first)
+        REAL(program, nvrtcGetProgramLog)(program->real_program, program->log.first);
+    return false;
+}
+
+int nvrtcCompileProgram(void *handle, int count, const char *const *options)
+{
+    struct program *program = handle;
+    if (program->real_program && !real_nvrtc_accepts(program, count, options))
+        return NVRTC_REFUSED;
+    char source[PATH_MAX];
+    char object[PATH_MAX];
+    /* clang-format off */
+    const char *const command[] = {
+        SIMT_COMPILER, "-std=gnu++20", "-Og", "-g1", "-w", "-pipe", "-fmax-errors=5",
+        "-nostdinc", "-I", program->folder, "-include", SIMT_BUILTINS,
+        "-ffp-contract=off", "-fwrapv", "-fno-strict-aliasing", "-fno-math-errno", "-fsigned-char",
+        "-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics", "-fno-stack-protector",
+        /* For access.c. */
+        "-fsanitize=thread", "--param=tsan-instrument-func-entry-exit=0",
+        "--param=tsan-distinguish-volatile=1",
+        "-shared", "-fPIC", "-fno-plt", "-fvisibility=hidden", "-nostdlib", "-Wl,-Bsymbolic",
+        path_in(source, program, "kernel.cc"), "-o", path_in(object, program, "kernel.so"),
+        SIMT_LIBRARY, "-lgcc", NULL};
+    /* clang-format on */
+    program->log = run_program(command);
+    program->object = read_file(object);
+    return program->object.bytes ? NVRTC_SUCCESS : NVRTC_REFUSED;
+}
+
+int nvrtcGetProgramLogSize(void *handle, size_t *bytes)
+{
+    *bytes = ((struct program *)handle)->log.bytes + 1;
+    return NVRTC_SUCCESS;
+}
+
+int nvrtcGetProgramLog(void *handle, char *log)
+{
+    const struct program *program = handle;
+    snprintf(log, program->log.bytes + 1, "%s", program->log.first ? program->log.first : "");
+    return NVRTC_SUCCESS;
+}
+
+int nvrtcGetCUBINSize(void *handle, size_t *bytes)
+{
+    *bytes = ((struct program *)handle)->object.bytes;
+    return NVRTC_SUCCESS;
+}
+
+int nvrtcGetCUBIN(void *handle, char *cubin)
+{
+    const struct program *program = handle;
+    memcpy(cubin, program->object.first, program->object.bytes);
+    return NVRTC_SUCCESS;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    return remove(path);
+}
+
+int nvrtcDestroyProgram(void **handle)
+{
+    struct program *program = *handle;
+    if (program->real_program)
+        REAL(program, nvrtcDestroyProgram)(&program->real_program);
+    nftw(program->folder, remove_entry, 2, FTW_DEPTH | FTW_PHYS);
+    free(program->log.first);
+    free(program->object.first);
+    free(program);
+    *handle = NULL;
+    return NVRTC_SUCCESS;
+}
