@@ -6,7 +6,7 @@ file(GLOB test_sources CONFIGURE_DEPENDS */*.c)
 list(FILTER test_sources EXCLUDE REGEX "/tests/simt/[^/]*$")
 
 add_executable(weft_tests ${test_sources})
-target_include_directories(weft_tests PRIVATE .)
+target_include_directories(weft_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(weft_tests PRIVATE WEFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            WEFT_BUILD_DIR="${PROJECT_BINARY_DIR}")
 target_link_libraries(weft_tests PRIVATE weft weft_options PkgConfig::CRITERION Threads::Threads m

@@ -1,9 +1,15 @@
-/* What a test may ask of the stand-in for a GPU, libweft_simt.so. Find these with dlsym in the
- * library that WEFT_CUDA_LIBRARY names. */
+/* What a test may ask of the stand-in for a GPU, libweft_simt.so. Tests do not link it:
+ *
+ *     STAND_IN(weft_simt_fail_allocation)(3);
+ */
 #ifndef SIMT_SIMT_H
 #define SIMT_SIMT_H
 
+#include <dlfcn.h>
 #include <stdint.h>
+
+#define STAND_IN_LIBRARY WEFT_BUILD_DIR "/libweft_simt.so"
+#define STAND_IN(name) ((__typeof__(name) *)dlsym(dlopen(STAND_IN_LIBRARY, RTLD_NOW), #name))
 
 /* Lets `skipped` device allocations succeed and fails the next, once. A negative count disarms. */
 void weft_simt_fail_allocation(int64_t skipped);
