@@ -16,12 +16,15 @@
 #include "GraphBLAS/built_ins.h"
 #include "GraphBLAS/constants.h"
 #include "GraphBLAS/descriptors.h"
+#include "GraphBLAS/entrywise.h"
+#include "GraphBLAS/extract.h"
 #include "GraphBLAS/fields.h"
 #include "GraphBLAS/handles.h"
 #include "GraphBLAS/library.h"
 #include "GraphBLAS/lifetime.h"
 #include "GraphBLAS/objects.h"
 #include "GraphBLAS/properties.h"
+#include "GraphBLAS/reduce.h"
 #include "GraphBLAS/typed.h"
 
 #endif

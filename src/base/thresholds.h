@@ -45,4 +45,10 @@ enum {
         4, /* a transpose takes about as long as four products with a vector */
 };
 
+/* Extract, assign and the element-wise operations. */
+enum {
+    ENTRIES_PER_SEARCH = 8, /* a search for one entry costs about as much as a pass over these */
+    INDEX_TABLE_BITS_PER_SEARCH = 64, /* a word of the table costs about half a binary search */
+};
+
 #endif

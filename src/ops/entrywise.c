@@ -1,24 +1,88 @@
-/* The operations that are one step on whole matrices. */
+/* The operations in which an entry of the result depends only on the operands' entries there. */
+#include "base/thresholds.h"
 #include "ops/ops.h"
+#include "ops/parts.h"
 
-static struct matrix compute_union(struct computation *computation)
+static struct matrix compute_addition(struct computation *computation)
 {
     const struct call *call = computation->call;
-    struct matrix a = rows_like_output(computation, call->a);
-    struct matrix b = rows_like_output(computation, call->b);
+    struct matrix a = rows_under_mask(computation, call->a);
+    struct matrix b = rows_under_mask(computation, call->b);
     return matrix_union(computation->job, &a, &b, op_like_output(computation), call->op->z);
 }
 
 GrB_Info op_elementwise_add(const struct call *call)
 {
-    return run_call(call, compute_union, NULL);
+    return run_call(call, compute_addition, work_under_mask);
+}
+
+/* A, with the filler wherever only the other has an entry. Each is cast to `type` on its own, so
+ * that neither passes through the other's type. */
+static struct matrix padded(struct job *job, const struct matrix *a, const struct matrix *other,
+                            const struct scalar *filler, const struct type *type)
+{
+    if (a->format == FULL)
+        return *a;
+    struct matrix value = scalar_matrix(job, filler);
+    struct matrix padding = matrix_with_value(other, &value);
+    if (type)
+        return matrix_union(job, &padding, a, (struct turned_op){0}, type);
+    /* The operator ignores this operand, so only its pattern matters. */
+    struct matrix same = matrix_with_value(a, &value);
+    return matrix_union(job, &padding, &same, (struct turned_op){0}, value.type);
+}
+
+static struct matrix compute_union(struct computation *computation)
+{
+    struct job *job = computation->job;
+    const struct call *call = computation->call;
+    const struct op *op = call->op;
+    const struct scalar *fillers = call->details;
+    struct matrix a = rows_under_mask(computation, call->a);
+    struct matrix b = rows_under_mask(computation, call->b);
+    struct matrix x = padded(job, &a, &b, &fillers[0], op->reads_x ? op->x : NULL);
+    struct matrix y = padded(job, &b, &a, &fillers[1], op->reads_y ? op->y : NULL);
+    /* The patterns are equal, and sharing one spares the search. */
+    if (!matrix_is_dense(&x) && !matrix_is_dense(&y))
+        y = matrix_with_values_of(&x, &y);
+    return matrix_intersection(job, &x, &y, op_like_output(computation));
+}
+
+GrB_Info op_elementwise_union(const struct call *call)
+{
+    return run_call(call, compute_union, work_under_mask);
+}
+
+static struct operand sparser_operand(const struct call *call)
+{
+    return call->b.object->stored.slots < call->a.object->stored.slots ? call->b : call->a;
+}
+
+static struct matrix compute_product(struct computation *computation)
+{
+    const struct call *call = computation->call;
+    bool a_leads = sparser_operand(call).object == call->a.object;
+    struct matrix a = (a_leads ? rows_under_mask : rows_like_output)(computation, call->a);
+    struct matrix b = (a_leads ? rows_like_output : rows_under_mask)(computation, call->b);
+    return matrix_intersection(computation->job, &a, &b, op_like_output(computation));
+}
+
+static int64_t product_work(const struct call *call)
+{
+    int64_t searches = sparser_operand(call).object->stored.slots;
+    return smaller(work_under_mask(call), saturating_product(searches, ENTRIES_PER_SEARCH));
+}
+
+GrB_Info op_elementwise_multiply(const struct call *call)
+{
+    return run_call(call, compute_product, product_work);
 }
 
 static struct matrix compute_copy(struct computation *computation)
 {
     struct operand a = operand_turned(computation->call->a, computation->turned);
     if (a.transposed == a.object->by_column)
-        return a.object->stored;
+        return rows_under_mask(computation, computation->call->a);
     return matrix_transpose(computation->job, &a.object->stored);
 }
 
@@ -27,26 +91,39 @@ GrB_Info op_copy(const struct call *call)
     return run_call(call, compute_copy, NULL);
 }
 
-static struct matrix compute_selection(struct computation *computation)
+static struct matrix compute_application(struct computation *computation)
 {
     const struct call *call = computation->call;
-    struct matrix a = rows_like_output(computation, call->a);
-    return matrix_select(computation->job, &a, op_like_output(computation),
-                         &call->b.object->stored);
+    const struct binding *binding = call->details;
+    struct matrix a = rows_under_mask(computation, call->a);
+    struct turned_op op = op_like_output(computation);
+    op.swap_operands = binding->first;
+    if (!binding->scalar.type || !(binding->first ? op.op->reads_x : op.op->reads_y))
+        return matrix_apply(computation->job, &a, op, NULL);
+    struct matrix scalar = scalar_matrix(computation->job, &binding->scalar);
+    return matrix_apply(computation->job, &a, op, &scalar);
+}
+
+GrB_Info op_apply(const struct call *call)
+{
+    return run_call(call, compute_application, work_under_mask);
+}
+
+static struct matrix compute_selection(struct computation *computation)
+{
+    struct job *job = computation->job;
+    const struct binding *binding = computation->call->details;
+    struct matrix a = rows_under_mask(computation, computation->call->a);
+    struct matrix scalar = scalar_matrix(job, &binding->scalar);
+    struct turned_op op = op_like_output(computation);
+    if (!a.iso || op.op->positional || a.slots == 0)
+        return matrix_select(job, &a, op, &scalar);
+    /* One verdict holds for every entry. */
+    struct matrix sample = matrix_iso_value(&a);
+    return matrix_select(job, &sample, op, &scalar).slots ? a : matrix_empty(job, a);
 }
 
 GrB_Info op_select(const struct call *call)
 {
-    return run_call(call, compute_selection, NULL);
-}
-
-static struct matrix compute_sum(struct computation *computation)
-{
-    const struct call *call = computation->call;
-    return matrix_reduce(computation->job, &call->a.object->stored, call->add);
-}
-
-GrB_Info op_reduce_to_scalar(const struct call *call)
-{
-    return run_call(call, compute_sum, NULL);
+    return run_call(call, compute_selection, work_under_mask);
 }

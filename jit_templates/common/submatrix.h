@@ -1,0 +1,19 @@
+#ifndef COMMON_SUBMATRIX_H
+#define COMMON_SUBMATRIX_H
+
+#include "common/indices.h"
+
+struct region_arguments {
+    struct index_view rows;
+    struct index_view columns;
+    int64_t *sources;   /* for each of C's stored rows, the slot of A at which it begins */
+    struct marks marks; /* on A's slots */
+    bool every_row;     /* so rows need not be found */
+    bool outside;       /* mark what is not in the region */
+    bool spreads;       /* from positions to indices, not back */
+};
+
+extern const struct step look_up_entries, measure_taken_rows, copy_taken_rows, mark_region,
+    renumber_columns, renumber_rows, mirror_rows, place_block;
+
+#endif

@@ -1,0 +1,37 @@
+/* Reading a call's operands. */
+#include "base/thresholds.h"
+#include "ops/ops.h"
+#include "ops/parts.h"
+
+struct matrix scalar_matrix(struct job *job, const struct scalar *scalar)
+{
+    return scalar->object ? matrix_iso_value(&scalar->object->stored)
+                          : matrix_of_value(job, scalar->type, scalar->value);
+}
+
+bool mask_is_narrower(const struct mask *mask, int64_t slots)
+{
+    return mask && !mask->complemented && !matrix_is_dense(&mask->matrix) &&
+           mask->matrix.slots < slots / ENTRIES_PER_SEARCH;
+}
+
+struct matrix rows_under_mask(const struct computation *computation, struct operand operand)
+{
+    struct matrix a = rows_like_output(computation, operand);
+    if (!mask_is_narrower(computation->mask, a.slots))
+        return a;
+    struct region all = region_all(&a);
+    struct matrix where = matrix_pattern(&computation->mask->matrix);
+    return matrix_extract_at(computation->job, &a, &all, &where);
+}
+
+int64_t work_under_mask(const struct call *call)
+{
+    int64_t work = call->a.object->stored.slots;
+    if (call->b.object)
+        work = saturating_sum(work, call->b.object->stored.slots);
+    if (!call->mask.object)
+        return work;
+    struct mask mask = {call->mask.object->stored, call->mask_complemented};
+    return mask_is_narrower(&mask, work) ? mask.matrix.slots * ENTRIES_PER_SEARCH : work;
+}
