@@ -45,7 +45,8 @@ static const struct {
      "bytes[t] = own[t] = t; __syncthreads(); return poisoned && bytes[95 - t] == own[95 - t];",
      NULL},
     {"return __brev(6) == 0x60000000 && __clz(0) == 32 && __ffsll(1L << 40) == 41 &&"
-     "min(t, -1) == -1 && sqrtf(t * t) == t && __ldg((uint4 *)out + t / 2).w == 0;",
+     "min(t, -1) == -1 && sqrtf(t * t) == t && __ldg((uint4 *)out + t / 2).w == 0 && sizeof(uint4) "
+     "== 16;",
      NULL},
     {"__shared__ int cells[96]; cells[t] = 1; return cells[(t + 32) % 96] == 1;", "a trap"},
     {"__shared__ int cells[96]; cells[t] = 1; return cells[t ^ 1] == 1;", "a trap"},
@@ -57,7 +58,7 @@ static const struct {
     {"GB_DYNAMIC_SHARED(bytes); return bytes[t + 1];", "offset 96 of 96 bytes of dynamic shared"},
     {"return *host == 0;", "not device memory"},
     {"return *(int *)((char *)out + 2) == 0;", "misaligned"},
-    {"return __ldg((uint4 *)(out + 1)).x == 0;", "misaligned"},
+    {"uint4 words = *(uint4 *)(out + 1); return words.x == 0;", "misaligned"},
 };
 
 /* Calls a function of the stand-in, and DO also wants it to succeed. */

@@ -58,6 +58,12 @@ HOOK(__tsan_write_range, (void *at, size_t bytes), check(at, bytes, 1, true))
 HOOK(__tsan_init, (void), )
 /* NOLINTEND(bugprone-reserved-identifier) */
 
+void simt_check_vectors(const void *to, const void *from)
+{
+    if (((uintptr_t)to | (uintptr_t)from) % 16)
+        thread_fault("misaligned copy of a vector from %p to %p", from, to);
+}
+
 EXPORTED void *simt_memcpy(void *to, const void *from, size_t bytes);
 EXPORTED void *simt_memset(void *to, int byte, size_t bytes);
 

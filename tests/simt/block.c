@@ -54,17 +54,22 @@ static void switch_to(struct fiber *from, unsigned thread)
         fiber_switch(from, &block.threads[thread]);
 }
 
+static unsigned next_warp(unsigned warp)
+{
+    return warp + 1 < block.warp_count ? warp + 1 : 0;
+}
+
 /* Prefers a lane of the given warp. If all threads wait, one of them is woken to say for what. */
 static unsigned take_ready_thread(unsigned warp)
 {
     if (!block.warps[warp].ready)
         warp = random_below(block.warp_count);
     for (unsigned tried = 0; tried < block.warp_count && !block.warps[warp].ready; tried++)
-        warp = (warp + 1) % block.warp_count;
+        warp = next_warp(warp);
     if (!block.warps[warp].ready) {
         block.deadlocked = true;
         while (!block.warps[warp].meeting)
-            warp = (warp + 1) % block.warp_count;
+            warp = next_warp(warp);
         return warp * LANES + random_lane(block.warps[warp].meeting);
     }
     unsigned lane = random_lane(block.warps[warp].ready);

@@ -40,6 +40,20 @@ extern const struct simt_image simt_image = {__ehdr_start, __bss_start, _end};
     const simt_kernel simt_##name = {(void (*)(const void *))name, sizeof(Parameter), bounds}; \
     static void name(const Parameter &launch)
 
+/* The check on every access knows its size but not its type, so it asks for an alignment of 8 at
+ * most. As an empty member, this asks for 16 whenever the vector around it is copied. */
+struct simt_wide {
+    simt_wide() = default;
+    simt_wide(const simt_wide &other)
+    {
+        *this = other;
+    }
+    void operator=(const simt_wide &other)
+    {
+        simt_check_vectors(this, &other);
+    }
+};
+
 #define SIMT_VECTORS(name, Item)                                  \
     struct alignas(2 * sizeof(Item)) name##2                      \
     {                                                             \
@@ -48,6 +62,7 @@ extern const struct simt_image simt_image = {__ehdr_start, __bss_start, _end};
     struct alignas(16) name##4                                    \
     {                                                             \
         Item x, y, z, w;                                          \
+        [[no_unique_address]] simt_wide check;                    \
     };                                                            \
     inline name##2 make_##name##2(Item x, Item y)                 \
     {                                                             \
@@ -158,19 +173,11 @@ SIMT_ATOMIC(atomicOr, old | term)
 SIMT_ATOMIC(atomicXor, old ^ term)
 SIMT_ATOMIC(atomicCAS, old == expected ? term : old, decltype(Value()) expected)
 
-/* The check on every access knows its size but not its type, so it asks for 8 bytes at most. */
-template <typename Value> static inline Value *simt_aligned(Value *place)
-{
-    if (alignof(Value) > 8 && (size_t)place % alignof(Value))
-        simt_trap("a misaligned vector");
-    return place;
-}
-
-SIMT_DEFINE(auto __ldg(const auto *place), *simt_aligned(place))
+SIMT_DEFINE(auto __ldg(const auto *place), *place)
 SIMT_DEFINE(auto __ldca(const auto *place), __ldg(place))
 SIMT_DEFINE(auto __ldcg(const auto *place), __ldg(place))
 SIMT_DEFINE(auto __ldcs(const auto *place), __ldg(place))
-SIMT_DEFINE(void __stcg(auto *place, auto value), (void)(*simt_aligned(place) = value))
+SIMT_DEFINE(void __stcg(auto *place, auto value), (void)(*place = value))
 SIMT_DEFINE(void __stcs(auto *place, auto value), __stcg(place, value))
 
 SIMT_DEFINE(int __popc(unsigned word), __builtin_popcount(word))

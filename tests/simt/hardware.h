@@ -49,6 +49,8 @@ int simt_barrier(int vote);
 /* May let another thread run. */
 void simt_yield(void);
 
+void simt_check_vectors(const void *to, const void *from);
+
 __attribute__((noreturn)) void simt_trap(const char *cause);
 
 #endif
