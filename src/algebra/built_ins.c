@@ -59,5 +59,6 @@ struct cast cast_between(const struct type *to, const struct type *from)
 void cast_value(void *to, const struct type *to_type, const void *from,
                 const struct type *from_type)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): callers have asked can_cast */
     cast_between(to_type, from_type).function(to, from, from_type->size);
 }

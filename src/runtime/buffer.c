@@ -49,6 +49,7 @@ static void drop_copy(struct buffer *buffer, enum side side)
     }
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): through derived buffers */
 static void drop_derived(struct buffer *buffer)
 {
     for (int kind = 0; kind < DERIVED_KINDS; kind++) {
@@ -168,6 +169,7 @@ struct buffer *buffer_retain(struct buffer *buffer)
     return buffer;
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): through derived buffers */
 void buffer_release(struct buffer *buffer)
 {
     if (!buffer || --buffer->references > 0)
@@ -197,6 +199,7 @@ void buffer_unpin(struct buffer *buffer)
     pthread_mutex_unlock(&residency);
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): through derived buffers */
 void buffer_change(struct buffer *buffer, enum side side)
 {
     /* Until a GPU is in use, nothing but its owner can reach an unshared buffer. */

@@ -112,8 +112,8 @@ static int sort_run(const struct sort_request *request, struct run run, int end_
     int64_t places[DIGITS];
     int64_t widest = smaller(DIGIT_BITS, index_bits(run.end - run.first));
     while (shift < end_bit) {
-        int64_t passes = divide_up(end_bit - shift, widest);
-        struct digit digit = {shift, (int)divide_up(end_bit - shift, passes)};
+        int64_t passes = 1 + (end_bit - shift - 1) / widest;
+        struct digit digit = {shift, (int)(1 + (end_bit - shift - 1) / passes)};
         count_digits(request, run, digit, places);
         int64_t place = run.first;
         for (int value = 0; value < 1 << digit.bits; value++) {

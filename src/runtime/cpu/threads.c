@@ -52,8 +52,7 @@ void run_tasks(task_function *function, const void *context, int64_t tasks, int 
         return;
     }
     /* Neighbouring tasks go to one thread where there are plenty: they share pages and lines. */
-    int64_t run = larger(1, tasks / ((int64_t)threads * 64));
-#pragma omp parallel for num_threads(threads) schedule(dynamic, run)
+#pragma omp parallel for num_threads(threads) schedule(dynamic, larger(1, tasks / threads / 64))
     for (int64_t task = 0; task < tasks; task++)
         function(context, task, omp_get_thread_num());
 }

@@ -27,7 +27,7 @@ GrB_Info device_allocate(void **block, size_t bytes)
                     "out of GPU memory: could not allocate %zu bytes beside the %zu in use", bytes,
                     (size_t)in_use);
     CHECK(driver_check(result, "allocating"));
-    size_t now = in_use += bytes;
+    size_t now = atomic_fetch_add(&in_use, bytes) + bytes;
     if (now > peak)
         peak = now;
     return GrB_SUCCESS;
