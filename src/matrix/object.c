@@ -26,9 +26,19 @@ void object_adopt(struct job *job, struct object *object, const struct matrix *m
     object_drop_transpose(object);
 }
 
+/* A lender frees its memory once the object that it lent to is gone, so no other may share it. */
+static struct matrix without_loans(struct job *job, struct matrix a, const struct object *keeper)
+{
+    for (size_t k = 0; k < LENGTH(a.buffers); k++)
+        if (buffer_is_lent(a.buffers[k]) && a.buffers[k] != keeper->stored.buffers[k])
+            a.buffers[k] = job_unshared(job, a.buffers[k]);
+    return a;
+}
+
 void object_commit(struct job *job, struct object *object, const struct matrix *matrix)
 {
-    struct matrix conformed = matrix_conform(job, matrix, object->policy);
+    struct matrix conformed =
+        without_loans(job, matrix_conform(job, matrix, object->policy), object);
     object_adopt(job, object, &conformed);
 }
 
@@ -64,19 +74,33 @@ GrB_Info object_new(struct object **object, const struct type *type, int64_t hei
     return info;
 }
 
+static GrB_Info share_contents(struct object *copy, const struct matrix *contents)
+{
+    enum side side = HOST;
+    for (size_t k = 0; k < LENGTH(contents->buffers); k++)
+        if (contents->buffers[k] && contents->buffers[k]->lent[DEVICE])
+            side = DEVICE;
+    struct job job;
+    job_begin(&job, side);
+    struct matrix shared = without_loans(&job, *contents, copy);
+    object_adopt(&job, copy, &shared);
+    return job_end(&job);
+}
+
 GrB_Info object_duplicate(struct object **copy, struct object *original)
 {
     CHECK(object_finish(original));
     struct object *made = memory_new(sizeof *made);
     if (!made)
         return GrB_OUT_OF_MEMORY;
-    *made = (struct object){.handle.kind = HANDLE_OBJECT,
-                            .stored = original->stored,
-                            .by_column = original->by_column,
-                            .policy = original->policy};
-    matrix_retain(&made->stored);
-    *copy = made;
-    return GrB_SUCCESS;
+    *made = (struct object){
+        .handle.kind = HANDLE_OBJECT, .by_column = original->by_column, .policy = original->policy};
+    GrB_Info info = share_contents(made, &original->stored);
+    if (info == GrB_SUCCESS)
+        *copy = made;
+    else
+        object_free(made);
+    return info;
 }
 
 void object_free(struct object *object)

@@ -34,6 +34,11 @@ struct buffer {
     struct buffer *newer;
 };
 
+static inline bool buffer_is_lent(const struct buffer *buffer)
+{
+    return buffer && (buffer->lent[HOST] || buffer->lent[DEVICE]);
+}
+
 /* Uninitialised. A buffer made on the device is pinned. */
 GrB_Info buffer_new(struct buffer **buffer, size_t bytes, enum side side);
 
