@@ -23,6 +23,7 @@
 #include "GraphBLAS/import.h"
 #include "GraphBLAS/library.h"
 #include "GraphBLAS/lifetime.h"
+#include "GraphBLAS/multiply.h"
 #include "GraphBLAS/objects.h"
 #include "GraphBLAS/pack.h"
 #include "GraphBLAS/properties.h"

@@ -95,6 +95,23 @@ struct span {
     int64_t end;
 };
 
+/* The slot of a row, which must not be empty, that holds `target` if any does. */
+GB_INLINE int64_t nearest_slot(const void *indices, bool wide, struct span row, int64_t target)
+{
+    if (wide) {
+        int64_t p = row.begin;
+        for (int64_t length = row.end - p; length > 1; length -= length / 2)
+            p += ((const int64_t *)indices)[p + length / 2] <= target ? length / 2 : 0;
+        return p;
+    }
+    /* A narrow row is shorter than 2^32, and a GPU counts faster in 32 bits. */
+    const uint32_t *narrow = (const uint32_t *)indices + row.begin;
+    uint32_t p = 0;
+    for (uint32_t length = (uint32_t)(row.end - row.begin); length > 1; length -= length / 2)
+        p += narrow[p + length / 2] <= (uint32_t)target ? length / 2 : 0;
+    return row.begin + p;
+}
+
 GB_INLINE struct span stored_row(const struct view *view, int64_t k)
 {
     struct span span = {row_begin(view, k), row_begin(view, k + 1)};

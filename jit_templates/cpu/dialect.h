@@ -39,6 +39,12 @@ GB_INLINE int count_bits(uint32_t word)
     return __builtin_popcount(word);
 }
 
+/* The bits needed to write a number that is not negative. */
+GB_INLINE int bit_length(int64_t number)
+{
+    return number ? 64 - __builtin_clzll((uint64_t)number) : 0;
+}
+
 /* Joins the bits that the lanes set, lane n having set at most bit n. */
 GB_INLINE uint32_t join_lane_bits(uint32_t bits)
 {
@@ -53,6 +59,18 @@ GB_INLINE int64_t lanes_total(int64_t value)
 GB_INLINE int64_t lanes_max(int64_t value)
 {
     return value;
+}
+
+/* A flag that several threads may raise at once. */
+GB_INLINE bool read_flag(const uint8_t *flag)
+{
+    return __atomic_load_n(flag, __ATOMIC_RELAXED);
+}
+
+GB_INLINE void raise_flag(uint8_t *flag)
+{
+    if (!read_flag(flag))
+        __atomic_store_n(flag, 1, __ATOMIC_RELAXED);
 }
 
 /* Each returns the value from before. */
@@ -104,6 +122,9 @@ GB_INLINE uint64_t peek(const void *place, size_t size, uint64_t identity)
 
 /* The CPU has no atomic add of reals, and sums all go by swaps. One lane has nothing to gather. */
 #define GB_NATIVE_ATOMIC_ADD(place, term) false
+#define GB_LOAD_B_RUN(ys, p, length)      \
+    for (int v_ = 0; v_ < (length); v_++) \
+    GB_LOAD_B(GB_AT(y, ys, v_), (p) + v_)
 #define GB_SUM_LANES(sum, exists, lanes) ((void)0)
 
 #endif

@@ -68,6 +68,12 @@ GB_INLINE int count_bits(uint32_t word)
     return __popc(word);
 }
 
+/* The bits needed to write a number that is not negative. */
+GB_INLINE int bit_length(int64_t number)
+{
+    return 64 - __clzll(number);
+}
+
 /* Joins the bits that the lanes set, lane n having set at most bit n. */
 GB_INLINE uint32_t join_lane_bits(uint32_t bits)
 {
@@ -111,19 +117,52 @@ GB_INLINE void shuffle_value(Value *to, const Value *from, int lane, uint32_t me
 #define GB_SHUFFLE(to, from, lane) shuffle_value(to, from, lane, GB_ALL_LANES)
 
 /* Gathers a team's sums into its first lane, in the order of the lanes. */
-#define GB_SUM_LANES(sum, exists, lanes)                                                          \
-    do {                                                                                          \
-        uint32_t members = team_mask(lanes);                                                      \
-        uint32_t holders = __ballot_sync(members, exists) & members;                              \
-        GB_UNROLL                                                                                 \
-        for (int distance = 1; distance < (lanes); distance *= 2) {                               \
-            GB_DECLARE(z, theirs);                                                                \
-            shuffle_value(theirs, sum, GB_LANE + distance, members);                              \
-            if (GB_START_IS_NEUTRAL || (holders >> GB_LANE >> distance & ((1u << distance) - 1))) \
-                GB_ACCUMULATE(sum, exists, theirs);                                               \
-        }                                                                                         \
-        (exists) = holders != 0;                                                                  \
+#define GB_SUM_LANES(sum, exists, lanes)                                           \
+    do {                                                                           \
+        uint32_t members = team_mask(lanes);                                       \
+        uint32_t holders = __ballot_sync(members, exists) & members;               \
+        GB_UNROLL                                                                  \
+        for (int distance = 1; distance < (lanes); distance *= 2) {                \
+            GB_DECLARE(z, theirs);                                                 \
+            shuffle_value(theirs, sum, GB_LANE ^ distance, members);               \
+            uint32_t theirs_exist = holders >> ((GB_LANE ^ distance) & -distance); \
+            if (GB_START_IS_NEUTRAL || theirs_exist & ((1u << distance) - 1))      \
+                GB_ACCUMULATE(sum, exists, theirs);                                \
+        }                                                                          \
+        (exists) = holders != 0;                                                   \
     } while (0)
+
+/* Whether any of a team's sums can no longer change. It costs nothing where none ever could. */
+#define GB_TEAM_SETTLED(sum, exists, lanes)         \
+    ((GB_HAS_TERMINAL || GB_SUM == SUM_BY_STORE) && \
+     __any_sync(team_mask(lanes), GB_SETTLED(sum, exists)))
+
+/* Neighbouring values of B. A run of 16 bytes is one load, and must be aligned so. */
+#define GB_LOAD_B_RUN(ys, p, length)                                                    \
+    do {                                                                                \
+        gb_b run[length];                                                               \
+        bool iso = on->b.layout & LAYOUT_ISO;                                           \
+        if (GB_READS_B && sizeof run == sizeof(uint4) && (length) > 1 && !iso) {        \
+            uint4 words = *(const uint4 *)GB_VALUE(b, p);                               \
+            memcpy(run, &words, sizeof run < sizeof words ? sizeof run : sizeof words); \
+        } else if (GB_READS_B) {                                                        \
+            for (int v = 0; v < (length); v++)                                          \
+                run[v] = *GB_VALUE(b, (p) + v);                                         \
+        }                                                                               \
+        for (int v = 0; v < (length); v++)                                              \
+            gb_b_to_y((ys) + v, run + v);                                               \
+    } while (0)
+
+/* A flag that several threads may raise at once. */
+GB_INLINE bool read_flag(const uint8_t *flag)
+{
+    return *(const volatile uint8_t *)flag;
+}
+
+GB_INLINE void raise_flag(uint8_t *flag)
+{
+    *flag = 1;
+}
 
 /* Each returns the value from before. */
 GB_INLINE int64_t atomic_increase(int64_t *counter, int64_t amount)

@@ -36,6 +36,54 @@ enum {
 };
 #define DEVICE_START_PS 4e11 /* a context, and the first kernels loaded */
 
+/* Choosing how to multiply. */
+enum {
+    PUSH_COST = 3,       /* a product added by an atomic, against one in a row's own sum */
+    SORT_COST = 12,      /* and one that goes through a sort */
+    EARLY_EXIT_GAIN = 4, /* how much of a pull a sum that stops early saves */
+    FEW_ROWS = 32,       /* so few rows of A cannot fill a machine a row at a time */
+    SCATTER_AREA_PER_PRODUCT = 64, /* clearing a dense result is this much cheaper than sorting */
+    DOT_MASK_PER_PRODUCT = 4,      /* with a larger mask, forming every product is cheaper */
+    HOST_ROW_PRODUCTS_MAX =
+        1 << 15,               /* one thread gathers a row this long before others could start */
+    HOST_SORT_BATCH = 1 << 20, /* products, at about 60 bytes each */
+    DEVICE_SORT_BATCH = 1 << 24,
+};
+
+/* Masked dot products. */
+enum {
+    DOT_DIRECT_WORK = 200, /* steps of a search that cost about as much as queueing the pair */
+    DOT_LEAST_GROUP = 4,
+    DOT_HELD_STREAM = 1 << 14, /* a longer partner would keep one team busy while the rest wait */
+    DOT_MERGE_RATIO = 6,
+    DOT_LOOSE_PIECE = 2048,
+    HOST_DOT_TABLE_BITS = 1 << 23, /* 1 MB, about a core's second cache */
+    HOST_DOT_HASH_SLICE = 2048,
+    DEVICE_DOT_SEARCH_LANES = 4,
+    DEVICE_DOT_HASH_LANES = 16,
+    DEVICE_DOT_HASH_BATCH = 4,
+};
+
+/* Products with a dense operand. */
+enum {
+    PULL_EVEN_ROWS = 3, /* rows are even if the longest is within this of the mean, or is short */
+    PULL_SHORT_ROW = 64,
+    PULL_TILE_RUN = 8,
+    PULL_TILE_SHARE = 1024,
+    DEVICE_DENSE_SHARE = 256,
+    DEVICE_DENSE_BATCH = 4,
+    HOST_DENSE_RUN_BYTES = 256, /* of sums that a CPU keeps in vector registers */
+};
+
+/* The general product. A spread is the columns that a row spans for each of its products. */
+enum {
+    HOST_CACHED_SPAN = 1 << 20,
+    HOST_CACHED_SPREAD = 8192, /* the summary skips 4096 columns at a step */
+    HOST_SPREAD = 12,
+    DEVICE_SPREAD = 512,
+    DEVICE_UNFIT_SPREAD = 4096,
+};
+
 /* Formats. */
 enum {
     EXACT_FORMAT_MAX_SLOTS = 1 << 14, /* up to here, entries are counted just to choose a format */

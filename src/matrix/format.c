@@ -108,10 +108,9 @@ static struct matrix as_bitmap(struct job *job, const struct matrix *a)
         c.present = job_filled(job, c.slots, 1, 1);
         return c;
     }
-    c = matrix_new_dense(job, *a, FULL);
-    c.format = BITMAP;
+    c = matrix_new_dense(job, *a, BITMAP);
     c.entries = a->entries;
-    c.present = job_filled(job, c.slots, 1, 0);
+    job_fill(job, c.present, 0);
     LAUNCH_PLAIN(job, scatter_to_dense, (&(struct kernel){.a = a, .c = &c}), a->slots);
     return c;
 }

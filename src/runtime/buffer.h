@@ -12,8 +12,9 @@ enum side { HOST, DEVICE };
 /* What is worth keeping about a buffer's contents. A write drops it, and so may a full device. */
 enum derived {
     DERIVED_NARROW_COLUMNS, /* of 64-bit columns: the same in 32 bits */
-    DERIVED_ROW_HEADS,      /* of row starts: a ranked bit at each row's first entry */
-    DERIVED_FILLED_ROWS,    /* of row starts: the rows that have entries */
+    DERIVED_ROW_HEADS,      /* of row starts: a bit at each row's first entry, and their ranks */
+    DERIVED_HEAD_RANKS,
+    DERIVED_FILLED_ROWS, /* of row starts: the rows that have entries */
     DERIVED_KINDS
 };
 

@@ -118,11 +118,17 @@ struct buffer *job_new(struct job *job, int64_t count, size_t size)
 struct buffer *job_filled(struct job *job, int64_t count, size_t size, int byte)
 {
     struct buffer *buffer = job_new(job, count, size);
-    if (buffer && job->side == HOST)
-        parallel_fill(buffer->copies[HOST], byte, buffer->bytes);
-    else if (buffer && buffer->bytes)
-        job_check(job, device_fill(buffer->copies[DEVICE], byte, buffer->bytes));
+    job_fill(job, buffer, byte);
     return buffer;
+}
+
+void job_fill(struct job *job, struct buffer *buffer, int byte)
+{
+    void *address = job_write(job, buffer);
+    if (address && job->side == HOST)
+        parallel_fill(address, byte, buffer->bytes);
+    else if (address && buffer->bytes)
+        job_check(job, device_fill(address, byte, buffer->bytes));
 }
 
 struct buffer *job_copy_in(struct job *job, const void *host, size_t bytes)

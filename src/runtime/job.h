@@ -72,6 +72,7 @@ struct buffer *job_unshared(struct job *job, struct buffer *buffer);
 const void *job_read(struct job *job, struct buffer *buffer);
 void *job_write(struct job *job, struct buffer *buffer);
 
+void job_fill(struct job *job, struct buffer *buffer, int byte);
 void job_copy(struct job *job, struct buffer *to, size_t to_offset, struct buffer *from,
               size_t from_offset, size_t bytes);
 

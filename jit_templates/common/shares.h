@@ -1,0 +1,81 @@
+/* Cutting A's rows into equal shares of entries and rows together: row k begins at the place
+ * row_begin(k) + k. A row no longer than a share stays whole, in the share where it begins. */
+#ifndef COMMON_SHARES_H
+#define COMMON_SHARES_H
+
+#include "common/pull.h"
+
+#include "common/kernel.h"
+
+/* The first row that begins at or after a place. */
+GB_INLINE int64_t row_from_place(const struct view *a, int64_t place)
+{
+    int64_t low = 0;
+    int64_t high = a->row_count;
+    while (low < high) {
+        int64_t middle = (low + high) / 2;
+        if (row_begin(a, middle) + middle < place)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* Where a share begins: its first whole row, and its first slot, which may lie in the row before.
+ */
+struct cut {
+    int64_t row;
+    int64_t slot;
+};
+
+GB_INLINE struct cut cut_before(const struct view *a, const struct pull_arguments *k, int64_t share)
+{
+    int64_t place = share * k->share_length;
+    struct cut cut = {row_from_place(a, place), 0};
+    cut.slot = row_begin(a, cut.row);
+    if (cut.row > 0 && cut.slot - row_begin(a, cut.row - 1) > k->share_length)
+        cut.slot = least_of(cut.slot, place - (cut.row - 1));
+    return cut;
+}
+
+GB_INLINE void store_result(const struct operands *on, int64_t q, const void *sum, bool exists)
+{
+    set_present(&on->c, q, exists);
+    if (exists)
+        GB_STORE(on->c.values, q, sum);
+}
+
+GB_INLINE void store_carry(const struct operands *on, const struct pull_arguments *k, int64_t q,
+                           const void *sum, bool exists)
+{
+    (void)on;
+    k->carry_exists[q] = exists;
+    if (exists)
+        GB_STORE(k->carries, q, sum);
+}
+
+/* Over the shares times C's width. The first share to carry for a row adds all that do. */
+GB_INLINE void fold_carries(const struct operands *on, const struct pull_arguments *k,
+                            struct slice slice)
+{
+    int64_t width = on->c.width;
+    GB_EACH(item) {
+        int64_t share = width == 1 ? item : item / width;
+        int64_t row = k->carry_rows[share];
+        if (row < 0 || k->carry_rows[share - 1] == row)
+            continue;
+        int64_t end = gallop(k->carry_rows, true, share + 1, k->shares, row + 1) * width;
+        GB_DECLARE_SUM(carried);
+        for (int64_t p = item; p < end; p += width)
+            if (k->carry_exists[p])
+                GB_ACCUMULATE(carried, carried_exists, GB_AT(z, k->carries, p));
+        int64_t q = row * width + item - share * width;
+        if (carried_exists && holds_entry(&on->c, q))
+            GB_ADD(GB_AT(z, on->c.values, q), carried);
+        else if (carried_exists)
+            store_result(on, q, carried, true);
+    }
+}
+
+#endif

@@ -1,0 +1,38 @@
+/* What the CPU's two row accumulators share. Their steps run over the products, so that tasks are
+ * of equal work: a task takes the rows whose first product is in its slice. */
+#ifndef CPU_ROWS_H
+#define CPU_ROWS_H
+
+#include "common/rows.h"
+
+#include "common/kernel.h"
+
+enum { PREFETCH_AHEAD = 4 };
+
+GB_INLINE struct span rows_of_slice(const struct operands *on, const struct rows_arguments *k,
+                                    struct slice slice)
+{
+    return (struct span){lower_bound(k->products, true, 0, on->a.row_count, slice.first),
+                         lower_bound(k->products, true, 0, on->a.row_count, slice.end)};
+}
+
+GB_INLINE int64_t products_of(const struct rows_arguments *k, int64_t row)
+{
+    return k->products[row + 1] - k->products[row];
+}
+
+/* The row of B that A's slot selects. It also asks for the rows that come next. */
+GB_INLINE struct span selected_row(const struct operands *on, int64_t pa, bool with_values)
+{
+    const struct view *b = &on->b;
+    if (pa + 2 * PREFETCH_AHEAD < on->a.slots && !(b->layout & LAYOUT_HYPER)) {
+        GB_PREFETCH(b->starts + sparse_column(&on->a, pa + 2 * PREFETCH_AHEAD));
+        int64_t ahead = b->starts[sparse_column(&on->a, pa + PREFETCH_AHEAD)];
+        GB_PREFETCH((const char *)b->columns + ahead * (is_wide(b) ? 8 : 4));
+        if (with_values && GB_READS_B && !(b->layout & LAYOUT_ISO))
+            GB_PREFETCH((const char *)b->values + ahead * b->value_size);
+    }
+    return find_row(b, sparse_column(&on->a, pa));
+}
+
+#endif

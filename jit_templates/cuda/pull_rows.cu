@@ -1,0 +1,55 @@
+/* C<mask> = A * B for a dense column B, where A's rows are of like length or a sum tends to end
+ * early. A team of lanes takes each row: it tests the mask first, keeps several loads in flight,
+ * and stops at the monoid's terminal value. The mask is one row. */
+#include "common/shares.h"
+
+constexpr int TEAM = GB_CONSTANT(0);
+constexpr int BATCH = GB_CONSTANT(2);
+
+/* Over A's stored rows. */
+GB_KERNEL(pull_rows, struct pull_arguments)
+{
+    const struct view *a = &on->a;
+    int member = GB_LANE % TEAM;
+    for (int64_t row = slice.first + GB_LANE / TEAM; row < slice.end; row += GB_LANES / TEAM) {
+        int64_t i = row_index(a, row);
+        struct span span = {0, 0};
+        if (mask_allows(on, 0, i))
+            span = stored_row(a, row);
+        GB_DECLARE_SUM(sum);
+        for (int64_t first = span.begin; first < span.end; first += TEAM * BATCH) {
+            int left = (int)least_of(span.end - first, TEAM * BATCH) - member;
+            int64_t inner[BATCH];
+            bool found[BATCH];
+            GB_DECLARE_MANY(x, x, BATCH);
+            GB_DECLARE_MANY(y, y, BATCH);
+            GB_UNROLL
+            for (int n = 0; n < BATCH; n++) {
+                int64_t p = first + member + n * TEAM;
+                found[n] = n * TEAM < left && holds_entry(a, p);
+                inner[n] = found[n] ? column_at(a, p, span.begin) : 0;
+                if (found[n])
+                    GB_LOAD_A(x + n, p);
+            }
+            GB_UNROLL
+            for (int n = 0; n < BATCH; n++) {
+                found[n] = found[n] && holds_entry(&on->b, inner[n]);
+                if (found[n])
+                    GB_LOAD_B(y + n, inner[n]);
+            }
+            GB_UNROLL
+            for (int n = 0; n < BATCH; n++) {
+                GB_DECLARE(z, product);
+                if (found[n]) {
+                    GB_MULT(product, x + n, y + n, i, inner[n], 0);
+                    GB_ACCUMULATE(sum, sum_exists, product);
+                }
+            }
+            if (first + TEAM * BATCH < span.end && GB_TEAM_SETTLED(sum, sum_exists, TEAM))
+                break;
+        }
+        GB_SUM_LANES(sum, sum_exists, TEAM);
+        if (member == 0)
+            store_result(on, row, sum, sum_exists);
+    }
+}

@@ -1,0 +1,156 @@
+/* C = A * B for sparse A and a dense column B, in equal tiles of entries whatever the rows'
+ * lengths. A lane reads a run of entries with 16-byte loads and sums it row by row, guided by a bit
+ * at each row's first entry. A segmented scan across the warp then finishes the rows that span
+ * lanes. */
+#include "common/marks.h"
+#include "common/shares.h"
+
+constexpr int RUN = GB_CONSTANT(1);
+constexpr int TILE = GB_LANES * RUN;
+
+/* Loads that the cache should drop first: the entries are read once, but B again and again. */
+template <typename Item> GB_INLINE void stream_run(Item (&run)[RUN], const Item *from, int length)
+{
+    if constexpr (sizeof run % sizeof(uint4) == 0) {
+        if (length == RUN) {
+            uint4 words[sizeof run / sizeof(uint4)];
+            GB_UNROLL
+            for (size_t w = 0; w < sizeof run / sizeof(uint4); w++)
+                words[w] = __ldcs((const uint4 *)from + w);
+            memcpy(run, words, sizeof run);
+            return;
+        }
+    }
+    GB_UNROLL
+    for (int n = 0; n < RUN; n++)
+        if (n < length)
+            run[n] = from[n];
+}
+
+struct run_of_entries {
+    int64_t inner[RUN];
+    bool found[RUN];
+    gb_x x[RUN];
+    gb_y y[RUN];
+};
+
+GB_INLINE void load_run(const struct operands *on, run_of_entries *run, int64_t p, int length)
+{
+    uint32_t columns[RUN];
+    gb_a values[RUN];
+    bool iso = on->a.layout & LAYOUT_ISO;
+    if (!is_wide(&on->a))
+        stream_run(columns, (const uint32_t *)on->a.columns + p, length);
+    if (GB_READS_A && !iso)
+        stream_run(values, GB_VALUE(a, p), length);
+    GB_UNROLL
+    for (int n = 0; n < RUN; n++) {
+        run->found[n] = n < length;
+        if (!run->found[n])
+            continue;
+        run->inner[n] = is_wide(&on->a) ? sparse_column(&on->a, p + n) : columns[n];
+        run->found[n] = holds_entry(&on->b, run->inner[n]);
+        GB_LOAD_B(run->y + n, run->inner[n]);
+        if (iso)
+            GB_LOAD_A(run->x + n, 0);
+        else
+            gb_a_to_x(run->x + n, values + n);
+    }
+}
+
+/* Rows are counted among those that have entries. */
+GB_INLINE int64_t stored_row_numbered(const struct pull_arguments *k, int64_t number)
+{
+    return k->filled_rows && number >= 0 ? k->filled_rows[number] : number;
+}
+
+/* Each lane's `tail` becomes the sum of the tails back to the nearest lane that has a head. */
+GB_INLINE void scan_tails(const struct operands *on, gb_z *tail, bool &tail_exists, bool has_head)
+{
+    uint32_t heads = __ballot_sync(GB_ALL_LANES, has_head) | 1;
+    int reach = GB_LANE - (31 - __clz(heads << (31 - GB_LANE) >> (31 - GB_LANE)));
+    uint32_t holders = __ballot_sync(GB_ALL_LANES, tail_exists);
+    holders = holders << (31 - GB_LANE) & ~(0x7fffffffu >> reach); /* this lane's is on top */
+    GB_UNROLL
+    for (int distance = 1; distance < GB_LANES; distance *= 2) {
+        GB_DECLARE(z, earlier);
+        GB_SHUFFLE(earlier, tail, GB_LANE - distance);
+        if (holders << distance >> (32 - distance)) {
+            if (GB_START_IS_NEUTRAL || tail_exists)
+                GB_ADD(earlier, tail);
+            GB_COPY(tail, earlier);
+            tail_exists = true;
+        }
+    }
+}
+
+/* Over A's slots. A slice is a share, and a whole number of tiles. C's flags start cleared. */
+GB_KERNEL(pull_tiles, struct pull_arguments)
+{
+    int64_t first_own = rank_of(k->heads, slice.first);
+    auto finish = [&](int64_t number, const gb_z *sum, bool exists) {
+        if (number < first_own)
+            store_carry(on, k, slice.index, sum, exists);
+        else if (exists)
+            store_result(on, stored_row_numbered(k, number), sum, true);
+    };
+    if (GB_LANE == 0)
+        k->carry_rows[slice.index] = stored_row_numbered(k, first_own - 1);
+
+    GB_DECLARE_SUM(sum); /* between tiles, the first lane holds the unfinished row's */
+    for (int64_t tile = slice.first; tile < slice.end; tile += TILE) {
+        int64_t p = least_of(tile + GB_LANE * RUN, slice.end);
+        int length = (int)least_of(slice.end - p, RUN);
+        run_of_entries run;
+        load_run(on, &run, p, length);
+        uint32_t heads = k->heads.words[p >> 5] >> (p & 31) & ((1u << length) - 1);
+        int64_t lead_number = rank_of(k->heads, p) - 1;
+        int64_t number = lead_number;
+
+        GB_DECLARE_SUM(lead); /* of the entries before the lane's first head */
+        GB_UNROLL
+        for (int n = 0; n < RUN; n++) {
+            if (heads >> n & 1) {
+                if (number == lead_number) {
+                    GB_COPY(lead, sum);
+                    lead_exists = sum_exists;
+                } else if (sum_exists) {
+                    store_result(on, stored_row_numbered(k, number), sum, true);
+                }
+                GB_CLEAR(sum, sum_exists);
+                number++;
+            }
+            if (run.found[n]) {
+                int64_t i = GB_POSITIONAL ? row_index(&on->a, stored_row_numbered(k, number)) : 0;
+                GB_DECLARE(z, product);
+                GB_MULT(product, run.x + n, run.y + n, i, run.inner[n], 0);
+                GB_ACCUMULATE(sum, sum_exists, product);
+            }
+        }
+
+        scan_tails(on, sum, sum_exists, heads != 0);
+        GB_DECLARE(z, before);
+        GB_SHUFFLE(before, sum, GB_LANE - 1);
+        bool before_exists = __ballot_sync(GB_ALL_LANES, sum_exists) >> ((GB_LANE - 1) & 31) & 1;
+        GB_CLEAR(sum, sum_exists);
+        if (GB_LANE == 0) {
+            if (before_exists)
+                GB_ACCUMULATE(sum, sum_exists, before);
+            GB_CLEAR(before, before_exists);
+        }
+        if (heads) {
+            if (lead_exists && !before_exists)
+                GB_COPY(before, lead);
+            else if (lead_exists)
+                GB_ADD(before, lead);
+            finish(lead_number, before, before_exists || lead_exists);
+        }
+    }
+    if (GB_LANE == 0)
+        finish(rank_of(k->heads, slice.end) - 1, sum, sum_exists);
+}
+
+GB_KERNEL(fold_pulled_carries, struct pull_arguments)
+{
+    fold_carries(on, k, slice);
+}

@@ -1,0 +1,146 @@
+/* Showing and compiling the kernels of a semiring, outside any call. */
+#include "api/entry.h"
+#include "base/thresholds.h"
+#include "jit/jit.h"
+#include "jit/source.h"
+#include "matrix/launch.h"
+#include "weft/inspect.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A template, with the operands and constants of a typical large call. */
+struct example {
+    const char *name;
+    const char *file;
+    enum format b_format;
+    enum format c_format;
+    int constants[JIT_CONSTANTS];
+};
+
+static const struct example cpu_examples[] = {
+    {"dot_merge", "cpu/dot_merge.c", SPARSE, BITMAP, {0}},
+    {"dot_search", "common/dot_search.c", SPARSE, BITMAP, {1}},
+    {"dot_hash", "cpu/dot_hash.c", SPARSE, BITMAP, {1}},
+    {"dot_dense", "common/dot_dense.c", FULL, BITMAP, {1}},
+    {"pull_rows", "cpu/pull.c", FULL, BITMAP, {0}},
+    {"push", "common/push.c", SPARSE, BITMAP, {0}},
+    {"sparse_dense", "common/sparse_dense.c", FULL, FULL, {1, 8, 1}},
+    {"row_bitmap", "cpu/row_bitmap.c", SPARSE, SPARSE, {0}},
+    {"row_hash", "cpu/row_hash.c", SPARSE, SPARSE, {0}},
+};
+
+static const struct example cuda_examples[] = {
+    {"dot_merge", "cuda/dot_merge.cu", SPARSE, BITMAP, {0}},
+    {"dot_search", "common/dot_search.c", SPARSE, BITMAP, {DEVICE_DOT_SEARCH_LANES}},
+    {"dot_hash",
+     "cuda/dot_hash.cu",
+     SPARSE,
+     BITMAP,
+     {DEVICE_DOT_HASH_LANES, DEVICE_DOT_HASH_BATCH, 1}},
+    {"dot_dense", "common/dot_dense.c", FULL, BITMAP, {8}},
+    {"pull_rows", "cuda/pull_rows.cu", FULL, BITMAP, {8, 0, 4}},
+    {"pull_tiles", "cuda/pull_tiles.cu", FULL, BITMAP, {0, PULL_TILE_RUN}},
+    {"push", "common/push.c", SPARSE, BITMAP, {0}},
+    {"sparse_dense", "common/sparse_dense.c", FULL, FULL, {8, 4, DEVICE_DENSE_BATCH}},
+    {"row_bitmap", "cuda/row_bitmap.cu", SPARSE, SPARSE, {32}},
+    {"row_hash", "cuda/row_hash.cu", SPARSE, SPARSE, {32}},
+};
+
+static const struct example *example_numbered(weft_backend backend, int index)
+{
+    bool cuda = backend == WEFT_BACKEND_CUDA;
+    if (index < 0 || (size_t)index >= (cuda ? LENGTH(cuda_examples) : LENGTH(cpu_examples)))
+        return NULL;
+    return (cuda ? cuda_examples : cpu_examples) + index;
+}
+
+static GrB_Info check_backend(weft_backend backend)
+{
+    if (backend == WEFT_BACKEND_CPU || backend == WEFT_BACKEND_CUDA)
+        return GrB_SUCCESS;
+    return fail(GrB_INVALID_VALUE, "the back end must be WEFT_BACKEND_CPU or WEFT_BACKEND_CUDA");
+}
+
+static GrB_Info kernel_name(const char **name, weft_backend backend, int index)
+{
+    CHECK(check_pointer(name, "name"));
+    CHECK(check_backend(backend));
+    const struct example *example = example_numbered(backend, index);
+    *name = example ? example->name : NULL;
+    return example ? GrB_SUCCESS : GrB_NO_VALUE;
+}
+
+static struct matrix example_matrix(const struct type *type, enum format format)
+{
+    struct matrix a = matrix_shape(type, 1, 1);
+    a.format = format;
+    return a;
+}
+
+static GrB_Info kernel_source(char **source, const struct semiring *semiring, const char *name,
+                              weft_backend backend)
+{
+    CHECK(check_pointer(source, "source"));
+    CHECK(check_handle(semiring, HANDLE_SEMIRING, "the semiring"));
+    CHECK(check_pointer(name, "name"));
+    CHECK(check_backend(backend));
+    const struct example *example;
+    for (int index = 0; (example = example_numbered(backend, index)); index++)
+        if (strcmp(example->name, name) == 0)
+            break;
+    if (!example)
+        return fail(GrB_INVALID_VALUE, "this back end has no template named \"%s\"", name);
+
+    const struct op *op = semiring->multiply;
+    struct matrix a = example_matrix(op->reads_x ? op->x : NULL, SPARSE);
+    struct matrix b = example_matrix(op->reads_y ? op->y : NULL, example->b_format);
+    struct matrix c = example_matrix(op->z, example->c_format);
+    struct kernel kernel = {
+        .a = &a, .b = &b, .c = &c, .op.op = op, .add = semiring->add, .work = JIT_LAYOUT_WORK};
+    memcpy(kernel.constants, example->constants, sizeof kernel.constants);
+    if (kernel_op_without_text(&kernel))
+        return fail(GxB_JIT_ERROR, "%s or one of its types has no name or text",
+                    op_name(kernel_op_without_text(&kernel)));
+    enum side side = backend == WEFT_BACKEND_CUDA ? DEVICE : HOST;
+    struct jit_spec spec = {.file = example->file};
+    struct text text = {0};
+    kernel_describe(&spec, &kernel, side);
+    GrB_Info info = write_source(&text, &spec, side);
+    if (info == GrB_SUCCESS)
+        *source = text.chars;
+    else
+        text_free(&text);
+    return info;
+}
+
+static GrB_Info kernel_compile(size_t *bytes, const char *source, const char *target)
+{
+    CHECK(check_pointer(bytes, "bytes"));
+    CHECK(check_pointer(source, "source"));
+    CHECK(check_pointer(target, "target"));
+    if (strcmp(target, "cpu") == 0)
+        return jit_try_compile(source, HOST, 0, bytes);
+    size_t digits = strncmp(target, "sm_", 3) == 0 ? strspn(target + 3, "0123456789") : 0;
+    if (digits < 2 || digits > 3 || target[3 + digits])
+        return fail(GrB_INVALID_VALUE,
+                    "the target is \"%s\"; it must be cpu, or an architecture such as sm_90",
+                    target);
+    return jit_try_compile(source, DEVICE, (int)strtol(target + 3, NULL, 10), bytes);
+}
+
+GrB_Info weft_kernel_name(const char **name, weft_backend backend, int index)
+{
+    return ENTER(NULL, kernel_name(name, backend, index));
+}
+
+GrB_Info weft_kernel_source(char **source, GrB_Semiring semiring, const char *name,
+                            weft_backend backend)
+{
+    return ENTER(NULL, kernel_source(source, (const struct semiring *)semiring, name, backend));
+}
+
+GrB_Info weft_kernel_compile(size_t *bytes, const char *source, const char *target)
+{
+    return ENTER(NULL, kernel_compile(bytes, source, target));
+}

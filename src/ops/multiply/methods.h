@@ -1,0 +1,95 @@
+/* The methods of multiplying, among which plan.c chooses. All take their operands by rows. */
+#ifndef OPS_MULTIPLY_METHODS_H
+#define OPS_MULTIPLY_METHODS_H
+
+#include "base/settings.h"
+#include "base/thresholds.h"
+#include "matrix/launch.h"
+
+struct product {
+    struct job *job;
+    struct turned_op multiply;
+    const struct monoid *add;
+    const struct mask *mask; /* or NULL */
+    bool mask_applied;       /* set by a method whose result has only what the mask allows */
+};
+
+static inline bool is_forced(weft_strategy strategy)
+{
+    return settings.strategy == strategy;
+}
+
+static inline const struct type *product_type(const struct product *product)
+{
+    return product->add->op->z;
+}
+
+static inline bool may_use_atomics(const struct product *product)
+{
+    return monoid_is_atomic(product->add) && !settings.deterministic;
+}
+
+static inline struct kernel product_kernel(const struct product *product, const struct matrix *a,
+                                           const struct matrix *b, const struct matrix *c)
+{
+    return (struct kernel){.a = a, .b = b, .c = c, .op = product->multiply, .add = product->add};
+}
+
+/* The same product seen from the other side: (A * B)' = B' * A'. */
+static inline struct product product_flipped(const struct product *product)
+{
+    struct product flipped = *product;
+    flipped.multiply.swap_operands = !product->multiply.swap_operands;
+    flipped.multiply.swap_indices = !product->multiply.swap_indices;
+    return flipped;
+}
+
+static inline int64_t mean_row_length(const struct matrix *a)
+{
+    return a->slots / larger(1, a->row_count);
+}
+
+/* The lanes of a GPU team for lists of a length: a power of two, at most a warp. A CPU has one. */
+static inline int team_for(const struct job *job, int64_t length)
+{
+    return job->side == HOST ? 1 : (int)power_of_two_above(smaller(32, larger(1, length)));
+}
+
+/* dot.c: A * B' on the entries of a mask that is not complemented. A is sparse. */
+
+struct matrix dot_sparse(struct product *product, const struct matrix *a, const struct matrix *b);
+
+/* B is dense, and is given as B' if `b_turned`. If `mask_turned`, the result is (A * B')'. */
+struct matrix dot_with_dense(struct product *product, const struct matrix *a,
+                             const struct matrix *b, bool b_turned, bool mask_turned);
+
+/* pull.c: A * B for a dense B. */
+
+/* B is one column, given as a row; so are the mask and the result. */
+struct matrix pull_vector(struct product *product, const struct matrix *a, const struct matrix *b);
+struct matrix sparse_times_dense(struct product *product, const struct matrix *a,
+                                 const struct matrix *b);
+
+/* push.c: A * B for sparse A and B, in equal shares of their products. */
+
+struct expansion {
+    struct matrix a;
+    struct matrix b;
+    struct buffer *starts; /* for each entry of A, the number of its first product */
+    int64_t products;
+};
+
+struct expansion expansion_of(const struct product *product, const struct matrix *a,
+                              const struct matrix *b);
+
+/* By atomics into a bitmap, and by expanding, sorting and reducing. */
+struct matrix push_by_scatter(struct product *product, const struct expansion *expansion);
+struct matrix push_by_sort(struct product *product, const struct expansion *expansion);
+
+/* rows.c: A * B for sparse A and B, a row at a time. False if the device cannot do this product so.
+ */
+
+bool multiply_by_rows(struct matrix *c, struct product *product, const struct matrix *a,
+                      const struct matrix *b);
+
+#endif

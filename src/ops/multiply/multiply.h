@@ -1,0 +1,12 @@
+#ifndef OPS_MULTIPLY_MULTIPLY_H
+#define OPS_MULTIPLY_MULTIPLY_H
+
+#include "ops/call.h"
+
+/* T = a * b over (add, op). */
+GrB_Info op_multiply(const struct call *call);
+
+/* T = (a * b)', so that a row vector's product can go into a vector, which is a column. */
+GrB_Info op_multiply_into_transpose(const struct call *call);
+
+#endif

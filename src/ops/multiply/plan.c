@@ -1,0 +1,376 @@
+/* Choosing a method for a product, from the shape of its work and the orientations at hand. */
+#include "ops/multiply/multiply.h"
+
+#include "ops/multiply/methods.h"
+
+/* T = a * b, to be returned by rows. */
+struct problem {
+    struct product product;
+    struct operand a;
+    struct operand b;
+};
+
+static const struct matrix *stored(struct operand operand)
+{
+    return &operand.object->stored;
+}
+
+static struct operand turned(struct operand operand)
+{
+    return operand_turned(operand, true);
+}
+
+/* The entries, without counting a bitmap that has not been. */
+static int64_t entries_at_most(struct operand operand)
+{
+    return stored(operand)->entries == UNKNOWN ? stored(operand)->slots : stored(operand)->entries;
+}
+
+/* Whether an array with a place for each of `count` things is in proportion to an operand. */
+static bool is_affordable(int64_t count, struct operand operand)
+{
+    return count / SPARSE_ROWS_PER_ENTRY <= saturating_sum(stored(operand)->slots, HOST_SLICE);
+}
+
+static int64_t estimated_products(struct operand a, struct operand b)
+{
+    double products = (double)entries_at_most(a) * (double)entries_at_most(b) /
+                      (double)larger(1, operand_width(a));
+    return products < 0x1p62 ? (int64_t)products : INT64_MAX;
+}
+
+/* An operand's rows, without its values if the multiply ignores them. */
+static struct matrix rows_of(const struct problem *problem, struct operand operand, bool is_a)
+{
+    struct turned_op multiply = problem->product.multiply;
+    struct matrix rows = operand_rows(problem->product.job, operand);
+    bool read = is_a != multiply.swap_operands ? multiply.op->reads_x : multiply.op->reads_y;
+    return read ? rows : matrix_pattern(&rows);
+}
+
+static struct matrix sparse_rows_of(const struct problem *problem, struct operand operand,
+                                    bool is_a)
+{
+    struct matrix rows = rows_of(problem, operand, is_a);
+    return matrix_as_sparse(problem->product.job, &rows);
+}
+
+/* Rows that kernels look up by index are better found by position than by search. */
+static struct matrix indexed_rows_of(const struct problem *problem, struct operand operand,
+                                     bool is_a, int64_t lookups)
+{
+    struct matrix rows = sparse_rows_of(problem, operand, is_a);
+    if (rows.format == HYPERSPARSE && rows.height / 4 <= lookups)
+        return matrix_as(problem->product.job, &rows, SPARSE);
+    return rows;
+}
+
+static struct matrix by_dot_products(struct problem *problem)
+{
+    struct product *product = &problem->product;
+    bool dense_a = matrix_is_dense(stored(problem->a));
+    bool dense_b = matrix_is_dense(stored(problem->b));
+    if (is_forced(WEFT_STRATEGY_DOT_MERGE) || is_forced(WEFT_STRATEGY_DOT_SEARCH) ||
+        is_forced(WEFT_STRATEGY_DOT_HASH)) {
+        dense_a = dense_a && stored(problem->a)->slots == INT64_MAX;
+        dense_b = dense_b && stored(problem->b)->slots == INT64_MAX;
+    }
+    int64_t lookups = product->mask->matrix.slots;
+    if (dense_b) {
+        struct matrix a = indexed_rows_of(problem, problem->a, true, lookups);
+        bool by_column = operand_is_ready(turned(problem->b));
+        struct matrix b = rows_of(problem, operand_turned(problem->b, by_column), false);
+        return dot_with_dense(product, &a, &b, !by_column, false);
+    }
+    struct matrix b = indexed_rows_of(problem, turned(problem->b), false, lookups);
+    if (!dense_a) {
+        struct matrix a = indexed_rows_of(problem, problem->a, true, lookups);
+        return dot_sparse(product, &a, &b);
+    }
+    bool by_column = !operand_is_ready(problem->a);
+    struct matrix a = rows_of(problem, operand_turned(problem->a, by_column), true);
+    struct product flipped = product_flipped(product);
+    product->mask_applied = true;
+    return dot_with_dense(&flipped, &b, &a, by_column, true);
+}
+
+/* T' = b' * a' with a made dense: each entry of T gathers its own terms. */
+static struct matrix by_pulling(struct problem *problem)
+{
+    struct job *job = problem->product.job;
+    struct product flipped = product_flipped(&problem->product);
+    struct matrix b = rows_of(problem, turned(problem->b), false);
+    struct matrix a = rows_of(problem, problem->a, true);
+    a = matrix_as_dense(job, &a);
+    if (a.height == 1 && !is_forced(WEFT_STRATEGY_SPARSE_DENSE)) {
+        struct matrix t = pull_vector(&flipped, &b, &a);
+        problem->product.mask_applied = flipped.mask_applied;
+        return t;
+    }
+    a = matrix_transpose(job, &a);
+    b = matrix_as_sparse(job, &b);
+    struct matrix t = sparse_times_dense(&flipped, &b, &a);
+    return matrix_transpose(job, &t);
+}
+
+static struct matrix by_dense_rows(struct problem *problem)
+{
+    struct matrix a = sparse_rows_of(problem, problem->a, true);
+    struct matrix b = rows_of(problem, problem->b, false);
+    b = matrix_as_dense(problem->product.job, &b);
+    return sparse_times_dense(&problem->product, &a, &b);
+}
+
+static struct matrix by_pushing(struct problem *problem, const struct expansion *expansion)
+{
+    struct product *product = &problem->product;
+    const struct matrix *a = &expansion->a;
+    int64_t area = saturating_product(a->height, expansion->b.width);
+    struct matrix c;
+    if (expansion->products == 0)
+        return matrix_empty(product->job,
+                            matrix_shape(product_type(product), a->height, expansion->b.width));
+    bool dense = area / SCATTER_AREA_PER_PRODUCT <= expansion->products;
+    if (is_forced(WEFT_STRATEGY_PUSH))
+        dense = dense || area <= INT32_MAX / 16;
+    else if (settings.strategy == WEFT_STRATEGY_SORT)
+        return push_by_sort(product, expansion);
+    if (dense && may_use_atomics(product))
+        return push_by_scatter(product, expansion);
+    if (product->job->side == HOST && !product->mask &&
+        expansion->products <= HOST_ROW_PRODUCTS_MAX &&
+        multiply_by_rows(&c, product, a, &expansion->b))
+        return c;
+    return push_by_sort(product, expansion);
+}
+
+static struct expansion expand(const struct problem *problem)
+{
+    struct matrix a = sparse_rows_of(problem, problem->a, true);
+    struct matrix b = indexed_rows_of(problem, problem->b, false, a.slots);
+    return expansion_of(&problem->product, &a, &b);
+}
+
+static struct matrix by_pushing_all(struct problem *problem)
+{
+    struct expansion expansion = expand(problem);
+    return by_pushing(problem, &expansion);
+}
+
+static struct matrix by_rows(struct problem *problem)
+{
+    struct matrix a = sparse_rows_of(problem, problem->a, true);
+    struct matrix b = indexed_rows_of(problem, problem->b, false, a.slots);
+    struct matrix c;
+    if (multiply_by_rows(&c, &problem->product, &a, &b))
+        return c;
+    struct expansion expansion = expansion_of(&problem->product, &a, &b);
+    return push_by_sort(&problem->product, &expansion);
+}
+
+static bool can_pull(const struct problem *problem)
+{
+    int64_t area = saturating_product(operand_height(problem->a), operand_width(problem->a));
+    return matrix_is_dense(stored(problem->a)) || is_affordable(area, problem->b) ||
+           is_affordable(area, problem->a);
+}
+
+/* A pull reads the rows that the mask allows, and of those only the start if sums stop early. */
+static int64_t pull_work(const struct problem *problem, int64_t push_work)
+{
+    const struct product *product = &problem->product;
+    int64_t height = operand_height(problem->a);
+    int64_t rows = smaller(operand_width(problem->b), stored(problem->b)->slots);
+    double entries = (double)stored(problem->b)->slots * (double)divide_up(height, 4);
+    if (height == 1 && product->mask && push_work > rows) {
+        const struct matrix *mask = &product->mask->matrix;
+        double share = (double)matrix_count(product->job, mask) / (double)mask->width;
+        entries *= product->mask->complemented ? 1 - share : share;
+    }
+    if (height == 1 && monoid_stops_early(product->add))
+        entries /= EARLY_EXIT_GAIN;
+    return entries < 0x1p61 ? (int64_t)entries + rows : INT64_MAX;
+}
+
+/* For an `a` that is dense or has few rows, and a sparse b: pushes the rows of b that a selects, or
+ * pulls from all of b's columns. The better way is taken once its transpose has been earned. */
+static struct matrix by_pushing_or_pulling(struct problem *problem)
+{
+    struct job *job = problem->product.job;
+    const struct matrix *a = stored(problem->a);
+    bool push_ready = operand_is_ready(problem->b);
+    bool pull_ready = operand_is_ready(turned(problem->b));
+    if (!can_pull(problem))
+        return by_pushing_all(problem);
+    if (a->format == FULL && (pull_ready || !is_affordable(a->slots, problem->b)))
+        return by_pulling(problem);
+
+    int64_t entries = matrix_count(job, a);
+    double fill = (double)entries / (double)operand_width(problem->a);
+    int64_t products = (int64_t)(fill * (double)stored(problem->b)->slots);
+    struct expansion expansion = {0};
+    /* A few entries may select the longest rows, so theirs are counted. */
+    if (push_ready && entries < matrix_area(a) / 4) {
+        expansion = expand(problem);
+        products = expansion.products;
+    }
+    int64_t push =
+        saturating_product(products, may_use_atomics(&problem->product) ? PUSH_COST : SORT_COST);
+    int64_t pull = pull_work(problem, push);
+    bool pulls = pull < push;
+    if (pulls && !pull_ready)
+        pulls = operand_deserves_transpose(turned(problem->b), push - pull);
+    else if (!pulls && !push_ready)
+        pulls = !operand_deserves_transpose(problem->b, pull - push);
+    if (pulls)
+        return by_pulling(problem);
+    return expansion.starts ? by_pushing(problem, &expansion) : by_pushing_all(problem);
+}
+
+static bool can_use_dots(const struct problem *problem)
+{
+    const struct mask *mask = problem->product.mask;
+    return mask && !mask->complemented && mask->matrix.slots < INT64_MAX;
+}
+
+/* Dot products cost at least the mask, and the other methods at least every product. */
+static bool prefers_dots(const struct problem *problem)
+{
+    if (!can_use_dots(problem))
+        return false;
+    const struct matrix *mask = &problem->product.mask->matrix;
+    int64_t wanted = matrix_count(problem->product.job, mask);
+    int64_t products = estimated_products(problem->a, problem->b);
+    bool dense = matrix_is_dense(stored(problem->a)) || matrix_is_dense(stored(problem->b));
+    if (!dense && mask->height > FEW_ROWS)
+        return wanted / DOT_MASK_PER_PRODUCT <= products;
+    double read = (double)wanted * (double)entries_at_most(problem->b) / (double)mask->width;
+    bool ready = matrix_is_dense(stored(problem->b)) || operand_is_ready(turned(problem->b));
+    return ready && wanted < matrix_area(mask) / 4 && read < (double)products;
+}
+
+static bool multiply_as_forced(struct matrix *t, struct problem *problem)
+{
+    struct matrix (*method)(struct problem *) = NULL;
+    const struct matrix *b = stored(problem->b);
+    bool enumerable = stored(problem->a)->slots < INT64_MAX && b->slots < INT64_MAX;
+    switch (settings.strategy) {
+    case WEFT_STRATEGY_AUTO:
+        break;
+    case WEFT_STRATEGY_DOT_MERGE:
+    case WEFT_STRATEGY_DOT_SEARCH:
+    case WEFT_STRATEGY_DOT_HASH:
+    case WEFT_STRATEGY_DOT_DENSE:
+        method = can_use_dots(problem) ? by_dot_products : NULL;
+        break;
+    case WEFT_STRATEGY_PULL_ROWS:
+    case WEFT_STRATEGY_PULL_TILES:
+        method = can_pull(problem) ? by_pulling : NULL;
+        break;
+    case WEFT_STRATEGY_SPARSE_DENSE:
+        if (is_affordable(matrix_area(b) / 64, problem->b))
+            method = by_dense_rows;
+        else if (can_pull(problem))
+            method = by_pulling;
+        break;
+    case WEFT_STRATEGY_PUSH:
+    case WEFT_STRATEGY_SORT:
+        method = by_pushing_all;
+        break;
+    case WEFT_STRATEGY_ROW_HASH:
+    case WEFT_STRATEGY_ROW_BITMAP:
+        method = by_rows;
+        break;
+    }
+    if (method && enumerable)
+        *t = method(problem);
+    return method && enumerable;
+}
+
+static struct matrix solve(struct problem *problem)
+{
+    struct matrix t;
+    int64_t height = operand_height(problem->a);
+    if (stored(problem->a)->entries == 0 || stored(problem->b)->entries == 0)
+        return matrix_empty(problem->product.job, matrix_shape(product_type(&problem->product),
+                                                               height, operand_width(problem->b)));
+    if (multiply_as_forced(&t, problem))
+        return t;
+    if (prefers_dots(problem))
+        return by_dot_products(problem);
+    if (matrix_is_dense(stored(problem->b))) {
+        bool gathers = height == 1 && matrix_is_dense(stored(problem->a)) &&
+                       operand_is_ready(turned(problem->b));
+        return gathers ? by_pulling(problem) : by_dense_rows(problem);
+    }
+    bool few_rows = height <= FEW_ROWS && stored(problem->b)->slots > HOST_ROW_PRODUCTS_MAX;
+    if (height == 1 || few_rows || matrix_is_dense(stored(problem->a)))
+        return by_pushing_or_pulling(problem);
+    return by_rows(problem);
+}
+
+/* If every product is the same value, and summing it changes nothing, the result is iso. */
+static struct matrix with_iso_noticed(const struct problem *problem, const struct matrix *t)
+{
+    const struct product *product = &problem->product;
+    const struct op *op = product->multiply.op;
+    const struct matrix *x = stored(product->multiply.swap_operands ? problem->b : problem->a);
+    const struct matrix *y = stored(product->multiply.swap_operands ? problem->a : problem->b);
+    if (!monoid_stops_early(product->add) || !product->add->op->handle.built_in || op->positional ||
+        (op->reads_x && !x->iso) || (op->reads_y && !y->iso) || t->entries == 0)
+        return *t;
+    struct matrix values[] = {matrix_iso_value(x), matrix_iso_value(y)};
+    if (!op->reads_y)
+        values[1] = matrix_pattern(&values[1]);
+    struct matrix value =
+        matrix_apply(product->job, &values[0], (struct turned_op){.op = op}, &values[1]);
+    return matrix_with_value(t, &value);
+}
+
+static struct matrix compute(struct computation *computation, bool flip)
+{
+    const struct call *call = computation->call;
+    struct problem problem = {
+        {computation->job, {.op = call->op}, call->add, computation->mask, false},
+        call->a,
+        call->b};
+    if (flip)
+        problem =
+            (struct problem){product_flipped(&problem.product), turned(call->b), turned(call->a)};
+    struct matrix t = solve(&problem);
+    computation->mask_applied = problem.product.mask_applied;
+    return with_iso_noticed(&problem, &t);
+}
+
+static struct matrix compute_product(struct computation *computation)
+{
+    return compute(computation, computation->turned);
+}
+
+static struct matrix compute_transposed_product(struct computation *computation)
+{
+    return compute(computation, !computation->turned);
+}
+
+/* Real graphs are skewed, so between two matrices the mean row gives too low a count of products.
+ */
+static int64_t estimate_work(const struct call *call)
+{
+    int64_t products = estimated_products(call->a, call->b);
+    bool with_vector = operand_height(call->a) == 1 || operand_width(call->b) == 1;
+    if (with_vector)
+        return saturating_sum(products,
+                              smaller(entries_at_most(call->a), entries_at_most(call->b)));
+    return saturating_sum(saturating_product(products, 2),
+                          saturating_sum(entries_at_most(call->a), entries_at_most(call->b)));
+}
+
+GrB_Info op_multiply(const struct call *call)
+{
+    return run_call(call, compute_product, estimate_work);
+}
+
+GrB_Info op_multiply_into_transpose(const struct call *call)
+{
+    return run_call(call, compute_transposed_product, estimate_work);
+}

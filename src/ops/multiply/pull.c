@@ -1,0 +1,222 @@
+/* Products with a dense right operand, where each entry of the result gathers its own terms. */
+#include "common/pull.h"
+
+#include "ops/multiply/methods.h"
+
+static const struct step gpu_pull_rows = {"cuda/pull_rows.cu", "pull_rows", NULL};
+static const struct step gpu_pull_tiles = {"cuda/pull_tiles.cu", "pull_tiles", NULL};
+static const struct step gpu_fold_carries = {"cuda/pull_tiles.cu", "fold_pulled_carries", NULL};
+
+enum { VECTOR_BYTES = 16, WARP = 32 };
+
+static struct row_census census_of(struct job *job, const struct matrix *a)
+{
+    if (!matrix_is_dense(a))
+        return matrix_row_census(job, a);
+    return (struct row_census){a->format == FULL && a->width ? a->height : UNKNOWN, a->width};
+}
+
+/* A row for each stored row of A. */
+static struct matrix dense_result(const struct product *product, const struct matrix *a,
+                                  int64_t width, bool full)
+{
+    return matrix_new_dense(product->job, matrix_shape(product_type(product), a->row_count, width),
+                            full ? FULL : BITMAP);
+}
+
+/* Moves the rows of such a result to where A's are. */
+static struct matrix on_rows_of(struct job *job, const struct matrix *result,
+                                const struct matrix *a)
+{
+    if (a->row_count == a->height)
+        return *result;
+    if (a->row_count == 0)
+        return matrix_empty(job, matrix_shape(result->type, a->height, result->width));
+    struct matrix c = matrix_as_sparse(job, result);
+    c.format = HYPERSPARSE;
+    c.height = a->height;
+    c.rows = a->rows;
+    return c;
+}
+
+static void allocate_carries(const struct product *product, struct pull_arguments *k, int64_t width)
+{
+    struct job *job = product->job;
+    int64_t count = saturating_product(k->shares, width);
+    k->carry_rows = job_write(job, job_new(job, k->shares, sizeof(int64_t)));
+    k->carries = job_write(job, job_new(job, count, product_type(product)->size));
+    k->carry_exists = job_write(job, job_new(job, count, 1));
+}
+
+/* See jit_templates/common/shares.h. */
+static struct pull_arguments share_rows(const struct product *product, const struct matrix *a,
+                                        int64_t share_length, int64_t width)
+{
+    struct pull_arguments k = {.shares =
+                                   divide_up(saturating_sum(a->slots, a->row_count), share_length),
+                               .share_length = share_length};
+    if (census_of(product->job, a).longest > share_length)
+        allocate_carries(product, &k, width);
+    return k;
+}
+
+static bool is_aligned(struct job *job, struct buffer *buffer)
+{
+    return !buffer || !buffer->lent[DEVICE] || (uintptr_t)job_read(job, buffer) % VECTOR_BYTES == 0;
+}
+
+static void pull_on_host(const struct product *product, struct kernel kernel)
+{
+    struct pull_arguments k = share_rows(product, kernel.a, HOST_SLICE, 1);
+    kernel.slice_length = 1;
+    LAUNCH(product->job, pull_rows, &kernel, k.shares, k);
+    kernel.slice_length = 0;
+    LAUNCH(product->job, fold_pulled_carries, &kernel, k.carries ? k.shares : 0, k);
+}
+
+static void pull_by_rows(const struct product *product, struct kernel kernel)
+{
+    bool stops_early = monoid_stops_early(product->add);
+    int batch = stops_early ? 2 : 4;
+    int lanes = team_for(product->job, divide_up(mean_row_length(kernel.a), batch));
+    kernel.constants[PULL_LANES] = stops_early && kernel.mask ? (int)smaller(lanes, 2) : lanes;
+    kernel.constants[PULL_BATCH] = batch;
+    int64_t rows = kernel.a->row_count;
+    kernel.slice_length = larger(WARP / kernel.constants[PULL_LANES],
+                                 smaller(WARP, rows / DEVICE_SLICES_WANTED / WARP * WARP));
+    LAUNCH(product->job, gpu_pull_rows, &kernel, rows, (struct pull_arguments){0});
+}
+
+/* The bits at A's row heads, and its rows that have entries. Both are kept with A's row starts. */
+static void find_row_heads(struct job *job, const struct matrix *a, struct pull_arguments *k)
+{
+    if (!job_ok(job))
+        return;
+    struct matrix starts = matrix_pattern(a);
+    starts.format = SPARSE;
+    starts.height = a->row_count;
+    starts.rows = starts.columns = NULL;
+    struct marking heads = {.words = job_adopt(job, buffer_recall(a->starts, DERIVED_ROW_HEADS)),
+                            .ranks = job_adopt(job, buffer_recall(a->starts, DERIVED_HEAD_RANKS))};
+    if (!heads.words || !heads.ranks) {
+        heads = marking_new(job, a->slots);
+        LAUNCH(job, mark_row_heads, &(struct kernel){.a = &starts}, a->slots, heads.marks);
+        marking_rank(job, &heads);
+    }
+    struct buffer *filled = job_adopt(job, buffer_recall(a->starts, DERIVED_FILLED_ROWS));
+    if (!filled && matrix_row_census(job, a).filled < a->row_count)
+        filled = matrix_as(job, &starts, HYPERSPARSE).rows;
+    k->heads = (struct marks){(uint32_t *)job_read(job, heads.words),
+                              (int64_t *)job_read(job, heads.ranks)};
+    k->filled_rows = job_read(job, filled);
+    if (!job_ok(job))
+        return;
+    buffer_remember(a->starts, DERIVED_ROW_HEADS, heads.words);
+    buffer_remember(a->starts, DERIVED_HEAD_RANKS, heads.ranks);
+    buffer_remember(a->starts, DERIVED_FILLED_ROWS, filled);
+}
+
+static void pull_by_tiles(const struct product *product, struct kernel kernel)
+{
+    struct job *job = product->job;
+    const struct matrix *a = kernel.a;
+    bool large = a->slots / PULL_TILE_SHARE >= DEVICE_SLICES_WANTED;
+    struct pull_arguments k = {.share_length = large ? PULL_TILE_SHARE : WARP * PULL_TILE_RUN};
+    k.shares = divide_up(a->slots, k.share_length);
+    allocate_carries(product, &k, 1);
+    find_row_heads(job, a, &k);
+    job_fill(job, kernel.c->present, 0);
+    kernel.constants[PULL_VALUES] = PULL_TILE_RUN;
+    kernel.slice_length = k.share_length;
+    LAUNCH(job, gpu_pull_tiles, &kernel, a->slots, k);
+    kernel.slice_length = WARP;
+    LAUNCH(job, gpu_fold_carries, &kernel, k.shares, k);
+}
+
+/* Tiles balance any rows, but read every entry: they can neither skip a row nor stop early. */
+static bool prefers_tiles(const struct product *product, const struct matrix *a)
+{
+    struct job *job = product->job;
+    if (job->side == HOST || is_forced(WEFT_STRATEGY_PULL_ROWS) || !is_aligned(job, a->columns) ||
+        !is_aligned(job, a->values))
+        return false;
+    if (is_forced(WEFT_STRATEGY_PULL_TILES))
+        return true;
+    int64_t longest = census_of(job, a).longest;
+    if (longest <= PULL_SHORT_ROW || (product->mask && monoid_stops_early(product->add)))
+        return false;
+    bool fills_device = a->row_count >= DEVICE_SLICES_WANTED / 4 || longest <= PULL_TILE_SHARE;
+    return !fills_device || longest > PULL_EVEN_ROWS * mean_row_length(a);
+}
+
+struct matrix pull_vector(struct product *product, const struct matrix *given,
+                          const struct matrix *b)
+{
+    struct job *job = product->job;
+    bool tiles = prefers_tiles(product, given);
+    struct matrix a = tiles ? matrix_as_sparse(job, given) : *given;
+    if (a.format == HYPERSPARSE && a.height / SPARSE_ROWS_PER_ENTRY <= a.row_count)
+        a = matrix_as(job, &a, SPARSE);
+    product->mask_applied = product->mask && !tiles;
+    bool full =
+        !product->mask_applied && b->format == FULL && census_of(job, &a).filled == a.row_count;
+    struct matrix c = dense_result(product, &a, 1, full);
+    struct kernel kernel = product_kernel(product, &a, b, &c);
+    kernel.work = saturating_sum(a.slots, a.row_count);
+    struct mask mask;
+    if (product->mask_applied) {
+        mask = *product->mask;
+        if (a.row_count == a.height)
+            mask.matrix = matrix_as_dense(job, &mask.matrix);
+        kernel.mask = &mask;
+    }
+    if (job->side == HOST)
+        pull_on_host(product, kernel);
+    else if (tiles)
+        pull_by_tiles(product, kernel);
+    else
+        pull_by_rows(product, kernel);
+    c = on_rows_of(job, &c, &a);
+    return matrix_transpose(job, &c);
+}
+
+/* How many neighbouring values of B a lane takes. */
+static int64_t run_length(const struct product *product, const struct matrix *b)
+{
+    struct job *job = product->job;
+    int64_t size = (int64_t)product_type(product)->size;
+    if (job->side == HOST)
+        return larger(1, smaller(b->width, smaller(64, HOST_DENSE_RUN_BYTES / size)));
+    int64_t loaded = b->type ? (int64_t)b->type->size : size;
+    bool whole_vectors = loaded >= 4 && VECTOR_BYTES % loaded == 0 &&
+                         b->width % (VECTOR_BYTES / loaded) == 0 && is_aligned(job, b->values);
+    return whole_vectors ? VECTOR_BYTES / loaded : 1;
+}
+
+struct matrix sparse_times_dense(struct product *product, const struct matrix *given,
+                                 const struct matrix *b)
+{
+    struct job *job = product->job;
+    struct matrix a = *given;
+    struct row_census census = matrix_row_census(job, &a);
+    if (census.filled < a.row_count / SPARSE_ROWS_PER_ENTRY)
+        a = matrix_as(job, &a, HYPERSPARSE);
+    struct matrix c =
+        dense_result(product, &a, b->width, b->format == FULL && census.filled == a.row_count);
+    int64_t run = run_length(product, b);
+    int lanes = team_for(job, divide_up(b->width, run));
+    int64_t share = job->side == HOST ? HOST_SLICE / 4 : DEVICE_DENSE_SHARE;
+    struct pull_arguments k = share_rows(product, &a, share, b->width);
+
+    struct kernel kernel = product_kernel(product, &a, b, &c);
+    kernel.constants[PULL_LANES] = lanes;
+    kernel.constants[PULL_VALUES] = (int)run;
+    kernel.constants[PULL_BATCH] = job->side == HOST ? 1 : DEVICE_DENSE_BATCH;
+    kernel.work = saturating_product(a.slots + a.row_count, b->width);
+    kernel.slice_length = job->side == HOST ? 1 : WARP / lanes;
+    int64_t panels = divide_up(b->width, run * lanes);
+    LAUNCH(job, sparse_dense, &kernel, saturating_product(k.shares, panels), k);
+    kernel.slice_length = job->side == HOST ? 0 : WARP;
+    LAUNCH(job, fold_dense_carries, &kernel, k.carries ? k.shares * b->width : 0, k);
+    return on_rows_of(job, &c, &a);
+}

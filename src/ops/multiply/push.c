@@ -1,0 +1,102 @@
+/* Products that are shared out one by one: into a dense result by atomics, or through a sort. */
+#include "common/push.h"
+
+#include "ops/multiply/methods.h"
+
+struct expansion expansion_of(const struct product *product, const struct matrix *a,
+                              const struct matrix *b)
+{
+    struct job *job = product->job;
+    struct expansion expansion = {*a, *b, job_new(job, a->slots + 1, sizeof(int64_t)), 0};
+    struct push_arguments k = {.starts = job_write(job, expansion.starts)};
+    struct matrix patterns[] = {matrix_pattern(a), matrix_pattern(b)};
+    struct kernel kernel = {.a = &patterns[0], .b = &patterns[1]};
+    LAUNCH(job, count_products, &kernel, a->slots, k);
+    if (a->slots)
+        expansion.products = job_scan_total(job, expansion.starts, a->slots);
+    return expansion;
+}
+
+struct matrix push_by_scatter(struct product *product, const struct expansion *expansion)
+{
+    struct job *job = product->job;
+    struct matrix shape =
+        matrix_shape(product_type(product), expansion->a.height, expansion->b.width);
+    struct matrix c = matrix_new_dense(job, shape, BITMAP);
+    job_fill(job, c.present, 0);
+    struct mask mask;
+    struct kernel kernel = product_kernel(product, &expansion->a, &expansion->b, &c);
+    kernel.work = larger(c.slots, expansion->products);
+    LAUNCH_PLAIN(job, fill_identity, &kernel, c.slots);
+    if (product->mask) {
+        mask = (struct mask){matrix_as_dense(job, &product->mask->matrix),
+                             product->mask->complemented};
+        kernel.mask = &mask;
+    }
+    struct push_arguments k = {.starts = job_write(job, expansion->starts)};
+    LAUNCH(job, push_scatter, &kernel, expansion->products, k);
+    product->mask_applied = true;
+    return c;
+}
+
+/* The sum of `count` products from number `first` on. */
+static struct matrix sort_batch(const struct product *product, const struct expansion *expansion,
+                                int64_t first, int64_t count)
+{
+    struct job *job = product->job;
+    const struct type *type = product_type(product);
+    struct push_arguments k = {.starts = job_write(job, expansion->starts), .first = first};
+    struct tuples tuples = {.wide = true, .values = matrix_of_list(type, NULL, count)};
+    struct kernel kernel = product_kernel(product, &expansion->a, &expansion->b, &tuples.values);
+    kernel.mask = product->mask;
+    int64_t listed = count;
+    if (product->mask) {
+        struct marking allowed = marking_new(job, count);
+        k.allowed = allowed.marks;
+        LAUNCH(job, mark_products, &kernel, count, k);
+        listed = marking_total(job, &allowed);
+    }
+    tuples.rows = expansion->a.height > 1 ? job_new(job, listed, sizeof(int64_t)) : NULL;
+    tuples.columns = job_new(job, listed, sizeof(int64_t));
+    tuples.values = matrix_of_list(type, job_new(job, listed, type->size), listed);
+    k.rows = job_write(job, tuples.rows);
+    k.columns = job_write(job, tuples.columns);
+    LAUNCH(job, expand_products, &kernel, listed ? count : 0, k);
+    return matrix_build(job, matrix_shape(type, expansion->a.height, expansion->b.width), &tuples,
+                        product->add);
+}
+
+/* A batch grows with the inputs and the result so far. That bounds the workspace by those, and
+ * makes each batch pay for merging it into the result. */
+static int64_t batch_length(const struct job *job, const struct expansion *expansion,
+                            const struct matrix *sum)
+{
+    int64_t least = job->side == HOST ? HOST_SORT_BATCH : DEVICE_SORT_BATCH;
+    if (job->side == DEVICE && settings.device_memory_limit)
+        least = smaller(least, (int64_t)(settings.device_memory_limit / 512) + 1);
+    return larger(least, (expansion->a.slots + expansion->b.slots + sum->slots) / 4);
+}
+
+struct matrix push_by_sort(struct product *product, const struct expansion *expansion)
+{
+    struct job *job = product->job;
+    size_t scope = job_enter(job);
+    const struct type *type = product_type(product);
+    struct matrix sum =
+        matrix_empty(job, matrix_shape(type, expansion->a.height, expansion->b.width));
+    for (int64_t first = 0; first < expansion->products && job_ok(job);) {
+        int64_t count = smaller(expansion->products - first, batch_length(job, expansion, &sum));
+        size_t batch_scope = job_enter(job);
+        struct matrix batch =
+            matrix_leave(job, batch_scope, sort_batch(product, expansion, first, count));
+        /* With no operator the second operand wins, and ANY keeps what came first. */
+        if (product->add->sum == SUM_BY_STORE)
+            sum = matrix_union(job, &batch, &sum, (struct turned_op){0}, type);
+        else
+            sum = matrix_union(job, &sum, &batch, (struct turned_op){.op = product->add->op}, type);
+        sum = matrix_leave(job, scope, sum);
+        first += count;
+    }
+    product->mask_applied = true;
+    return sum;
+}
