@@ -49,6 +49,7 @@ INLINE void store(void *array, size_t size, int64_t k, uint64_t value)
 
 INLINE uint64_t digit_of(uint64_t key, struct digit digit)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): a digit has bits */
     return (key >> digit.shift) & (UINT64_MAX >> (64 - digit.bits));
 }
 
