@@ -1,0 +1,127 @@
+/* Which side a call runs on, and what happens when the GPU cannot serve. */
+#include "probe.h"
+#include "simt/simt.h"
+
+#include <criterion/redirect.h>
+#include <stdlib.h>
+#include <string.h>
+
+TestSuite(placement, .fini = finish_library);
+
+/* C, but not C++. */
+static const char text_for_c[] =
+    "void triple(double *z, const double *x) { int class = 3; *z = class * *x + 1; }";
+
+/* With one thread, a LARGE call is worth the GPU on any host. */
+static void start_under(const char *backend)
+{
+    if (!on_device())
+        cr_skip_test("only with a GPU or the stand-in");
+    setenv("WEFT_BACKEND", backend, 1);
+    start_library();
+    OK(weft_set_threads(1));
+}
+
+static void expect_fallback(struct probe result, const char *reason)
+{
+    cr_expect(result.right, "%s", result.message);
+    cr_expect_eq(result.report.backend, WEFT_BACKEND_CPU);
+    cr_expect(strstr(result.report.fallback, reason), "\"%s\"", result.report.fallback);
+}
+
+static void expect_error(struct probe result, GrB_Info info, const char *reason)
+{
+    cr_expect_eq(result.info, info);
+    cr_expect(strstr(result.message, reason), "%s", result.message);
+}
+
+Test(placement, a_small_program_never_starts_the_gpu)
+{
+    bool stand_in = test_path() == PATH_STAND_IN;
+    start_under("auto");
+    for (int call = 0; call < 1000; call++) {
+        struct probe result = probe(GrB_AINV_FP64, call ? SMALL : LARGE);
+        cr_assert(result.info == GrB_SUCCESS && result.report.backend == WEFT_BACKEND_CPU);
+    }
+    if (stand_in)
+        cr_expect_eq(STAND_IN(weft_simt_contexts)(), 0);
+    else
+        cr_expect_null(dlopen(WEFT_BUILD_DIR "/libweft_cub.so", RTLD_NOW | RTLD_NOLOAD));
+}
+
+static weft_call_report negate(GrB_Vector u)
+{
+    weft_call_report report;
+    OK(GrB_Vector_apply(u, NULL, NULL, GrB_AINV_FP64, u, NULL));
+    OK(weft_last_call(&report));
+    return report;
+}
+
+Test(placement, a_loop_of_large_calls_moves_to_the_gpu_and_then_copies_nothing)
+{
+    start_under("auto");
+    GrB_Vector u = ramp(LARGE);
+    int calls = 0;
+    weft_call_report report = {.backend = WEFT_BACKEND_CPU};
+    for (; calls < 5000 && report.backend == WEFT_BACKEND_CPU; calls++)
+        report = negate(u);
+    cr_assert(calls > 1 && report.backend == WEFT_BACKEND_CUDA, "after %d calls", calls);
+    cr_expect_eq(report.bytes_copied, LARGE * sizeof(double));
+    for (int more = 0; more < 3; more++, calls++) {
+        report = negate(u);
+        cr_expect(report.backend == WEFT_BACKEND_CUDA && report.bytes_copied == 0);
+    }
+    cr_expect(is_line(u, calls % 2 ? -1 : 1, 0));
+    OK(GrB_free(&u));
+}
+
+Test(placement, deterministic_runs_stay_on_one_side)
+{
+    start_under("cuda");
+    OK(weft_set_backend(WEFT_BACKEND_AUTO));
+    cr_expect_eq(probe(GrB_AINV_FP64, LARGE).report.backend, WEFT_BACKEND_CUDA);
+    OK(weft_set_deterministic(true));
+    cr_expect_eq(probe(GrB_AINV_FP64, LARGE).report.backend, WEFT_BACKEND_CPU);
+}
+
+Test(placement, a_refused_kernel_is_an_error_under_cuda_and_a_fallback_under_auto)
+{
+    start_under("cuda");
+    expect_error(probe(triple_op("triple", text_for_c), LARGE), GxB_JIT_ERROR, "NVRTC refused");
+    OK(weft_set_backend(WEFT_BACKEND_AUTO));
+    expect_fallback(probe(triple_op("triple", text_for_c), LARGE), "NVRTC refused");
+}
+
+Test(placement, a_full_device_is_an_error_under_cuda_and_a_fallback_under_auto)
+{
+    const char *reason = "out of GPU memory";
+    start_under("cuda");
+    OK(weft_set_device_memory_limit(LARGE));
+    expect_error(probe(triple_op("triple", TRIPLE_TEXT), LARGE), GrB_OUT_OF_MEMORY, reason);
+    OK(weft_set_backend(WEFT_BACKEND_AUTO));
+    expect_fallback(probe(triple_op("triple", TRIPLE_TEXT), LARGE), reason);
+}
+
+Test(placement, an_operator_with_no_text_falls_back_and_the_trace_says_why,
+     .init = cr_redirect_stderr)
+{
+    char trace[4096] = "";
+    start_under("cuda");
+    OK(weft_set_trace(1));
+    expect_fallback(probe(triple_op("triple", NULL), SMALL), "triple has no source text");
+    fclose(stderr);
+    cr_assert_gt(fread(trace, 1, sizeof trace - 1, cr_get_redirected_stderr()), 0);
+    cr_expect(strstr(trace, "apply on cpu") && strstr(trace, "fallback: triple has no source"),
+              "%s", trace);
+}
+
+Test(placement, no_gpu_is_an_error_under_cuda_and_unnoticed_under_auto)
+{
+    setenv("WEFT_CUDA_LIBRARY", WEFT_BUILD_DIR "/no-such-driver.so", 1);
+    setenv("WEFT_BACKEND", "cuda", 1);
+    FAILS_SAYING(GxB_GPU_ERROR, "no NVIDIA driver", GrB_init(GrB_NONBLOCKING));
+    setenv("WEFT_BACKEND", "auto", 1);
+    start_library();
+    struct probe result = probe(triple_op("triple", NULL), LARGE);
+    cr_expect(result.right && !result.report.fallback[0]);
+}
