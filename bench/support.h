@@ -1,0 +1,42 @@
+/* What every part of the benchmark leans on: failures, memory, the clock and random numbers. */
+#ifndef BENCH_SUPPORT_H
+#define BENCH_SUPPORT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define LENGTH(array) (sizeof(array) / sizeof *(array))
+
+enum { MESSAGE_BYTES = 400 };
+
+/* Keeps a message for `failure`, and returns false. */
+bool fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+const char *failure(void);
+
+/* Zeroed. Without the memory the process ends, which the supervisor reports as the row's failure.
+ */
+void *allocate(int64_t count, size_t size);
+
+double seconds_now(void);
+
+/* Counter-based: the same numbers give the same result, on any thread. */
+uint64_t random_bits(uint64_t a, uint64_t b);
+
+/* Uniform in [0.5, 1.5) and exact in fp32. Sums of such values neither cancel nor vanish. */
+double random_value(uint64_t a, uint64_t b);
+
+/* Stores a symbol's address in the pointer at `slot`, which may be a function pointer. */
+bool find_symbol(void *library, const char *name, void *slot);
+
+static inline int64_t smaller(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline int64_t larger(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
+#endif
