@@ -54,7 +54,9 @@
 GB_INLINE void gb_start(void *sum)
 {
     const unsigned char bytes[sizeof(gb_z)] = GB_START_BYTES;
-    memcpy(sum, bytes, sizeof(gb_z));
+    gb_z start;
+    memcpy(&start, bytes, sizeof start);
+    GB_COPY(sum, &start);
 }
 
 GB_INLINE bool gb_is_terminal(const void *sum)
