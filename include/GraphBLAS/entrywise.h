@@ -78,7 +78,6 @@ extern GxB_SelectOp GxB_NE_THUNK, GxB_EQ_THUNK, GxB_GT_THUNK, GxB_GE_THUNK, GxB_
 /* A type of NULL means any. */
 GrB_Info GxB_SelectOp_xtype(GrB_Type *type, GxB_SelectOp op);
 GrB_Info GxB_SelectOp_ttype(GrB_Type *type, GxB_SelectOp op);
-GrB_Info GxB_SelectOp_fprint(GxB_SelectOp op, const char *name, int level, FILE *file);
 
 #ifdef GB_HAS_GENERIC
 /* clang-format off */

@@ -19,6 +19,9 @@ GrB_Info GxB_init(int mode, void *(*user_malloc)(size_t), void *(*user_calloc)(s
  */
 GrB_Info GrB_finalize(void);
 
+/* SuiteSparse's way of allowing a second GrB_init, which test suites rely on. */
+void GB_Global_GrB_init_called_set(bool called);
+
 GrB_Info GrB_getVersion(unsigned int *version, unsigned int *subversion);
 
 #ifdef __cplusplus

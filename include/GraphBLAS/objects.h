@@ -95,6 +95,24 @@ GrB_Info GxB_Vector_build_Scalar(GrB_Vector w, const GrB_Index *indices, GrB_Sca
 GrB_Info GxB_Matrix_build_Scalar(GrB_Matrix C, const GrB_Index *rows, const GrB_Index *columns,
                                  GrB_Scalar value, GrB_Index nvals);
 
+/* The same with lists held in vectors, which may stay on the GPU. A list is a vector's values, or
+ * its indices if the descriptor's GxB_ROWINDEX_LIST, GxB_COLINDEX_LIST or GxB_VALUE_LIST says so.
+ */
+GrB_Info GxB_Vector_build_Vector(GrB_Vector w, GrB_Vector indices, GrB_Vector values,
+                                 GrB_BinaryOp dup, GrB_Descriptor descriptor);
+GrB_Info GxB_Matrix_build_Vector(GrB_Matrix C, GrB_Vector rows, GrB_Vector columns,
+                                 GrB_Vector values, GrB_BinaryOp dup, GrB_Descriptor descriptor);
+GrB_Info GxB_Vector_build_Scalar_Vector(GrB_Vector w, GrB_Vector indices, GrB_Scalar value,
+                                        GrB_Descriptor descriptor);
+GrB_Info GxB_Matrix_build_Scalar_Vector(GrB_Matrix C, GrB_Vector rows, GrB_Vector columns,
+                                        GrB_Scalar value, GrB_Descriptor descriptor);
+
+/* Each list that is not NULL becomes a full vector, of GrB_UINT64 or of the object's type. */
+GrB_Info GxB_Vector_extractTuples_Vector(GrB_Vector indices, GrB_Vector values, GrB_Vector v,
+                                         GrB_Descriptor descriptor);
+GrB_Info GxB_Matrix_extractTuples_Vector(GrB_Vector rows, GrB_Vector columns, GrB_Vector values,
+                                         GrB_Matrix A, GrB_Descriptor descriptor);
+
 #ifdef GB_HAS_GENERIC
 /* clang-format off */
 #define GrB_Scalar_setElement(s, x) _Generic((x), GB_BY_VALUE(Scalar_setElement))(s, x)
@@ -111,15 +129,25 @@ GrB_Info GxB_Matrix_build_Scalar(GrB_Matrix C, const GrB_Index *rows, const GrB_
     _Generic((x), GB_BY_POINTER(Matrix_extractElement), \
              default: GrB_Matrix_extractElement_Scalar)(x, A, i, j)
 
-#define GrB_Vector_build(w, indices, values, nvals, dup) \
-    _Generic((values), GB_BY_POINTER(Vector_build))(w, indices, values, nvals, dup)
-#define GrB_Matrix_build(C, rows, columns, values, nvals, dup) \
-    _Generic((values), GB_BY_POINTER(Matrix_build))(C, rows, columns, values, nvals, dup)
+/* These take the arguments of whichever function they stand for. */
+#define GrB_Vector_build(w, indices, values, ...)                                       \
+    _Generic((values), GB_BY_POINTER(Vector_build), GrB_Vector: GxB_Vector_build_Vector, \
+             GrB_Scalar: GB_BUILD_FROM_SCALAR(Vector, indices))(w, indices, values, __VA_ARGS__)
+#define GrB_Matrix_build(C, rows, columns, values, ...)                                 \
+    _Generic((values), GB_BY_POINTER(Matrix_build), GrB_Vector: GxB_Matrix_build_Vector, \
+             GrB_Scalar: GB_BUILD_FROM_SCALAR(Matrix, rows))(C, rows, columns, values, __VA_ARGS__)
+#define GB_BUILD_FROM_SCALAR(Kind, indices)                           \
+    _Generic((indices), GrB_Vector: GxB_##Kind##_build_Scalar_Vector, \
+             default: GxB_##Kind##_build_Scalar)
 
-#define GrB_Vector_extractTuples(indices, values, nvals, v) \
-    _Generic((values), GB_BY_POINTER(Vector_extractTuples))(indices, values, nvals, v)
-#define GrB_Matrix_extractTuples(rows, columns, values, nvals, A) \
-    _Generic((values), GB_BY_POINTER(Matrix_extractTuples))(rows, columns, values, nvals, A)
+#define GrB_Vector_extractTuples(indices, values, third, fourth)              \
+    _Generic((third), GrB_Vector: GxB_Vector_extractTuples_Vector,            \
+             default: _Generic((values), GB_BY_POINTER(Vector_extractTuples), \
+                               GrB_Vector: NULL))(indices, values, third, fourth)
+#define GrB_Matrix_extractTuples(rows, columns, values, fourth, fifth)        \
+    _Generic((fourth), GrB_Matrix: GxB_Matrix_extractTuples_Vector,           \
+             default: _Generic((values), GB_BY_POINTER(Matrix_extractTuples), \
+                               GrB_Vector: NULL))(rows, columns, values, fourth, fifth)
 /* clang-format on */
 #endif
 

@@ -7,24 +7,26 @@
 /* clang-format off */
 
 /* X(argument, NAME, T) for each built-in type. */
-#define GB_FOR_EACH_TYPE_WITH(X, argument) \
-    X(argument, BOOL, bool)                \
-    X(argument, INT8, int8_t)              \
-    X(argument, INT16, int16_t)            \
-    X(argument, INT32, int32_t)            \
-    X(argument, INT64, int64_t)            \
-    X(argument, UINT8, uint8_t)            \
-    X(argument, UINT16, uint16_t)          \
-    X(argument, UINT32, uint32_t)          \
-    X(argument, UINT64, uint64_t)          \
-    X(argument, FP32, float)               \
-    X(argument, FP64, double)              \
-    X(argument, FC32, GxB_FC32_t)          \
+#define GB_FOR_EACH_TYPE_WITH(X, argument)      \
+    GB_FOR_EACH_REAL_TYPE_WITH(X, argument)     \
+    X(argument, FC32, GxB_FC32_t)               \
     X(argument, FC64, GxB_FC64_t)
+#define GB_FOR_EACH_REAL_TYPE_WITH(X, argument) \
+    X(argument, BOOL, bool)                     \
+    X(argument, INT8, int8_t)                   \
+    X(argument, INT16, int16_t)                 \
+    X(argument, INT32, int32_t)                 \
+    X(argument, INT64, int64_t)                 \
+    X(argument, UINT8, uint8_t)                 \
+    X(argument, UINT16, uint16_t)               \
+    X(argument, UINT32, uint32_t)               \
+    X(argument, UINT64, uint64_t)               \
+    X(argument, FP32, float)                    \
+    X(argument, FP64, double)
 
 /* X(NAME, T) for each built-in type. */
 #define GB_FOR_EACH_TYPE(X) GB_FOR_EACH_TYPE_WITH(GB_APPLY, X)
-#define GB_APPLY(X, NAME, T) X(NAME, T)
+#define GB_APPLY(X, first, second) X(first, second)
 
 /* The standard has no complex types, so a function of its has those variants under GxB_.
  * GB_TYPED(Matrix_build, FP32) is GrB_Matrix_build_FP32; with FC32 it is GxB_Matrix_build_FC32. */
@@ -57,20 +59,21 @@
 #define GB_UDT_CASES(function) void *: function##_UDT, const void *: function##_UDT
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* X(prefix, Kind) for each kind of handle that is made and freed. */
-#define GB_FOR_EACH_HANDLE(X) \
-    X(GrB, Type)              \
-    X(GrB, UnaryOp)           \
-    X(GrB, BinaryOp)          \
-    X(GrB, IndexUnaryOp)      \
-    X(GxB, IndexBinaryOp)     \
-    X(GrB, Monoid)            \
-    X(GrB, Semiring)          \
-    X(GrB, Descriptor)        \
-    X(GrB, Scalar)            \
-    X(GrB, Vector)            \
-    X(GrB, Matrix)            \
-    X(GxB, Context)
+/* The same two for each kind of handle that is made and freed, with a prefix and a Kind. */
+#define GB_FOR_EACH_HANDLE(X) GB_FOR_EACH_HANDLE_WITH(GB_APPLY, X)
+#define GB_FOR_EACH_HANDLE_WITH(X, argument) \
+    X(argument, GrB, Type)                   \
+    X(argument, GrB, UnaryOp)                \
+    X(argument, GrB, BinaryOp)               \
+    X(argument, GrB, IndexUnaryOp)           \
+    X(argument, GxB, IndexBinaryOp)          \
+    X(argument, GrB, Monoid)                 \
+    X(argument, GrB, Semiring)               \
+    X(argument, GrB, Descriptor)             \
+    X(argument, GrB, Scalar)                 \
+    X(argument, GrB, Vector)                 \
+    X(argument, GrB, Matrix)                 \
+    X(argument, GxB, Context)
 
 /* clang-format on */
 

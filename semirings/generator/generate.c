@@ -94,7 +94,7 @@ static void emit_types(void)
 {
     fprintf(source, "const struct type built_in_types[TYPE_USER] = {\n");
     for (int t = 0; t < types->count; t++)
-        fprintf(source, "%s, %d}},\n",
+        fprintf(source, "%s, %d}, NULL},\n",
                 expand("[TYPE_$N] = {{HANDLE_TYPE, true, \"G?B_$N\", NULL}, TYPE_$N, sizeof($T), "
                        "{\"$T\", NULL",
                        &types->rows[t]),

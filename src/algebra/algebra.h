@@ -38,6 +38,7 @@ struct type {
     enum type_code code;
     size_t size;
     struct source source;
+    any_function *print; /* a GxB_print_function, or NULL */
 };
 
 /* Unary, binary, index-unary or index-binary: the handle says which the user sees, and `shape` how

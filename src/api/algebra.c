@@ -1,6 +1,9 @@
 /* Making types, operators, monoids and semirings. */
 #include "api/objects.h"
 
+#include "base/text.h"
+#include "jit/type_size.h"
+
 /* A failed constructor leaves NULL behind, so that the handle can be freed either way. */
 static GrB_Info reset_handle(void *address)
 {
@@ -12,6 +15,8 @@ static GrB_Info reset_handle(void *address)
 static GrB_Info make_type(GrB_Type *type, size_t size, const char *name, const char *text)
 {
     CHECK(reset_handle(type));
+    if (size == 0 && text && is_c_identifier(name))
+        CHECK(jit_type_size(&size, name, text));
     if (size == 0 || size > INT32_MAX)
         return fail(GrB_INVALID_VALUE, "a type cannot have %zu bytes", size);
     return type_new((struct type **)type, size, name, text);

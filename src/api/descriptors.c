@@ -1,7 +1,6 @@
 /* Descriptors: the predefined ones, and users' own. */
-#include "GraphBLAS.h"
+#include "api/property.h"
 
-#include "api/entry.h"
 #include "base/memory.h"
 
 enum { R = 1, S = 2, C = 4, T0 = 8, T1 = 16 };
@@ -127,16 +126,55 @@ static GrB_Info set_field(struct descriptor *descriptor, int field, int value)
     }
 }
 
-static GrB_Info set(struct descriptor *descriptor, int field, int value)
+static GrB_Info set(struct handle *handle, int field, struct property value)
 {
-    CHECK(check_handle(descriptor, HANDLE_DESCRIPTOR, "the descriptor"));
-    if (descriptor->handle.built_in)
-        return fail(GrB_INVALID_VALUE, "%s is predefined, and cannot be changed",
-                    descriptor->handle.name);
-    return set_field(descriptor, field, value);
+    int number;
+    if (handle->built_in)
+        return fail(GrB_INVALID_VALUE, "%s is predefined, and cannot be changed", handle->name);
+    if (field == GrB_NAME)
+        return rename_handle(handle, value);
+    CHECK(property_to_int(&number, value));
+    return set_field((struct descriptor *)handle, field, number);
 }
+
+static struct property get(struct handle *handle, int field)
+{
+    const struct descriptor *descriptor = (const struct descriptor *)handle;
+    switch (field) {
+    case GrB_NAME:
+        return text_property(handle->name);
+    case GrB_OUTP:
+        return integer_property(descriptor->replace ? GrB_REPLACE : GrB_DEFAULT);
+    case GrB_MASK:
+        return integer_property((descriptor->mask_complemented ? GrB_COMP : 0) |
+                                (descriptor->mask_structural ? GrB_STRUCTURE : 0));
+    case GrB_INP0:
+        return integer_property(descriptor->transpose_first ? GrB_TRAN : GrB_DEFAULT);
+    case GrB_INP1:
+        return integer_property(descriptor->transpose_second ? GrB_TRAN : GrB_DEFAULT);
+    case GxB_AxB_METHOD:
+        return integer_property(descriptor->method);
+    case GxB_SORT:
+        return integer_property(descriptor->sort);
+    case GxB_COMPRESSION:
+        return integer_property(descriptor->compression);
+    case GxB_IMPORT:
+        return integer_property(descriptor->import);
+    case GxB_ROWINDEX_LIST:
+        return integer_property(descriptor->row_index_list);
+    case GxB_COLINDEX_LIST:
+        return integer_property(descriptor->column_index_list);
+    case GxB_VALUE_LIST:
+        return integer_property(descriptor->value_list);
+    default:
+        return no_such_property();
+    }
+}
+
+const struct properties descriptor_properties = {HANDLE_DESCRIPTOR, get, set};
 
 GrB_Info GrB_Descriptor_set(GrB_Descriptor descriptor, int field, int value)
 {
-    return ENTER(descriptor, set((struct descriptor *)descriptor, field, value));
+    return ENTER(descriptor,
+                 property_set(&descriptor_properties, descriptor, field, integer_property(value)));
 }

@@ -1,5 +1,7 @@
 #include "api/entry.h"
 
+#include "api/interface.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,7 +32,7 @@ GrB_Info api_leave(const char *name, void *subject, GrB_Info info)
         free(handle->error);
         handle->error = has_message ? strdup(error_message()) : NULL;
     }
-    return info;
+    return info <= GxB_JIT_ERROR ? interface_code(info) : info;
 }
 
 GrB_Info check_pointer(const void *pointer, const char *what)

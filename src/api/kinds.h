@@ -16,6 +16,6 @@
 #define KIND_Vector HANDLE_OBJECT
 #define KIND_Matrix HANDLE_OBJECT
 #define KIND_Context HANDLE_CONTEXT
-#define KIND_Global HANDLE_GLOBAL
+#define KIND_SelectOp HANDLE_SELECT_OP
 
 #endif

@@ -1,7 +1,7 @@
 /* Starting and stopping the library. */
 #include "GraphBLAS.h"
 
-#include "api/entry.h"
+#include "api/global.h"
 #include "base/memory.h"
 #include "base/settings.h"
 #include "jit/jit.h"
@@ -22,6 +22,7 @@ static GrB_Info start(int mode, struct allocator given)
         return fail(GxB_GPU_ERROR, "WEFT_BACKEND is cuda, but there is %s", error_message());
     allocator = given;
     object_reset_defaults();
+    global_reset(mode);
     library_is_started = true;
     return GrB_SUCCESS;
 }
@@ -45,7 +46,13 @@ GrB_Info GrB_finalize(void)
     library_is_started = false;
     device_close();
     jit_clear();
+    jit_options_reset();
     return GrB_SUCCESS;
+}
+
+void GB_Global_GrB_init_called_set(bool called)
+{
+    library_is_started = called;
 }
 
 GrB_Info GrB_getVersion(unsigned int *version, unsigned int *subversion)

@@ -1,7 +1,7 @@
 /* free, wait and error, for every kind of handle. */
 #include "GraphBLAS.h"
 
-#include "api/entry.h"
+#include "api/global.h"
 #include "api/kinds.h"
 #include "runtime/device.h"
 
@@ -19,6 +19,9 @@ static void destroy(struct handle *handle)
         break;
     case HANDLE_OBJECT:
         object_free((struct object *)handle);
+        break;
+    case HANDLE_CONTEXT:
+        context_free(handle);
         break;
     default:
         handle_free(handle);

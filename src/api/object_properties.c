@@ -1,77 +1,180 @@
 /* The properties of scalars, vectors and matrices. */
-#include "api/objects.h"
+#include "api/property.h"
 
+enum { ROW_HINT, COLUMN_HINT, OFFSET_HINT, NO_HYPER_HASH };
+
+static int hint_of(int field)
+{
+    if (field == GxB_OFFSET_INTEGER_HINT)
+        return OFFSET_HINT;
+    return field == GxB_ROWINDEX_INTEGER_HINT ? ROW_HINT : COLUMN_HINT;
+}
+
+static bool is_lent(const struct matrix *a)
+{
+    for (size_t k = 0; k < LENGTH(a->buffers); k++)
+        if (a->buffers[k] && (a->buffers[k]->lent[HOST] || a->buffers[k]->lent[DEVICE]))
+            return true;
+    return false;
+}
+
+/* Only the indices within a stored row are ever narrow. */
+static int bits_of(const struct object *object, int field)
+{
+    int inner = object->by_column ? GxB_ROWINDEX_INTEGER_BITS : GxB_COLINDEX_INTEGER_BITS;
+    return field == inner && !object->stored.wide ? 32 : 64;
+}
+
+static struct property get(struct handle *handle, int field)
+{
+    const struct object *object = (const struct object *)handle;
+    switch (field) {
+    case GrB_NAME:
+        return text_property(handle->name);
+    case GrB_EL_TYPE_CODE:
+    case GrB_EL_TYPE_STRING:
+    case GxB_JIT_C_NAME:
+        return property_of_type(object->stored.type, field);
+    case GrB_STORAGE_ORIENTATION_HINT:
+    case GxB_FORMAT:
+        return integer_property(object->by_column ? GrB_COLMAJOR : GrB_ROWMAJOR);
+    case GxB_SPARSITY_CONTROL:
+        return integer_property(object->policy.allowed);
+    case GxB_SPARSITY_STATUS:
+        return integer_property((int)object->stored.format);
+    case GxB_HYPER_SWITCH:
+        return number_property(FORM_REAL, object->policy.hyper_switch);
+    case GxB_BITMAP_SWITCH:
+        return number_property(FORM_REAL, object->policy.bitmap_switch);
+    case GxB_IS_HYPER:
+        return number_property(FORM_FLAG, object->stored.format == HYPERSPARSE);
+    case GxB_ISO:
+        return number_property(FORM_FLAG, object->stored.iso);
+    case GxB_IS_READONLY:
+        return number_property(FORM_FLAG, is_lent(&object->stored));
+    case GxB_WILL_WAIT:
+        return number_property(FORM_FLAG, object->jumbled || object->pending.count > 0);
+    case GxB_HYPER_HASH:
+        return number_property(FORM_FLAG, !object->hints[NO_HYPER_HASH]);
+    case GxB_ROWINDEX_INTEGER_HINT:
+    case GxB_COLINDEX_INTEGER_HINT:
+    case GxB_OFFSET_INTEGER_HINT:
+        return integer_property(object->hints[hint_of(field)]);
+    case GxB_ROWINDEX_INTEGER_BITS:
+    case GxB_COLINDEX_INTEGER_BITS:
+    case GxB_OFFSET_INTEGER_BITS:
+        return integer_property(bits_of(object, field));
+    default:
+        return no_such_property();
+    }
+}
+
+/* How an object is to be stored from now on. */
 struct storage {
     struct object *object;
     struct format_policy policy;
     bool by_column;
+    bool expand_iso;
 };
 
-static void restore_in(struct job *job, void *context)
+static void store_in(struct job *job, void *context)
 {
     const struct storage *wanted = context;
     struct object *object = wanted->object;
     struct matrix a = object->stored;
     if (wanted->by_column != object->by_column)
         a = matrix_transpose(job, &a);
+    if (wanted->expand_iso)
+        a = matrix_expand_iso(job, &a);
     a = matrix_conform(job, &a, wanted->policy);
+    if (!job_ok(job))
+        return;
+    /* An object that is already as wanted keeps its cached transpose. */
+    if (wanted->by_column != object->by_column || a.format != object->stored.format ||
+        a.iso != object->stored.iso)
+        object_adopt(job, object, &a);
+    object->policy = wanted->policy;
+    object->by_column = wanted->by_column;
+}
+
+static GrB_Info store(struct storage wanted)
+{
+    CHECK(object_finish(wanted.object));
+    struct placement placement = {"GrB_set", {wanted.object}, wanted.object->stored.slots, 0};
+    return run_placed(&placement, store_in, &wanted);
+}
+
+static void make_iso_in(struct job *job, void *context)
+{
+    struct object *object = context;
+    struct matrix a = object->stored;
+    struct matrix packed = a.format == BITMAP ? matrix_as_sparse(job, &a) : a;
+    const char *values = job_read(job, packed.values);
+    size_t size = a.type->size;
+    if (!job_ok(job) || packed.slots == 0 ||
+        memcmp(values, values + size, bytes_for(packed.slots - 1, size)) != 0)
+        return;
+    struct matrix value = matrix_of_value(job, a.type, values);
+    a = matrix_with_value(&a, &value);
     object_adopt(job, object, &a);
-    if (job_ok(job)) {
-        object->policy = wanted->policy;
-        object->by_column = wanted->by_column;
+}
+
+/* It is no error if the values differ: the object then stays as it is. */
+static GrB_Info make_iso(struct object *object)
+{
+    CHECK(object_finish(object));
+    return object->stored.iso ? GrB_SUCCESS : run_on(HOST, "GrB_set", make_iso_in, object);
+}
+
+static GrB_Info set_number(struct object *object, int field, struct property value)
+{
+    struct storage wanted = {object, object->policy, object->by_column, false};
+    int number;
+    CHECK(property_to_int(&number, value));
+    switch (field) {
+    case GrB_STORAGE_ORIENTATION_HINT:
+    case GxB_FORMAT:
+        CHECK(property_to_orientation(&wanted.by_column, field, value));
+        return store(wanted);
+    case GxB_SPARSITY_CONTROL:
+        wanted.policy.allowed = number & ANY_FORMAT ? number & ANY_FORMAT : ANY_FORMAT;
+        return store(wanted);
+    case GxB_HYPER_SWITCH:
+        wanted.policy.hyper_switch = (float)value.number;
+        return store(wanted);
+    case GxB_BITMAP_SWITCH:
+        wanted.policy.bitmap_switch = (float)value.number;
+        return store(wanted);
+    case GxB_ISO:
+        wanted.expand_iso = true;
+        return number ? make_iso(object) : store(wanted);
+    case GxB_HYPER_HASH:
+        object->hints[NO_HYPER_HASH] = !number;
+        return GrB_SUCCESS;
+    case GxB_ROWINDEX_INTEGER_HINT:
+    case GxB_COLINDEX_INTEGER_HINT:
+    case GxB_OFFSET_INTEGER_HINT:
+        return property_to_width(&object->hints[hint_of(field)], value);
+    default:
+        return refuse_field(field);
     }
 }
 
-static GrB_Info set_number(void *handle, int32_t value, int field)
+static GrB_Info set_of_matrix(struct handle *handle, int field, struct property value)
 {
-    struct object *object = handle;
-    CHECK(check_object(object, RANK_MATRIX, "the object"));
-    struct storage wanted = {object, object->policy, object->by_column};
-    if (field == GxB_SPARSITY_CONTROL)
-        wanted.policy.allowed = value & ANY_FORMAT ? value & ANY_FORMAT : ANY_FORMAT;
-    else if (field == GrB_STORAGE_ORIENTATION_HINT)
-        wanted.by_column =
-            object_width(object) == 1 || (object_height(object) != 1 && value == GrB_COLMAJOR);
-    else
-        return fail(GrB_INVALID_VALUE, "there is no field %d to set", field);
-    CHECK(object_finish(object));
-    return run_placed(&(struct placement){"GrB_set", {object}, object->stored.slots, 0}, restore_in,
-                      &wanted);
+    if (field == GrB_NAME)
+        return rename_handle(handle, value);
+    return set_number((struct object *)handle, field, value);
 }
 
-static GrB_Info get_number(void *handle, int32_t *value, int field)
+/* A vector is always stored by column. */
+static GrB_Info set_of_vector(struct handle *handle, int field, struct property value)
 {
-    struct object *object = handle;
-    CHECK(check_object(object, RANK_MATRIX, "the object"));
-    CHECK(check_pointer(value, "the value"));
-    CHECK(object_finish(object));
-    if (field == GxB_SPARSITY_CONTROL)
-        *value = object->policy.allowed;
-    else if (field == GxB_SPARSITY_STATUS)
-        *value = (int32_t)object->stored.format;
-    else if (field == GrB_STORAGE_ORIENTATION_HINT)
-        *value = object->by_column ? GrB_COLMAJOR : GrB_ROWMAJOR;
-    else
-        return fail(GrB_INVALID_VALUE, "there is no field %d to get", field);
-    return GrB_SUCCESS;
+    bool ignored;
+    if (field == GrB_STORAGE_ORIENTATION_HINT || field == GxB_FORMAT)
+        return property_to_orientation(&ignored, field, value);
+    return set_of_matrix(handle, field, value);
 }
 
-GrB_Info GrB_Vector_get_INT32(GrB_Vector object, int32_t *value, int field)
-{
-    return ENTER(NULL, get_number(object, value, field));
-}
-
-GrB_Info GrB_Matrix_get_INT32(GrB_Matrix object, int32_t *value, int field)
-{
-    return ENTER(NULL, get_number(object, value, field));
-}
-
-GrB_Info GrB_Vector_set_INT32(GrB_Vector object, int32_t value, int field)
-{
-    return ENTER(object, set_number(object, value, field));
-}
-
-GrB_Info GrB_Matrix_set_INT32(GrB_Matrix object, int32_t value, int field)
-{
-    return ENTER(object, set_number(object, value, field));
-}
+const struct properties vector_properties = {HANDLE_OBJECT, get, set_of_vector};
+const struct properties matrix_properties = {HANDLE_OBJECT, get, set_of_matrix};

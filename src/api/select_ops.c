@@ -93,17 +93,3 @@ GrB_Info GxB_SelectOp_ttype(GrB_Type *type, GxB_SelectOp op)
 {
     return ENTER(NULL, any_type(type, op));
 }
-
-static GrB_Info print(const struct select_op *op, const char *name, int level, FILE *file)
-{
-    CHECK(check_handle(op, HANDLE_SELECT_OP, "the operator"));
-    if (level != GxB_SILENT && fprintf(file ? file : stdout, "%s: select operator %s\n",
-                                       name ? name : "", op->handle.name) < 0)
-        return fail(GrB_INVALID_VALUE, "the file cannot be written");
-    return GrB_SUCCESS;
-}
-
-GrB_Info GxB_SelectOp_fprint(GxB_SelectOp op, const char *name, int level, FILE *file)
-{
-    return ENTER(NULL, print((const struct select_op *)op, name, level, file));
-}

@@ -5,8 +5,6 @@
 #include "base/settings.h"
 #include "runtime/device.h"
 
-enum { MOST_THREADS = 4096 };
-
 static GrB_Info check_range(int value, int most, const char *what)
 {
     if (value < 0 || value > most)

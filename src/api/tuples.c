@@ -164,3 +164,105 @@ GrB_Info GxB_Matrix_build_Scalar(GrB_Matrix C, const GrB_Index *rows, const GrB_
 {
     return ENTER(C, build_from_scalar(__func__, C, RANK_MATRIX, rows, columns, value, nvals));
 }
+
+static const char *const list_names[TUPLE_LISTS] = {"the list of indices", "the list of columns",
+                                              "the list of values"};
+
+static GrB_Info take_list(struct vector_tuples *lists, int which, void *handle, int use)
+{
+    struct object *vector = handle;
+    int64_t count;
+    CHECK(check_object(vector, RANK_VECTOR, list_names[which]));
+    if (use == GxB_IS_STRIDE)
+        return fail(GrB_INVALID_VALUE, "%s cannot be a stride", list_names[which]);
+    if (which != VALUE_LIST && use == GxB_USE_VALUES)
+        CHECK(check_cast(C_TYPE(UINT64), "an index", vector->stored.type, list_names[which]));
+    CHECK(object_count(vector, &count));
+    if (which != ROW_LIST && count != lists->count)
+        return fail(GrB_INVALID_VALUE, "%s has %lld entries, but %s has %lld", list_names[which],
+                    (long long)count, list_names[ROW_LIST], (long long)lists->count);
+    lists->vectors[which] = vector;
+    lists->by_indices[which] = use == GxB_USE_INDICES;
+    lists->count = count;
+    return GrB_SUCCESS;
+}
+
+/* `values` is a vector or a scalar, as `values_rank` says. */
+static GrB_Info build_from_vectors(const char *name, void *output, enum rank rank, GrB_Vector rows,
+                                   GrB_Vector columns, void *values, enum rank values_rank,
+                                   GrB_BinaryOp dup, GrB_Descriptor descriptor)
+{
+    struct build build = {.name = name, .output = output};
+    struct vector_tuples lists = {0};
+    const struct descriptor *flags;
+    CHECK(check_object(output, rank, "the output"));
+    CHECK(check_descriptor(&flags, descriptor));
+    CHECK(take_list(&lists, ROW_LIST, rows, flags->row_index_list));
+    if (rank == RANK_MATRIX)
+        CHECK(take_list(&lists, COLUMN_LIST, columns, flags->column_index_list));
+    if (values_rank == RANK_SCALAR) {
+        CHECK(check_only_value(&build, values));
+    } else {
+        CHECK(take_list(&lists, VALUE_LIST, values, flags->value_list));
+        CHECK(check_dup(&build, dup,
+                        lists.by_indices[VALUE_LIST] ? C_TYPE(UINT64)
+                                                     : lists.vectors[VALUE_LIST]->stored.type));
+    }
+    CHECK(check_empty(output));
+    return op_build_from_vectors(&build, &lists, values_rank == RANK_SCALAR ? values : NULL);
+}
+
+GrB_Info GxB_Vector_build_Vector(GrB_Vector w, GrB_Vector indices, GrB_Vector values,
+                                 GrB_BinaryOp dup, GrB_Descriptor descriptor)
+{
+    return ENTER(w, build_from_vectors(__func__, w, RANK_VECTOR, indices, NULL, values, RANK_VECTOR,
+                                       dup, descriptor));
+}
+
+GrB_Info GxB_Matrix_build_Vector(GrB_Matrix C, GrB_Vector rows, GrB_Vector columns,
+                                 GrB_Vector values, GrB_BinaryOp dup, GrB_Descriptor descriptor)
+{
+    return ENTER(C, build_from_vectors(__func__, C, RANK_MATRIX, rows, columns, values, RANK_VECTOR,
+                                       dup, descriptor));
+}
+
+GrB_Info GxB_Vector_build_Scalar_Vector(GrB_Vector w, GrB_Vector indices, GrB_Scalar value,
+                                        GrB_Descriptor descriptor)
+{
+    return ENTER(w, build_from_vectors(__func__, w, RANK_VECTOR, indices, NULL, value, RANK_SCALAR,
+                                       NULL, descriptor));
+}
+
+GrB_Info GxB_Matrix_build_Scalar_Vector(GrB_Matrix C, GrB_Vector rows, GrB_Vector columns,
+                                        GrB_Scalar value, GrB_Descriptor descriptor)
+{
+    return ENTER(C, build_from_vectors(__func__, C, RANK_MATRIX, rows, columns, value, RANK_SCALAR,
+                                       NULL, descriptor));
+}
+
+static GrB_Info extract_into_vectors(const char *name, void *rows, void *columns, void *values,
+                                     void *object, enum rank rank, GrB_Descriptor descriptor)
+{
+    struct vector_tuples lists = {.vectors = {rows, columns, values}};
+    CHECK(check_object(object, rank, "the object"));
+    CHECK(check_optional_handle(descriptor, HANDLE_DESCRIPTOR, "the descriptor"));
+    for (int k = 0; k < TUPLE_LISTS; k++)
+        if (lists.vectors[k])
+            CHECK(check_object(lists.vectors[k], RANK_VECTOR, list_names[k]));
+    CHECK(object_finish(object));
+    return op_extract_into_vectors(name, &lists, object);
+}
+
+GrB_Info GxB_Vector_extractTuples_Vector(GrB_Vector indices, GrB_Vector values, GrB_Vector v,
+                                         GrB_Descriptor descriptor)
+{
+    return ENTER(NULL,
+                 extract_into_vectors(__func__, indices, NULL, values, v, RANK_VECTOR, descriptor));
+}
+
+GrB_Info GxB_Matrix_extractTuples_Vector(GrB_Vector rows, GrB_Vector columns, GrB_Vector values,
+                                         GrB_Matrix A, GrB_Descriptor descriptor)
+{
+    return ENTER(NULL,
+                 extract_into_vectors(__func__, rows, columns, values, A, RANK_MATRIX, descriptor));
+}

@@ -71,7 +71,7 @@ GrB_Info settings_load(void)
     CHECK(read_word("WEFT_BACKEND", backend_words, &backend));
     CHECK(read_word("WEFT_JIT", jit_words, &jit));
     CHECK(read_word("WEFT_STRATEGY", strategy_words, &strategy));
-    CHECK(read_number("WEFT_THREADS", 4096, &threads));
+    CHECK(read_number("WEFT_THREADS", MOST_THREADS, &threads));
     CHECK(read_number("WEFT_TRACE", 2, &trace));
     CHECK(read_number("WEFT_DETERMINISTIC", 1, &deterministic));
     CHECK(read_number("WEFT_WIDE_INDICES", 1, &wide));

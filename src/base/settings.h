@@ -4,7 +4,7 @@
 
 #include "weft/settings.h"
 
-enum { SETTING_TEXT_BYTES = 4096 };
+enum { SETTING_TEXT_BYTES = 4096, MOST_THREADS = 4096 };
 
 struct settings {
     weft_backend backend;
@@ -18,6 +18,7 @@ struct settings {
     size_t device_memory_limit;
     char cache_dir[SETTING_TEXT_BYTES];
     char compiler[SETTING_TEXT_BYTES];
+    const char *prefaces[2]; /* by side: text that goes before users' definitions, or NULL */
 };
 
 extern struct settings settings;

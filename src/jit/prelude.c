@@ -2,6 +2,7 @@
  * jit_templates/common/typed.h builds the macro vocabulary. */
 #include "jit/source.h"
 
+#include "base/settings.h"
 #include "base/sizes.h"
 
 #include <string.h>
@@ -141,6 +142,8 @@ void write_prelude(struct text *prelude, const struct jit_spec *spec, enum side 
 {
     text_printf(prelude, "#include \"%s\"\nGB_ALGEBRA_BEGIN\n#include \"scalars.h\"\n",
                 side == DEVICE ? "cuda/library.cuh" : "cpu/library.h");
+    if (settings.prefaces[side])
+        text_printf(prelude, "#line 1 \"preface\"\n%s\n\n", settings.prefaces[side]);
     write_byte_type(prelude, spec);
     write_algebra(prelude, spec);
     text_printf(prelude, "GB_ALGEBRA_END\n");

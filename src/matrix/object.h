@@ -40,6 +40,7 @@ struct object {
     bool jumbled;   /* stored rows are not yet sorted */
     struct format_policy policy;
     struct pending pending;
+    int8_t hints[4]; /* SuiteSparse's, kept only to be read back */
 
     _Atomic int64_t regret[2]; /* by side: picoseconds lost for want of a copy there */
     _Atomic int64_t work_without_transpose;
@@ -153,7 +154,10 @@ typedef void job_body(struct job *job, void *context);
  * allow, runs the body again on the host. So a body must change nothing before it fails. */
 GrB_Info run_placed(const struct placement *placement, job_body *body, void *context);
 
-/* The same on a given side, with no second try. */
+/* Keeps the calling thread's calls on the host, whatever the back end, or lifts that. */
+void placement_avoid_device(bool avoid);
+
+/* Runs the body on a given side, with no second try. */
 GrB_Info run_on(enum side side, const char *name, job_body *body, void *context);
 
 #endif

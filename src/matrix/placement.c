@@ -14,6 +14,13 @@
 /* Time lost for want of a started GPU. */
 static _Atomic int64_t start_regret;
 
+static _Thread_local bool avoids_device;
+
+void placement_avoid_device(bool avoid)
+{
+    avoids_device = avoid;
+}
+
 static int64_t bytes_missing(const struct object *object, enum side side)
 {
     int64_t bytes = 0;
@@ -63,6 +70,8 @@ static bool device_is_worth_starting(int64_t loss)
 
 static enum side choose_side(const struct placement *call)
 {
+    if (avoids_device)
+        return HOST;
     if (settings.backend != WEFT_BACKEND_AUTO)
         return settings.backend == WEFT_BACKEND_CUDA ? DEVICE : HOST;
     if (settings.deterministic || device_state() == DEVICE_ABSENT)

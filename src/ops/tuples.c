@@ -26,7 +26,8 @@ static bool sums_to_itself(const struct op *dup, const struct matrix *values)
     return memcmp(&sum, at_home, dup->z->size) == 0;
 }
 
-void build_into_output(struct job *job, const struct build *build, struct tuples tuples)
+/* `tuples` has the user's rows and columns. */
+static void build_into_output(struct job *job, const struct build *build, struct tuples tuples)
 {
     struct object *output = build->output;
     if (output->by_column)
@@ -135,4 +136,94 @@ GrB_Info op_extract_tuples(const char *name, const struct host_tuples *lists, st
 {
     struct placement placement = {name, {object}, object->stored.slots, bytes_of(lists)};
     return run_placed(&placement, extract_in, &(struct extraction){lists, object});
+}
+
+/* A vector's values or indices, as a full row. */
+static struct matrix list_in(struct job *job, const struct vector_tuples *lists, int which)
+{
+    const struct object *vector = lists->vectors[which];
+    struct matrix a = vector->stored;
+    if (lists->by_indices[which]) {
+        a = matrix_pattern(&a);
+        struct tuples positions = matrix_tuples(job, &a);
+        return matrix_of_list(&built_in_types[TYPE_UINT64],
+                              vector->by_column ? positions.columns : positions.rows, lists->count);
+    }
+    if (a.format == BITMAP)
+        a = matrix_as_sparse(job, &a);
+    struct matrix list = matrix_of_list(a.type, a.values, lists->count);
+    list.iso = a.iso;
+    return list;
+}
+
+/* A negative index becomes one that is out of bounds. */
+static struct buffer *indices_in(struct job *job, const struct vector_tuples *lists, int which)
+{
+    if (!lists->vectors[which])
+        return NULL;
+    struct matrix list = list_in(job, lists, which);
+    if (list.type->code != TYPE_UINT64)
+        list = matrix_cast(job, &list, &built_in_types[TYPE_INT64]);
+    return matrix_expand_iso(job, &list).values;
+}
+
+struct vector_work {
+    const struct vector_tuples *lists;
+    struct object *object; /* the scalar of a build, or the source of an extraction */
+    const struct build *build;
+};
+
+static void build_from_vectors_in(struct job *job, void *context)
+{
+    const struct vector_work *given = context;
+    const struct vector_tuples *lists = given->lists;
+    struct tuples tuples = {indices_in(job, lists, ROW_LIST), indices_in(job, lists, COLUMN_LIST),
+                            true, matrix_of_list(NULL, NULL, lists->count)};
+    tuples.values = given->object ? matrix_with_value(&tuples.values, &given->object->stored)
+                                  : list_in(job, lists, VALUE_LIST);
+    build_into_output(job, given->build, tuples);
+}
+
+GrB_Info op_build_from_vectors(const struct build *build, const struct vector_tuples *lists,
+                               struct object *scalar)
+{
+    struct placement placement = {.name = build->name,
+                                  .work = saturating_product(lists->count, BUILD_WORK_PER_TUPLE)};
+    memcpy(placement.objects, lists->vectors, sizeof lists->vectors);
+    return run_placed(&placement, build_from_vectors_in,
+                      &(struct vector_work){lists, scalar, build});
+}
+
+static void extract_into_vectors_in(struct job *job, void *context)
+{
+    const struct vector_work *given = context;
+    struct object *const *vectors = given->lists->vectors;
+    const struct type *index = &built_in_types[TYPE_UINT64];
+    bool turned = given->object->by_column;
+    struct tuples tuples = matrix_tuples(job, &given->object->stored);
+    struct matrix lists[TUPLE_LISTS] = {
+        matrix_of_list(index, turned ? tuples.columns : tuples.rows, tuples.values.slots),
+        matrix_of_list(index, turned ? tuples.rows : tuples.columns, tuples.values.slots),
+        tuples.values};
+    for (int k = 0; k < TUPLE_LISTS; k++) {
+        if (vectors[k] && lists[k].slots == 0)
+            lists[k] = matrix_empty(job, lists[k]);
+        if (vectors[k])
+            lists[k] = matrix_conform(job, &lists[k], vectors[k]->policy);
+    }
+    /* The values go first: they are the source's own, and the source may be one of the outputs. */
+    for (int k = VALUE_LIST; k >= 0 && job_ok(job); k--) {
+        if (vectors[k]) {
+            object_adopt(job, vectors[k], &lists[k]);
+            vectors[k]->by_column = true;
+        }
+    }
+}
+
+GrB_Info op_extract_into_vectors(const char *name, const struct vector_tuples *lists,
+                                 struct object *object)
+{
+    struct placement placement = {name, {object}, object->stored.slots, 0};
+    return run_placed(&placement, extract_into_vectors_in,
+                      &(struct vector_work){lists, object, NULL});
 }

@@ -24,11 +24,25 @@ struct build {
 GrB_Info op_build(const struct build *build, const struct host_tuples *lists,
                   struct object *scalar);
 
-/* The last step of any build: `tuples` has the user's rows and columns. */
-void build_into_output(struct job *job, const struct build *build, struct tuples tuples);
-
 /* Fills whichever arrays are not NULL, in the stored order, from a finished object. */
 GrB_Info op_extract_tuples(const char *name, const struct host_tuples *lists,
                            struct object *object);
+
+enum { ROW_LIST, COLUMN_LIST, VALUE_LIST, TUPLE_LISTS };
+
+/* Lists held in vectors. Any may be NULL. */
+struct vector_tuples {
+    struct object *vectors[TUPLE_LISTS];
+    bool by_indices[TUPLE_LISTS]; /* the list is the vector's indices, not its values */
+    int64_t count;
+};
+
+/* The vectors are finished, and have `count` entries each. */
+GrB_Info op_build_from_vectors(const struct build *build, const struct vector_tuples *lists,
+                               struct object *scalar);
+
+/* Each vector takes the type and the length of its list. */
+GrB_Info op_extract_into_vectors(const char *name, const struct vector_tuples *lists,
+                                 struct object *object);
 
 #endif
