@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 
-enum { LEAST_SAMPLES = 3, MOST_WARM_UPS = 200 };
+enum { LEAST_SAMPLES = 3, MOST_WARM_UPS = 200, MOST_ATTEMPTS = 3 };
 
 #define WARM_UP_SECONDS 0.1
 #define SAMPLING_SECONDS 0.2
@@ -152,8 +152,15 @@ static bool time_algorithm(const struct contest *contest, const struct runner *r
         return false;
     m->median = m->fastest = m->first;
     m->samples = 1;
-    return ((is_peer && m->first > SLOW_SECONDS) || time_steady_state(contest, runner, m)) &&
-           runner->engine->observe(runner->state, &m->seen);
+    /* Weft compiles a small call's kernels once it keeps coming back, maybe amid the samples. */
+    bool steady = is_peer && m->first > SLOW_SECONDS;
+    for (int attempt = 0; attempt < MOST_ATTEMPTS && !steady; attempt++) {
+        faults = child_page_faults();
+        if (!time_steady_state(contest, runner, m))
+            return false;
+        steady = child_page_faults() == faults;
+    }
+    return runner->engine->observe(runner->state, &m->seen);
 }
 
 static bool check(struct contest *contest, const struct runner *runner, enum contender contender,
