@@ -187,7 +187,8 @@ static bool is_what_was_asked(const struct trial *t, const weft_call_report *cal
 {
     if (t->setup.backend != WEFT_BACKEND_AUTO && call->backend != t->setup.backend)
         return fail("it ran on the wrong processor: %s", call->fallback);
-    if (t->problem.workload == TRANSPOSE && !strstr(call->kernels, "sort") &&
+    bool is_vector = smaller(t->problem.a->height, t->problem.a->width) == 1;
+    if (t->problem.workload == TRANSPOSE && !is_vector && !strstr(call->kernels, "sort") &&
         !strstr(call->kernels, "transpos"))
         return fail("nothing was transposed; the kernels were [%s]", call->kernels);
     return true;
