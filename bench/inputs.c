@@ -75,36 +75,48 @@ static bool make_with_weft(struct tuples *tuples, struct source source)
     return made;
 }
 
-static bool make(struct tuples *tuples, struct source source)
-{
-    if (source.form != AS_GIVEN) {
-        struct source given = source;
-        given.form = AS_GIVEN;
-        const struct tuples *a = input_of(given);
-        return a && form_of(tuples, a, source.form);
-    }
-    if (source.family >= SCATTERED)
-        *tuples = shape_of(source.family, source.size);
-    else if (!make_with_weft(tuples, source))
-        return false;
-    return tuples->count > 0 || fail("the matrix has no entries");
-}
-
-const struct tuples *input_of(struct source source)
+static const struct tuples *recall(struct source source)
 {
     for (struct input *input = inputs; input; input = input->next)
         if (sources_are_related(input->source, source) && input->source.form == source.form)
             return &input->tuples;
-    struct tuples tuples = {0};
-    if (!make(&tuples, source)) {
-        tuples_free(&tuples);
-        return NULL;
-    }
+    return NULL;
+}
+
+static const struct tuples *remember(struct source source, struct tuples tuples)
+{
     tuples_randomize(&tuples);
     struct input *input = allocate(1, sizeof *input);
     *input = (struct input){source, tuples, inputs};
     inputs = input;
     return &input->tuples;
+}
+
+const struct tuples *input_as_given(struct source source)
+{
+    source.form = AS_GIVEN;
+    const struct tuples *known = recall(source);
+    if (known)
+        return known;
+    if (source.family >= SCATTERED)
+        return remember(source, shape_of(source.family, source.size));
+    struct tuples tuples = {0};
+    if (make_with_weft(&tuples, source) && (tuples.count > 0 || fail("the matrix has no entries")))
+        return remember(source, tuples);
+    tuples_free(&tuples);
+    return NULL;
+}
+
+const struct tuples *input_of(struct source source)
+{
+    const struct tuples *known = recall(source);
+    if (known)
+        return known;
+    const struct tuples *given = input_as_given(source);
+    if (!given || source.form == AS_GIVEN)
+        return given;
+    struct tuples formed;
+    return form_of(&formed, given, source.form) ? remember(source, formed) : NULL;
 }
 
 void inputs_keep_only(bool (*is_wanted)(struct source source, const void *context),

@@ -46,8 +46,10 @@ struct source source_shrunk(struct source source, int steps);
 bool sources_are_related(struct source a, struct source b);
 void source_describe(struct source source, char *text, size_t capacity);
 
-/* NULL on failure. */
+/* Both give NULL on failure. The second passes over the source's form. */
 const struct tuples *input_of(struct source source);
+const struct tuples *input_as_given(struct source source);
+
 void inputs_keep_only(bool (*is_wanted)(struct source source, const void *context),
                       const void *context);
 

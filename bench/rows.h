@@ -42,22 +42,22 @@ enum goal {
     COMPILE_WAIT, /* milliseconds, at most */
 };
 
-enum { NAME_BYTES = 96 };
+enum { NAME_BYTES = 92 };
 
 struct row {
     char name[NAME_BYTES];
     enum workload workload;
     struct source a;
     enum semiring semiring;
+    weft_backend backend;
     struct source b;    /* A, if it is NO_INPUT */
     struct source mask; /* likewise */
     int64_t dense_width;
-    weft_backend backend;
 
     /* The least that the contender's time over Weft's should be; 0 if it does not run. */
     double targets[CONTENDERS];
-    enum goal goal;
     double goal_value;
+    enum goal goal;
 
     bool back_to_back;   /* timed in batches, with nothing between the calls */
     bool in_mean;        /* counts in the CPU's geometric mean */

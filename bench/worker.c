@@ -87,9 +87,7 @@ static bool set_up(struct session *session, struct contest *contest, struct outc
         outcome->skipped = !session->machine.gpu[0];
         return false;
     }
-    struct source given = row->a;
-    given.form = AS_GIVEN;
-    const struct tuples *a = input_of(given);
+    const struct tuples *a = input_as_given(row->a);
     bool by_itself = (row->workload == PRODUCT || row->workload == MASKED_DOT) &&
                      row->b.family == NO_INPUT && row->mask.family == NO_INPUT;
     if (a && by_itself && a->height != a->width) {

@@ -35,7 +35,7 @@
     X(Csr2cscEx2_bufferSize)  \
     X(Csr2cscEx2)
 
-#define FIELD(name) __typeof__(cusparse##name) *name;
+#define FIELD(name) __typeof__(cusparse##name) *(name);
 #define FIND(name) &&find_symbol(library, "cusparse" #name, (void *)&api.name)
 #define SPARSE(name, ...) sparse_succeeded("cusparse" #name, api.name(__VA_ARGS__))
 #define CUDA(name, ...) cuda_succeeded("cuda" #name, cuda##name(__VA_ARGS__))

@@ -64,7 +64,7 @@
     X(GrB_Descriptor, complemented, GrB_DESC_RSC)                  \
     X(GrB_Descriptor, masked_dot, GrB_DESC_RST1)
 
-#define FUNCTION_FIELD(field, symbol) __typeof__(symbol) *field;
+#define FUNCTION_FIELD(field, symbol) __typeof__(symbol) *(field);
 #define OBJECT_FIELD(type, field, symbol) type field;
 
 enum { WEFT_LIBRARY, SUITESPARSE_9_LIBRARY, SUITESPARSE_10_LIBRARY, GRAPHBLAS_LIBRARIES };

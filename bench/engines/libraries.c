@@ -18,18 +18,23 @@ struct graphblas *graphblas_enter(int library)
     return entered;
 }
 
+static void count_bytes(int64_t change)
+{
+    int64_t held = atomic_fetch_add(&entered->heap_bytes, change) + change;
+    if (held > entered->heap_peak)
+        atomic_store_explicit(&entered->heap_peak, held, memory_order_relaxed);
+}
+
 void *graphblas_allocate(size_t bytes)
 {
     void *block = malloc(bytes);
-    int64_t held = entered->heap_bytes += (int64_t)malloc_usable_size(block);
-    if (held > entered->heap_peak)
-        atomic_store_explicit(&entered->heap_peak, held, memory_order_relaxed);
+    count_bytes((int64_t)malloc_usable_size(block));
     return block;
 }
 
 static void counted_free(void *block)
 {
-    entered->heap_bytes -= (int64_t)malloc_usable_size(block);
+    count_bytes(-(int64_t)malloc_usable_size(block));
     free(block);
 }
 
@@ -38,8 +43,7 @@ static void *counted_realloc(void *block, size_t bytes)
     int64_t before = (int64_t)malloc_usable_size(block);
     void *moved = realloc(block, bytes);
     if (moved)
-        entered->heap_peak = larger(
-            entered->heap_peak, entered->heap_bytes += (int64_t)malloc_usable_size(moved) - before);
+        count_bytes((int64_t)malloc_usable_size(moved) - before);
     return moved;
 }
 
