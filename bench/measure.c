@@ -142,14 +142,17 @@ static long child_page_faults(void)
     return usage.ru_minflt;
 }
 
-static bool time_algorithm(const struct contest *contest, const struct runner *runner, bool is_peer,
+static bool time_algorithm(const struct contest *contest, struct runner *runner, bool is_peer,
                            struct measurement *m)
 {
     long faults = child_page_faults();
     if (!time_calls(runner, 0, &m->first))
         return false;
-    if (is_peer && child_page_faults() != faults && !time_calls(runner, 0, &m->first))
-        return false;
+    if (child_page_faults() != faults) {
+        bool ready = !runner->setup.reload || begin(runner, &contest->problem);
+        if (!ready || !time_calls(runner, 0, &m->first))
+            return false;
+    }
     m->median = m->fastest = m->first;
     m->samples = 1;
     /* Weft compiles a small call's kernels once it keeps coming back, maybe amid the samples. */
@@ -206,7 +209,7 @@ static bool warm_weft(struct contest *contest, struct runner *runner, struct mea
 }
 
 /* Keeps the fastest algorithm that works. */
-static bool time_each_algorithm(struct contest *contest, const struct runner *runner,
+static bool time_each_algorithm(struct contest *contest, struct runner *runner,
                                 enum contender contender, struct measurement *best)
 {
     const struct engine *engine = runner->engine;
