@@ -13,6 +13,7 @@
 #include <string.h>
 
 #include "GraphBLAS/algebra.h"
+#include "GraphBLAS/assign.h"
 #include "GraphBLAS/built_ins.h"
 #include "GraphBLAS/constants.h"
 #include "GraphBLAS/contexts.h"
@@ -30,6 +31,7 @@
 #include "GraphBLAS/pack.h"
 #include "GraphBLAS/print.h"
 #include "GraphBLAS/properties.h"
+#include "GraphBLAS/rearrange.h"
 #include "GraphBLAS/reduce.h"
 #include "GraphBLAS/typed.h"
 

@@ -6,6 +6,7 @@
 
 #include "weft/inspect.h"
 #include "weft/io.h"
+#include "weft/ranking.h"
 #include "weft/settings.h"
 
 #endif

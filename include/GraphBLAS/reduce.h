@@ -29,6 +29,12 @@ GrB_Info GrB_Vector_reduce_BinaryOp_Scalar(GrB_Scalar c, GrB_BinaryOp accum, GrB
 GrB_Info GrB_Matrix_reduce_BinaryOp_Scalar(GrB_Scalar c, GrB_BinaryOp accum, GrB_BinaryOp op,
                                            GrB_Matrix A, GrB_Descriptor desc);
 
+/* T(i) = the sum of row i of A. An empty row gives no entry. */
+GrB_Info GrB_Matrix_reduce_Monoid(GB_OUTPUT(Vector), GrB_Monoid op, GrB_Matrix A,
+                                  GrB_Descriptor desc);
+GrB_Info GrB_Matrix_reduce_BinaryOp(GB_OUTPUT(Vector), GrB_BinaryOp op, GrB_Matrix A,
+                                    GrB_Descriptor desc);
+
 #ifdef GB_HAS_GENERIC
 /* clang-format off */
 #define GB_REDUCE_FOR(Kind, c, op)                                                  \
@@ -37,7 +43,9 @@ GrB_Info GrB_Matrix_reduce_BinaryOp_Scalar(GrB_Scalar c, GrB_BinaryOp accum, GrB
                                default: GrB_##Kind##_reduce_Monoid_Scalar))
 #define GrB_reduce(c, second, third, fourth, ...)                                   \
     _Generic((fourth), GrB_Vector: GB_REDUCE_FOR(Vector, c, third),                 \
-             GrB_Matrix: GB_REDUCE_FOR(Matrix, c, third))                           \
+             GrB_Matrix: GB_REDUCE_FOR(Matrix, c, third),                           \
+             GrB_Monoid: GrB_Matrix_reduce_Monoid,                                  \
+             default: GrB_Matrix_reduce_BinaryOp)                                   \
     (c, second, third, fourth, __VA_ARGS__)
 /* clang-format on */
 #endif

@@ -60,7 +60,7 @@ GB_KERNEL(mark_region, struct region_arguments)
                 row_inside = position_of(&k->rows, walk.i) >= 0;
             }
             bool inside = row_inside && position_of(&k->columns, sparse_column(&on->a, p)) >= 0;
-            bits |= mark_if(inside != k->outside, p);
+            bits |= mark_if(inside, p);
         }
         put_marks(k->marks, word, bits);
     }

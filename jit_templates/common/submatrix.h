@@ -9,7 +9,6 @@ struct region_arguments {
     int64_t *sources;   /* for each of C's stored rows, the slot of A at which it begins */
     struct marks marks; /* on A's slots */
     bool every_row;     /* so rows need not be found */
-    bool outside;       /* mark what is not in the region */
     bool spreads;       /* from positions to indices, not back */
 };
 

@@ -18,7 +18,7 @@ static GrB_Info check_binding(struct call *call, const struct binding *binding,
     CHECK(binding->first ? check_inputs(call->op, scalar, "x", a, "A")
                          : check_inputs(call->op, a, "A", scalar, "y"));
     call->details = binding;
-    return check_result(call, result, operand_height(call->a), operand_width(call->a));
+    return check_result_like_a(call, result);
 }
 
 static GrB_Info apply_unary(const struct request *request, GrB_UnaryOp op, void *a)

@@ -4,11 +4,7 @@
 static GrB_Info check_pair(struct call *call, const struct request *request,
                            struct algebra_argument op, enum semiring_part part, void *a, void *b)
 {
-    CHECK(operation_begin(call, request));
-    CHECK(check_binary(&call->op, op, part));
-    CHECK(operation_take(&call->a, a, request->rank, "A"));
-    CHECK(operation_take(&call->b, b, request->rank, "B"));
-    CHECK(check_inputs(call->op, operand_type(call->a), "A", operand_type(call->b), "B"));
+    CHECK(operation_begin_pair(call, request, op, part, a, b));
     int64_t height = operand_height(call->a);
     int64_t width = operand_width(call->a);
     if (operand_height(call->b) != height || operand_width(call->b) != width)
@@ -55,7 +51,7 @@ static GrB_Info transpose(const struct request *request, GrB_Matrix a)
     CHECK(operation_begin(&call, request));
     CHECK(operation_take(&call.a, a, RANK_MATRIX, "A"));
     call.a = operand_turned(call.a, true);
-    CHECK(check_result(&call, operand_type(call.a), operand_height(call.a), operand_width(call.a)));
+    CHECK(check_result_like_a(&call, operand_type(call.a)));
     return op_copy(&call);
 }
 

@@ -22,6 +22,11 @@ GrB_Info check_result(const struct call *call, const struct type *type, int64_t 
     return check_result_shape(call, height, width);
 }
 
+GrB_Info check_result_like_a(const struct call *call, const struct type *type)
+{
+    return check_result(call, type, operand_height(call->a), operand_width(call->a));
+}
+
 GrB_Info check_inputs(const struct op *op, const struct type *x, const char *x_what,
                       const struct type *y, const char *y_what)
 {
@@ -39,6 +44,16 @@ GrB_Info check_binary(const struct op **op, struct algebra_argument given, enum 
     else
         *op = given.kind == HANDLE_MONOID ? monoid->op : given.handle;
     return GrB_SUCCESS;
+}
+
+GrB_Info operation_begin_pair(struct call *call, const struct request *request,
+                              struct algebra_argument op, enum semiring_part part, void *a, void *b)
+{
+    CHECK(operation_begin(call, request));
+    CHECK(check_binary(&call->op, op, part));
+    CHECK(operation_take(&call->a, a, request->rank, "A"));
+    CHECK(operation_take(&call->b, b, request->rank, "B"));
+    return check_inputs(call->op, operand_type(call->a), "A", operand_type(call->b), "B");
 }
 
 GrB_Info check_scalar(struct scalar *scalar, bool *is_empty, struct scalar_argument given,

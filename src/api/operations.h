@@ -23,6 +23,9 @@ struct request {
 #define OPERATE(Kind, function, ...) \
     ENTER(C, function(&(struct request){__func__, RANK_##Kind, C, Mask, accum, desc}, __VA_ARGS__))
 
+/* For an operation with no mask or accumulator, on which a descriptor has no bearing. */
+#define PLAIN_REQUEST(rank, output) (&(struct request){__func__, rank, output, NULL, NULL, NULL})
+
 GrB_Info operation_begin(struct call *call, const struct request *request);
 
 /* A descriptor does not transpose a vector. */
@@ -31,6 +34,9 @@ GrB_Info operation_take(struct operand *operand, void *object, enum rank rank, c
 /* Checks T's type and shape against the output, the mask and the accumulator. */
 GrB_Info check_result(const struct call *call, const struct type *type, int64_t height,
                       int64_t width);
+
+/* The same for a T of A's shape. */
+GrB_Info check_result_like_a(const struct call *call, const struct type *type);
 
 static inline const struct type *operand_type(struct operand operand)
 {
@@ -52,6 +58,11 @@ struct algebra_argument {
 enum semiring_part { ITS_ADD, ITS_MULTIPLY };
 
 GrB_Info check_binary(const struct op **op, struct algebra_argument given, enum semiring_part part);
+
+/* Begins a call on op(A, B), and checks all but the shapes and the result. */
+GrB_Info operation_begin_pair(struct call *call, const struct request *request,
+                              struct algebra_argument op, enum semiring_part part, void *a,
+                              void *b);
 
 /* A typed value, whose type is NULL for _UDT; or a GrB_Scalar. */
 struct scalar_argument {

@@ -19,6 +19,29 @@ static GrB_Info check_sum(struct call *call, struct monoid *made, struct algebra
     return check_cast(op->z, "the monoid", operand_type(call->a), "A");
 }
 
+static GrB_Info to_vector(const struct request *request, struct algebra_argument op, GrB_Matrix a)
+{
+    struct call call;
+    struct monoid made;
+    CHECK(operation_begin(&call, request));
+    CHECK(operation_take(&call.a, a, RANK_MATRIX, "A"));
+    CHECK(check_sum(&call, &made, op));
+    CHECK(check_result(&call, call.add->op->z, operand_height(call.a), 1));
+    return op_reduce_to_vector(&call);
+}
+
+GrB_Info GrB_Matrix_reduce_Monoid(GB_OUTPUT(Vector), GrB_Monoid op, GrB_Matrix A,
+                                  GrB_Descriptor desc)
+{
+    return OPERATE(Vector, to_vector, ALGEBRA(Monoid, op), A);
+}
+
+GrB_Info GrB_Matrix_reduce_BinaryOp(GB_OUTPUT(Vector), GrB_BinaryOp op, GrB_Matrix A,
+                                    GrB_Descriptor desc)
+{
+    return OPERATE(Vector, to_vector, ALGEBRA(BinaryOp, op), A);
+}
+
 /* No field of a descriptor bears on a sum of all the entries. */
 static GrB_Info to_scalar(const char *name, GrB_Scalar c, GrB_BinaryOp accum,
                           struct algebra_argument op, void *a, enum rank rank, GrB_Descriptor desc)

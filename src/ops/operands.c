@@ -25,13 +25,22 @@ struct matrix rows_under_mask(const struct computation *computation, struct oper
     return matrix_extract_at(computation->job, &a, &all, &where);
 }
 
-int64_t work_under_mask(const struct call *call)
+struct matrix turned_like_output(const struct computation *computation, const struct matrix *t,
+                                 bool is_turned)
 {
-    int64_t work = call->a.object->stored.slots;
-    if (call->b.object)
-        work = saturating_sum(work, call->b.object->stored.slots);
+    return is_turned == computation->turned ? *t : matrix_transpose(computation->job, t);
+}
+
+int64_t mask_limited(const struct call *call, int64_t work)
+{
     if (!call->mask.object)
         return work;
     struct mask mask = {call->mask.object->stored, call->mask_complemented};
     return mask_is_narrower(&mask, work) ? mask.matrix.slots * ENTRIES_PER_SEARCH : work;
+}
+
+int64_t work_under_mask(const struct call *call)
+{
+    int64_t b_slots = call->b.object ? call->b.object->stored.slots : 0;
+    return mask_limited(call, saturating_sum(call->a.object->stored.slots, b_slots));
 }

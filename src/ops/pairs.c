@@ -1,7 +1,6 @@
 /* Combining the entries that two matrices both have. */
 #include "common/pairs.h"
 
-#include "matrix/launch.h"
 #include "ops/parts.h"
 
 static bool reads_left(struct turned_op op)
@@ -15,16 +14,20 @@ static struct turned_op swapped(struct turned_op op)
     return op;
 }
 
-struct matrix shape_of_pairs(struct job *job, const struct matrix *a, const struct matrix *b,
-                             struct turned_op op, int64_t height, int64_t width)
+struct pairing pairing_of(struct job *job, const struct matrix *a, const struct matrix *b,
+                          struct turned_op op, int64_t height, int64_t width)
 {
+    bool reads_a = reads_left(op);
+    bool reads_b = reads_left(swapped(op));
     struct matrix shape = matrix_shape(op.op->z, height, width);
-    if (op.op->positional || (!a->iso && reads_left(op)) || (!b->iso && reads_left(swapped(op))))
-        return shape;
+    if (op.op->positional || (reads_a && !a->iso) || (reads_b && !b->iso))
+        return (struct pairing){reads_a ? *a : matrix_pattern(a), reads_b ? *b : matrix_pattern(b),
+                                op, shape};
     struct matrix x = matrix_iso_value(a);
     struct matrix y = matrix_iso_value(b);
-    struct matrix z = matrix_apply(job, &x, op, reads_left(swapped(op)) ? &y : NULL);
-    return matrix_with_value(&shape, &z);
+    struct matrix z = matrix_apply(job, &x, op, reads_b ? &y : NULL);
+    return (struct pairing){
+        matrix_pattern(a), matrix_pattern(b), {0}, matrix_with_value(&shape, &z)};
 }
 
 static bool share_sparse_pattern(const struct matrix *a, const struct matrix *b)
@@ -33,31 +36,20 @@ static bool share_sparse_pattern(const struct matrix *a, const struct matrix *b)
            a->rows == b->rows;
 }
 
-static struct matrix as_list(const struct matrix *a)
-{
-    struct matrix list = matrix_of_list(a->type, a->values, a->slots);
-    list.iso = a->iso;
-    return list;
-}
-
 /* A is sparse, or else both are dense. */
 static struct matrix intersect_along(struct job *job, const struct matrix *a,
                                      const struct matrix *b, struct turned_op op)
 {
     bool same = share_sparse_pattern(a, b);
     bool certain = same || b->format == FULL;
-    struct matrix shape = shape_of_pairs(job, a, b, op, a->height, a->width);
-    struct matrix list = slot_list_new(job, a, shape, certain);
-    struct matrix left = same && !op.op->positional ? as_list(a) : *a;
-    struct matrix right = same && !op.op->positional ? as_list(b) : *b;
-    if (shape.iso || !reads_left(op))
-        left = matrix_pattern(&left);
-    if (shape.iso || !reads_left(swapped(op)))
-        right = matrix_pattern(&right);
-    struct kernel kernel = {.a = &left, .b = &right, .c = &list};
-    if (!shape.iso)
-        kernel.op = op;
-    LAUNCH_PLAIN(job, intersect_entries, &kernel, shape.iso && certain ? 0 : a->slots);
+    struct pairing pairing = pairing_of(job, a, b, op, a->height, a->width);
+    struct matrix list = slot_list_new(job, a, pairing.shape, certain);
+    if (same && !op.op->positional) {
+        pairing.a = matrix_value_list(&pairing.a);
+        pairing.b = matrix_value_list(&pairing.b);
+    }
+    struct kernel kernel = pairing_kernel(&pairing, &list);
+    LAUNCH_PLAIN(job, intersect_entries, &kernel, list.iso && certain ? 0 : a->slots);
     return slot_list_placed(job, &list, a);
 }
 

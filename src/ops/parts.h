@@ -2,7 +2,17 @@
 #ifndef OPS_PARTS_H
 #define OPS_PARTS_H
 
+#include "GraphBLAS.h"
+#include "common/submatrix.h"
+#include "matrix/launch.h"
 #include "ops/indices.h"
+
+/* The initialiser of an array, by type code, of a built-in operator. A user's type gets NULL. */
+#define OPS_BY_TYPE(name)                                            \
+    {                                                                \
+        [TYPE_USER] = NULL, GB_FOR_EACH_TYPE_WITH(OP_FOR_TYPE, name) \
+    }
+#define OP_FOR_TYPE(name, NAME, T) [TYPE_##NAME] = GB_TYPED(name, NAME),
 
 /* slots.c: results computed slot by slot on a pattern that is known to cover them. */
 
@@ -24,7 +34,16 @@ struct matrix matrix_everywhere(int64_t height, int64_t width);
 /* A pattern of one row, with a slot for each of A's stored rows, in the column of that number. */
 struct matrix matrix_row_list(struct job *job, const struct matrix *a);
 
+/* Places a list on such a pattern, and takes `count` columns from `first`. */
+struct matrix row_list_placed(struct job *job, const struct matrix *list, const struct matrix *rows,
+                              int64_t first, int64_t count);
+
+/* A's values, slot by slot, as a full row. */
+struct matrix matrix_value_list(const struct matrix *a);
+
 /* submatrix.c */
+
+struct region_arguments region_arguments_for(struct job *job, const struct region *region);
 
 /* A(rows, columns). */
 struct matrix matrix_extract(struct job *job, const struct matrix *a, const struct region *region);
@@ -33,20 +52,32 @@ struct matrix matrix_extract(struct job *job, const struct matrix *a, const stru
 struct matrix matrix_extract_at(struct job *job, const struct matrix *a,
                                 const struct region *region, const struct matrix *where);
 
-/* The next three take a region whose indices rise, and return a sparse or hypersparse matrix. */
+/* The next two take a region whose indices rise, and return a sparse or hypersparse matrix. */
 
 /* The matrix, of the region's bounds, that has A in the region and nothing else. */
 struct matrix matrix_spread(struct job *job, const struct matrix *a, const struct region *region);
 
-/* A's entries in the region, and the others, where they are. */
+/* Sparse A's entries in the region, where they are. */
 struct matrix matrix_inside(struct job *job, const struct matrix *a, const struct region *region);
-struct matrix matrix_outside(struct job *job, const struct matrix *a, const struct region *region);
 
 /* pairs.c */
 
-/* The shape of op(A, B), which is iso if all that the operator reads is. */
-struct matrix shape_of_pairs(struct job *job, const struct matrix *a, const struct matrix *b,
-                             struct turned_op op, int64_t height, int64_t width);
+/* What a kernel needs to compute op(A, B). If all that the operator reads is iso, so is the shape,
+ * and the kernel has only a pattern to find. */
+struct pairing {
+    struct matrix a; /* each a pattern unless its values are needed */
+    struct matrix b;
+    struct turned_op op; /* none if the result is iso */
+    struct matrix shape;
+};
+
+struct pairing pairing_of(struct job *job, const struct matrix *a, const struct matrix *b,
+                          struct turned_op op, int64_t height, int64_t width);
+
+static inline struct kernel pairing_kernel(const struct pairing *pairing, const struct matrix *c)
+{
+    return (struct kernel){.a = &pairing->a, .b = &pairing->b, .c = c, .op = pairing->op};
+}
 
 /* op(A, B) where both have an entry. */
 struct matrix matrix_intersection(struct job *job, const struct matrix *a, const struct matrix *b,

@@ -1,7 +1,6 @@
 /* Results computed slot by slot. A kernel needs no count beforehand: it fills a list as long as the
  * pattern that it follows, and the gaps are closed afterwards. */
 #include "common/filter.h"
-#include "matrix/launch.h"
 #include "ops/parts.h"
 
 struct matrix slot_list_new(struct job *job, const struct matrix *where, struct matrix like,
@@ -59,4 +58,18 @@ struct matrix matrix_row_list(struct job *job, const struct matrix *a)
     list.starts = job_copy_in(job, (int64_t[]){0, a->row_count}, 2 * sizeof(int64_t));
     list.columns = a->rows;
     return list;
+}
+
+struct matrix row_list_placed(struct job *job, const struct matrix *list, const struct matrix *rows,
+                              int64_t first, int64_t count)
+{
+    struct matrix placed = slot_list_placed(job, list, rows);
+    struct region part = {indices_all(1), indices_range(first, 1, count, placed.width)};
+    return matrix_extract(job, &placed, &part);
+}
+
+struct matrix matrix_value_list(const struct matrix *a)
+{
+    struct matrix list = matrix_everywhere(1, a->slots);
+    return matrix_with_values_of(&list, a);
 }

@@ -4,10 +4,7 @@
  * of the columns. Rising columns are then a filter. Columns in any other order are taken as the
  * rows of the transpose, whose radix sort leaves every row in order. No step depends on the
  * dimensions, so a hypersparse matrix costs only its entries. */
-#include "common/submatrix.h"
-
 #include "base/thresholds.h"
-#include "matrix/launch.h"
 #include "ops/parts.h"
 
 static struct matrix resized(const struct matrix *a, int64_t height, int64_t width)
@@ -16,7 +13,7 @@ static struct matrix resized(const struct matrix *a, int64_t height, int64_t wid
     return a->iso ? matrix_with_value(&shape, a) : shape;
 }
 
-static struct region_arguments arguments_for(struct job *job, const struct region *region)
+struct region_arguments region_arguments_for(struct job *job, const struct region *region)
 {
     return (struct region_arguments){.rows = indices_view(job, &region->rows, 0),
                                      .columns = indices_view(job, &region->columns, 0)};
@@ -28,7 +25,7 @@ struct matrix matrix_extract_at(struct job *job, const struct matrix *a,
     size_t scope = job_enter(job);
     struct matrix list = slot_list_new(job, where, *a, a->format == FULL);
     if (list.present || (list.type && !list.iso)) {
-        struct region_arguments k = arguments_for(job, region);
+        struct region_arguments k = region_arguments_for(job, region);
         struct kernel kernel = {.a = a, .b = where, .c = &list};
         LAUNCH(job, look_up_entries, &kernel, where->slots, k);
     }
@@ -45,27 +42,14 @@ static struct matrix filtered(struct job *job, const struct matrix *a, struct re
     return matrix_leave(job, scope, matrix_compact(job, a, &kept));
 }
 
-static struct matrix one_side(struct job *job, const struct matrix *given,
-                              const struct region *region, bool outside)
-{
-    size_t scope = job_enter(job);
-    struct matrix a = matrix_as_sparse(job, given);
-    struct region_arguments k = {
-        .rows = indices_view(job, &region->rows, smaller(a.row_count, a.slots)),
-        .columns = indices_view(job, &region->columns, a.slots),
-        .every_row = indices_are_all(&region->rows),
-        .outside = outside};
-    return matrix_leave(job, scope, filtered(job, &a, k));
-}
-
 struct matrix matrix_inside(struct job *job, const struct matrix *a, const struct region *region)
 {
-    return one_side(job, a, region, false);
-}
-
-struct matrix matrix_outside(struct job *job, const struct matrix *a, const struct region *region)
-{
-    return one_side(job, a, region, true);
+    size_t scope = job_enter(job);
+    struct region_arguments k = {
+        .rows = indices_view(job, &region->rows, smaller(a->row_count, a->slots)),
+        .columns = indices_view(job, &region->columns, a->slots),
+        .every_row = indices_are_all(&region->rows)};
+    return matrix_leave(job, scope, filtered(job, a, k));
 }
 
 static struct matrix renumbered(struct job *job, const struct matrix *a, int64_t width,
@@ -130,7 +114,7 @@ static struct matrix take_rows(struct job *job, const struct matrix *a, const st
     struct matrix like = rows_to_store(job, a, &region->rows);
     struct matrix c =
         matrix_new_sparse(job, resized(a, region->rows.count, region->columns.count), &like);
-    struct region_arguments k = arguments_for(job, region);
+    struct region_arguments k = region_arguments_for(job, region);
     k.sources = job_write(job, job_new(job, c.row_count, sizeof(int64_t)));
     struct matrix patterns[] = {matrix_pattern(a), matrix_pattern(&c)};
     struct kernel kernel = {.a = &patterns[0], .c = &patterns[1]};
@@ -211,7 +195,7 @@ struct matrix matrix_spread(struct job *job, const struct matrix *a, const struc
     const struct indices *columns = &region->columns;
     size_t scope = job_enter(job);
     struct matrix c = matrix_as_sparse(job, a);
-    struct region_arguments k = arguments_for(job, region);
+    struct region_arguments k = region_arguments_for(job, region);
     k.spreads = true;
     bool in_place = !columns->list && columns->first == 0 && columns->step == 1;
     if (!in_place || c.wide != needs_wide_columns(columns->bound))

@@ -1,0 +1,256 @@
+/* Assign and subassign, which differ only in the part of the output that the mask covers.
+ *
+ * The indices are put in order, and A and the mask are spread to where they belong in the output.
+ * What remains is a write-back: drop the entries that the call overwrites, and merge in those of A
+ * that the mask allows. A dense output is updated in place, at the cost of the region or of a
+ * sparse mask, whichever is smaller. */
+#include "common/assign.h"
+
+#include "ops/ops.h"
+#include "ops/parts.h"
+
+/* Rising indices, and the positions in an operand that go to them. */
+struct destination {
+    struct region region;
+    struct region origins;
+};
+
+/* A call in the terms of the stored output. */
+struct plan {
+    struct job *job;
+    struct object *output;
+    struct region region;
+    struct region masked; /* the part that the mask covers */
+    struct matrix a;      /* of the region's size, in its order */
+    struct write write;
+};
+
+static struct destination destination_of(struct job *job, struct region given)
+{
+    struct destination to;
+    to.region.rows = indices_in_order(job, &given.rows, &to.origins.rows);
+    to.region.columns = indices_in_order(job, &given.columns, &to.origins.columns);
+    return to;
+}
+
+/* The rows and columns that the mask covers: those of the region, or all. */
+static struct destination mask_destination(struct destination to, enum mask_extent extent,
+                                           bool turned)
+{
+    struct region all = {indices_all(to.region.rows.bound), indices_all(to.region.columns.bound)};
+    if (extent == MASK_ON_OUTPUT || extent == (turned ? MASK_ON_ROW : MASK_ON_COLUMN))
+        to.region.rows = to.origins.rows = all.rows;
+    if (extent == MASK_ON_OUTPUT || extent == (turned ? MASK_ON_COLUMN : MASK_ON_ROW))
+        to.region.columns = to.origins.columns = all.columns;
+    return to;
+}
+
+static struct mask mask_in_output(const struct computation *computation,
+                                  const struct destination *to)
+{
+    struct job *job = computation->job;
+    const struct call *call = computation->call;
+    /* The complement of no mask allows nothing. */
+    if (!call->mask.object)
+        return (struct mask){matrix_empty(job, matrix_pattern(&call->output->stored)), false};
+    struct matrix m = rows_like_output(computation, call->mask);
+    if (call->mask_structural)
+        m = matrix_pattern(&m);
+    m = matrix_extract(job, &m, &to->origins);
+    if (!region_is_all(&to->region))
+        m = matrix_spread(job, &m, &to->region);
+    return (struct mask){m, call->mask_complemented};
+}
+
+static struct matrix source_in_order(const struct computation *computation,
+                                     const struct destination *to)
+{
+    struct job *job = computation->job;
+    const struct assignment *assignment = computation->call->details;
+    if (computation->call->a.object) {
+        struct matrix a = rows_like_output(computation, computation->call->a);
+        return matrix_extract(job, &a, &to->origins);
+    }
+    struct matrix all = matrix_everywhere(to->region.rows.count, to->region.columns.count);
+    if (assignment->scalar_is_empty || all.slots == 0)
+        return matrix_empty(job, matrix_shape(assignment->scalar.type, all.height, all.width));
+    struct matrix value = scalar_matrix(job, &assignment->scalar);
+    return matrix_with_value(&all, &value);
+}
+
+/* A sparse pattern within the region that has every position there that the mask allows. */
+static struct matrix candidates(const struct plan *plan)
+{
+    const struct mask *mask = plan->write.mask;
+    struct matrix all = matrix_everywhere(plan->region.rows.count, plan->region.columns.count);
+    if (!mask || mask->complemented || matrix_is_dense(&mask->matrix) ||
+        mask->matrix.slots >= all.slots)
+        return matrix_spread(plan->job, &all, &plan->region);
+    struct matrix pattern = matrix_pattern(&mask->matrix);
+    return matrix_inside(plan->job, &pattern, &plan->region);
+}
+
+/* The entries of A that the mask allows, at their places in the output. */
+static struct matrix arrivals(const struct plan *plan)
+{
+    const struct matrix *a = &plan->a;
+    bool uniform = a->format == FULL && a->iso;
+    struct matrix placed = uniform ? candidates(plan) : matrix_spread(plan->job, a, &plan->region);
+    if (uniform)
+        placed = matrix_with_value(&placed, a);
+    return matrix_masked(plan->job, &placed, plan->write.mask);
+}
+
+/* Those of a matrix's entries that are at positions which the call overwrites, or the rest. */
+static struct matrix overwritten(const struct plan *plan, const struct matrix *given, bool rest)
+{
+    struct job *job = plan->job;
+    size_t scope = job_enter(job);
+    struct matrix a = matrix_as_sparse(job, given);
+    struct matrix pattern = matrix_pattern(&a);
+    int64_t rows = smaller(a.row_count, a.slots);
+    struct marking marking = marking_new(job, a.slots);
+    struct overwrite_arguments k = {
+        .rows = indices_view(job, &plan->region.rows, rows),
+        .columns = indices_view(job, &plan->region.columns, a.slots),
+        .masked_rows = indices_view(job, &plan->masked.rows, plan->write.replace ? rows : 0),
+        .masked_columns =
+            indices_view(job, &plan->masked.columns, plan->write.replace ? a.slots : 0),
+        .marks = marking.marks,
+        .clears_region = !plan->write.accum.op,
+        .clears_forbidden = plan->write.replace,
+        .marks_the_rest = rest};
+    struct kernel kernel = {.a = &pattern, .mask = plan->write.mask};
+    LAUNCH(job, mark_overwritten, &kernel, a.slots, k);
+    return matrix_leave(job, scope, matrix_compact(job, &a, &marking));
+}
+
+/* Writes T's entries and leaves all others. Where it can, it does so in a form that tells the
+ * write-back that nothing is erased, so that a full output stays full. */
+static void merge_in(const struct plan *plan, const struct matrix *t)
+{
+    const struct matrix *c = &plan->output->stored;
+    struct write write = {.accum = plan->write.accum};
+    struct mask own = {matrix_pattern(t), false};
+    struct matrix source = *t;
+    if (!write.accum.op && !matrix_is_dense(c)) {
+        source = matrix_union(plan->job, c, t, write.accum, c->type);
+    } else if (!write.accum.op && t->iso) {
+        struct matrix all = matrix_everywhere(c->height, c->width);
+        source = matrix_with_value(&all, t);
+        write.mask = &own;
+    } else if (!write.accum.op) {
+        const GrB_BinaryOp seconds[] = OPS_BY_TYPE(SECOND);
+        write.accum.op = (const struct op *)seconds[c->type->code];
+        write.mask = write.accum.op ? NULL : &own;
+    }
+    write_back(plan->job, plan->output, &source, write);
+}
+
+static void assign_to_part(const struct plan *plan)
+{
+    struct job *job = plan->job;
+    const struct matrix *c = &plan->output->stored;
+    const struct write *write = &plan->write;
+    size_t scope = job_enter(job);
+    struct matrix t = matrix_leave(job, scope, arrivals(plan));
+    if (!write->replace && (write->accum.op || plan->a.format == FULL)) {
+        merge_in(plan, &t);
+    } else if (matrix_is_dense(c) && !write->accum.op) {
+        const struct region *masked = &plan->masked;
+        struct matrix all = matrix_everywhere(masked->rows.count, masked->columns.count);
+        struct matrix visited =
+            write->replace ? matrix_spread(job, &all, masked) : candidates(plan);
+        struct mask written = {overwritten(plan, &visited, false), false};
+        write_back(job, plan->output, &t, (struct write){.mask = &written, .mask_applied = true});
+    } else {
+        struct matrix staying = overwritten(plan, c, true);
+        t = matrix_union(job, &staying, &t, write->accum, c->type);
+        object_commit(job, plan->output, &t);
+    }
+}
+
+/* C<A, structure> = A, as a search does with each frontier. */
+static bool is_masked_by_itself(const struct plan *plan)
+{
+    const struct mask *mask = plan->write.mask;
+    const struct matrix *a = &plan->a;
+    return mask && !mask->complemented && !mask->matrix.type && !plan->write.replace &&
+           a->format != FULL && mask->matrix.starts == a->starts && mask->matrix.rows == a->rows &&
+           mask->matrix.columns == a->columns && mask->matrix.present == a->present;
+}
+
+static void assign_in(struct job *job, void *context)
+{
+    const struct call *call = context;
+    const struct assignment *assignment = call->details;
+    bool turned = call->output->by_column;
+    struct computation computation = {job, call, turned, NULL, false};
+    struct region given = region_of(job, &assignment->lists, (struct operand){call->output, false});
+    struct destination to = destination_of(job, region_turned(given, turned));
+    struct destination masked = mask_destination(to, assignment->extent, turned);
+    struct plan plan = {job,
+                        call->output,
+                        to.region,
+                        masked.region,
+                        source_in_order(&computation, &to),
+                        {.accum = {.op = call->accum, .swap_indices = turned}}};
+    struct mask mask;
+    if (call->mask.object || call->mask_complemented) {
+        mask = mask_in_output(&computation, &masked);
+        plan.write.mask = &mask;
+        plan.write.replace = call->replace;
+    }
+    if (!job_ok(job))
+        return;
+    if (!region_is_all(&plan.region))
+        assign_to_part(&plan);
+    else if (is_masked_by_itself(&plan))
+        merge_in(&plan, &plan.a);
+    else
+        write_back(job, call->output, &plan.a, plan.write);
+}
+
+static int64_t assign_work(const struct call *call)
+{
+    const struct index_lists *lists = &((const struct assignment *)call->details)->lists;
+    const struct matrix *c = &call->output->stored;
+    const struct object *mask = call->mask.object;
+    int64_t area = saturating_product(lists->rows.count, lists->columns.count);
+    int64_t work = call->a.object && !matrix_is_dense(c) ? call->a.object->stored.slots : area;
+    if (mask && !call->mask_complemented)
+        work = smaller(work, mask->stored.slots);
+    return matrix_is_dense(c) && !(mask && call->replace) ? work : saturating_sum(work, c->slots);
+}
+
+/* The index, if the list is just one on the host and within bounds; or -1. */
+static int64_t lone_index(const struct index_list *list, int64_t bound)
+{
+    if (list->count != 1 || list->vector)
+        return -1;
+    GrB_Index index = list->array ? list->array[0] : (GrB_Index)list->first;
+    return index < (GrB_Index)bound ? (int64_t)index : -1;
+}
+
+GrB_Info op_assign(const struct call *call)
+{
+    const struct assignment *assignment = call->details;
+    const struct scalar *scalar = &assignment->scalar;
+    struct object *output = call->output;
+    int64_t i = lone_index(&assignment->lists.rows, object_height(output));
+    int64_t j = lone_index(&assignment->lists.columns, object_width(output));
+    /* One plain value can wait among the pending updates, so a loop of them is one build. */
+    if (i >= 0 && j >= 0 && scalar->value && scalar->type == output->stored.type && !call->accum &&
+        !call->mask.object && !call->mask_complemented)
+        return object_set(output, i, j, scalar->value);
+
+    struct placement placement = {.name = call->name,
+                                  .objects = {output, call->a.object, call->mask.object,
+                                              assignment->lists.rows.vector,
+                                              assignment->lists.columns.vector}};
+    for (int k = 0; k < PLACED_OBJECTS; k++)
+        if (placement.objects[k])
+            CHECK(object_finish(placement.objects[k]));
+    placement.work = assign_work(call);
+    return run_placed(&placement, assign_in, (void *)call);
+}

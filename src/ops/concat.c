@@ -1,0 +1,100 @@
+/* Joining a grid of tiles. Dense tiles are copied straight to their places. Sparse ones are spread
+ * there and merged two by two, so an entry moves once for each halving of the grid. */
+#include "ops/ops.h"
+#include "ops/parts.h"
+
+/* Hands out the tiles in the order given, each with its place in the stored output. */
+struct tile_reader {
+    const struct computation *computation;
+    const struct tiles *tiles;
+    int64_t next;
+    int64_t top;
+    int64_t left;
+};
+
+static struct matrix read_tile(struct tile_reader *reader, struct region *place)
+{
+    const struct object *output = reader->computation->call->output;
+    struct operand tile = {reader->tiles->objects[reader->next++], false};
+    struct region given = {
+        indices_range(reader->top, 1, operand_height(tile), object_height(output)),
+        indices_range(reader->left, 1, operand_width(tile), object_width(output))};
+    *place = region_turned(given, reader->computation->turned);
+    reader->left += operand_width(tile);
+    if (reader->next % reader->tiles->across == 0) {
+        reader->top += operand_height(tile);
+        reader->left = 0;
+    }
+    struct matrix a = rows_like_output(reader->computation, tile);
+    return matrix_cast(reader->computation->job, &a, output->stored.type);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as the logarithm of the count */
+static struct matrix merged_tiles(struct tile_reader *reader, int64_t count)
+{
+    struct job *job = reader->computation->job;
+    size_t scope = job_enter(job);
+    if (count == 1) {
+        struct region place;
+        struct matrix tile = read_tile(reader, &place);
+        return matrix_leave(job, scope, matrix_spread(job, &tile, &place));
+    }
+    struct matrix first = merged_tiles(reader, count / 2);
+    struct matrix second = merged_tiles(reader, count - count / 2);
+    return matrix_leave(job, scope,
+                        matrix_union(job, &first, &second, (struct turned_op){0}, first.type));
+}
+
+static struct matrix copied_tiles(struct tile_reader *reader, enum format format, bool iso)
+{
+    struct job *job = reader->computation->job;
+    const struct matrix *output = &reader->computation->call->output->stored;
+    struct matrix shape = matrix_shape(output->type, output->height, output->width);
+    if (iso) {
+        struct matrix value = matrix_iso_value(&reader->tiles->objects[0]->stored);
+        value = matrix_cast(job, &value, output->type);
+        shape = matrix_with_value(&shape, &value);
+    }
+    struct matrix c = matrix_new_dense(job, shape, format);
+    while (reader->next < reader->tiles->count && !(iso && format == FULL)) {
+        size_t scope = job_enter(job);
+        struct region place;
+        struct matrix tile = read_tile(reader, &place);
+        struct region_arguments k = region_arguments_for(job, &place);
+        LAUNCH(job, place_block, (&(struct kernel){.a = &tile, .c = &c}), tile.slots, k);
+        job_leave(job, scope, NULL, 0);
+    }
+    return c;
+}
+
+static struct matrix compute_concatenation(struct computation *computation)
+{
+    const struct tiles *tiles = computation->call->details;
+    struct tile_reader reader = {.computation = computation, .tiles = tiles};
+    int formats = 0;
+    bool iso = true;
+    for (int64_t n = 0; n < tiles->count; n++) {
+        formats |= (int)tiles->objects[n]->stored.format;
+        iso = iso && matrix_same_iso(&tiles->objects[0]->stored, &tiles->objects[n]->stored);
+    }
+    if (formats & (HYPERSPARSE | SPARSE))
+        return merged_tiles(&reader, tiles->count);
+    return copied_tiles(&reader, formats == FULL ? FULL : BITMAP, iso);
+}
+
+static int64_t tile_slots(const struct call *call)
+{
+    const struct tiles *tiles = call->details;
+    int64_t slots = 0;
+    for (int64_t n = 0; n < tiles->count; n++)
+        slots = saturating_sum(slots, tiles->objects[n]->stored.slots);
+    return slots;
+}
+
+GrB_Info op_concatenate(const struct call *call)
+{
+    const struct tiles *tiles = call->details;
+    for (int64_t n = 0; n < tiles->count; n++)
+        CHECK(object_finish(tiles->objects[n]));
+    return run_call(call, compute_concatenation, tile_slots);
+}
