@@ -1,5 +1,6 @@
-/* Matrices and graphs from generators and from files. When a call fails, weft_last_error says why.
- */
+/* Matrices and graphs from generators and from files; docs/formats.md describes the formats. When a
+ * call fails, weft_last_error says why. A file that is missing or malformed gives
+ * GrB_INVALID_VALUE, and the message has its name, the line and the cause. */
 #ifndef WEFT_IO_H
 #define WEFT_IO_H
 
@@ -17,6 +18,77 @@ extern "C" {
  *   grid2d:N  the graph of an N x N grid with four neighbours
  *   lap3d:N   the 27-point stencil on N^3 points, in GrB_FP64: 26 on the diagonal, -1 elsewhere */
 GrB_Info weft_generate(GrB_Matrix *A, const char *recipe, uint64_t seed);
+
+typedef enum {
+    WEFT_FORMAT_AUTO, /* by the file's banner or its name */
+    WEFT_FORMAT_MATRIX_MARKET,
+    WEFT_FORMAT_EDGE_LIST,
+    WEFT_FORMAT_GENERATOR
+} weft_format;
+
+typedef enum { WEFT_HEADER_AUTO, WEFT_HEADER_PRESENT, WEFT_HEADER_ABSENT } weft_header;
+
+/* Zero in any field leaves the choice to the reader. */
+typedef struct {
+    weft_format format;
+    uint64_t seed; /* of a generator */
+
+    /* Of an edge list. */
+    const char *columns;  /* "FROM,TO" or "FROM,TO,WEIGHT", by name or by number from 1 */
+    weft_header header;   /* whether the first line that is no comment names the columns */
+    char separator;       /* ' ' for any run of blanks */
+    char decimal_mark;    /* '.' or ',' */
+    bool names;           /* ids are text, even where they look like numbers */
+    bool ignore_weights;  /* the matrix is GrB_BOOL, as when the file has none */
+    GrB_BinaryOp repeats; /* joins the GrB_FP64 weights of a repeated edge; by default, plus */
+} weft_read_options;
+
+/* The ids of an edge list's vertices. Vertex 0 has the least number, or the first name in byte
+ * order. Wherever ids are asked for, NULL stands for the numbers from 1, as in Matrix Market. */
+typedef struct weft_ids weft_ids;
+
+typedef struct {
+    GrB_Matrix matrix;
+    weft_ids *ids; /* of an edge list, and else NULL */
+    weft_format format;
+    bool symmetric;         /* the source vouches that the pattern is */
+    GrB_Index data_lines;   /* lines that held an entry or an edge */
+    GrB_Index header_lines; /* of an edge list: titles and column names that were passed over */
+} weft_input;
+
+/* Reads a file, plain or gzip; the standard input, for "-"; or a generator's recipe. `options` may
+ * be NULL. */
+GrB_Info weft_read(weft_input *input, const char *source, const weft_read_options *options);
+
+/* Frees the matrix and the ids. To keep the matrix, set the field to NULL first. */
+GrB_Info weft_input_free(weft_input *input);
+
+/* Renumbers those inputs that are edge lists, so that each has all of their vertices and one index
+ * means one id throughout. */
+GrB_Info weft_share_ids(weft_input *inputs, int count);
+
+/* The id of a vertex as text, which lasts until this thread asks for another. */
+GrB_Info weft_id_of_vertex(const char **id, const weft_ids *ids, GrB_Index vertex);
+
+/* GrB_NO_VALUE if no vertex has the id. */
+GrB_Info weft_vertex_of_id(GrB_Index *vertex, const weft_ids *ids, const char *id);
+
+/* Writes a matrix of any built-in type so that weft_read gives back the same type and values. */
+GrB_Info weft_write_matrix_market(const char *path, GrB_Matrix A);
+
+/* Writes CSV with the columns source, target and then one for each of `count` matrices, which have
+ * one pattern and built-in types. `names` is the rest of the header, such as "length,paths". */
+GrB_Info weft_write_edge_list(const char *path, const GrB_Matrix *values, int count,
+                              const char *names, const weft_ids *ids);
+
+/* A file that appears whole or not at all, as all that Weft writes do: until it is closed with
+ * `publish` true, a file of that name stays as it was. A name that ends in .gz compresses it, and
+ * "-" is the standard output. After a failed write, closing fails too and publishes nothing. */
+typedef struct weft_output weft_output;
+
+GrB_Info weft_output_open(weft_output **output, const char *path);
+GrB_Info weft_output_write(weft_output *output, const void *bytes, size_t count);
+GrB_Info weft_output_close(weft_output **output, bool publish);
 
 #ifdef __cplusplus
 }

@@ -1,20 +1,43 @@
 #include "io/assemble.h"
 
-#include "base/memory.h"
 #include "base/thresholds.h"
 
-struct assembly {
+struct filling {
     struct object *object;
+    contents_function *contents;
+    const void *source;
+};
+
+struct assembly {
     const struct entry_list *list;
+    const struct op *repeats;
     bool keep_diagonal;
 };
 
-void entry_list_free(struct entry_list *list)
+static void fill_object(struct job *job, void *context)
 {
-    memory_free(list->rows);
-    memory_free(list->columns);
-    memory_free(list->values);
-    *list = (struct entry_list){0};
+    const struct filling *filling = context;
+    struct matrix a = filling->contents(job, filling->object, filling->source);
+    object_commit(job, filling->object, &a);
+}
+
+static GrB_Info fill_new(struct object **object, struct matrix shape, struct filling filling,
+                         const struct placement *placement)
+{
+    CHECK(object_new(&filling.object, shape.type, shape.height, shape.width));
+    GrB_Info info = placement ? run_placed(placement, fill_object, &filling)
+                              : run_on(HOST, "fill", fill_object, &filling);
+    if (info == GrB_SUCCESS)
+        *object = filling.object;
+    else
+        object_free(filling.object);
+    return info;
+}
+
+GrB_Info fill_on_host(struct object **object, struct matrix shape, contents_function *contents,
+                      const void *source)
+{
+    return fill_new(object, shape, (struct filling){NULL, contents, source}, NULL);
 }
 
 static size_t index_bytes(const struct entry_list *list)
@@ -22,59 +45,62 @@ static size_t index_bytes(const struct entry_list *list)
     return bytes_for(list->count, list->wide ? sizeof(uint64_t) : sizeof(uint32_t));
 }
 
-static const struct monoid *sum_of(const struct type *type)
+static size_t value_bytes(const struct entry_list *list)
 {
-    const GrB_Monoid sums[TYPE_USER] = {
-        [TYPE_BOOL] = GrB_LOR_MONOID_BOOL,      [TYPE_INT64] = GrB_PLUS_MONOID_INT64,
-        [TYPE_UINT64] = GrB_PLUS_MONOID_UINT64, [TYPE_FP64] = GrB_PLUS_MONOID_FP64,
-        [TYPE_FC64] = GxB_PLUS_FC64_MONOID,
-    };
-    return (const struct monoid *)sums[type->code];
+    return list->pattern ? 0 : bytes_for(list->count, list->type->size);
+}
+
+static const struct op *plus_of(const struct type *type)
+{
+    const GrB_BinaryOp sums[TYPE_USER] = {
+        GrB_PLUS_BOOL,  GrB_PLUS_INT8,   GrB_PLUS_UINT8, GrB_PLUS_INT16,  GrB_PLUS_UINT16,
+        GrB_PLUS_INT32, GrB_PLUS_UINT32, GrB_PLUS_INT64, GrB_PLUS_UINT64, GrB_PLUS_FP32,
+        GrB_PLUS_FP64,  GxB_PLUS_FC32,   GxB_PLUS_FC64};
+    return (const struct op *)sums[type->code];
 }
 
 static struct tuples borrow_tuples(struct job *job, const struct entry_list *list, bool by_column)
 {
-    struct buffer *values =
-        list->values ? job_borrow(job, list->values, bytes_for(list->count, list->type->size))
-                     : job_copy_in(job, &(bool){true}, sizeof(bool));
+    struct buffer *values = list->pattern ? job_copy_in(job, &(bool){true}, sizeof(bool))
+                                          : job_borrow(job, list->values, value_bytes(list));
     struct tuples tuples = {
-        .rows = job_borrow(job, by_column ? list->columns : list->rows, index_bytes(list)),
-        .columns = job_borrow(job, by_column ? list->rows : list->columns, index_bytes(list)),
+        .rows = job_borrow(job, list->indices[by_column], index_bytes(list)),
+        .columns = job_borrow(job, list->indices[!by_column], index_bytes(list)),
         .wide = list->wide,
         .values = matrix_of_list(list->type, values, list->count),
     };
-    tuples.values.iso = !list->values;
+    tuples.values.iso = list->pattern;
     return tuples;
 }
 
-static void build_object(struct job *job, void *context)
+static struct matrix build_contents(struct job *job, const struct object *object,
+                                    const void *source)
 {
-    const struct assembly *assembly = context;
+    const struct assembly *assembly = source;
     const struct entry_list *list = assembly->list;
     size_t scope = job_enter(job);
-    struct tuples tuples = borrow_tuples(job, list, assembly->object->by_column);
-    const struct monoid *add = list->values ? sum_of(list->type) : NULL;
-    struct matrix a = matrix_build(job, assembly->object->stored, &tuples, add);
+    struct tuples tuples = borrow_tuples(job, list, object->by_column);
+    struct monoid add =
+        monoid_for_folding(assembly->repeats ? assembly->repeats : plus_of(list->type));
+    struct matrix a = matrix_build(job, object->stored, &tuples, list->pattern ? NULL : &add);
     a = matrix_leave(job, scope, a);
-    if (!assembly->keep_diagonal) {
-        struct matrix zero = matrix_of_value(job, &built_in_types[TYPE_INT64], &(int64_t){0});
-        a = matrix_select(job, &a, (struct turned_op){.op = (const struct op *)GrB_OFFDIAG}, &zero);
-    }
-    object_commit(job, assembly->object, &a);
+    if (assembly->keep_diagonal)
+        return a;
+    struct matrix zero = matrix_of_value(job, &built_in_types[TYPE_INT64], &(int64_t){0});
+    return matrix_select(job, &a, (struct turned_op){.op = (const struct op *)GrB_OFFDIAG}, &zero);
 }
 
-GrB_Info assemble(struct object **object, const struct entry_list *list, bool keep_diagonal)
+GrB_Info assemble(struct object **object, const struct entry_list *list, const struct op *repeats,
+                  bool keep_diagonal)
 {
-    struct assembly assembly = {.list = list, .keep_diagonal = keep_diagonal};
-    CHECK(object_new(&assembly.object, list->type, list->height, list->width));
-    size_t value_bytes = list->values ? bytes_for(list->count, list->type->size) : 0;
-    struct placement placement = {.name = "build",
-                                  .work = list->count * TRANSPOSE_WORK_PER_ENTRY,
-                                  .host_bytes = (int64_t)(2 * index_bytes(list) + value_bytes)};
-    GrB_Info info = list->count ? run_placed(&placement, build_object, &assembly) : GrB_SUCCESS;
-    if (info == GrB_SUCCESS)
-        *object = assembly.object;
-    else
-        object_free(assembly.object);
-    return info;
+    if (list->count == 0)
+        return object_new(object, list->type, list->height, list->width);
+    struct assembly assembly = {list, repeats, keep_diagonal};
+    struct placement placement = {
+        .name = "build",
+        .work = list->count * TRANSPOSE_WORK_PER_ENTRY,
+        .host_bytes = (int64_t)(2 * index_bytes(list) + value_bytes(list)),
+    };
+    return fill_new(object, matrix_shape(list->type, list->height, list->width),
+                    (struct filling){NULL, build_contents, &assembly}, &placement);
 }

@@ -1,24 +1,19 @@
-/* The last step of every reader and generator: from lists on the host to a new object. */
+/* The last step of every reader and generator: making the object. */
 #ifndef IO_ASSEMBLE_H
 #define IO_ASSEMBLE_H
 
-#include "matrix/object.h"
+#include "io/entry_list.h"
 
-/* Entries in any order. The arrays come from memory_new, and belong to this record. */
-struct entry_list {
-    const struct type *type;
-    int64_t height;
-    int64_t width;
-    int64_t count;
-    bool wide; /* indices have 64 bits, not 32 */
-    void *rows;
-    void *columns;
-    void *values; /* NULL for a pattern, whose type is bool and whose entries are all true */
-};
+/* Values at one position are joined by `repeats`, or summed if it is NULL. */
+GrB_Info assemble(struct object **object, const struct entry_list *list, const struct op *repeats,
+                  bool keep_diagonal);
 
-void entry_list_free(struct entry_list *list);
+/* The contents of a new, empty object, in its own orientation. */
+typedef struct matrix contents_function(struct job *job, const struct object *object,
+                                        const void *source);
 
-/* Values at one position are summed; a pattern keeps one entry there. */
-GrB_Info assemble(struct object **object, const struct entry_list *list, bool keep_diagonal);
+/* Makes an object of the shape's type and size, and fills it in a job on the host. */
+GrB_Info fill_on_host(struct object **object, struct matrix shape, contents_function *contents,
+                      const void *source);
 
 #endif

@@ -2,7 +2,6 @@
  * and repeats go when the lists are assembled. */
 #include "io/generators.h"
 
-#include "base/memory.h"
 #include "base/random.h"
 #include "base/thresholds.h"
 #include "io/assemble.h"
@@ -65,8 +64,8 @@ static void draw_slice(const void *context, int64_t slice, int worker)
 {
     (void)worker;
     const struct drawing *drawing = context;
-    uint32_t *rows = drawing->list.rows;
-    uint32_t *columns = drawing->list.columns;
+    uint32_t *rows = drawing->list.indices[0];
+    uint32_t *columns = drawing->list.indices[1];
     int64_t end = smaller(drawing->list.count / 2, (slice + 1) * HOST_SLICE);
     for (int64_t k = slice * HOST_SLICE; k < end; k++) {
         struct edge edge = drawing->draw(drawing, (uint64_t)k);
@@ -83,17 +82,13 @@ static GrB_Info draw_graph(struct object **object, struct drawing drawing, uint6
     drawing.stream = random_at(seed, 0);
     for (uint64_t round = 0; round < SHUFFLE_ROUNDS; round++)
         drawing.shuffle_keys[round] = random_at(seed, 1 + round);
-    drawing.list =
-        (struct entry_list){.type = &built_in_types[TYPE_BOOL],
-                            .height = vertices,
-                            .width = vertices,
-                            .count = 2 * edges,
-                            .rows = memory_new(bytes_for(2 * edges, sizeof(uint32_t))),
-                            .columns = memory_new(bytes_for(2 * edges, sizeof(uint32_t)))};
-    GrB_Info info = GrB_OUT_OF_MEMORY;
-    if (drawing.list.rows && drawing.list.columns) {
+    drawing.list = (struct entry_list){
+        .type = &built_in_types[TYPE_BOOL], .pattern = true, .height = vertices, .width = vertices};
+    GrB_Info info = entry_list_reserve(&drawing.list, 2 * edges);
+    if (info == GrB_SUCCESS) {
+        drawing.list.count = 2 * edges;
         run_tasks(draw_slice, &drawing, divide_up(edges, HOST_SLICE), threads_for(edges));
-        info = assemble(object, &drawing.list, false);
+        info = assemble(object, &drawing.list, NULL, false);
     }
     entry_list_free(&drawing.list);
     return info;

@@ -1,6 +1,7 @@
 /* Stencils on regular grids. Rows come out in order, so they are counted, scanned and filled. */
 #include "io/generators.h"
 
+#include "io/assemble.h"
 #include "runtime/cpu/threads.h"
 
 enum { BOX_POINTS = 27 };
@@ -9,7 +10,6 @@ struct stencil {
     int64_t side;
     int64_t layers;
     bool whole_box; /* all 27 points with values, or else the nearest neighbours as a graph */
-    struct object *object;
     bool wide;
     int64_t *starts;
     void *columns; /* NULL while counting */
@@ -63,37 +63,32 @@ static void visit_lines(const struct job *job, const struct stencil *stencil)
         run_tasks(visit_line, stencil, lines, threads_for(lines * stencil->side * BOX_POINTS));
 }
 
-static void fill_object(struct job *job, void *context)
+static struct matrix stencil_contents(struct job *job, const struct object *object,
+                                      const void *source)
 {
-    struct stencil *stencil = context;
-    struct matrix shape = stencil->object->stored;
-    if (!stencil->whole_box) {
+    struct stencil stencil = *(const struct stencil *)source;
+    struct matrix shape = object->stored;
+    if (!stencil.whole_box) {
         struct matrix truth = matrix_of_value(job, shape.type, &(bool){true});
         shape = matrix_with_value(&shape, &truth);
     }
     struct matrix a = matrix_new_sparse(
         job, shape, &(struct matrix){.format = SPARSE, .row_count = shape.height});
-    stencil->starts = job_write(job, a.starts);
-    visit_lines(job, stencil);
+    stencil.starts = job_write(job, a.starts);
+    visit_lines(job, &stencil);
     matrix_allocate_entries(job, &a, job_scan_total(job, a.starts, a.height));
-    stencil->wide = a.wide;
-    stencil->columns = job_write(job, a.columns);
-    stencil->values = job_write(job, a.iso ? NULL : a.values);
-    visit_lines(job, stencil);
-    object_commit(job, stencil->object, &a);
+    stencil.wide = a.wide;
+    stencil.columns = job_write(job, a.columns);
+    stencil.values = job_write(job, a.iso ? NULL : a.values);
+    visit_lines(job, &stencil);
+    return a;
 }
 
 static GrB_Info generate_stencil(struct object **object, struct stencil stencil)
 {
     int64_t points = stencil.side * stencil.side * stencil.layers;
     const struct type *type = &built_in_types[stencil.whole_box ? TYPE_FP64 : TYPE_BOOL];
-    CHECK(object_new(&stencil.object, type, points, points));
-    GrB_Info info = run_on(HOST, "stencil", fill_object, &stencil);
-    if (info == GrB_SUCCESS)
-        *object = stencil.object;
-    else
-        object_free(stencil.object);
-    return info;
+    return fill_on_host(object, matrix_shape(type, points, points), stencil_contents, &stencil);
 }
 
 GrB_Info generate_grid2d(struct object **object, int side, uint64_t seed)

@@ -1,0 +1,128 @@
+/* Putting several edge lists on the union of their vertices, so that they can be combined. */
+#include "io/edges/ids.h"
+
+#include "api/entry.h"
+#include "base/memory.h"
+#include "io/assemble.h"
+
+struct renumbering {
+    struct object *old;
+    const weft_ids *old_ids;
+    const weft_ids *ids;
+};
+
+static const char *name_of(const weft_ids *ids, int64_t vertex)
+{
+    return ids->chars ? ids->chars + ids->keys[vertex] : NULL;
+}
+
+static void append_id(weft_ids *to, const weft_ids *from, int64_t vertex)
+{
+    to->keys[to->count++] = from->chars ? to->char_count : from->keys[vertex];
+    if (from->chars)
+        to->char_count =
+            (size_t)(stpcpy(to->chars + to->char_count, name_of(from, vertex)) + 1 - to->chars);
+}
+
+/* NULL if memory runs out. */
+static weft_ids *union_of(const weft_ids *a, const weft_ids *b)
+{
+    weft_ids *ids = ids_new(a->count + b->count, a->char_count + b->char_count);
+    if (!ids)
+        return NULL;
+    ids->count = 0;
+    ids->char_count = 0;
+    for (int64_t i = 0, j = 0; i < a->count || j < b->count;) {
+        int order = i == a->count   ? 1
+                    : j == b->count ? -1
+                                    : ids_compare(a, i, b->keys[j], name_of(b, j));
+        append_id(ids, order <= 0 ? a : b, order <= 0 ? i : j);
+        i += order <= 0;
+        j += order >= 0;
+    }
+    return ids;
+}
+
+static uint64_t new_vertex(const void *context, uint64_t old)
+{
+    const struct renumbering *renumbering = context;
+    const weft_ids *ids = renumbering->old_ids;
+    return (uint64_t)ids_rank(renumbering->ids, ids->keys[old], name_of(ids, (int64_t)old));
+}
+
+static struct matrix renumbered(struct job *job, const struct object *object, const void *source)
+{
+    const struct renumbering *renumbering = source;
+    struct matrix old = operand_rows(job, (struct operand){renumbering->old, object->by_column});
+    struct tuples tuples = matrix_tuples(job, &old);
+    struct entry_list list = {
+        .wide = true,
+        .count = tuples.values.slots,
+        .indices = {job_write(job, tuples.rows), job_write(job, tuples.columns)}};
+    if (job_ok(job))
+        entry_list_map(&list, new_vertex, renumbering);
+    return matrix_build(job, object->stored, &tuples, NULL);
+}
+
+static GrB_Info renumber(weft_input *made, const weft_input *input, const weft_ids *ids)
+{
+    struct object *old = (struct object *)input->matrix;
+    CHECK(check_handle(old, HANDLE_OBJECT, "an input's matrix"));
+    if (object_height(old) != input->ids->count || object_width(old) != input->ids->count)
+        return fail(GrB_DIMENSION_MISMATCH, "an input's matrix no longer has the size of its ids");
+    CHECK(object_finish(old));
+    made->ids = union_of(ids, &(weft_ids){0});
+    if (!made->ids)
+        return GrB_OUT_OF_MEMORY;
+    if (ids->count == input->ids->count)
+        return object_duplicate((struct object **)&made->matrix, old);
+    return fill_on_host((struct object **)&made->matrix,
+                        matrix_shape(old->stored.type, ids->count, ids->count), renumbered,
+                        &(struct renumbering){old, input->ids, ids});
+}
+
+static GrB_Info gather_ids(weft_ids **all, const weft_ids *more)
+{
+    if (*all && !(*all)->chars != !more->chars)
+        return fail(GrB_DOMAIN_MISMATCH, "one edge list has names for ids and another has numbers; "
+                                         "give --names to take them all as names");
+    weft_ids *wider = union_of(more, *all ? *all : &(weft_ids){0});
+    ids_free(*all);
+    *all = wider;
+    return wider ? GrB_SUCCESS : GrB_OUT_OF_MEMORY;
+}
+
+static GrB_Info share_ids(weft_input *inputs, int count)
+{
+    GrB_Info info = GrB_SUCCESS;
+    weft_ids *all = NULL;
+    CHECK(check_pointer(inputs, "the list of inputs"));
+    weft_input *others = memory_new_zeroed(bytes_for(larger(count, 0), sizeof *others));
+    if (!others)
+        return GrB_OUT_OF_MEMORY;
+    for (int k = 0; k < count; k++)
+        if (inputs[k].ids)
+            TRY(gather_ids(&all, inputs[k].ids));
+    for (int k = 0; k < count; k++)
+        if (all && inputs[k].ids)
+            TRY(renumber(&others[k], &inputs[k], all));
+    for (int k = 0; k < count; k++) {
+        weft_input old = inputs[k];
+        if (old.ids) {
+            inputs[k].matrix = others[k].matrix;
+            inputs[k].ids = others[k].ids;
+            others[k] = old;
+        }
+    }
+done:
+    for (int k = 0; k < count; k++)
+        input_free(&others[k]);
+    memory_free(others);
+    ids_free(all);
+    return info;
+}
+
+GrB_Info weft_share_ids(weft_input *inputs, int count)
+{
+    return ENTER(NULL, share_ids(inputs, count));
+}

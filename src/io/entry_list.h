@@ -1,0 +1,61 @@
+/* Entries on the host, in any order: what readers and generators gather, and then assemble. */
+#ifndef IO_ENTRY_LIST_H
+#define IO_ENTRY_LIST_H
+
+#include "io/text/records.h"
+#include "matrix/object.h"
+
+/* The arrays come from memory_new, and belong to the list. */
+struct entry_list {
+    const struct type *type;
+    bool pattern;     /* it has no values: the type is bool, and every entry is true */
+    bool values_only; /* it has no indices */
+    bool wide;        /* indices have 64 bits, not 32 */
+    int64_t height;
+    int64_t width;
+    int64_t count;
+    int64_t capacity;
+    void *indices[2]; /* rows and columns */
+    void *values;
+};
+
+/* What a parser makes of a line. */
+struct entry {
+    uint64_t indices[2];
+    uint64_t value[]; /* as many words as the list's type needs */
+};
+
+static inline size_t entry_size(const struct entry_list *list)
+{
+    return sizeof(struct entry) + (list->pattern ? 0 : (list->type->size + 7) / 8 * 8);
+}
+
+static inline uint64_t entry_list_index(const struct entry_list *list, int axis, int64_t k)
+{
+    return list->wide ? ((const uint64_t *)list->indices[axis])[k]
+                      : ((const uint32_t *)list->indices[axis])[k];
+}
+
+static inline void entry_list_set_index(const struct entry_list *list, int axis, int64_t k,
+                                        uint64_t index)
+{
+    if (list->wide)
+        ((uint64_t *)list->indices[axis])[k] = index;
+    else
+        ((uint32_t *)list->indices[axis])[k] = (uint32_t)index;
+}
+
+GrB_Info entry_list_reserve(struct entry_list *list, int64_t capacity);
+GrB_Info entry_list_widen(struct entry_list *list);
+
+/* Appends a harvest of `struct entry`. */
+GrB_Info entry_list_append(struct entry_list *list, const struct harvest *harvest);
+
+/* Passes every index through `map`, unless it is NULL, on all threads. Returns the bitwise or of
+ * the indices as they were. */
+typedef uint64_t index_map(const void *context, uint64_t index);
+uint64_t entry_list_map(const struct entry_list *list, index_map *map, const void *context);
+
+void entry_list_free(struct entry_list *list);
+
+#endif

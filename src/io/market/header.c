@@ -1,0 +1,173 @@
+/* The banner, the comments and the size line. */
+#include "io/market/market.h"
+
+#include "io/text/values.h"
+
+static const char *const type_names[TYPE_USER] = {
+    "bool",    "int8_t",   "uint8_t", "int16_t", "uint16_t",      "int32_t",       "uint32_t",
+    "int64_t", "uint64_t", "float",   "double",  "float complex", "double complex"};
+
+const char *market_name_of(const struct type *type)
+{
+    return type_names[type->code];
+}
+
+const char *market_field_of(const struct type *type)
+{
+    return is_complex_type(type) ? "complex" : type->code >= TYPE_FP32 ? "real" : "integer";
+}
+
+/* Takes "%%keyword" off a line. Some collections write one percent sign. */
+static bool take_directive(struct span *line, const char *keyword)
+{
+    struct span rest = *line;
+    struct span word = take_word(&rest);
+    if (!span_begins_with(word, "%"))
+        return false;
+    word.at += span_begins_with(word, "%%") ? 2 : 1;
+    if (!span_is(word, keyword))
+        return false;
+    *line = rest;
+    return true;
+}
+
+static bool is_blank_or_comment(struct span line)
+{
+    skip_blanks(&line);
+    return span_is_empty(line) || *line.at == '%' || *line.at == '#';
+}
+
+bool has_market_banner(const struct text_input *input)
+{
+    for (struct span rest = input->rest; !span_is_empty(rest);) {
+        struct span line = take_line(&rest);
+        if (!is_blank_or_comment(line))
+            break;
+        /* However it is misspelt or indented, an edge list's reader must not pass over it. */
+        while (!span_is_empty(line) && (is_blank(*line.at) || *line.at == '%'))
+            line.at++;
+        if (span_begins_with(line, "MatrixMarket"))
+            return true;
+    }
+    return false;
+}
+
+/* The place of the banner's next word among the choices, or -1 with the message set. */
+static int take_choice(struct span *banner, const char *what, const char *choices)
+{
+    struct span word = take_word(banner);
+    struct span rest = span_of(choices);
+    for (int place = 0; rest.at; place++) {
+        struct field field;
+        take_field(&rest, ',', &field);
+        if (spans_match_any_case(word, field.text))
+            return place;
+    }
+    return fail(-1, "the banner gives the %s as %s, which is not one of: %s", what,
+                excerpt(word).chars, choices);
+}
+
+static bool parse_banner(struct span banner, struct market_header *header)
+{
+    static const enum type_code field_types[] = {TYPE_BOOL,  TYPE_FP64,   TYPE_FP64,
+                                                 TYPE_INT64, TYPE_UINT64, TYPE_FC64};
+    if (take_choice(&banner, "object", "matrix") < 0)
+        return false;
+    int format = take_choice(&banner, "format", "coordinate, array");
+    if (format < 0)
+        return false;
+    int field =
+        take_choice(&banner, "field", "pattern, real, double, integer, unsigned-integer, complex");
+    if (field < 0)
+        return false;
+    int symmetry =
+        take_choice(&banner, "symmetry", "general, symmetric, skew-symmetric, hermitian");
+    if (symmetry < 0)
+        return false;
+    *header = (struct market_header){.array = format == 1,
+                                     .pattern = field == 0,
+                                     .type = &built_in_types[field_types[field]],
+                                     .symmetry = (enum symmetry)symmetry};
+    if (header->pattern && (header->array || symmetry == SKEW_SYMMETRIC))
+        return fail(false, "a pattern has no values, so it can be neither an array nor skew");
+    return true;
+}
+
+static bool parse_type_comment(struct span comment, struct market_header *header)
+{
+    if (!take_directive(&comment, "GraphBLAS") || !span_is(take_word(&comment), "type") ||
+        header->pattern)
+        return true;
+    struct field name;
+    if (!take_field(&comment, '%', &name))
+        return false;
+    for (int code = 0; code < TYPE_USER; code++) {
+        const struct type *type = &built_in_types[code];
+        if (span_is(name.text, type_names[code]) &&
+            is_complex_type(type) == is_complex_type(header->type)) {
+            header->type = type;
+            return true;
+        }
+    }
+    return fail(false, "%s is not a type for %s values", excerpt(name.text).chars,
+                market_field_of(header->type));
+}
+
+static int64_t array_length(const struct market_header *header)
+{
+    int64_t area = saturating_product(header->height, header->width);
+    if (header->symmetry == GENERAL || area == INT64_MAX)
+        return area;
+    return (area - header->height) / 2 + (header->symmetry == SKEW_SYMMETRIC ? 0 : header->height);
+}
+
+static bool parse_sizes(struct span line, struct market_header *header)
+{
+    uint64_t sizes[3] = {0};
+    struct span rest = line;
+    bool sound = true;
+    for (int k = 0; sound && k < (header->array ? 2 : 3); k++) {
+        struct span word = take_word(&rest);
+        sound = take_digits(&word, &sizes[k]) && span_is_empty(word);
+    }
+    if (!sound || !is_blank_or_comment(rest))
+        return fail(false, "%s should be the numbers of %s", excerpt(line).chars,
+                    header->array ? "rows and columns" : "rows, columns and entries");
+    if (sizes[0] > GrB_INDEX_MAX + 1 || sizes[1] > GrB_INDEX_MAX + 1 || sizes[2] > INT64_MAX)
+        return fail(false, "the sizes %s are beyond the limit of 2^60", excerpt(line).chars);
+    header->height = (int64_t)sizes[0];
+    header->width = (int64_t)sizes[1];
+    header->promised = header->array ? array_length(header) : (int64_t)sizes[2];
+    if (header->symmetry != GENERAL && header->height != header->width)
+        return fail(false, "the matrix is %lld x %lld, but only a square one can have a symmetry",
+                    (long long)header->height, (long long)header->width);
+    return true;
+}
+
+GrB_Info read_market_header(struct text_input *input, struct market_header *header)
+{
+    *header = (struct market_header){0};
+    while (!header->size_line) {
+        struct span line;
+        GrB_Info info = text_next_line(input, &line);
+        if (info == GrB_NO_VALUE)
+            return text_refuse(input, input->line, "the file ends before its %s",
+                               header->type ? "size line" : "%%MatrixMarket banner");
+        CHECK(info);
+        bool sound = true;
+        if (!header->type && take_directive(&line, "MatrixMarket")) {
+            sound = parse_banner(line, header);
+        } else if (is_blank_or_comment(line)) {
+            sound = !header->type || parse_type_comment(line, header);
+        } else if (!header->type) {
+            sound = fail(false, "a banner such as \"%%%%MatrixMarket matrix coordinate real "
+                                "general\" must come before this line");
+        } else {
+            sound = parse_sizes(line, header);
+            header->size_line = input->line;
+        }
+        if (!sound)
+            return text_refuse(input, input->line, "%s", error_message());
+    }
+    return GrB_SUCCESS;
+}

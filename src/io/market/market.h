@@ -1,0 +1,46 @@
+/* The Matrix Market exchange format (Boisvert, Pozo and Remington, NIST, 1996). */
+#ifndef IO_MARKET_MARKET_H
+#define IO_MARKET_MARKET_H
+
+#include "io/entry_list.h"
+#include "weft/io.h"
+
+enum symmetry { GENERAL, SYMMETRIC, SKEW_SYMMETRIC, HERMITIAN };
+
+struct market_header {
+    bool array; /* every value, by columns, with no indices */
+    bool pattern;
+    const struct type *type;
+    enum symmetry symmetry;
+    int64_t height;
+    int64_t width;
+    int64_t promised; /* lines of data */
+    int64_t size_line;
+};
+
+/* header.c */
+
+/* Whether the comments that open the input hold a banner. It takes no lines. */
+bool has_market_banner(const struct text_input *input);
+
+/* Takes the lines up to and including the sizes. */
+GrB_Info read_market_header(struct text_input *input, struct market_header *header);
+
+/* The banner's word for a type, and its name in LAGraph's "%%GraphBLAS type" comment. */
+const char *market_field_of(const struct type *type);
+const char *market_name_of(const struct type *type);
+
+/* mirror.c */
+
+/* Turns A(i, j) into A(j, i). */
+void mirror_value(void *value, const struct type *type, enum symmetry symmetry);
+
+/* A full matrix from an array file's values. */
+GrB_Info assemble_array(struct object **object, const struct market_header *header,
+                        const void *values);
+
+/* read.c */
+
+GrB_Info read_matrix_market(weft_input *result, struct text_input *input);
+
+#endif

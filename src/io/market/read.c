@@ -1,0 +1,175 @@
+/* The lines of data. */
+#include "io/market/market.h"
+
+#include "io/assemble.h"
+#include "io/text/values.h"
+
+struct reading {
+    struct market_header header;
+    struct entry_list list;
+    atomic_bool saw_side[2]; /* an entry above the diagonal, and one below */
+};
+
+static bool at_word_end(struct span line)
+{
+    return span_is_empty(line) || is_blank(*line.at);
+}
+
+static bool take_index(struct span *line, const char *what, int64_t size, uint64_t *index)
+{
+    skip_blanks(line);
+    struct span start = *line;
+    if (!take_digits(line, index) || !at_word_end(*line)) {
+        struct decimal number;
+        *line = start;
+        struct span word = take_word(line);
+        if (span_is_empty(word))
+            return fail(false, "the line ends before the %s", what);
+        if (!parse_decimal(word, '.', &number) || number.negative ||
+            !decimal_to_whole(&number, index))
+            return fail(false, "the %s %s is not a whole number from 1", what, excerpt(word).chars);
+    }
+    if (*index - 1 >= (uint64_t)size)
+        return fail(false, "the %s is %llu, but %ss run from 1 to %lld", what,
+                    (unsigned long long)*index, what, (long long)size);
+    --*index;
+    return true;
+}
+
+/* The opposite must fit too, where it stands for the entry across the diagonal. */
+static bool take_part(struct span *line, const struct market_header *header, void *part)
+{
+    struct decimal number;
+    skip_blanks(line);
+    struct span start = *line;
+    if (span_is_empty(start))
+        return fail(false, "the line lacks a number: the banner says that values are %s",
+                    market_field_of(header->type));
+    if (!take_decimal(line, '.', &number) || !at_word_end(*line))
+        return fail(false, "the value %s is not a number", excerpt(take_word(&start)).chars);
+    if (!decimal_to_value(&number, header->type, part))
+        return fail(false, "the value %s does not fit the file's type, %s",
+                    excerpt(take_word(&start)).chars, market_name_of(header->type));
+    number.negative = !number.negative;
+    if (header->symmetry == SKEW_SYMMETRIC &&
+        !decimal_to_value(&number, header->type, &(double){0}))
+        return fail(false, "the matrix is skew, but the opposite of %s does not fit %s",
+                    excerpt(take_word(&start)).chars, market_name_of(header->type));
+    return true;
+}
+
+static bool take_value(struct span *line, const struct market_header *header, void *value)
+{
+    return take_part(line, header, value) &&
+           (!is_complex_type(header->type) ||
+            take_part(line, header, (char *)value + header->type->size / 2));
+}
+
+static bool fits_diagonal(const struct market_header *header, const void *value)
+{
+    if (header->symmetry == SYMMETRIC || header->pattern)
+        return true;
+    double parts[2];
+    cast_value(parts, &built_in_types[TYPE_FC64], value, header->type);
+    if (header->symmetry == HERMITIAN)
+        return parts[1] == 0 || fail(false, "the diagonal of a Hermitian matrix must be real");
+    return (parts[0] == 0 && parts[1] == 0) ||
+           fail(false, "the diagonal of a skew-symmetric matrix must be zero");
+}
+
+static int add_mirror_image(struct reading *reading, struct entry *entry)
+{
+    const struct market_header *header = &reading->header;
+    if (entry->indices[0] == entry->indices[1])
+        return fits_diagonal(header, entry->value) ? 1 : LINE_REFUSED;
+    atomic_bool *saw = &reading->saw_side[entry->indices[0] > entry->indices[1]];
+    if (!*saw)
+        *saw = true;
+    size_t size = entry_size(&reading->list);
+    struct entry *image = memcpy((char *)entry + size, entry, size);
+    image->indices[0] = entry->indices[1];
+    image->indices[1] = entry->indices[0];
+    mirror_value(image->value, header->type, header->symmetry);
+    return 2;
+}
+
+static int parse_line(void *context, struct span line, void *records)
+{
+    struct reading *reading = context;
+    const struct market_header *header = &reading->header;
+    struct entry *entry = records;
+    skip_blanks(&line);
+    if (span_is_empty(line) || *line.at == '%' || *line.at == '#')
+        return 0;
+    if (!header->array && !(take_index(&line, "row", header->height, &entry->indices[0]) &&
+                            take_index(&line, "column", header->width, &entry->indices[1])))
+        return LINE_REFUSED;
+    if (!header->pattern && !take_value(&line, header, entry->value))
+        return LINE_REFUSED;
+    skip_blanks(&line);
+    if (!span_is_empty(line) && *line.at != '%')
+        return fail(LINE_REFUSED, "%s is more than a line of %s %s file holds", excerpt(line).chars,
+                    header->array ? "an array" : "a coordinate",
+                    header->pattern ? "pattern" : market_field_of(header->type));
+    return header->array || header->symmetry == GENERAL ? 1 : add_mirror_image(reading, entry);
+}
+
+/* Lines beyond the promise are only counted, for the message. */
+static GrB_Info keep_entries(void *context, const struct harvest *harvest)
+{
+    struct reading *reading = context;
+    if (harvest->data_lines > reading->header.promised)
+        return GrB_SUCCESS;
+    return entry_list_append(&reading->list, harvest);
+}
+
+/* A file that is marked symmetric but lists both halves would have its values doubled. */
+static GrB_Info check_halves(const struct text_input *input, const struct reading *reading,
+                             struct object *object)
+{
+    int64_t entries;
+    if (!reading->saw_side[0] || !reading->saw_side[1] || reading->header.pattern)
+        return GrB_SUCCESS;
+    CHECK(object_count(object, &entries));
+    if (entries == reading->list.count)
+        return GrB_SUCCESS;
+    return text_refuse(input, reading->header.size_line,
+                       "the banner gives a symmetry, but entries lie on both sides of the diagonal "
+                       "and some repeat; if the file holds the whole matrix, mark it general");
+}
+
+GrB_Info read_matrix_market(weft_input *result, struct text_input *input)
+{
+    GrB_Info info;
+    struct object *object = NULL;
+    struct reading reading = {0};
+    const struct market_header *header = &reading.header;
+    CHECK(read_market_header(input, &reading.header));
+    reading.list = (struct entry_list){.type = header->type,
+                                       .pattern = header->pattern,
+                                       .values_only = header->array,
+                                       .wide = larger(header->height, header->width) > UINT32_MAX,
+                                       .height = header->height,
+                                       .width = header->width};
+    struct record_parser parser = {&reading, entry_size(&reading.list),
+                                   header->symmetry == GENERAL ? 1 : 2, parse_line, keep_entries};
+    int64_t lines;
+    TRY(parse_records(input, &parser, &lines));
+    if (lines != header->promised)
+        TRY(text_refuse(input, header->size_line,
+                        "the header promises %lld entries but the file holds %lld",
+                        (long long)header->promised, (long long)lines));
+    TRY(header->array ? assemble_array(&object, header, reading.list.values)
+                      : assemble(&object, &reading.list, NULL, true));
+    TRY(check_halves(input, &reading, object));
+    *result = (weft_input){.matrix = (GrB_Matrix)object,
+                           .format = WEFT_FORMAT_MATRIX_MARKET,
+                           .symmetric = header->symmetry != GENERAL,
+                           .data_lines = (GrB_Index)lines};
+    object = NULL;
+done:
+    if (object)
+        object_free(object);
+    entry_list_free(&reading.list);
+    return info;
+}

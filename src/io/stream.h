@@ -1,0 +1,30 @@
+/* The bytes of a file or a pipe, inflated if they are gzip. Reading sets no error message, so that
+ * any thread may do it. */
+#ifndef IO_STREAM_H
+#define IO_STREAM_H
+
+#include "base/error.h"
+
+#include <zlib.h>
+
+struct stream {
+    const char *name; /* for messages */
+    int file;
+    bool compressed;
+    bool inside_member; /* of a gzip file, which may hold several */
+    z_stream zlib;      /* its input is the bytes read ahead, compressed or not */
+    unsigned char *ahead;
+    uint64_t bytes_in;
+    uint64_t bytes_out;
+    const char *problem; /* why reading stopped early, or NULL */
+};
+
+/* "-" is the standard input. Close the stream even if this fails. */
+GrB_Info stream_open(struct stream *stream, const char *path);
+
+/* Gives fewer bytes than asked only at the end, or on a problem. */
+size_t stream_read(struct stream *stream, void *to, size_t bytes);
+
+void stream_close(struct stream *stream);
+
+#endif

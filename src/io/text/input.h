@@ -1,0 +1,43 @@
+/* A text file as blocks of whole lines. Whatever the file held (gzip, a byte-order mark, UTF-16,
+ * lone carriage returns, no last line end), a reader sees bytes without NUL, in lines that each end
+ * with a line feed. The carriage return of a CRLF stays, and counts as a blank. */
+#ifndef IO_TEXT_INPUT_H
+#define IO_TEXT_INPUT_H
+
+#include "io/stream.h"
+#include "io/text/span.h"
+
+enum text_encoding { TEXT_BYTES, TEXT_UTF16_LITTLE, TEXT_UTF16_BIG };
+
+struct text_input {
+    struct span rest; /* the unread lines of the current block; a reader may look ahead in them */
+    int64_t line;     /* how many lines have been taken */
+
+    struct stream stream;
+    enum text_encoding encoding;
+    uint32_t high_surrogate;
+    char *blocks[2];        /* the current one, and the next */
+    struct span unfinished; /* the start of a line, after the current block's whole lines */
+    struct span next;       /* whole lines of the next block; `at` is NULL until they are read */
+    const char *problem;    /* with the line that follows `next`, or NULL */
+    bool ended;
+};
+
+/* Close the input even if this fails. It loads the first block. */
+GrB_Info text_open(struct text_input *input, const char *path);
+void text_close(struct text_input *input);
+
+/* Makes sure that `rest` is not empty. GrB_NO_VALUE at the end of the file. */
+GrB_Info text_refill(struct text_input *input);
+
+/* Loads the next block early. Another thread may call it while the current block is parsed. */
+void text_read_ahead(struct text_input *input);
+
+/* The next line, which lasts until the next call. GrB_NO_VALUE at the end of the file. */
+GrB_Info text_next_line(struct text_input *input, struct span *line);
+
+/* Sets the message "name:line: cause", with no line if it is 0, and returns GrB_INVALID_VALUE. */
+GrB_Info text_refuse(const struct text_input *input, int64_t line, const char *format, ...)
+    PRINTF_LIKE(3);
+
+#endif

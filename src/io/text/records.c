@@ -1,0 +1,148 @@
+/* Each block is cut at line ends into pieces. One round counts their lines, which bounds their
+ * records; the next parses them, while one thread reads and inflates the block that follows. So
+ * memory follows what the file holds, never what it claims. */
+#include "io/text/records.h"
+
+#include "base/memory.h"
+#include "base/sizes.h"
+#include "runtime/cpu/threads.h"
+
+enum { PIECES = 63 };
+
+struct piece {
+    struct span text;
+    int64_t lines; /* all of them, or those before the refused one */
+    int64_t data_lines;
+    struct span refused; /* `at` is NULL if none was */
+};
+
+struct parsing {
+    struct text_input *input;
+    const struct record_parser *parser;
+    struct piece pieces[PIECES];
+    struct batch batches[PIECES];
+    char *records;
+    size_t record_bytes;
+    int64_t data_lines;
+};
+
+static void cut_pieces(struct parsing *parsing, struct span block)
+{
+    size_t share = span_length(block) / PIECES;
+    for (int k = 0; k < PIECES; k++) {
+        const char *first = block.at;
+        if (span_length(block) > share) {
+            block.at += share;
+            take_line(&block);
+        } else {
+            block.at = block.end;
+        }
+        parsing->pieces[k] = (struct piece){.text = {first, block.at}};
+    }
+}
+
+static void count_lines(const void *context, int64_t task, int worker)
+{
+    (void)worker;
+    struct piece *piece = &((struct parsing *)context)->pieces[task];
+    const char *text = piece->text.at;
+    size_t length = span_length(piece->text);
+    uint32_t lines = 0;
+#pragma omp simd reduction(+ : lines)
+    for (size_t k = 0; k < length; k++)
+        lines += text[k] == '\n';
+    piece->lines = lines;
+}
+
+static GrB_Info share_out_records(struct parsing *parsing)
+{
+    size_t line_bytes = parsing->parser->record_size * (size_t)parsing->parser->most_per_line;
+    size_t offsets[PIECES + 1] = {0};
+    for (int k = 0; k < PIECES; k++)
+        offsets[k + 1] = offsets[k] + bytes_for(parsing->pieces[k].lines, line_bytes);
+    if (offsets[PIECES] > parsing->record_bytes) {
+        memory_free(parsing->records);
+        parsing->record_bytes = offsets[PIECES] + offsets[PIECES] / 8;
+        parsing->records = memory_new(parsing->record_bytes);
+    }
+    if (!parsing->records)
+        return GrB_OUT_OF_MEMORY;
+    for (int k = 0; k < PIECES; k++)
+        parsing->batches[k] = (struct batch){.records = parsing->records + offsets[k]};
+    return GrB_SUCCESS;
+}
+
+static void parse_piece(const struct record_parser *parser, struct piece *shared,
+                        struct batch *batch)
+{
+    struct piece piece = {.text = shared->text};
+    char *records = batch->records;
+    int64_t count = 0;
+    for (; !span_is_empty(piece.text); piece.lines++) {
+        struct span line = take_line(&piece.text);
+        int more =
+            parser->parse(parser->context, line, records + (size_t)count * parser->record_size);
+        if (more == LINE_REFUSED) {
+            piece.refused = line;
+            break;
+        }
+        count += more;
+        piece.data_lines += more > 0;
+    }
+    *shared = piece;
+    batch->count = count;
+}
+
+static void parse_or_read(const void *context, int64_t task, int worker)
+{
+    (void)worker;
+    struct parsing *parsing = (struct parsing *)context;
+    if (task == 0)
+        text_read_ahead(parsing->input);
+    else
+        parse_piece(parsing->parser, &parsing->pieces[task - 1], &parsing->batches[task - 1]);
+}
+
+static GrB_Info parse_block(struct parsing *parsing)
+{
+    struct text_input *input = parsing->input;
+    const struct record_parser *parser = parsing->parser;
+    int threads = threads_for((int64_t)span_length(input->rest) / 2);
+    cut_pieces(parsing, input->rest);
+    run_tasks(count_lines, parsing, PIECES, threads);
+    CHECK(share_out_records(parsing));
+    run_tasks(parse_or_read, parsing, PIECES + 1, threads);
+
+    int64_t count = 0;
+    for (int k = 0; k < PIECES; k++) {
+        const struct piece *piece = &parsing->pieces[k];
+        input->line += piece->lines;
+        if (piece->refused.at) {
+            /* The message is another thread's, so this one parses the line again. */
+            parser->parse(parser->context, piece->refused, parsing->records);
+            return text_refuse(input, input->line + 1, "%s", error_message());
+        }
+        parsing->data_lines += piece->data_lines;
+        parsing->batches[k].first = count;
+        count += parsing->batches[k].count;
+    }
+    CHECK(parser->keep(parser->context,
+                       &(struct harvest){parsing->batches, PIECES, count, parsing->data_lines}));
+    input->rest.at = input->rest.end;
+    return GrB_SUCCESS;
+}
+
+GrB_Info parse_records(struct text_input *input, const struct record_parser *parser,
+                       int64_t *data_lines)
+{
+    struct parsing parsing = {.input = input, .parser = parser};
+    GrB_Info info = text_refill(input);
+    while (info == GrB_SUCCESS) {
+        info = parse_block(&parsing);
+        if (info == GrB_SUCCESS)
+            info = text_refill(input);
+    }
+    memory_free(parsing.records);
+    *data_lines = parsing.data_lines;
+    return info == GrB_NO_VALUE ? GrB_SUCCESS : info;
+}

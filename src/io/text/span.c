@@ -1,0 +1,119 @@
+#include "io/text/span.h"
+
+#include "base/error.h"
+
+enum { EXCERPT_CHARS = 48 };
+
+bool spans_match(struct span a, struct span b)
+{
+    return span_length(a) == span_length(b) && memcmp(a.at, b.at, span_length(a)) == 0;
+}
+
+static int folded(char c)
+{
+    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+}
+
+bool spans_match_any_case(struct span a, struct span b)
+{
+    if (span_length(a) != span_length(b))
+        return false;
+    while (a.at < a.end)
+        if (folded(*a.at++) != folded(*b.at++))
+            return false;
+    return true;
+}
+
+bool span_is(struct span span, const char *word)
+{
+    return spans_match_any_case(span, span_of(word));
+}
+
+bool span_begins_with(struct span span, const char *word)
+{
+    size_t length = strlen(word);
+    return span_length(span) >= length && span_is((struct span){span.at, span.at + length}, word);
+}
+
+bool span_ends_with(struct span span, const char *word)
+{
+    size_t length = strlen(word);
+    return span_length(span) >= length && span_is((struct span){span.end - length, span.end}, word);
+}
+
+struct excerpt excerpt(struct span span)
+{
+    struct excerpt shown = {"\""};
+    size_t length = span_length(span);
+    bool cut = length > EXCERPT_CHARS;
+    if (cut)
+        length = EXCERPT_CHARS;
+    while (cut && length > 0 && (span.at[length] & 0xc0) == 0x80)
+        length--;
+    for (size_t k = 0; k < length; k++) {
+        bool control = (unsigned char)span.at[k] < ' ' || span.at[k] == 0x7f;
+        shown.chars[1 + k] = (char)(is_blank(span.at[k]) ? ' ' : control ? '?' : span.at[k]);
+    }
+    memcpy(shown.chars + 1 + length, cut ? "...\"" : "\"", cut ? 4 : 1);
+    return shown;
+}
+
+static const char *skip_padding(const char *at, const char *end, char separator)
+{
+    while (at < end && is_blank(*at) && (*at != separator || separator == ANY_BLANKS))
+        at++;
+    return at;
+}
+
+static const char *closing_quote(const char *at, const char *end)
+{
+    while ((at = memchr(at, '"', (size_t)(end - at))) && at + 1 < end && at[1] == '"')
+        at += 2;
+    return at;
+}
+
+static bool ends_field(char c, char separator)
+{
+    return separator == ANY_BLANKS ? is_blank(c) : c == separator;
+}
+
+bool take_field(struct span *line, char separator, struct field *field)
+{
+    const char *end = line->end;
+    const char *first = skip_padding(line->at, end, separator);
+    const char *at = first;
+    field->quoted = at < end && *at == '"';
+    if (field->quoted) {
+        field->text = (struct span){first + 1, closing_quote(first + 1, end)};
+        if (!field->text.end)
+            return fail(false, "the quote that opens %s is not closed on this line",
+                        excerpt((struct span){first + 1, end}).chars);
+        at = field->text.end + 1;
+        if (separator != ANY_BLANKS)
+            at = skip_padding(at, end, separator);
+        if (at < end && !ends_field(*at, separator))
+            return fail(false, "there is text after the closing quote of %s",
+                        excerpt(field->text).chars);
+    } else {
+        while (at < end && !ends_field(*at, separator))
+            at++;
+        field->text = (struct span){first, at};
+    }
+    skip_blanks(&field->text);
+    while (field->text.end > field->text.at && is_blank(field->text.end[-1]))
+        field->text.end--;
+    if (separator == ANY_BLANKS)
+        at = skip_padding(at, end, separator);
+    line->at = at == end ? NULL : at + (separator != ANY_BLANKS);
+    return true;
+}
+
+size_t copy_field(char *to, struct field field)
+{
+    size_t length = 0;
+    for (const char *at = field.text.at; at < field.text.end; at++) {
+        to[length++] = *at;
+        at += field.quoted && *at == '"';
+    }
+    return length;
+}

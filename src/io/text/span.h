@@ -1,0 +1,88 @@
+/* Pieces of a text that stays where it is: lines, words and the fields of a table. */
+#ifndef IO_TEXT_SPAN_H
+#define IO_TEXT_SPAN_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <string.h>
+
+struct span {
+    const char *at;
+    const char *end;
+};
+
+static inline struct span span_of(const char *string)
+{
+    return (struct span){string, string + strlen(string)};
+}
+
+static inline size_t span_length(struct span span)
+{
+    return (size_t)(span.end - span.at);
+}
+
+static inline bool span_is_empty(struct span span)
+{
+    return span.at == span.end;
+}
+
+static inline bool is_blank(char c)
+{
+    return c == ' ' || c == '\t' || c == '\r';
+}
+
+static inline void skip_blanks(struct span *span)
+{
+    while (span->at < span->end && is_blank(*span->at))
+        span->at++;
+}
+
+/* Takes the first line off a text that is not empty and ends with a line feed. */
+static inline struct span take_line(struct span *text)
+{
+    struct span line = {text->at, memchr(text->at, '\n', span_length(*text))};
+    text->at = line.end + 1;
+    return line;
+}
+
+/* Takes the next run of characters that are not blank. It is empty at the end of the line. */
+static inline struct span take_word(struct span *line)
+{
+    skip_blanks(line);
+    const char *first = line->at;
+    while (line->at < line->end && !is_blank(*line->at))
+        line->at++;
+    return (struct span){first, line->at};
+}
+
+bool spans_match(struct span a, struct span b);
+
+/* These ignore the case of ASCII letters, whatever the locale. */
+bool spans_match_any_case(struct span a, struct span b);
+bool span_is(struct span span, const char *word);
+bool span_begins_with(struct span span, const char *word);
+bool span_ends_with(struct span span, const char *word);
+
+/* The start of a span in quotes, safe to print: use excerpt(span).chars among a call's arguments.
+ */
+struct excerpt {
+    char chars[56];
+};
+
+struct excerpt excerpt(struct span span);
+
+enum { ANY_BLANKS = ' ' };
+
+struct field {
+    struct span text; /* without the blanks or quotes around it */
+    bool quoted;      /* so a pair of quotes inside stands for one */
+};
+
+/* Takes the next field and its separator off a line; after the last, line->at is NULL. Returns
+ * false, with the error message set, if its quotes do not pair up. */
+bool take_field(struct span *line, char separator, struct field *field);
+
+/* Copies a field with its quotes undone, and returns the length. */
+size_t copy_field(char *to, struct field field);
+
+#endif

@@ -1,0 +1,24 @@
+/* Values of the built-in types, to and from text. */
+#ifndef IO_TEXT_VALUES_H
+#define IO_TEXT_VALUES_H
+
+#include "algebra/algebra.h"
+#include "io/text/numbers.h"
+
+enum { MAX_VALUE_CHARS = 56, MAX_WHOLE_CHARS = 20 };
+
+static inline bool is_complex_type(const struct type *type)
+{
+    return type->code == TYPE_FC32 || type->code == TYPE_FC64;
+}
+
+/* Writes a number as a value of a real type, or as one part of a complex one. False if the type
+ * does not hold it: it is too large, or is not whole where it must be. */
+bool decimal_to_value(const struct decimal *number, const struct type *type, void *value);
+
+/* These return the end of what they wrote, with no NUL. A value reads back to the same bits, but
+ * for a NaN's payload; the parts of a complex one have `separator` between them. */
+char *format_whole(char *to, uint64_t whole);
+char *format_value(char *to, const struct type *type, const void *value, char separator);
+
+#endif

@@ -1,0 +1,209 @@
+/* Writing a matrix's entries as lines of text, for Matrix Market and for edge lists. All threads
+ * format a round of slices, and then one writes them in order. */
+#include "weft/io.h"
+
+#include "api/entry.h"
+#include "base/text.h"
+#include "io/edges/ids.h"
+#include "io/market/market.h"
+#include "io/output.h"
+#include "io/text/values.h"
+#include "runtime/cpu/threads.h"
+
+enum { MAX_VALUE_COLUMNS = 32, ROUND_SLICES = 64, SLICE_BYTES = 1 << 18 };
+
+struct writing {
+    weft_output *output;
+    const GrB_Matrix *matrices;
+    int column_count;
+    const char *names; /* of an edge list's columns; NULL for Matrix Market */
+    const weft_ids *ids;
+
+    int64_t entries;
+    const uint64_t *indices[2];
+    struct matrix columns[MAX_VALUE_COLUMNS];
+    const char *values[MAX_VALUE_COLUMNS];
+
+    int64_t slice_entries;
+    size_t slice_bytes;
+    int64_t first; /* entry of this round */
+    char *text;
+    size_t *lengths;
+};
+
+/* Names are always quoted, so that none is taken for a comment or a separator. */
+static char *format_id(char *to, const weft_ids *ids, uint64_t vertex)
+{
+    if (!ids || !ids->chars)
+        return format_whole(to, ids ? ids->keys[vertex] : vertex + 1);
+    *to++ = '"';
+    for (const char *at = ids->chars + ids->keys[vertex]; *at; *to++ = *at++)
+        if (*at == '"')
+            *to++ = '"';
+    *to++ = '"';
+    return to;
+}
+
+static void format_slice(const void *context, int64_t slice, int worker)
+{
+    (void)worker;
+    const struct writing *writing = context;
+    char separator = writing->names ? ',' : ' ';
+    char *start = writing->text + (size_t)slice * writing->slice_bytes;
+    char *to = start;
+    int64_t first = writing->first + slice * writing->slice_entries;
+    for (int64_t k = first; k < smaller(writing->entries, first + writing->slice_entries); k++) {
+        to = format_id(to, writing->ids, writing->indices[0][k]);
+        *to++ = separator;
+        to = format_id(to, writing->ids, writing->indices[1][k]);
+        for (int column = 0; column < writing->column_count; column++) {
+            const struct matrix *list = &writing->columns[column];
+            const char *value =
+                writing->values[column] + (list->iso ? 0 : (size_t)k) * list->type->size;
+            *to++ = separator;
+            to = format_value(to, list->type, value, separator);
+        }
+        *to++ = '\n';
+    }
+    writing->lengths[slice] = (size_t)(to - start);
+}
+
+static size_t longest_line(const struct writing *writing)
+{
+    int64_t id_chars = MAX_WHOLE_CHARS;
+    const weft_ids *ids = writing->ids;
+    for (int64_t k = 0; ids && ids->chars && k < ids->count; k++)
+        id_chars = larger(id_chars, 2 + 2 * (int64_t)strlen(ids->chars + ids->keys[k]));
+    return 2 * (size_t)(id_chars + 1) + (size_t)writing->column_count * (MAX_VALUE_CHARS + 1);
+}
+
+static void write_lines(struct job *job, struct writing *writing)
+{
+    size_t lengths[ROUND_SLICES];
+    size_t line_bytes = longest_line(writing);
+    writing->slice_entries = larger(1, (int64_t)(SLICE_BYTES / line_bytes));
+    writing->slice_bytes = (size_t)writing->slice_entries * line_bytes;
+    int64_t slices = smaller(ROUND_SLICES, divide_up(writing->entries, writing->slice_entries));
+    writing->text = job_write(job, job_new(job, slices, writing->slice_bytes));
+    writing->lengths = lengths;
+    for (; writing->first < writing->entries && job_ok(job);
+         writing->first += slices * writing->slice_entries) {
+        run_tasks(format_slice, writing, slices, threads_for(8 * writing->entries));
+        for (int64_t k = 0; k < slices && job_ok(job); k++)
+            job_check(job,
+                      output_write(writing->output,
+                                   writing->text + (size_t)k * writing->slice_bytes, lengths[k]));
+    }
+    writing->lengths = NULL;
+}
+
+static void list_column(struct job *job, struct writing *writing, int column)
+{
+    size_t scope = job_enter(job);
+    struct matrix a =
+        operand_rows(job, (struct operand){(struct object *)writing->matrices[column], false});
+    struct tuples tuples = matrix_tuples(job, &a);
+    const uint64_t *indices[2] = {job_read(job, tuples.rows), job_read(job, tuples.columns)};
+    writing->columns[column] = tuples.values;
+    writing->values[column] = job_read(job, tuples.values.values);
+    if (column == 0) {
+        writing->entries = tuples.values.slots;
+        memcpy(writing->indices, indices, sizeof indices);
+        return;
+    }
+    size_t bytes = bytes_for(writing->entries, sizeof(uint64_t));
+    if (job_ok(job) && (tuples.values.slots != writing->entries ||
+                        memcmp(indices[0], writing->indices[0], bytes) != 0 ||
+                        memcmp(indices[1], writing->indices[1], bytes) != 0))
+        job_fail(job, GrB_INVALID_VALUE, "matrix %d has another pattern than the first", column);
+    matrix_leave(job, scope, tuples.values);
+}
+
+static bool is_all_true(const struct matrix *list, const char *values)
+{
+    return list->type->code == TYPE_BOOL &&
+           !memchr(values, 0, (size_t)(list->iso ? 1 : list->slots));
+}
+
+/* The symmetry is always general: one that is guessed can be guessed wrong. */
+static void describe_matrix(struct text *header, struct writing *writing)
+{
+    const struct object *object = (const struct object *)writing->matrices[0];
+    const struct type *type = object->stored.type;
+    bool pattern = is_all_true(&writing->columns[0], writing->values[0]);
+    writing->column_count = !pattern;
+    text_printf(header,
+                "%%%%MatrixMarket matrix coordinate %s general\n%%%%GraphBLAS type %s\n"
+                "%lld %lld %lld\n",
+                pattern ? "pattern" : market_field_of(type), market_name_of(type),
+                (long long)object_height(object), (long long)object_width(object),
+                (long long)writing->entries);
+}
+
+static void write_file(struct job *job, void *context)
+{
+    struct writing *writing = context;
+    for (int column = 0; column < writing->column_count; column++)
+        list_column(job, writing, column);
+    if (!job_ok(job))
+        return;
+    struct text header = {0};
+    if (writing->names)
+        text_printf(&header, "source,target,%s\n", writing->names);
+    else
+        describe_matrix(&header, writing);
+    job_check(job, header.failed ? fail(GrB_OUT_OF_MEMORY, "out of host memory")
+                                 : output_write(writing->output, header.chars, header.length));
+    text_free(&header);
+    write_lines(job, writing);
+}
+
+static GrB_Info check_matrix(struct object *object, const weft_ids *ids)
+{
+    CHECK(check_handle(object, HANDLE_OBJECT, "the matrix"));
+    if (object->stored.type->code == TYPE_USER)
+        return fail(GrB_DOMAIN_MISMATCH,
+                    "the matrix holds %s; apply an operator that gives a built-in type first",
+                    type_name(object->stored.type));
+    if (ids && larger(object_height(object), object_width(object)) > ids->count)
+        return fail(GrB_DIMENSION_MISMATCH, "the matrix is %lld x %lld, but there are %lld ids",
+                    (long long)object_height(object), (long long)object_width(object),
+                    (long long)ids->count);
+    return object_finish(object);
+}
+
+static GrB_Info write_matrices(const char *path, struct writing writing)
+{
+    for (int k = 0; k < writing.column_count; k++)
+        CHECK(check_matrix((struct object *)writing.matrices[k], writing.ids));
+    CHECK(output_open(&writing.output, path));
+    GrB_Info info = run_on(HOST, "write", write_file, &writing);
+    GrB_Info closed = output_close(writing.output, info == GrB_SUCCESS);
+    return info == GrB_SUCCESS ? closed : info;
+}
+
+GrB_Info weft_write_matrix_market(const char *path, GrB_Matrix A)
+{
+    return ENTER(NULL, write_matrices(path, (struct writing){.matrices = &A, .column_count = 1}));
+}
+
+static GrB_Info write_edge_list(const char *path, const GrB_Matrix *values, int count,
+                                const char *names, const weft_ids *ids)
+{
+    CHECK(check_pointer(values, "the list of matrices"));
+    CHECK(check_pointer(names, "the list of names"));
+    if (count < 1 || count > MAX_VALUE_COLUMNS)
+        return fail(GrB_INVALID_VALUE, "there are %d matrices, but there must be 1 to %d", count,
+                    MAX_VALUE_COLUMNS);
+    if (strpbrk(names, "\r\n"))
+        return fail(GrB_INVALID_VALUE, "the names of the columns must be one line");
+    return write_matrices(
+        path,
+        (struct writing){.matrices = values, .column_count = count, .names = names, .ids = ids});
+}
+
+GrB_Info weft_write_edge_list(const char *path, const GrB_Matrix *values, int count,
+                              const char *names, const weft_ids *ids)
+{
+    return ENTER(NULL, write_edge_list(path, values, count, names, ids));
+}
