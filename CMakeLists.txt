@@ -26,6 +26,7 @@ target_compile_options(weft_options INTERFACE -Wall -Wextra -Wconversion -Wshado
 include(cmake/cuda.cmake)
 include(cmake/generated.cmake)
 include(cmake/library.cmake)
+include(cmake/command.cmake)
 include(cmake/compat.cmake)
 
 if(WEFT_TESTS)

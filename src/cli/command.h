@@ -1,0 +1,119 @@
+/* What a command is, and what all commands share. To add one, write a file that defines a
+ * `struct command`, and list it in main.c. */
+#ifndef CLI_COMMAND_H
+#define CLI_COMMAND_H
+
+#include <weft.h>
+
+/* The exit codes. Whoever returns one but DONE has said why on the standard error. */
+enum status { DONE, BAD_INPUT, BAD_USAGE };
+
+/* A table of options ends with one that has no name. */
+struct flag {
+    const char *name;
+    const char *takes; /* what its value is called, or NULL if it has none */
+    const char *help;
+    const char **value; /* stays NULL unless the option is given */
+};
+
+enum { MAX_OPERANDS = 2, MAX_FLAG_TABLES = 4 };
+
+struct command {
+    const char *name;
+    const char *operands; /* as the help shows them */
+    int least_operands;
+    int most_operands;
+    const char *purpose; /* one line */
+    const char *details;
+    const struct flag *flags[MAX_FLAG_TABLES];
+    bool has_product; /* -o names what it makes, and not a copy of its report */
+    enum status (*run)(const char *const *operands);
+};
+
+extern const struct command info_command;
+extern const struct command kernel_command;
+extern const struct command multiply_command;
+extern const struct command triangles_command;
+
+/* The options that every command takes. */
+extern struct common_options {
+    const char *json;
+    const char *backend;
+    const char *output;
+    const char *help;
+} common;
+
+/* arguments.c */
+
+enum status parse_arguments(const struct command *command, char **arguments, const char **operands);
+void print_command_help(const struct command *command);
+
+/* Leaves the number as it is if the text is NULL. */
+enum status parse_number(uint64_t *number, const char *text, const char *flag, uint64_t least);
+
+bool has_suffix(const char *text, const char *suffix);
+
+/* messages.c */
+
+#define PRINTS(at) __attribute__((format(printf, at, (at) + 1)))
+
+void print_error(const char *format, ...) PRINTS(1);
+void print_library_error(GrB_Info info);
+
+#define complain(status, ...) (print_error(__VA_ARGS__), (status))
+
+static inline enum status checked(GrB_Info info)
+{
+    if (info == GrB_SUCCESS)
+        return DONE;
+    print_library_error(info);
+    return BAD_INPUT;
+}
+
+/* Returns a failed status. Only functions that hold nothing use it. */
+#define REQUIRE(call)                 \
+    do {                              \
+        enum status outcome = (call); \
+        if (outcome != DONE)          \
+            return outcome;           \
+    } while (0)
+
+/* The same, for a function that has a `status` variable and a cleanup label `done`. */
+#define ATTEMPT(call)                  \
+    do {                               \
+        if ((status = (call)) != DONE) \
+            goto done;                 \
+    } while (0)
+
+/* A string like printf's, to be freed. The command ends if there is no memory for it. */
+char *formatted(const char *format, ...) PRINTS(1);
+
+/* files.c */
+
+extern const struct flag input_flags[];
+
+enum status read_input(weft_input *input, const char *source, bool with_weights);
+
+struct extent {
+    GrB_Index rows;
+    GrB_Index cols;
+    GrB_Index entries;
+    GrB_Type type;
+    const char *type_name;
+};
+
+static inline bool is_complex(GrB_Type type)
+{
+    return type == GxB_FC32 || type == GxB_FC64;
+}
+
+/* A name such as "fp64". */
+enum status name_type(const char **name, GrB_Type type);
+enum status measure(struct extent *extent, GrB_Matrix A);
+
+/* The real part of the sum of the values. */
+enum status sum_values(double *sum, GrB_Matrix A);
+
+enum status write_text(const char *path, const char *text);
+
+#endif

@@ -1,0 +1,95 @@
+/* The commands' inputs and outputs. */
+#include "command.h"
+
+static struct {
+    const char *seed;
+    const char *columns;
+    const char *header;
+    const char *no_header;
+    const char *names;
+    const char *separator;
+    const char *decimal;
+} given;
+
+const struct flag input_flags[] = {
+    {"--seed", "N", "a generator's seed; by default 1", &given.seed},
+    {"--columns", "A,B[,W]", "an edge list's ids and weight, by name or by number from 1",
+     &given.columns},
+    {"--header", NULL, "its first line names the columns", &given.header},
+    {"--no-header", NULL, "its first line is an edge", &given.no_header},
+    {"--names", NULL, "its ids are names, even those that look like numbers", &given.names},
+    {"--separator", "CHAR", "what parts its fields; also 'tab' or 'space'", &given.separator},
+    {"--decimal", "CHAR", "its decimal mark: . or ,", &given.decimal},
+    {0},
+};
+
+static enum status parse_input_flags(weft_read_options *options)
+{
+    const char *separator = given.separator;
+    if (separator && strcmp(separator, "space") == 0)
+        separator = " ";
+    if (separator && (strcmp(separator, "tab") == 0 || strcmp(separator, "\\t") == 0))
+        separator = "\t";
+    if (separator && strlen(separator) != 1)
+        return complain(BAD_USAGE, "--separator takes one character, 'tab' or 'space'");
+    if (given.decimal && strcmp(given.decimal, ".") != 0 && strcmp(given.decimal, ",") != 0)
+        return complain(BAD_USAGE, "--decimal takes . or ,");
+    if (given.header && given.no_header)
+        return complain(BAD_USAGE, "give --header or --no-header, not both");
+    *options = (weft_read_options){.seed = 1,
+                                   .columns = given.columns,
+                                   .header = given.header      ? WEFT_HEADER_PRESENT
+                                             : given.no_header ? WEFT_HEADER_ABSENT
+                                                               : WEFT_HEADER_AUTO,
+                                   .separator = *(separator ? separator : ""),
+                                   .decimal_mark = *(given.decimal ? given.decimal : ""),
+                                   .names = given.names};
+    return parse_number(&options->seed, given.seed, "--seed", 0);
+}
+
+enum status read_input(weft_input *input, const char *source, bool with_weights)
+{
+    weft_read_options options;
+    REQUIRE(parse_input_flags(&options));
+    options.ignore_weights = !with_weights;
+    return checked(weft_read(input, source, &options));
+}
+
+enum status name_type(const char **name, GrB_Type type)
+{
+    static const char *const names[] = {"bool",  "int8",   "uint8", "int16",  "uint16",
+                                        "int32", "uint32", "int64", "uint64", "fp32",
+                                        "fp64",  "fc32",   "fc64"};
+    for (size_t k = 0; k < sizeof names / sizeof *names; k++) {
+        GrB_Type named;
+        REQUIRE(checked(weft_type_named(&named, names[k])));
+        *name = names[k];
+        if (named == type)
+            return DONE;
+    }
+    *name = "a user's type";
+    return DONE;
+}
+
+enum status measure(struct extent *extent, GrB_Matrix A)
+{
+    REQUIRE(checked(GrB_Matrix_nrows(&extent->rows, A)));
+    REQUIRE(checked(GrB_Matrix_ncols(&extent->cols, A)));
+    REQUIRE(checked(GrB_Matrix_nvals(&extent->entries, A)));
+    REQUIRE(checked(GxB_Matrix_type(&extent->type, A)));
+    return name_type(&extent->type_name, extent->type);
+}
+
+enum status sum_values(double *sum, GrB_Matrix A)
+{
+    return checked(GrB_Matrix_reduce_FP64(sum, NULL, GrB_PLUS_MONOID_FP64, A, NULL));
+}
+
+enum status write_text(const char *path, const char *text)
+{
+    weft_output *output;
+    REQUIRE(checked(weft_output_open(&output, path)));
+    /* A failed write makes the close fail too. */
+    weft_output_write(output, text, strlen(text));
+    return checked(weft_output_close(&output, true));
+}

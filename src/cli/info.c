@@ -1,0 +1,67 @@
+/* weft info: what a file holds, as Weft reads it. */
+#include "report.h"
+
+static enum status report_edge_list(const weft_input *input, const struct extent *extent)
+{
+    const char *id;
+    REQUIRE(checked(weft_id_of_vertex(&id, input->ids, 0)));
+    char *first = formatted("%s", id);
+    enum status status = checked(weft_id_of_vertex(&id, input->ids, extent->rows - 1));
+    if (status == DONE) {
+        report_count("vertices", extent->rows);
+        report_text("first_id", first);
+        report_text("last_id", id);
+        report_count("edge_lines", input->data_lines);
+        report_truth("header", input->header_lines > 0);
+        report_truth("weighted", extent->type != GrB_BOOL);
+        report_line("vertices", "%s, with ids from %s to %s", grouped(extent->rows).chars, first,
+                    id);
+        report_line("lines", "%s of edges, %s weights%s", grouped(input->data_lines).chars,
+                    extent->type == GrB_BOOL ? "without" : "with",
+                    input->header_lines ? ", after a header" : "");
+    }
+    free(first);
+    return status;
+}
+
+static enum status report_input(const weft_input *input, const char *source)
+{
+    static const char *const formats[] = {[WEFT_FORMAT_MATRIX_MARKET] = "Matrix Market",
+                                          [WEFT_FORMAT_EDGE_LIST] = "edge list",
+                                          [WEFT_FORMAT_GENERATOR] = "generated"};
+    struct extent extent;
+    double sum;
+    REQUIRE(measure(&extent, input->matrix));
+    REQUIRE(sum_values(&sum, input->matrix));
+    report_text("source", source);
+    report_text("format", formats[input->format]);
+    report_line("source", "%s (%s)", source, formats[input->format]);
+    if (input->ids)
+        REQUIRE(report_edge_list(input, &extent));
+    else if (input->format == WEFT_FORMAT_GENERATOR)
+        report_count("vertices", extent.rows);
+    report_text("type", extent.type_name);
+    report_matrix("matrix", &extent, extent.type_name, sum);
+    return DONE;
+}
+
+static enum status run_info(const char *const *operands)
+{
+    weft_input input = {0};
+    REQUIRE(read_input(&input, operands[0], true));
+    enum status status = report_input(&input, operands[0]);
+    weft_input_free(&input);
+    return status;
+}
+
+const struct command info_command = {
+    .name = "info",
+    .operands = "FILE",
+    .least_operands = 1,
+    .most_operands = 1,
+    .purpose = "Say what a file holds",
+    .details = "Reads a matrix or an edge list, and prints its size, its type and the sum of its\n"
+               "values. Symmetric files are mirrored, and repeated entries summed.",
+    .flags = {input_flags},
+    .run = run_info,
+};

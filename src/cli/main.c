@@ -1,0 +1,92 @@
+/* The weft command: finds the command that was asked for, starts the library, and runs it. */
+#include "command.h"
+#include "report.h"
+
+#include <strings.h>
+
+static const struct command *const commands[] = {&info_command, &multiply_command,
+                                                 &triangles_command, &kernel_command, NULL};
+
+static void print_help(FILE *to)
+{
+    fputs("Weft: sparse matrices and graphs over any semiring, on the GPU or the CPU.\n\n"
+          "Usage: weft COMMAND [OPTION]...\n\n",
+          to);
+    for (const struct command *const *command = commands; *command; command++)
+        fprintf(to, "  %-10s %-11s %s\n", (*command)->name, (*command)->operands,
+                (*command)->purpose);
+    fputs("\nAn input is a Matrix Market file or an edge list, plain or gzip; - for the standard\n"
+          "input; or a generator: kron:SCALE, urand:SCALE, grid2d:SIDE or lap3d:SIDE.\n\n"
+          "Try: weft triangles kron:16\n"
+          "     weft COMMAND --help\n",
+          to);
+}
+
+static const struct command *find_command(const char *name)
+{
+    const struct command *const *command = commands;
+    while (*command && strcmp((*command)->name, name) != 0)
+        command++;
+    return *command;
+}
+
+static enum status choose_backend(const char *name)
+{
+    static const char *const names[] = {
+        [WEFT_BACKEND_AUTO] = "auto", [WEFT_BACKEND_CPU] = "cpu", [WEFT_BACKEND_CUDA] = "cuda"};
+    for (int backend = WEFT_BACKEND_AUTO; backend <= WEFT_BACKEND_CUDA; backend++)
+        if (strcasecmp(name, names[backend]) == 0)
+            return checked(weft_set_backend((weft_backend)backend));
+    return complain(BAD_USAGE, "--backend takes auto, cpu or cuda, not '%s'", name);
+}
+
+static enum status run_command(const struct command *command, const char *const *operands)
+{
+    enum status status;
+    REQUIRE(checked(GrB_init(GrB_NONBLOCKING)));
+    report_begin();
+    if (common.backend)
+        ATTEMPT(choose_backend(common.backend));
+    ATTEMPT(command->run(operands));
+    ATTEMPT(report_show(command->has_product));
+done:
+    report_end();
+    GrB_finalize();
+    return status;
+}
+
+static enum status dispatch(char **arguments)
+{
+    const char *name = arguments[0];
+    if (!name) {
+        print_help(stderr);
+        return BAD_USAGE;
+    }
+    if (strcmp(name, "--version") == 0) {
+        puts("weft " WEFT_VERSION);
+        return DONE;
+    }
+    bool help = strcmp(name, "help") == 0 || strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0;
+    if (help && !arguments[1]) {
+        print_help(stdout);
+        return DONE;
+    }
+    const struct command *command = find_command(arguments[help]);
+    const char *operands[MAX_OPERANDS] = {0};
+    if (!command)
+        return complain(BAD_USAGE, "'%s' is not a command; see weft --help", arguments[help]);
+    if (!help)
+        REQUIRE(parse_arguments(command, arguments + 1, operands));
+    if (!help && !common.help)
+        return run_command(command, operands);
+    print_command_help(command);
+    return DONE;
+}
+
+int main(int count, char **arguments)
+{
+    enum status status = dispatch(arguments + (count > 0));
+    if (fflush(stdout) != 0 || ferror(stdout))
+        status = complain(BAD_INPUT, "cannot write the standard output: %s", strerror(errno));
+    return (int)status;
+}

@@ -1,0 +1,248 @@
+/* weft multiply: C<M> = A * B over a semiring. */
+#include "report.h"
+#include "semiring.h"
+
+enum { LEFT, RIGHT, MASK, INPUTS };
+
+static struct {
+    const char *semiring;
+    const char *mask;
+    const char *complement;
+    const char *structural;
+    const char *transpose[2];
+} given;
+
+static const struct flag multiply_flags[] = {
+    {"--semiring", "NAME", "ADD.MULTIPLY.TYPE, such as min.plus.fp32; or FILE.h", &given.semiring},
+    {"--mask", "M", "compute only where M has an entry that is not zero", &given.mask},
+    {"--structural", NULL, "count M's zeros as entries too", &given.structural},
+    {"--complement", NULL, "compute only where the mask would not", &given.complement},
+    {"--transpose-a", NULL, "use the transpose of A", &given.transpose[LEFT]},
+    {"--transpose-b", NULL, "use the transpose of B", &given.transpose[RIGHT]},
+    {0},
+};
+
+struct product {
+    const char *sources[INPUTS];
+    weft_input inputs[INPUTS];
+    struct extent extents[INPUTS]; /* after any transpose */
+    const char *semiring_name;
+    struct named_semiring named;
+    GrB_Matrix result;
+    GrB_Matrix columns[MAX_COLUMNS]; /* the result as numbers, if its type is the user's */
+    weft_call_report call;
+};
+
+static bool same_source(const struct product *product, int k, int other)
+{
+    return product->sources[k] && strcmp(product->sources[k], product->sources[other]) == 0;
+}
+
+/* A source that is named twice is read once, as a pipe must be; its copies cost nothing. */
+static enum status read_inputs(struct product *product)
+{
+    weft_input *inputs = product->inputs;
+    int first[INPUTS] = {0};
+    for (int k = 0; k < INPUTS && product->sources[k]; k++) {
+        while (!same_source(product, k, first[k]))
+            first[k]++;
+        if (first[k] == k)
+            REQUIRE(read_input(&inputs[k], product->sources[k], true));
+    }
+    REQUIRE(checked(weft_share_ids(inputs, INPUTS)));
+    for (int k = 0; k < INPUTS && product->sources[k]; k++) {
+        if (first[k] != k)
+            REQUIRE(checked(GrB_Matrix_dup(&inputs[k].matrix, inputs[first[k]].matrix)));
+        struct extent *extent = &product->extents[k];
+        REQUIRE(measure(extent, inputs[k].matrix));
+        if (k != MASK && given.transpose[k])
+            *extent = (struct extent){extent->cols, extent->rows, extent->entries, extent->type,
+                                      extent->type_name};
+    }
+    return DONE;
+}
+
+static enum status check_shapes(const struct product *product)
+{
+    const struct extent *a = &product->extents[LEFT];
+    const struct extent *b = &product->extents[RIGHT];
+    const struct extent *mask = &product->extents[MASK];
+    if (a->cols != b->rows)
+        return complain(BAD_INPUT,
+                        "%s is %" PRIu64 " x %" PRIu64 " and %s is %" PRIu64 " x %" PRIu64
+                        "; the inner sizes must match",
+                        product->sources[LEFT], a->rows, a->cols, product->sources[RIGHT], b->rows,
+                        b->cols);
+    if (given.mask && (mask->rows != a->rows || mask->cols != b->cols))
+        return complain(BAD_INPUT,
+                        "the mask %s is %" PRIu64 " x %" PRIu64 ", but the product is %" PRIu64
+                        " x %" PRIu64,
+                        given.mask, mask->rows, mask->cols, a->rows, b->cols);
+    return DONE;
+}
+
+static const char *default_semiring(const struct product *product)
+{
+    GrB_Type a = product->extents[LEFT].type;
+    GrB_Type b = product->extents[RIGHT].type;
+    if (is_complex(a) || is_complex(b))
+        return "plus.times.fc64";
+    if (a == GrB_FP32 || a == GrB_FP64 || b == GrB_FP32 || b == GrB_FP64)
+        return "plus.times.fp64";
+    return a == GrB_UINT64 || b == GrB_UINT64 ? "plus.times.uint64" : "plus.times.int64";
+}
+
+/* Replaces an operand with one of the user's type. */
+static enum status convert(struct product *product, int k)
+{
+    enum status status;
+    struct extent extent;
+    GrB_Matrix converted = NULL;
+    GrB_Matrix *operand = &product->inputs[k].matrix;
+    ATTEMPT(measure(&extent, *operand));
+    if (is_complex(extent.type))
+        ATTEMPT(complain(BAD_INPUT, "%s is complex, but a header's semiring reads real values",
+                         product->sources[k]));
+    ATTEMPT(checked(GrB_Matrix_new(&converted, product->named.type, extent.rows, extent.cols)));
+    ATTEMPT(checked(GrB_Matrix_apply_IndexOp_BOOL(converted, NULL, NULL, product->named.read,
+                                                  *operand, false, NULL)));
+    GrB_Matrix_free(operand);
+    *operand = converted;
+    converted = NULL;
+done:
+    GrB_Matrix_free(&converted);
+    return status;
+}
+
+static GrB_Info multiply(void *context)
+{
+    /* By the bits of: transpose A, transpose B, structural, complement. */
+    const GrB_Descriptor descriptors[] = {
+        NULL,         GrB_DESC_T0,    GrB_DESC_T1,   GrB_DESC_T0T1,  GrB_DESC_S,   GrB_DESC_ST0,
+        GrB_DESC_ST1, GrB_DESC_ST0T1, GrB_DESC_C,    GrB_DESC_CT0,   GrB_DESC_CT1, GrB_DESC_CT0T1,
+        GrB_DESC_SC,  GrB_DESC_SCT0,  GrB_DESC_SCT1, GrB_DESC_SCT0T1};
+    struct product *product = context;
+    const weft_input *inputs = product->inputs;
+    int chosen = (given.transpose[LEFT] ? 1 : 0) + (given.transpose[RIGHT] ? 2 : 0) +
+                 (given.structural ? 4 : 0) + (given.complement ? 8 : 0);
+    GrB_Info info = GrB_Matrix_clear(product->result);
+    if (info == GrB_SUCCESS)
+        info = GrB_mxm(product->result, inputs[MASK].matrix, NULL, product->named.semiring,
+                       inputs[LEFT].matrix, inputs[RIGHT].matrix, descriptors[chosen]);
+    return info == GrB_SUCCESS ? weft_last_call(&product->call) : info;
+}
+
+/* A Matrix Market file holds one number an entry, and so has only a header's first column. */
+static bool writes_edge_list(void)
+{
+    const char *path = common.output;
+    return path && (has_suffix(path, ".csv") || has_suffix(path, ".csv.gz"));
+}
+
+static enum status make_columns(struct product *product, const struct extent *extent)
+{
+    int count = writes_edge_list() ? product->named.column_count : 1;
+    if (!product->named.write)
+        return checked(GrB_Matrix_dup(&product->columns[0], product->result));
+    for (int32_t k = 0; k < count; k++) {
+        REQUIRE(
+            checked(GrB_Matrix_new(&product->columns[k], GrB_FP64, extent->rows, extent->cols)));
+        REQUIRE(checked(GrB_Matrix_apply_BinaryOp2nd_INT32(
+            product->columns[k], NULL, NULL, product->named.write, product->result, k, NULL)));
+    }
+    return DONE;
+}
+
+static enum status write_result(const struct product *product, const struct extent *extent)
+{
+    const struct named_semiring *named = &product->named;
+    const weft_input *inputs = product->inputs;
+    bool both_have_ids =
+        inputs[LEFT].ids && (inputs[RIGHT].ids || same_source(product, RIGHT, LEFT));
+    const char *plain = is_complex(extent->type) ? "real,imaginary" : "value";
+    if (writes_edge_list())
+        REQUIRE(checked(weft_write_edge_list(
+            common.output, product->columns, named->write ? named->column_count : 1,
+            named->write ? named->columns : plain, both_have_ids ? inputs[LEFT].ids : NULL)));
+    else
+        REQUIRE(checked(weft_write_matrix_market(common.output, product->columns[0])));
+    report_line("written", "%s", common.output);
+    if (!writes_edge_list() && both_have_ids)
+        report_line("", "rows and columns are in the order of the ids; a .csv file has the ids");
+    if (!writes_edge_list() && named->column_count > 1)
+        report_line("", "only the first of %s; a .csv file has them all", named->columns);
+    return DONE;
+}
+
+static enum status report_product(struct product *product, const struct timing *timing)
+{
+    struct extent extent;
+    double sum;
+    REQUIRE(measure(&extent, product->result));
+    REQUIRE(make_columns(product, &extent));
+    REQUIRE(sum_values(&sum, product->columns[0]));
+    report_text("semiring", product->semiring_name);
+    report_line("semiring", "%s", product->semiring_name);
+    const char *values = product->named.write ? product->named.columns : extent.type_name;
+    char *first = formatted("%.*s", (int)strcspn(values, ","), values);
+    report_matrix("product", &extent, first, sum);
+    free(first);
+    REQUIRE(report_run(timing, &product->call));
+    return common.output ? write_result(product, &extent) : DONE;
+}
+
+static enum status compute(struct product *product)
+{
+    struct timing timing;
+    if (!given.mask && (given.structural || given.complement))
+        return complain(BAD_USAGE, "--structural and --complement need a --mask");
+    if (given.semiring)
+        REQUIRE(semiring_named(&product->named, given.semiring));
+    REQUIRE(timing_begin(&timing));
+    REQUIRE(read_inputs(product));
+    REQUIRE(check_shapes(product));
+    product->semiring_name = given.semiring ? given.semiring : default_semiring(product);
+    if (!given.semiring)
+        REQUIRE(semiring_named(&product->named, product->semiring_name));
+    for (int k = LEFT; k <= RIGHT && product->named.read; k++)
+        REQUIRE(convert(product, k));
+    REQUIRE(checked(GrB_Matrix_new(&product->result, product->named.type,
+                                   product->extents[LEFT].rows, product->extents[RIGHT].cols)));
+    REQUIRE(time_step(&timing, multiply, product));
+    return report_product(product, &timing);
+}
+
+static enum status run_multiply(const char *const *operands)
+{
+    struct product product = {.sources = {operands[LEFT], operands[RIGHT], given.mask}};
+    enum status status = compute(&product);
+    for (int k = 0; k < INPUTS; k++)
+        weft_input_free(&product.inputs[k]);
+    for (int k = 0; k < MAX_COLUMNS; k++)
+        GrB_Matrix_free(&product.columns[k]);
+    GrB_Matrix_free(&product.result);
+    semiring_free(&product.named);
+    return status;
+}
+
+const struct command multiply_command = {
+    .name = "multiply",
+    .operands = "A B",
+    .least_operands = 2,
+    .most_operands = 2,
+    .purpose = "Multiply two matrices over a semiring",
+    .details = "Multiplies A by B; by default over plus.times, in a 64-bit type that suits them.\n"
+               "Edge lists are matched by their ids. -o writes Matrix Market, or an edge list\n"
+               "if the name ends in .csv; a further .gz compresses it.\n\n"
+               "FILE.h is C text that defines a type T, under any name, and these functions:\n\n"
+               "  void T_add(T *z, const T *x, const T *y)\n"
+               "  void T_multiply(T *z, const T *x, const T *y)\n"
+               "  void T_identity(T *z)\n"
+               "  void T_terminal(T *z)                                 optional\n"
+               "  void T_read(T *z, double x, uint64_t i, uint64_t j)   unless T is a number\n"
+               "  void T_write(double *columns, const T *x)             likewise\n"
+               "  #define T_columns \"length,paths\"                      if it writes several",
+    .flags = {multiply_flags, timing_flags, input_flags},
+    .has_product = true,
+    .run = run_multiply,
+};

@@ -1,0 +1,151 @@
+#include "report.h"
+
+struct form {
+    FILE *stream;
+    char *text;
+    size_t length;
+};
+
+static struct form summary;
+static struct form json;
+static bool is_aside;
+
+void report_begin(void)
+{
+    summary.stream = open_memstream(&summary.text, &summary.length);
+    json.stream = open_memstream(&json.text, &json.length);
+    if (!summary.stream || !json.stream)
+        exit(complain(BAD_INPUT, "out of memory"));
+}
+
+void report_end(void)
+{
+    fclose(summary.stream);
+    fclose(json.stream);
+    free(summary.text);
+    free(json.text);
+}
+
+void report_aside(void)
+{
+    is_aside = true;
+}
+
+enum status report_show(bool has_product)
+{
+    fputs("}\n", json.stream);
+    if (fflush(summary.stream) != 0 || fflush(json.stream) != 0)
+        return complain(BAD_INPUT, "out of memory");
+    const char *path = common.output;
+    bool piped = path && strcmp(path, "-") == 0;
+    if (path && !piped && !has_product)
+        REQUIRE(
+            write_text(path, common.json || has_suffix(path, ".json") ? json.text : summary.text));
+    fputs(common.json ? json.text : summary.text,
+          is_aside || (piped && has_product) ? stderr : stdout);
+    return DONE;
+}
+
+void report_line(const char *label, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fprintf(summary.stream, "%-10s ", label);
+    vfprintf(summary.stream, format, arguments);
+    fputc('\n', summary.stream);
+    va_end(arguments);
+}
+
+static FILE *after_key(const char *key)
+{
+    fprintf(json.stream, "%s\"%s\": ", ftell(json.stream) ? ", " : "{", key);
+    return json.stream;
+}
+
+void report_count(const char *key, uint64_t count)
+{
+    fprintf(after_key(key), "%" PRIu64, count);
+}
+
+void report_real(const char *key, double real)
+{
+    char digits[32];
+    snprintf(digits, sizeof digits, "%.15g", real);
+    if (strtod(digits, NULL) != real)
+        snprintf(digits, sizeof digits, "%.17g", real);
+    fputs(isfinite(real) ? digits : "null", after_key(key));
+}
+
+void report_truth(const char *key, bool truth)
+{
+    fputs(truth ? "true" : "false", after_key(key));
+}
+
+/* The length of the UTF-8 sequence that starts here, or 0 if it is not one. */
+static size_t character_length(const unsigned char *at)
+{
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    if (*at < 0xc0 || *at >= 0xf8)
+        return *at < 0x80;
+    size_t length = *at < 0xe0 ? 2 : *at < 0xf0 ? 3 : 4;
+    uint32_t code = *at & (0x7fU >> length);
+    for (size_t k = 1; k < length; k++) {
+        if ((at[k] & 0xc0) != 0x80)
+            return 0;
+        code = code << 6 | (at[k] & 0x3fU);
+    }
+    return code >= least[length] && code <= 0x10ffff && code >> 11 != 0x1b ? length : 0;
+}
+
+/* A name may hold any bytes, but JSON must be UTF-8. */
+void report_text(const char *key, const char *text)
+{
+    FILE *to = after_key(key);
+    fputc('"', to);
+    for (const unsigned char *at = (const unsigned char *)text; *at;) {
+        size_t length = character_length(at);
+        if (length == 0 || *at < ' ')
+            fprintf(to, "\\u%04x", length ? *at : 0xfffdU);
+        else
+            fprintf(to, "%s%.*s", *at == '"' || *at == '\\' ? "\\" : "", (int)length, at);
+        at += length ? length : 1;
+    }
+    fputc('"', to);
+}
+
+struct figure grouped(uint64_t count)
+{
+    struct figure figure = {{0}};
+    char digits[24];
+    int length = snprintf(digits, sizeof digits, "%" PRIu64, count);
+    char *to = figure.chars;
+    for (int k = 0; k < length; k++) {
+        if (k > 0 && (length - k) % 3 == 0)
+            *to++ = ',';
+        *to++ = digits[k];
+    }
+    return figure;
+}
+
+struct figure duration(double seconds)
+{
+    struct figure figure;
+    if (seconds < 0.9995)
+        snprintf(figure.chars, sizeof figure.chars, "%.3g ms", 1e3 * seconds);
+    else
+        snprintf(figure.chars, sizeof figure.chars, "%.2f s", seconds);
+    return figure;
+}
+
+void report_matrix(const char *label, const struct extent *extent, const char *values, double sum)
+{
+    report_count("rows", extent->rows);
+    report_count("cols", extent->cols);
+    report_count("entries", extent->entries);
+    report_real("sum", sum);
+    report_line(label, "%s x %s, with %s entr%s", grouped(extent->rows).chars,
+                grouped(extent->cols).chars, grouped(extent->entries).chars,
+                extent->entries == 1 ? "y" : "ies");
+    report_line("values", "%s, whose %ssum is %.15g", values,
+                is_complex(extent->type) ? "real parts' " : "", sum);
+}

@@ -1,0 +1,57 @@
+/* What a command found, gathered in two forms: lines for people, and one JSON object. Nothing is
+ * shown unless the command succeeds. */
+#ifndef CLI_REPORT_H
+#define CLI_REPORT_H
+
+#include "command.h"
+
+void report_begin(void);
+void report_end(void);
+
+/* Prints the form that was asked for. -o gets a copy, unless it has the command's product. */
+enum status report_show(bool has_product);
+
+/* A line of the summary, with a label in its margin. */
+void report_line(const char *label, const char *format, ...) PRINTS(2);
+
+/* The summary will go to the standard error, because the product has the standard output. */
+void report_aside(void);
+
+void report_count(const char *key, uint64_t count);
+void report_real(const char *key, double real); /* null if it is not finite */
+void report_truth(const char *key, bool truth);
+void report_text(const char *key, const char *text);
+
+/* A matrix in both forms. `values` says what they are. */
+void report_matrix(const char *label, const struct extent *extent, const char *values, double sum);
+
+/* A count such as 1,612,010, or a time such as 21.4 ms. Use .chars among a call's arguments. */
+struct figure {
+    char chars[32];
+};
+
+struct figure grouped(uint64_t count);
+struct figure duration(double seconds);
+
+/* timing.c */
+
+extern const struct flag timing_flags[];
+
+struct timing {
+    uint64_t runs;
+    double started;
+    double reading; /* the time before the first run */
+    double first;
+    double fastest;
+};
+
+/* Checks the options, and starts the clock on reading the input. */
+enum status timing_begin(struct timing *timing);
+
+/* Runs a step as often as --repeat says, and waits for the GPU each time. */
+enum status time_step(struct timing *timing, GrB_Info (*step)(void *context), void *context);
+
+/* Says what ran where, and how fast. */
+enum status report_run(const struct timing *timing, const weft_call_report *call);
+
+#endif
