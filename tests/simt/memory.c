@@ -22,10 +22,18 @@ static size_t bytes_in_use;
 static _Atomic int64_t requests;
 static _Atomic int64_t live;
 static _Atomic int64_t failing_request = -1;
+static _Atomic bool keeps_failing;
 
 void weft_simt_fail_allocation(int64_t skipped)
 {
     failing_request = skipped < 0 ? -1 : requests + skipped;
+    keeps_failing = false;
+}
+
+void weft_simt_run_out_of_memory(int64_t skipped)
+{
+    weft_simt_fail_allocation(skipped);
+    keeps_failing = skipped >= 0;
 }
 
 int64_t weft_simt_allocations(void)
@@ -79,7 +87,9 @@ static size_t take_run(int class)
 
 void *memory_allocate(size_t bytes)
 {
-    if (requests++ == failing_request || bytes > capacity - bytes_in_use || !open_arena())
+    int64_t request = requests++;
+    bool fails = keeps_failing ? request >= failing_request : request == failing_request;
+    if (fails || bytes > capacity - bytes_in_use || !open_arena())
         return NULL;
     size_t first = take_run(size_class(bytes));
     if (!first)

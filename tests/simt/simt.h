@@ -14,6 +14,9 @@
 /* Lets `skipped` device allocations succeed and fails the next, once. A negative count disarms. */
 void weft_simt_fail_allocation(int64_t skipped);
 
+/* The same, but every later one fails too, so making room is of no help. */
+void weft_simt_run_out_of_memory(int64_t skipped);
+
 /* Device allocations asked for so far, failed ones included. */
 int64_t weft_simt_allocations(void);
 
