@@ -100,6 +100,8 @@ const struct model *oracle_expect(const struct call *call, const struct model *a
 
 /* report.c */
 
+extern const char *const operation_names[OPERATIONS];
+
 /* Names the case that failures and crashes will describe. The call may be NULL. */
 void case_begin(uint64_t seed, const struct call *call);
 

@@ -111,7 +111,7 @@ static void rehearse(const struct staged *staged)
     }
 }
 
-void check_case(const struct library *weft, const struct call *call)
+const struct model *checked_result(const struct library *weft, const struct call *call)
 {
     settle_for_staging(call);
     struct staged staged = stage(weft, call);
@@ -123,9 +123,15 @@ void check_case(const struct library *weft, const struct call *call)
     REQUIRE(perform(&staged));
     check_report(call, &before);
     settle_for_staging(call);
-    check_output(&staged);
+    const struct model *result = check_output(&staged);
     check_unchanged(&staged, MASK);
     unstage(&staged);
+    return result;
+}
+
+void check_case(const struct library *weft, const struct call *call)
+{
+    checked_result(weft, call);
 }
 
 static void run_seed(const struct library *weft, drawer *draw, int subject, uint64_t seed,

@@ -15,6 +15,7 @@ void for_each_case(drawer *draw, int subject, int small_count, int large_count, 
 
 /* Performs the call, and checks its output, its inputs, and where and how it ran. */
 void check_case(const struct library *weft, const struct call *call);
+const struct model *checked_result(const struct library *weft, const struct call *call);
 
 /* Its parts. Making and reading objects is done by the generic kernels, so that the compiler's time
  * goes to the call under test. A real GPU does it too in half the cases. */

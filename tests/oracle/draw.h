@@ -86,6 +86,8 @@ struct algebra {
     enum type accum_type;
 };
 
+bool compiles_must_be_few(void);
+
 /* Whether this call may have any algebra, and not only a table's. */
 bool draws_freely(struct draw *draw);
 

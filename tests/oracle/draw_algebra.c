@@ -1,6 +1,11 @@
 /* Random operators and types, and values on which they give one answer in any order. */
 #include "draw.h"
 
+bool compiles_must_be_few(void)
+{
+    return !long_tests() && (test_path() == PATH_CPU_JIT || test_path() == PATH_STAND_IN);
+}
+
 bool draws_freely(struct draw *draw)
 {
     return random_chance(draw->random, test_path() == PATH_GENERIC ? 0.75

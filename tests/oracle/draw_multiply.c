@@ -32,7 +32,8 @@ static const struct needs {
     const char *kernel;
     layout home;
     int a_formats, b_formats;
-    bool mask, atomics, atomics_on_device;
+    bool mask, atomics;
+    bool atomics_on_device; /* and 32-bit columns there */
 } strategies[] = {
     [WEFT_STRATEGY_AUTO] = {NULL, {LONG, LONG, LONG}},
     [WEFT_STRATEGY_DOT_MERGE] = {"dot_merge", {RUNGS, LONG, RUNGS}, NOT_DENSE, NOT_DENSE, true},
@@ -62,18 +63,23 @@ static struct algebra any_semiring(struct draw *draw)
     }
 }
 
-/* Where compiles must be few, a strategy gets the user's semiring and two of the table's. */
-static struct algebra draw_semiring(struct draw *draw, size_t strategy)
+/* Where compiles must be few, a strategy's own cases get the user's semiring and one of the
+ * table's, which differs between the back ends. All other cases share the first. */
+static struct algebra draw_semiring(struct draw *draw, size_t strategy, bool built_for)
 {
-    bool thrifty = !long_tests() && (test_path() == PATH_CPU_JIT || test_path() == PATH_STAND_IN);
-    if (draw->scale == LARGE && draw->number == 0)
-        return semirings[strategy % 2 ? 0 : 3];
+    if ((draw->scale == LARGE && draw->number == 0) || (compiles_must_be_few() && !built_for))
+        return semirings[0];
     if (draws_freely(draw))
         return any_semiring(draw);
-    if (random_chance(draw->random, 0.25))
+    if (random_chance(draw->random, 0.3))
         return users_semiring;
-    size_t choice = random_below(draw->random, thrifty ? 2 : COUNT_OF(semirings));
-    return semirings[(2 * strategy + choice) % COUNT_OF(semirings)];
+    if (!compiles_must_be_few())
+        return RANDOM_PICK(draw->random, semirings);
+    size_t choice = 1 + (strategy + (on_device() ? 0 : 3)) % (COUNT_OF(semirings) - 1);
+    struct algebra algebra = semirings[choice];
+    if (choice > 1)
+        algebra.accum = NULL;
+    return algebra;
 }
 
 static const enum reach *draw_layout(struct draw *draw, const struct needs *needs, bool built_for)
@@ -145,7 +151,8 @@ struct call *draw_multiply(int strategy, uint64_t seed)
         draw->spread = COMPACT;
     call->strategy = (weft_strategy)strategy;
     call->deterministic = !built_for && random_chance(draw->random, 0.2);
-    struct algebra algebra = draw_semiring(draw, (size_t)strategy);
+    call->wide_indices &= !(built_for && needs->atomics_on_device && on_device());
+    struct algebra algebra = draw_semiring(draw, (size_t)strategy, built_for);
     adopt_algebra(draw, algebra);
 
     const enum reach *reaches = draw_layout(draw, needs, built_for);

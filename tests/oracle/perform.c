@@ -1,52 +1,6 @@
 /* From a described call to the entry point that performs it. */
 #include "library.h"
 
-/* Not yet in the header. */
-GrB_Info GrB_Matrix_kronecker_BinaryOp(GrB_Matrix C, const GrB_Matrix M, const GrB_BinaryOp accum,
-                                       const GrB_BinaryOp op, const GrB_Matrix A,
-                                       const GrB_Matrix B, const GrB_Descriptor desc);
-GrB_Info GrB_Row_assign(GrB_Matrix C, const GrB_Vector mask, const GrB_BinaryOp accum,
-                        const GrB_Vector u, GrB_Index i, const GrB_Index *J, GrB_Index nj,
-                        const GrB_Descriptor desc);
-GrB_Info GrB_Col_assign(GrB_Matrix C, const GrB_Vector mask, const GrB_BinaryOp accum,
-                        const GrB_Vector u, const GrB_Index *Ilist, GrB_Index ni, GrB_Index j,
-                        const GrB_Descriptor desc);
-GrB_Info GrB_Vector_assign(GrB_Vector w, const GrB_Vector mask, const GrB_BinaryOp accum,
-                           const GrB_Vector u, const GrB_Index *Ilist, GrB_Index ni,
-                           const GrB_Descriptor desc);
-GrB_Info GrB_Matrix_assign(GrB_Matrix C, const GrB_Matrix Mask, const GrB_BinaryOp accum,
-                           const GrB_Matrix A, const GrB_Index *Ilist, GrB_Index ni,
-                           const GrB_Index *J, GrB_Index nj, const GrB_Descriptor desc);
-GrB_Info GrB_Vector_assign_Scalar(GrB_Vector w, const GrB_Vector mask, const GrB_BinaryOp accum,
-                                  GrB_Scalar x, const GrB_Index *Ilist, GrB_Index ni,
-                                  const GrB_Descriptor desc);
-GrB_Info GrB_Matrix_assign_Scalar(GrB_Matrix C, const GrB_Matrix Mask, const GrB_BinaryOp accum,
-                                  GrB_Scalar x, const GrB_Index *Ilist, GrB_Index ni,
-                                  const GrB_Index *J, GrB_Index nj, const GrB_Descriptor desc);
-GrB_Info GxB_Row_subassign(GrB_Matrix C, const GrB_Vector mask, const GrB_BinaryOp accum,
-                           const GrB_Vector u, GrB_Index i, const GrB_Index *J, GrB_Index nj,
-                           const GrB_Descriptor desc);
-GrB_Info GxB_Col_subassign(GrB_Matrix C, const GrB_Vector mask, const GrB_BinaryOp accum,
-                           const GrB_Vector u, const GrB_Index *Ilist, GrB_Index ni, GrB_Index j,
-                           const GrB_Descriptor desc);
-GrB_Info GxB_Vector_subassign(GrB_Vector w, const GrB_Vector mask, const GrB_BinaryOp accum,
-                              const GrB_Vector u, const GrB_Index *Ilist, GrB_Index ni,
-                              const GrB_Descriptor desc);
-GrB_Info GxB_Matrix_subassign(GrB_Matrix C, const GrB_Matrix Mask, const GrB_BinaryOp accum,
-                              const GrB_Matrix A, const GrB_Index *Ilist, GrB_Index ni,
-                              const GrB_Index *J, GrB_Index nj, const GrB_Descriptor desc);
-GrB_Info GxB_Vector_subassign_Scalar(GrB_Vector w, const GrB_Vector mask, const GrB_BinaryOp accum,
-                                     GrB_Scalar x, const GrB_Index *Ilist, GrB_Index ni,
-                                     const GrB_Descriptor desc);
-GrB_Info GxB_Matrix_subassign_Scalar(GrB_Matrix C, const GrB_Matrix Mask, const GrB_BinaryOp accum,
-                                     GrB_Scalar x, const GrB_Index *Ilist, GrB_Index ni,
-                                     const GrB_Index *J, GrB_Index nj, const GrB_Descriptor desc);
-GrB_Info GrB_Matrix_reduce_BinaryOp(GrB_Vector, GrB_Vector, GrB_BinaryOp, GrB_BinaryOp, GrB_Matrix,
-                                    GrB_Descriptor);
-GrB_Info GrB_Matrix_reduce_Monoid(GrB_Vector, GrB_Vector, GrB_BinaryOp, GrB_Monoid, GrB_Matrix,
-                                  GrB_Descriptor);
-/* End of those. */
-
 /* A call's arguments. An object is untyped here, as it may be a matrix, a vector or a scalar. */
 struct arguments {
     const struct library *library;

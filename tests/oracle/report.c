@@ -11,8 +11,9 @@
 enum { PRINTED_ENTRIES = 24, PRINTED_DIFFERENCES = 6 };
 
 static char description[8192];
+static pid_t test_process;
 
-static const char *const operation_names[OPERATIONS] = {
+const char *const operation_names[OPERATIONS] = {
     "mxm",        "mxv",           "vxm",           "eWiseAdd",    "eWiseMult",      "eWiseUnion",
     "apply",      "apply 1st",     "apply 2nd",     "apply index", "select",         "reduce rows",
     "reduce all", "transpose",     "kronecker",     "extract",     "extract column", "assign",
@@ -116,6 +117,7 @@ static void describe_fault(int signal_number)
 
 void case_begin(uint64_t seed, const struct call *call)
 {
+    test_process = getpid();
     if (!description[0])
         sigaction(SIGSEGV, &(struct sigaction){.sa_handler = describe_fault}, &usual_on_fault);
     FILE *stream = fmemopen(description, sizeof description - 1, "w");
@@ -132,6 +134,9 @@ void case_begin(uint64_t seed, const struct call *call)
 
 void case_fail(const char *format, ...)
 {
+    /* A process that the test has forked cannot speak to the runner. */
+    if (getpid() != test_process)
+        _exit(EXIT_FAILURE);
     char message[4096];
     va_list arguments;
     va_start(arguments, format);

@@ -1,0 +1,130 @@
+/* Sums whose order matters come out with the same bits on any number of threads, from generic and
+ * compiled kernels, and however often a call is made. */
+#include "support/support.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { HEIGHT = 300, INNER = 24000, NARROW = 3 };
+
+WEFT_SUITE(repeatable);
+
+/* Values of many magnitudes, so that nearly every change in the order of a sum shows. Row i has a
+ * share `density` / (1 + i * skew) of its positions. */
+static GrB_Matrix ragged(uint64_t seed, GrB_Index height, GrB_Index width, double density,
+                         double skew)
+{
+    struct random random = {seed};
+    GrB_Matrix matrix = NULL;
+    OK(GrB_Matrix_new(&matrix, GrB_FP32, height, width));
+    for (GrB_Index i = 0; i < height; i++)
+        for (GrB_Index j = 0; j < width; j++)
+            if (random_chance(&random, density / (1 + (double)i * skew))) {
+                double value = ldexp(random_unit(&random) - 0.5, (int)random_below(&random, 16));
+                OK(GrB_Matrix_setElement_FP32(matrix, (float)value, i, j));
+            }
+    OK(GrB_Matrix_wait(matrix, GrB_MATERIALIZE));
+    return matrix;
+}
+
+static GrB_Matrix a, column, columns, mask, few;
+
+static GrB_Info times_vector(GrB_Matrix c)
+{
+    return GrB_mxv((GrB_Vector)c, NULL, NULL, GrB_PLUS_TIMES_SEMIRING_FP32, a, (GrB_Vector)column,
+                   NULL);
+}
+
+static GrB_Info times_dense(GrB_Matrix c)
+{
+    return GrB_mxm(c, NULL, NULL, GrB_PLUS_TIMES_SEMIRING_FP32, a, columns, NULL);
+}
+
+static GrB_Info masked(GrB_Matrix c)
+{
+    return GrB_mxm(c, mask, NULL, GrB_PLUS_TIMES_SEMIRING_FP32, a, a, GrB_DESC_ST1);
+}
+
+static GrB_Info row_sums(GrB_Matrix c)
+{
+    return GrB_Matrix_reduce_Monoid((GrB_Vector)c, NULL, NULL, GrB_PLUS_MONOID_FP32, a, NULL);
+}
+
+static GrB_Info total(GrB_Matrix c)
+{
+    return GrB_Matrix_reduce_Monoid_Scalar((GrB_Scalar)c, NULL, GrB_PLUS_MONOID_FP32, a, NULL);
+}
+
+static GrB_Info general(GrB_Matrix c)
+{
+    return GrB_mxm(c, NULL, NULL, GrB_PLUS_TIMES_SEMIRING_FP32, few, a, NULL);
+}
+
+static const struct computation {
+    const char *name;
+    GrB_Info (*run)(GrB_Matrix c);
+    GrB_Index height, width;
+    weft_strategy strategy;
+    bool needs_setting; /* it may use atomics unless weft_set_deterministic forbids them */
+} computations[] = {
+    {"mxv", times_vector, HEIGHT, 1, WEFT_STRATEGY_AUTO, false},
+    {"sparse times dense", times_dense, HEIGHT, NARROW, WEFT_STRATEGY_AUTO, false},
+    {"masked product", masked, HEIGHT, HEIGHT, WEFT_STRATEGY_AUTO, false},
+    {"row sums", row_sums, HEIGHT, 1, WEFT_STRATEGY_AUTO, false},
+    {"total", total, 1, 1, WEFT_STRATEGY_AUTO, false},
+    {"general product", general, 2, INNER, WEFT_STRATEGY_AUTO, true},
+    {"push", general, 2, INNER, WEFT_STRATEGY_PUSH, true},
+};
+
+/* The values in their stored order, and zeros after them. */
+static float *result_of(const struct computation *computation)
+{
+    GrB_Index count = computation->height * computation->width;
+    float *values = calloc(count, sizeof *values);
+    GrB_Matrix c = NULL;
+    OK(GrB_Matrix_new(&c, GrB_FP32, computation->height, computation->width));
+    OK(computation->run(c));
+    check_ran_on_path();
+    OK(GrB_Matrix_extractTuples_FP32(NULL, NULL, values, &count, c));
+    cr_assert_gt(count, 0);
+    OK(GrB_Matrix_free(&c));
+    return values;
+}
+
+static void check_repeats(const struct computation *computation)
+{
+    static const int thread_counts[] = {1, 2, 3, 7};
+    OK(weft_set_strategy(computation->strategy));
+    OK(weft_set_deterministic(computation->needs_setting));
+    OK(weft_set_threads(1));
+    OK(weft_set_jit(WEFT_JIT_OFF));
+    float *first = result_of(computation);
+    OK(weft_set_jit(test_path() == PATH_CPU_JIT ? WEFT_JIT_ALWAYS : WEFT_JIT_OFF));
+    for (size_t k = 0; k < (on_device() ? 2 : COUNT_OF(thread_counts)); k++) {
+        OK(weft_set_threads(thread_counts[k]));
+        float *again = result_of(computation);
+        size_t bytes = computation->height * computation->width * sizeof *first;
+        cr_expect(memcmp((void *)first, (void *)again, bytes) == 0, "%s differs on %d threads",
+                  computation->name, thread_counts[k]);
+        free(again);
+    }
+    free(first);
+}
+
+Test(repeatable, on_any_threads_and_in_any_tier)
+{
+    OK(weft_set_backend(WEFT_BACKEND_CPU));
+    OK(weft_set_jit(WEFT_JIT_OFF));
+    a = ragged(1, HEIGHT, INNER, 0.9, 1);
+    column = ragged(2, INNER, 1, 1, 0);
+    columns = ragged(3, INNER, NARROW, 1, 0);
+    mask = ragged(4, HEIGHT, HEIGHT, 0.05, 0.5);
+    few = ragged(5, 2, HEIGHT, 0.3, 0);
+    OK(weft_set_backend(on_device() ? WEFT_BACKEND_CUDA : WEFT_BACKEND_CPU));
+    for (size_t k = 0; k < COUNT_OF(computations); k++)
+        check_repeats(&computations[k]);
+    GrB_Matrix made[] = {a, column, columns, mask, few};
+    for (size_t k = 0; k < COUNT_OF(made); k++)
+        OK(GrB_Matrix_free(&made[k]));
+}
