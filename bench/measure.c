@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 
-enum { LEAST_SAMPLES = 3, MOST_WARM_UPS = 200, MOST_ATTEMPTS = 3 };
+enum { LEAST_SAMPLES = 3, MOST_WARM_UPS = 200, MOST_ATTEMPTS = 5 };
 
 #define WARM_UP_SECONDS 0.1
 #define SAMPLING_SECONDS 0.2
@@ -142,23 +142,32 @@ static long child_page_faults(void)
     return usage.ru_minflt;
 }
 
+/* A call that waited for a compiler is made again; Weft's is made on new inputs. */
+static bool time_first_call(const struct contest *contest, struct runner *runner, double *seconds)
+{
+    for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+        if (attempt && runner->setup.reload && !begin(runner, &contest->problem))
+            return false;
+        long faults = child_page_faults();
+        if (!time_calls(runner, 0, seconds))
+            return false;
+        if (child_page_faults() == faults)
+            return true;
+    }
+    return fail("it ran a compiler in every call");
+}
+
 static bool time_algorithm(const struct contest *contest, struct runner *runner, bool is_peer,
                            struct measurement *m)
 {
-    long faults = child_page_faults();
-    if (!time_calls(runner, 0, &m->first))
+    if (!time_first_call(contest, runner, &m->first))
         return false;
-    if (child_page_faults() != faults) {
-        bool ready = !runner->setup.reload || begin(runner, &contest->problem);
-        if (!ready || !time_calls(runner, 0, &m->first))
-            return false;
-    }
     m->median = m->fastest = m->first;
     m->samples = 1;
     /* Weft compiles a small call's kernels once it keeps coming back, maybe amid the samples. */
     bool steady = is_peer && m->first > SLOW_SECONDS;
     for (int attempt = 0; attempt < MOST_ATTEMPTS && !steady; attempt++) {
-        faults = child_page_faults();
+        long faults = child_page_faults();
         if (!time_steady_state(contest, runner, m))
             return false;
         steady = child_page_faults() == faults;
