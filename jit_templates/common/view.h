@@ -137,8 +137,11 @@ GB_INLINE struct span find_row(const struct view *view, int64_t i)
 /* The slot of entry (i, j), or -1. */
 GB_INLINE int64_t find_entry(const struct view *view, int64_t i, int64_t j)
 {
-    if (is_dense(view))
-        return holds_entry(view, i * view->width + j) ? i * view->width + j : -1;
+    if (is_dense(view)) {
+        /* A full iso matrix may have more positions than a slot can number; any slot will do. */
+        int64_t slot = (int64_t)(((uint64_t)i * (uint64_t)view->width + (uint64_t)j) << 1 >> 1);
+        return holds_entry(view, slot) ? slot : -1;
+    }
     struct span row = find_row(view, i);
     int64_t p = lower_bound(view->columns, is_wide(view), row.begin, row.end, j);
     return p < row.end && sparse_column(view, p) == j ? p : -1;
