@@ -60,7 +60,8 @@
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* The same two for each kind of handle that is made and freed, with a prefix and a Kind. */
-#define GB_FOR_EACH_HANDLE(X) GB_FOR_EACH_HANDLE_WITH(GB_APPLY, X)
+#define GB_FOR_EACH_HANDLE(X) GB_FOR_EACH_HANDLE_WITH(GB_APPLY_TO_HANDLE, X)
+#define GB_APPLY_TO_HANDLE(X, prefix, Kind) X(prefix, Kind)
 #define GB_FOR_EACH_HANDLE_WITH(X, argument) \
     X(argument, GrB, Type)                   \
     X(argument, GrB, UnaryOp)                \
