@@ -29,6 +29,10 @@ struct row {
     int filled; /* up to the last that is not empty */
 };
 
+/* A cell such as #N/A, which must pass neither for a comment nor for a name. */
+bool is_spreadsheet_error(struct span text);
+
+/* Blank lines count too. */
 bool is_comment(struct span line);
 
 /* False, with the message set, if the line's quotes are unsound. */

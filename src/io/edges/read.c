@@ -8,6 +8,7 @@
 struct reading {
     const struct text_input *input;
     struct edge_layout layout;
+    bool plain; /* worth trying the fast way on */
     struct entry_list list;
     struct name_table names;
     atomic_bool saw_wide_id;
@@ -26,10 +27,12 @@ static struct field unpack_name(const struct reading *reading, uint64_t packed)
     return (struct field){{at, at + ((uint32_t)packed >> 1)}, packed & 1};
 }
 
-static bool parse_id(struct reading *reading, struct field field, uint64_t *id)
+static bool parse_id(const struct reading *reading, struct field field, uint64_t *id)
 {
     if (span_is_empty(field.text))
         return fail(false, "an id is empty");
+    if (*field.text.at == '#' && is_spreadsheet_error(field.text))
+        return fail(false, "the id %s is a spreadsheet's error", excerpt(field.text).chars);
     if (reading->layout.names) {
         *id = pack_name(reading, field);
         return true;
@@ -39,8 +42,6 @@ static bool parse_id(struct reading *reading, struct field field, uint64_t *id)
                     "the id %s is not a whole number from 0 to 2^64 - 1; if ids are names, give "
                     "--names",
                     excerpt(field.text).chars);
-    if (*id > UINT32_MAX && !reading->saw_wide_id)
-        reading->saw_wide_id = true;
     return true;
 }
 
@@ -48,7 +49,8 @@ static bool parse_weight(struct span text, char mark, void *weight)
 {
     struct decimal number;
     if (!parse_decimal(text, mark, &number) || number.kind == DECIMAL_NAN)
-        return fail(false, "the weight %s is not a number", excerpt(text).chars);
+        return fail(false, "the weight %s is not a number; to read ids alone, name their --columns",
+                    excerpt(text).chars);
     return decimal_to_double(&number, weight) ||
            fail(false, "the weight %s is too large", excerpt(text).chars);
 }
@@ -69,11 +71,9 @@ static bool is_clear_among_names(const struct edge_layout *layout, struct span l
            fail(false, "the header comes again");
 }
 
-static int parse_line(void *context, struct span line, void *records)
+static int parse_any_line(const struct reading *reading, struct span line, struct entry *entry)
 {
-    struct reading *reading = context;
     const struct edge_layout *layout = &reading->layout;
-    struct entry *entry = records;
     struct row row;
     if (layout->names && !is_clear_among_names(layout, line))
         return LINE_REFUSED;
@@ -98,6 +98,52 @@ static int parse_line(void *context, struct span line, void *records)
         !parse_weight(row_text(&row, layout->columns[WEIGHT]), layout->decimal_mark, entry->value))
         return LINE_REFUSED;
     return 1;
+}
+
+static bool take_separator(struct span *line, char separator)
+{
+    if (span_is_empty(*line))
+        return false;
+    char next = *line->at++;
+    return next == separator || (separator == ANY_BLANKS && next == '\t');
+}
+
+/* Most lines of most files are bare numbers with one separator between them, and this reads those
+ * in one pass. It gives up on anything else. */
+static bool parse_plain_line(const struct reading *reading, struct span line, struct entry *entry)
+{
+    char separator = reading->layout.separator;
+    struct decimal weight;
+    if (!take_digits(&line, &entry->indices[FROM]) || !take_separator(&line, separator) ||
+        !take_digits(&line, &entry->indices[TO]))
+        return false;
+    if (reading->layout.least_fields > WEIGHT &&
+        !(take_separator(&line, separator) && take_decimal(&line, '.', &weight) &&
+          weight.kind == DECIMAL_FINITE &&
+          (reading->list.pattern || decimal_to_double(&weight, (double *)entry->value))))
+        return false;
+    skip_blanks(&line);
+    return span_is_empty(line);
+}
+
+static bool may_have_plain_lines(const struct edge_layout *layout)
+{
+    return !layout->names && layout->columns[FROM] == FROM && layout->columns[TO] == TO &&
+           (layout->columns[WEIGHT] == WEIGHT || layout->columns[WEIGHT] == NO_COLUMN) &&
+           layout->least_fields <= ROLE_COUNT && layout->decimal_mark == '.';
+}
+
+static int parse_line(void *context, struct span line, void *records)
+{
+    struct reading *reading = context;
+    struct entry *entry = records;
+    int count = reading->plain && parse_plain_line(reading, line, entry)
+                    ? 1
+                    : parse_any_line(reading, line, entry);
+    if (count == 1 && (entry->indices[FROM] | entry->indices[TO]) > UINT32_MAX &&
+        !reading->saw_wide_id && !reading->layout.names)
+        reading->saw_wide_id = true;
+    return count;
 }
 
 static GrB_Info number_names(struct reading *reading, const struct batch *batch)
@@ -143,6 +189,7 @@ GrB_Info read_edge_list(weft_input *result, struct text_input *input,
     struct object *object;
     weft_ids *ids = NULL;
     CHECK(find_edge_layout(&reading.layout, input, options));
+    reading.plain = may_have_plain_lines(&reading.layout);
     list->pattern = reading.layout.columns[WEIGHT] == NO_COLUMN;
     list->type = &built_in_types[list->pattern ? TYPE_BOOL : TYPE_FP64];
 

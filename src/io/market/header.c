@@ -17,17 +17,18 @@ const char *market_field_of(const struct type *type)
     return is_complex_type(type) ? "complex" : type->code >= TYPE_FP32 ? "real" : "integer";
 }
 
-/* Takes "%%keyword" off a line. Some collections write one percent sign. */
+/* Takes "%%keyword" off a line. Some collections write one percent sign, or a blank after them. */
 static bool take_directive(struct span *line, const char *keyword)
 {
     struct span rest = *line;
-    struct span word = take_word(&rest);
-    if (!span_begins_with(word, "%"))
+    skip_blanks(&rest);
+    if (!span_begins_with(rest, "%"))
         return false;
-    word.at += span_begins_with(word, "%%") ? 2 : 1;
-    if (!span_is(word, keyword))
+    while (!span_is_empty(rest) && (is_blank(*rest.at) || *rest.at == '%'))
+        rest.at++;
+    if (!span_begins_with(rest, keyword))
         return false;
-    *line = rest;
+    *line = (struct span){rest.at + strlen(keyword), rest.end};
     return true;
 }
 
@@ -43,10 +44,7 @@ bool has_market_banner(const struct text_input *input)
         struct span line = take_line(&rest);
         if (!is_blank_or_comment(line))
             break;
-        /* However it is misspelt or indented, an edge list's reader must not pass over it. */
-        while (!span_is_empty(line) && (is_blank(*line.at) || *line.at == '%'))
-            line.at++;
-        if (span_begins_with(line, "MatrixMarket"))
+        if (take_directive(&line, "MatrixMarket"))
             return true;
     }
     return false;

@@ -50,9 +50,10 @@ static bool take_part(struct span *line, const struct market_header *header, voi
     if (!decimal_to_value(&number, header->type, part))
         return fail(false, "the value %s does not fit the file's type, %s",
                     excerpt(take_word(&start)).chars, market_name_of(header->type));
+    if (header->symmetry != SKEW_SYMMETRIC)
+        return true;
     number.negative = !number.negative;
-    if (header->symmetry == SKEW_SYMMETRIC &&
-        !decimal_to_value(&number, header->type, &(double){0}))
+    if (!decimal_to_value(&number, header->type, &(double){0}))
         return fail(false, "the matrix is skew, but the opposite of %s does not fit %s",
                     excerpt(take_word(&start)).chars, market_name_of(header->type));
     return true;

@@ -64,7 +64,7 @@ static void replace_lone_returns(char *at, const char *end)
 
 void text_read_ahead(struct text_input *input)
 {
-    if (input->next.at || input->problem)
+    if (input->next.at)
         return;
     char *block = input->blocks[1];
     size_t carried = span_length(input->unfinished);
@@ -92,9 +92,12 @@ GrB_Info text_refill(struct text_input *input)
     text_read_ahead(input);
     if (input->stream.problem)
         return text_refuse(input, 0, "%s", input->stream.problem);
+    for (; input->problem && !span_is_empty(input->next); input->line++)
+        take_line(&input->next);
+    if (input->problem)
+        return text_refuse(input, input->line + 1, "%s", input->problem);
     if (span_is_empty(input->next))
-        return input->problem ? text_refuse(input, input->line + 1, "%s", input->problem)
-                              : GrB_NO_VALUE;
+        return GrB_NO_VALUE;
     char *used = input->blocks[0];
     input->blocks[0] = input->blocks[1];
     input->blocks[1] = used;

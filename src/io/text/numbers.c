@@ -41,7 +41,7 @@ static bool is_digit_at(const char *at, const char *end)
     return at < end && (unsigned char)(*at - '0') < 10;
 }
 
-static bool take_sign(struct span *text)
+static inline bool take_sign(struct span *text)
 {
     static const char unicode_minus[] = "\xe2\x88\x92";
     if (span_is_empty(*text))
@@ -51,7 +51,7 @@ static bool take_sign(struct span *text)
         return true;
     }
     bool negative = *text->at == '-';
-    text->at += negative || *text->at == '+';
+    text->at += negative | (*text->at == '+');
     return negative;
 }
 
@@ -63,16 +63,6 @@ static bool take_special(struct span *text, struct decimal *number)
     number->kind = nan ? DECIMAL_NAN : DECIMAL_INFINITE;
     text->at += span_begins_with(*text, "infinity") ? strlen("infinity") : strlen("inf");
     return true;
-}
-
-/* It wraps around if there are too many, which the caller sees by their number. */
-static const char *add_digits(const char *at, const char *end, uint64_t *digits)
-{
-    uint64_t sum = *digits;
-    for (; is_digit_at(at, end); at++)
-        sum = 10 * sum + (uint64_t)(*at - '0');
-    *digits = sum;
-    return at;
 }
 
 static void keep_leading_digits(struct decimal *number, char mark)
@@ -116,15 +106,15 @@ static int take_exponent(struct span *text, bool after_mark)
 bool take_decimal(struct span *text, char mark, struct decimal *number)
 {
     struct span rest = *text;
-    *number = (struct decimal){.negative = take_sign(&rest)};
-    const char *at = add_digits(rest.at, rest.end, &number->digits);
-    bool marked = at < rest.end && *at == mark;
-    if (marked) {
-        const char *fraction = at + 1;
-        at = add_digits(fraction, rest.end, &number->digits);
-        number->exponent = (int)(fraction - at);
-    }
-    number->mantissa = (struct span){rest.at, at};
+    bool negative = take_sign(&rest);
+    uint64_t digits = 0;
+    const char *point = add_digits(rest.at, rest.end, &digits);
+    bool marked = point < rest.end && *point == mark;
+    const char *at = marked ? add_digits(point + 1, rest.end, &digits) : point;
+    *number = (struct decimal){.negative = negative,
+                               .digits = digits,
+                               .exponent = (int)(point + marked - at),
+                               .mantissa = {rest.at, at}};
     ptrdiff_t digit_count = at - rest.at - marked;
     if (digit_count == 0 && !take_special(&rest, number))
         return false;

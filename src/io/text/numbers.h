@@ -27,16 +27,39 @@ static inline bool parse_decimal(struct span text, char mark, struct decimal *nu
     return take_decimal(&text, mark, number) && span_is_empty(text);
 }
 
-/* The fast way for indices: up to 19 digits and nothing else. */
+/* Appends a run of digits to a sum, and returns the run's end. The sum wraps around if there are
+ * too many. Eight bytes are tested and summed at once, in pairs and then fours. */
+static inline const char *add_digits(const char *at, const char *end, uint64_t *sum)
+{
+    static const uint32_t scales[] = {1,      10,      100,      1000,     10000,
+                                      100000, 1000000, 10000000, 100000000};
+    const uint64_t each_byte = 0x0101010101010101;
+    for (; __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && end - at >= 8; at += 8) {
+        uint64_t word;
+        memcpy(&word, at, sizeof word);
+        word ^= '0' * each_byte;
+        uint64_t others = ((word + (0x80 - 10) * each_byte) | word) & 0x80 * each_byte;
+        int count = others ? __builtin_ctzll(others) / 8 : 8;
+        word = word << (32 - 4 * count) << (32 - 4 * count);
+        word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ff;
+        word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffff;
+        *sum = *sum * scales[count] + (uint32_t)(word * 10000 + (word >> 32));
+        if (count < 8)
+            return at + count;
+    }
+    for (; at < end && (unsigned char)(*at - '0') < 10; at++)
+        *sum = 10 * *sum + (uint64_t)(*at - '0');
+    return at;
+}
+
+/* The fast way for indices: up to 19 digits, with no sign or mark. */
 static inline bool take_digits(struct span *text, uint64_t *value)
 {
-    const char *at = text->at;
     uint64_t sum = 0;
-    for (; at < text->end && (unsigned char)(*at - '0') < 10; at++)
-        sum = 10 * sum + (uint64_t)(*at - '0');
-    if (at == text->at || at - text->at > 19)
+    const char *end = add_digits(text->at, text->end, &sum);
+    if (end == text->at || end - text->at > 19)
         return false;
-    text->at = at;
+    text->at = end;
     *value = sum;
     return true;
 }
