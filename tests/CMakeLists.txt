@@ -13,4 +13,4 @@ target_link_libraries(weft_tests PRIVATE weft weft_options PkgConfig::CRITERION 
                       ${CMAKE_DL_LIBS})
 
 add_subdirectory(simt)
-add_dependencies(weft_tests weft_simt)
+add_dependencies(weft_tests weft_simt weft_command)

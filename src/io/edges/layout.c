@@ -293,6 +293,7 @@ static void find_weights(struct sample *sample)
     }
     int next = column_after_ids(layout);
     if (!sample->options->columns && *weight == NO_COLUMN &&
+        row_of(sample, sample->first_edge).count > next &&
         count_numbers(sample, next, sample->first_edge, sample->count) > 0)
         *weight = next;
     if (sample->options->ignore_weights)

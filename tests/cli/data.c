@@ -1,0 +1,65 @@
+/* Real files, against values that SciPy and NetworkX computed. */
+#include "cli/run.h"
+
+FILE_SUITE(data);
+
+static void check_same(const char *found, const char *key, const char *expected,
+                       const char *its_key)
+{
+    cr_assert_eq(json_number(found, key), json_number(expected, its_key), "%s of %s", key, found);
+}
+
+static void check_matrix(const char *path, const char *expected)
+{
+    const char *found = WEFT(0, "info", path, "--json").out;
+    check_same(found, "rows", expected, "rows");
+    check_same(found, "cols", expected, "cols");
+    check_same(found, "entries", expected, "entries");
+    cr_assert_float_eq(json_number(found, "sum"), json_number(expected, "sum_real"),
+                       1e-13 * json_number(expected, "sum_abs"), "%s", found);
+}
+
+static void check_graph(const char *path, const char *expected)
+{
+    const char *found = WEFT(0, "info", path, "--json").out;
+    check_same(found, "vertices", expected, "vertices");
+    check_same(found, "edge_lines", expected, "edge_lines");
+    check_same(found, "last_id", expected, "max_id");
+    check_contains(found,
+                   strstr(expected, "\"header\": true") ? "\"header\": true" : "\"header\": false");
+    found = WEFT(0, "triangles", path, "--json").out;
+    check_same(found, "vertices", expected, "vertices");
+    check_same(found, "edges", expected, "edges");
+    check_same(found, "triangles", expected, "triangles");
+    check_contains(found, on_device() ? "\"backend\": \"cuda\"" : "\"backend\": \"cpu\"");
+}
+
+/* expected.json has a line for each file, and only a section's lines have its key. */
+static void check_section(const char *folder, const char *key,
+                          void (*check)(const char *, const char *))
+{
+    char *all = file_text(shared_file("expected.json"));
+    char *rest = all;
+    int checked = 0;
+    for (const char *line; (line = strsep(&rest, "\n"));) {
+        char name[128];
+        char path[256];
+        if (!strstr(line, key) || sscanf(line, " \"%127[^\"]", name) != 1)
+            continue;
+        snprintf(path, sizeof path, "%s/%s", folder, name);
+        check(shared_file(path), line);
+        checked++;
+    }
+    cr_assert_gt(checked, 0);
+    free(all);
+}
+
+Test(data, matrices)
+{
+    check_section("matrices", "\"sum_real\":", check_matrix);
+}
+
+Test(data, graphs)
+{
+    check_section("graphs", "\"edge_lines\":", check_graph);
+}

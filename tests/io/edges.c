@@ -1,0 +1,167 @@
+/* Edge lists: layouts, ids, and what is refused rather than guessed. */
+#include "io/files.h"
+
+FILE_SUITE(edges);
+
+#define TWO_EDGES "5>7=1 7>30=1"
+#define WEIGHTED "5>7=0.5 7>30=-2"
+
+Test(edges, finds_the_layout)
+{
+    static const char *const cases[][2] = {
+        {"5 7\n7 30\n", TWO_EDGES},
+        {"# note\n% note\n// note\n\n  7\t 30 \n5   7\n#1 2\n5 7", TWO_EDGES},
+        {"5\t7\n7\t30\n", TWO_EDGES},
+        {"5|7\n7|30\n", TWO_EDGES},
+        {"\"5\", \"7\",\n,,\n7, 30,\n", TWO_EDGES},
+        {"sep=:\n5:7\n7:30\n", TWO_EDGES},
+        {"left,right\n5,7\n7,30\n", TWO_EDGES},
+        {"My graph\n\nleft;right\n5;7\n7;30\n", TWO_EDGES},
+        {",a,b\n0,5,7\n1,7,30\n", TWO_EDGES},
+        {"Label,Target,Source\nx,7,5\ny,30,7\n", TWO_EDGES},
+        {"5.0 7.0\n7.000000e+00 3.000000e+01\n", TWO_EDGES},
+        {"5 7 {}\n7 30 {'colour': 'red', 'size': 2}\n", TWO_EDGES},
+        {"5 7 # near\n7 30\n", TWO_EDGES},
+        {"5,7,friend\n7,30,foe\n", TWO_EDGES},
+        {"5 7 .5\n7 30 -2\n", WEIGHTED},
+        {"5,7,0.25,1999\n7,30,-2,2001\n5,7,0.25,2003\n", WEIGHTED},
+        {"5;7;0,5\n7;30;-2\n", WEIGHTED},
+        {"5 7 0,5\n7 30 -2\n", WEIGHTED},
+        {"from,to,year,weight\n5,7,1999,0.5\n7,30,2001,-2\n", WEIGHTED},
+        {"0 0\n", "0>0=1"},
+        {"18446744073709551615 1\n1 5000000000\n", "1>5000000000=1 18446744073709551615>1=1"},
+        {"bob al\ncy dee\n", "bob>al=1 cy>dee=1"},
+        {"source,target\nNew York,\"Washington, \"\"DC\"\"\"\n", "New York>Washington, \"DC\"=1"},
+        {"bob,al\nal,cy\n", "al>cy=1 bob>al=1"},
+        {"who,whom,times\nbob,al,3\ncy,al,4\n", "bob>al=3 cy>al=4"},
+        {"source target\nsource a\na target\n", "a>target=1 source>a=1 source>target=1"},
+        {"10.0.0.1\t10.0.0.2\n", "10.0.0.1>10.0.0.2=1"},
+        {"user,item\nal,7\nbob,7\n", "al>7=1 bob>7=1"},
+    };
+    for (size_t k = 0; k < COUNT_OF(cases); k++)
+        check_reads(put_text("a", cases[k][0]), NULL, cases[k][1]);
+}
+
+Test(edges, refuses_what_is_malformed_or_doubtful)
+{
+    static const char *const cases[][2] = {
+        {"# nothing\n", "a: the file holds no edges"},
+        {"source,target\n", "a: the file holds a header but no edges"},
+        {"1 2\n3\n4 5\n", "a:2: \"3\" has too few fields"},
+        {"1 2\n2 3 4 5\n", "a:2: \"2 3 4 5\" has 4 fields"},
+        {"1 2\n2 x\n3 4\n", "a:2: the id \"x\" is not a whole number"},
+        {"1 x\n2 3\n3 4\n", "a:1: the id \"x\""},
+        {"1 2\n-1 3\n", "a:2: the id \"-1\""},
+        {"0.5 1.5\n", "a:1: the id \"0.5\""},
+        {"1.000;2\n", "a:1: the id \"1.000\""},
+        {"18446744073709551616 1\n", "a:1: the id \"18446744073709551616\""},
+        {"1,2\n,3\n3,4\n", "a:2: an id is empty"},
+        {"1,2\n#N/A,3\n3,4\n", "a:2: the id \"#N/A\" is a spreadsheet's error"},
+        {"1 2 1\n2 3 nan\n", "a:2: the weight \"nan\" is not a number"},
+        {"1 2 1.5\n2 3 1,5\n", "a:2: the weight \"1,5\""},
+        {"1;2;1.234\n", "a:1: the mark in the weight"},
+        {"1,2\n\"3,4\n5,6\n", "a:2: the quote that opens"},
+        {"# who\nal,bob\ncy,dee\n", "a:2: \"al,bob\" may be a header or an edge"},
+        {"a b\n#tag a\n", "a:2: \"#tag a\" may be a comment or an edge"},
+        {"from,to\nal,bob\nfrom,to\n", "a:3: the header comes again"},
+        {"5 8\n1 2\n1 3\n1 4\n1 5\n2 3\n2 4\n2 5\n3 4\n", "a:1: this looks like the numbers of"},
+    };
+    for (size_t k = 0; k < COUNT_OF(cases); k++)
+        check_refused(put_text("a", cases[k][0]), NULL, cases[k][1]);
+}
+
+Test(edges, options_settle_doubts)
+{
+    const struct {
+        weft_read_options options;
+        const char *text;
+        const char *entries;
+    } cases[] = {
+        {{.header = WEFT_HEADER_PRESENT}, "al,bob\ncy,dee\n", "cy>dee=1"},
+        {{.header = WEFT_HEADER_ABSENT}, "al,bob\ncy,dee\n", "al>bob=1 cy>dee=1"},
+        {{.header = WEFT_HEADER_PRESENT}, "0,1\n5,7\n7,30\n", TWO_EDGES},
+        {{.names = true}, "007 7\n7 -1\n", "007>7=1 7>-1=1"},
+        {{.ignore_weights = true}, "5 7 x\n7 30 2\n", TWO_EDGES},
+        {{.columns = "2,1"}, "7 5 1 1\n30 7\n", TWO_EDGES},
+        {{.columns = "a,b,km"}, "km,b,a\n0.5,7,5\n-2,30,7\n", WEIGHTED},
+        {{.separator = '/'}, "5/7\n7/30\n", TWO_EDGES},
+        {{.decimal_mark = ','}, "1;2;1,234\n", "1>2=1.234"},
+        {{.repeats = GrB_MIN_FP64}, "1 2 5\n1 2 3\n1 2 4\n", "1>2=3"},
+    };
+    for (size_t k = 0; k < COUNT_OF(cases); k++)
+        check_reads(put_text("a", cases[k].text), &cases[k].options, cases[k].entries);
+    check_refused("a", &(weft_read_options){.columns = "1,km"}, "there is no column \"km\"");
+    check_refused("a", &(weft_read_options){.columns = "1"}, "FROM,TO");
+}
+
+enum id_style { DENSE_IDS, WIDE_IDS, NAMED_IDS, ID_STYLES };
+
+static const char *id_text(char *text, enum id_style style, uint64_t vertex, uint64_t count)
+{
+    /* The wide ones come late, after the list has begun with 32 bits. */
+    bool wide = style == WIDE_IDS && vertex > count / 2;
+    sprintf(text, "%s%" PRIu64, style == NAMED_IDS ? "v" : "", wide ? vertex << 40 : 3 * vertex);
+    return text;
+}
+
+/* A path, whose edge from vertex k weighs k. */
+static void check_long_path(enum id_style style, GrB_Index edges)
+{
+    char texts[2][32];
+    FILE *file = fopen("a", "w");
+    for (uint64_t k = 0; k < edges; k++)
+        fprintf(file, "%s %s %" PRIu64 "\n", id_text(texts[0], style, k, edges),
+                id_text(texts[1], style, k + 1, edges), k);
+    fclose(file);
+    weft_input input;
+    GrB_Index count;
+    OK(weft_read(&input, "a", NULL));
+    OK(GrB_Matrix_nrows(&count, input.matrix));
+    cr_assert_eq(count, edges + 1);
+    OK(GrB_Matrix_nvals(&count, input.matrix));
+    cr_assert(count == edges && input.data_lines == edges);
+    for (uint64_t k = 0; k < edges; k += edges / 50) {
+        GrB_Index ends[2];
+        double weight;
+        for (uint64_t end = 0; end < 2; end++)
+            OK(weft_vertex_of_id(&ends[end], input.ids, id_text(texts[0], style, k + end, edges)));
+        OK(GrB_Matrix_extractElement(&weight, input.matrix, ends[0], ends[1]));
+        cr_assert_eq(weight, (double)k);
+    }
+    FAILS(GrB_NO_VALUE, weft_vertex_of_id(&count, input.ids, "1"));
+    FAILS(GrB_INVALID_INDEX, weft_id_of_vertex(&(const char *){NULL}, input.ids, edges + 1));
+    weft_input_free(&input);
+}
+
+Test(edges, keeps_ids_across_blocks)
+{
+    for (enum id_style style = DENSE_IDS; style < ID_STYLES; style++)
+        check_long_path(style, test_path() != PATH_GENERIC ? 2000
+                               : style == WIDE_IDS         ? 1100000
+                                                           : 300000);
+}
+
+Test(edges, share_ids_and_write_them_back)
+{
+    weft_input inputs[3];
+    OK(weft_read(&inputs[0], put_text("a", "from,to,w\n\"b,\"\"\",\"#d\",2\n"), NULL));
+    OK(weft_read(&inputs[1], put_text("b", "from,to,w\na,c,3\nc,\"#d\",4\n"), NULL));
+    OK(weft_read(&inputs[2], put_text("c", "1 2\n"), NULL));
+    FAILS_SAYING(GrB_DOMAIN_MISMATCH, "--names", weft_share_ids(inputs, 3));
+    OK(weft_share_ids(inputs, 2));
+    for (int k = 0; k < 2; k++) {
+        const char *entries = k ? "a>c=3 c>#d=4" : "b,\">#d=2";
+        GrB_Index vertex;
+        OK(weft_vertex_of_id(&vertex, inputs[k].ids, "c"));
+        cr_assert_eq(vertex, 3);
+        cr_assert_str_eq(listing(&inputs[k]), entries);
+        OK(weft_write_edge_list("out.csv", &inputs[k].matrix, 1, "weight", inputs[k].ids));
+        check_reads("out.csv", NULL, entries);
+    }
+    const GrB_Matrix unlike[] = {inputs[0].matrix, inputs[1].matrix};
+    FAILS_SAYING(GrB_INVALID_VALUE, "another pattern",
+                 weft_write_edge_list("out.csv", unlike, 2, "x,y", NULL));
+    check_reads("out.csv", NULL, "a>c=3 c>#d=4");
+    for (int k = 0; k < 3; k++)
+        weft_input_free(&inputs[k]);
+}

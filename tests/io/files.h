@@ -1,0 +1,34 @@
+/* Files for tests, in a folder that is the working one while a test runs. */
+#ifndef TESTS_IO_FILES_H
+#define TESTS_IO_FILES_H
+
+#include "support/support.h"
+
+#define FILE_SUITE(name) TestSuite(name, .init = enter_scratch, .fini = leave_scratch)
+
+/* They also start and finish the library. */
+void enter_scratch(void);
+void leave_scratch(void);
+
+/* data_path, from the scratch folder. */
+const char *shared_file(const char *name);
+
+/* These return the name. */
+const char *put_bytes(const char *name, const void *bytes, size_t count);
+const char *put_text(const char *name, const char *text);
+const char *put_gzip(const char *name, const char *text, int times);
+
+/* The caller frees it. */
+char *file_text(const char *name);
+
+int files_in_scratch(void);
+
+/* Entries as "from>to=value ...", by rows and under the input's ids. It lasts until the next call.
+ */
+const char *listing(const weft_input *input);
+
+/* Each ends the test unless reading the file gives that listing, or a message with those words. */
+void check_reads(const char *name, const weft_read_options *options, const char *entries);
+void check_refused(const char *name, const weft_read_options *options, const char *words);
+
+#endif
