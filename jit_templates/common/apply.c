@@ -10,6 +10,7 @@ GB_KERNEL(apply_to_entries, struct no_arguments)
     GB_DECLARE(y, scalar);
     GB_DECLARE(z, result);
     GB_LOAD_B(scalar, 0);
+    prefetch_values(&on->a, slice.first, slice.end);
     GB_EACH(p) {
         if (!holds_entry(&on->a, p))
             continue;

@@ -19,6 +19,7 @@ struct dot_arguments {
     int64_t direct_work; /* a pair is done at once if a search takes no more steps than this */
     int64_t least_group; /* the pairs that must share a row for it to be held in a table */
     int64_t held_piece;  /* the most entries that a table holds at a time */
+    int64_t places;      /* of a table on the GPU: a power of two */
     int64_t held_stream; /* the longest row to stream past a table */
     int64_t merge_ratio; /* loose pairs merge if their lengths are within this, or else search */
     int64_t loose_piece; /* of a loose pair's shorter row: what one warp or task takes */
@@ -48,7 +49,8 @@ struct dense_dot_arguments {
     bool mask_turned; /* the mask's entry (j, i) asks for A(i, :) . B(j, :) */
 };
 
-enum { DOT_HASH_THREADS = 256, DOT_HASH_SLOTS = 4096 }; /* on the GPU */
+/* For dot_hash on the GPU. Its third constant is a sum of the flags. */
+enum { DOT_HASH_THREADS = 256, DOT_KEEPS_SLOTS = 1, DOT_WIDE_KEYS = 2 };
 
 extern const struct step dot_search, dot_search_long, fold_dot_pieces, dot_dense;
 extern const struct step size_dot_groups, queue_dots;

@@ -1,9 +1,7 @@
-/* Dot products by binary search of the shorter row in the longer: for short or lopsided pairs. A
- * team of lanes shares the shorter row. A pair costs its shorter length times the log of the
- * longer. */
+/* Dot products by binary search of the shorter row in the longer: for short or lopsided pairs. One
+ * lane takes a short pair, and a warp a piece of a long one. A pair costs its shorter length times
+ * the log of the longer. */
 #include "common/dot_pairs.h"
-
-#define TEAM GB_CONSTANT(0)
 
 enum { PREFETCH_AHEAD = 8 };
 
@@ -50,18 +48,16 @@ GB_INLINE void prefetch_rows(const struct operands *on, int64_t p)
 GB_KERNEL(dot_search, struct dot_arguments)
 {
     struct walk walk = {0};
-    bool leads = GB_LANE % TEAM == 0;
     int64_t deferred = 0;
     GB_DECLARE(z, cij);
-    for (int64_t p = slice.first + GB_LANE / TEAM; p < slice.end; p += GB_LANES / TEAM) {
+    GB_EACH(p) {
         prefetch_rows(on, p);
         int64_t j = walk_to(&on->mask, &walk, p);
         struct pair pair = pair_at(on, walk.i, j);
         if (is_direct(k, &pair)) {
-            bool cij_exists = search_pair(on, cij, &pair, walk.i, j, TEAM);
-            if (leads)
-                store_dot(on, on->c.values, on->c.present, p, cij, cij_exists);
-        } else if (leads) {
+            bool cij_exists = search_pair(on, cij, &pair, walk.i, j, 1);
+            store_dot(on, on->c.values, on->c.present, p, cij, cij_exists);
+        } else {
             deferred++;
             on->c.present[p] = true;
             if (may_be_held(k, &pair))

@@ -8,6 +8,9 @@ GB_KERNEL(mark_entries, struct marks)
 {
     struct walk walk = {0};
     struct probe probe = {0};
+    prefetch_values(&on->a, slice.first, slice.end);
+    if (on->masked)
+        prefetch_columns(&on->a, slice.first, slice.end);
     GB_EACH_WORD(word) {
         uint32_t bits = 0;
         GB_EACH_BIT(p, word) {
@@ -26,6 +29,10 @@ GB_KERNEL(mark_entries, struct marks)
 GB_KERNEL(compact_entries, struct marks)
 {
     struct walk walk = {0};
+    if (k->ranks[(slice.end + 31) / 32] == k->ranks[slice.first / 32])
+        return;
+    prefetch_values(&on->a, slice.first, slice.end);
+    prefetch_columns(&on->a, slice.first, slice.end);
     GB_EACH_MARKED(p, q, *k) {
         set_column(&on->c, q,
                    is_dense(&on->a) ? walk_to(&on->a, &walk, p) : sparse_column(&on->a, p));

@@ -3,6 +3,13 @@
 
 #include "common/operands.h"
 
+/* Where a share begins: its first whole row, and its first slot, which may lie in the row before.
+ */
+struct cut {
+    int64_t row;
+    int64_t slot;
+};
+
 /* Products of A with a dense B give a dense C, which has a row for each stored row of A. Work is
  * cut into shares of fixed size, so a long row spans several. The share where a row begins writes
  * C, each later one leaves a carry, and a second step adds those in order. */
@@ -12,15 +19,38 @@ struct pull_arguments {
     uint8_t *carry_exists;
     int64_t shares;
     int64_t share_length;
+    struct cut *cuts; /* for sparse_dense on the GPU */
 
     /* For pull_tiles. */
     struct marks heads;         /* the first entry of each row */
     const int64_t *filled_rows; /* the stored rows that have entries; NULL if all do */
+
+    /* For pull_hot_tiles, where a column of A may be HOT_COLUMN | n and mean hot_columns[n]. */
+    const uint32_t *hot_columns;
+    void *hot_values; /* B there, as Y */
+    uint8_t *hot_exists;
+    int64_t hot_count;
+    int64_t shared_count; /* how many of those fit in shared memory */
+};
+
+#define HOT_COLUMN 0x80000000U
+
+enum { HOT_COUNT_MAX = (1 << 16) - 1, HOT_TILES_THREADS = 1024 };
+
+struct hot_arguments {
+    int64_t *counts; /* by column, and then the hot columns' entries */
+    int64_t sampling;
+    uint32_t *keys;
+    uint32_t *columns;
+    uint32_t *recoded;
+    int64_t hot_count;
 };
 
 enum { PULL_LANES, PULL_VALUES, PULL_BATCH }; /* the kernels' constants */
 
-extern const struct step pull_rows, fold_pulled_carries; /* CPU */
-extern const struct step sparse_dense, fold_dense_carries, mark_row_heads;
+extern const struct step pull_rows, fold_pulled_carries;   /* CPU */
+extern const struct step sparse_dense, fold_dense_carries; /* CPU */
+extern const struct step mark_row_heads;
+extern const struct step count_columns, key_columns, code_columns, recode_columns;
 
 #endif

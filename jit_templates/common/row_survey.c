@@ -11,6 +11,8 @@ GB_INLINE enum row_bin bin_for(const struct rows_arguments *k, int64_t products,
     bool fits_table = products <= k->hash_products;
     int64_t spread = span <= k->cached_span ? k->cached_spread : k->spread;
     if (span / products < (fits_table ? spread : k->unfit_spread)) {
+        if (products > ROW_LONG_PRODUCTS)
+            return span > ROW_NARROW_SPAN ? BIN_BITMAP_HUGE_WIDE : BIN_BITMAP_HUGE_NARROW;
         if (products > ROW_SHORT_PRODUCTS)
             return span > ROW_NARROW_SPAN ? BIN_BITMAP_LONG_WIDE : BIN_BITMAP_LONG_NARROW;
         return span > ROW_NARROW_SPAN ? BIN_BITMAP_SHORT_WIDE : BIN_BITMAP_SHORT_NARROW;

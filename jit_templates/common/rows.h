@@ -7,7 +7,9 @@
  * and the span of columns that they fall in, and from those its bin. Each bin is then counted and
  * filled. On the GPU the bins are also the shapes of the launches. */
 enum row_bin {
-    BIN_BITMAP_LONG_WIDE, /* the longest go first */
+    BIN_BITMAP_HUGE_WIDE, /* the longest go first */
+    BIN_BITMAP_HUGE_NARROW,
+    BIN_BITMAP_LONG_WIDE,
     BIN_BITMAP_LONG_NARROW,
     BIN_BITMAP_SHORT_WIDE,
     BIN_BITMAP_SHORT_NARROW,
@@ -24,9 +26,10 @@ enum {
     ROW_HASH_MEDIUM = 512,
     ROW_HASH_LARGE = 4096,
     ROW_SHORT_PRODUCTS = 2048,
+    ROW_LONG_PRODUCTS = 16384,
     ROW_NARROW_SPAN = 1 << 16, /* columns */
     ROW_WIDE_SPAN = 1 << 18,   /* a wider row takes several windows of this */
-    ROW_MAX_THREADS = 512
+    ROW_MAX_THREADS = 1024
 };
 
 enum { MOST_HASH_PRODUCTS, MOST_BITMAP_SPAN, ROW_MAXIMA };

@@ -11,6 +11,9 @@ GB_KERNEL(mark_selected, struct marks)
     GB_DECLARE(y, scalar);
     GB_DECLARE(z, verdict);
     GB_LOAD_B(scalar, 0);
+    prefetch_values(&on->a, slice.first, slice.end);
+    if (GB_POSITIONAL)
+        prefetch_columns(&on->a, slice.first, slice.end);
     GB_EACH_WORD(word) {
         uint32_t bits = 0;
         GB_EACH_BIT(p, word) {

@@ -22,13 +22,6 @@ GB_INLINE int64_t row_from_place(const struct view *a, int64_t place)
     return low;
 }
 
-/* Where a share begins: its first whole row, and its first slot, which may lie in the row before.
- */
-struct cut {
-    int64_t row;
-    int64_t slot;
-};
-
 GB_INLINE struct cut cut_before(const struct view *a, const struct pull_arguments *k, int64_t share)
 {
     int64_t place = share * k->share_length;
@@ -55,6 +48,8 @@ GB_INLINE void store_carry(const struct operands *on, const struct pull_argument
         GB_STORE(k->carries, q, sum);
 }
 
+enum { CARRY_BATCH = 8 }; /* loads in flight */
+
 /* Over the shares times C's width. The first share to carry for a row adds all that do. */
 GB_INLINE void fold_carries(const struct operands *on, const struct pull_arguments *k,
                             struct slice slice)
@@ -67,9 +62,20 @@ GB_INLINE void fold_carries(const struct operands *on, const struct pull_argumen
             continue;
         int64_t end = gallop(k->carry_rows, true, share + 1, k->shares, row + 1) * width;
         GB_DECLARE_SUM(carried);
-        for (int64_t p = item; p < end; p += width)
-            if (k->carry_exists[p])
-                GB_ACCUMULATE(carried, carried_exists, GB_AT(z, k->carries, p));
+        for (int64_t p = item; p < end; p += CARRY_BATCH * width) {
+            GB_DECLARE_MANY(z, terms, CARRY_BATCH);
+            bool exist[CARRY_BATCH];
+            GB_UNROLL
+            for (int n = 0; n < CARRY_BATCH; n++) {
+                int64_t at = p + n * width < end ? p + n * width : p;
+                exist[n] = k->carry_exists[at] & (p + n * width < end);
+                GB_LOAD(GB_AT(z, terms, n), k->carries, at);
+            }
+            GB_UNROLL
+            for (int n = 0; n < CARRY_BATCH; n++)
+                if (exist[n])
+                    GB_ACCUMULATE(carried, carried_exists, GB_AT(z, terms, n));
+        }
         int64_t q = row * width + item - share * width;
         if (carried_exists && holds_entry(&on->c, q))
             GB_ADD(GB_AT(z, on->c.values, q), carried);

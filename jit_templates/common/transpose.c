@@ -8,6 +8,8 @@
 GB_KERNEL(pack_for_transpose, struct transpose_arguments)
 {
     struct walk walk = {0};
+    prefetch_values(&on->a, slice.first, slice.end);
+    prefetch_columns(&on->a, slice.first, slice.end);
     GB_EACH(p) {
         k->keys[p] = (uint32_t)walk_to(&on->a, &walk, p);
         if (k->cargo == CARGO_NOTHING) {

@@ -10,6 +10,11 @@ GB_KERNEL(fill_union, struct merge_arguments)
     GB_DECLARE(x, left);
     GB_DECLARE(y, right);
     GB_DECLARE(z, result);
+    struct span of_b = {rank_of(k->from_b, slice.first), rank_of(k->from_b, slice.end)};
+    prefetch_columns(&on->a, slice.first - of_b.begin, slice.end - of_b.end);
+    prefetch_values(&on->a, slice.first - of_b.begin, slice.end - of_b.end);
+    prefetch_columns(&on->b, of_b.begin, of_b.end);
+    prefetch_values(&on->b, of_b.begin, of_b.end);
     GB_EACH_MARKED(place, q, k->distinct) {
         int64_t pb = rank_of(k->from_b, place);
         int64_t pa = place - pb;

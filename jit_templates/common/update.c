@@ -38,6 +38,9 @@ GB_KERNEL(update_everywhere, struct update_arguments)
     struct walk walk = {0};
     struct probe in_b = {0};
     struct probe in_mask = {0};
+    prefetch_values(&on->a, slice.first, slice.end);
+    if (is_dense(&on->b))
+        prefetch_values(&on->b, slice.first, slice.end);
     if (is_dense(&on->b) && !on->masked && !GB_POSITIONAL) {
         /* Only the slot matters, so the matrix may pass for one long row. */
         GB_EACH(p)

@@ -204,6 +204,28 @@ GB_INLINE int64_t probe_for(const struct view *view, struct probe *probe, int64_
     return rest->begin < rest->end && sparse_column(view, rest->begin) == j ? rest->begin : -1;
 }
 
+/* A warp that walks a slice has one load in flight, too few to keep a GPU's memory busy, so it
+ * first asks for all of it. A CPU sees the pattern by itself. */
+GB_INLINE void prefetch_range(const void *array, size_t size, int64_t first, int64_t end)
+{
+    for (size_t at = (size_t)first * size + 128 * (size_t)GB_LANE;
+         GB_LANES > 1 && array && at < (size_t)end * size; at += (size_t)128 * GB_LANES)
+        GB_PREFETCH((const char *)array + at);
+}
+
+GB_INLINE void prefetch_columns(const struct view *view, int64_t first, int64_t end)
+{
+    prefetch_range(view->columns, is_wide(view) ? 8 : 4, first, end);
+}
+
+GB_INLINE void prefetch_values(const struct view *view, int64_t first, int64_t end)
+{
+    if (view->layout & LAYOUT_BITMAP)
+        prefetch_range(view->present, 1, first, end);
+    if (!(view->layout & LAYOUT_ISO))
+        prefetch_range(view->values, view->value_size, first, end);
+}
+
 /* For kernels that move values without knowing their type. */
 GB_INLINE uint64_t load_word(const void *array, size_t size, int64_t p)
 {

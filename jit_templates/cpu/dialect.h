@@ -122,9 +122,6 @@ GB_INLINE uint64_t peek(const void *place, size_t size, uint64_t identity)
 
 /* The CPU has no atomic add of reals, and sums all go by swaps. One lane has nothing to gather. */
 #define GB_NATIVE_ATOMIC_ADD(place, term) false
-#define GB_LOAD_B_RUN(ys, p, length)      \
-    for (int v_ = 0; v_ < (length); v_++) \
-    GB_LOAD_B(GB_AT(y, ys, v_), (p) + v_)
 #define GB_SUM_LANES(sum, exists, lanes) ((void)0)
 
 #endif

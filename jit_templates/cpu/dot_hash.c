@@ -82,7 +82,7 @@ GB_INLINE void stream(const struct operands *on, struct table table, struct side
     store_dot(on, on->c.values, on->c.present, dot.slot, cij, cij_exists);
 }
 
-GB_INLINE void prefetch_columns(const struct view *view, int64_t row)
+GB_INLINE void prefetch_row(const struct view *view, int64_t row)
 {
     const char *columns = (const char *)view->columns + view->starts[row] * (is_wide(view) ? 8 : 4);
     GB_PREFETCH(columns);
@@ -94,8 +94,8 @@ GB_INLINE void prefetch_pairs(const struct operands *on, const struct deferred_d
 {
     GB_PREFETCH(on->a.starts + next[2 * PREFETCH_AHEAD].a_row);
     GB_PREFETCH(on->b.starts + next[2 * PREFETCH_AHEAD].b_row);
-    prefetch_columns(&on->a, next[PREFETCH_AHEAD].a_row);
-    prefetch_columns(&on->b, next[PREFETCH_AHEAD].b_row);
+    prefetch_row(&on->a, next[PREFETCH_AHEAD].a_row);
+    prefetch_row(&on->b, next[PREFETCH_AHEAD].b_row);
 }
 
 GB_INLINE void stream_slice(const struct operands *on, const struct dot_arguments *k,

@@ -20,7 +20,11 @@ typedef unsigned long uintptr_t;
 #define GB_INLINE static __device__ __forceinline__
 #define GB_UNUSED
 #define GB_UNROLL _Pragma("unroll")
+#ifdef __CUDACC_RTC__
+#define GB_PREFETCH(address) asm volatile("prefetch.global.L2 [%0];" ::"l"(address))
+#else
 #define GB_PREFETCH(address) ((void)0)
+#endif
 
 #define GB_LANES 32
 #define GB_LANE ((int)threadIdx.x & 31)
@@ -136,22 +140,6 @@ GB_INLINE void shuffle_value(Value *to, const Value *from, int lane, uint32_t me
 #define GB_TEAM_SETTLED(sum, exists, lanes)         \
     ((GB_HAS_TERMINAL || GB_SUM == SUM_BY_STORE) && \
      __any_sync(team_mask(lanes), GB_SETTLED(sum, exists)))
-
-/* Neighbouring values of B. A run of 16 bytes is one load, and must be aligned so. */
-#define GB_LOAD_B_RUN(ys, p, length)                                                    \
-    do {                                                                                \
-        gb_b run[length];                                                               \
-        bool iso = on->b.layout & LAYOUT_ISO;                                           \
-        if (GB_READS_B && sizeof run == sizeof(uint4) && (length) > 1 && !iso) {        \
-            uint4 words = *(const uint4 *)GB_VALUE(b, p);                               \
-            memcpy(run, &words, sizeof run < sizeof words ? sizeof run : sizeof words); \
-        } else if (GB_READS_B) {                                                        \
-            for (int v = 0; v < (length); v++)                                          \
-                run[v] = *GB_VALUE(b, (p) + v);                                         \
-        }                                                                               \
-        for (int v = 0; v < (length); v++)                                              \
-            gb_b_to_y((ys) + v, run + v);                                               \
-    } while (0)
 
 /* A flag that several threads may raise at once. */
 GB_INLINE bool read_flag(const uint8_t *flag)

@@ -5,12 +5,19 @@
 
 constexpr int TEAM = GB_CONSTANT(0);
 constexpr int BATCH = GB_CONSTANT(2);
+constexpr int PREFETCHED_ENTRIES = 1024;
 
 /* Over A's stored rows. */
 GB_KERNEL(pull_rows, struct pull_arguments)
 {
     const struct view *a = &on->a;
     int member = GB_LANE % TEAM;
+    if (!on->masked && GB_CONSTANT(1)) {
+        struct span all = {row_begin(a, slice.first), row_begin(a, slice.end)};
+        all.end = least_of(all.end, all.begin + PREFETCHED_ENTRIES);
+        prefetch_columns(a, all.begin, all.end);
+        prefetch_values(a, all.begin, all.end);
+    }
     for (int64_t row = slice.first + GB_LANE / TEAM; row < slice.end; row += GB_LANES / TEAM) {
         int64_t i = row_index(a, row);
         struct span span = {0, 0};

@@ -34,7 +34,15 @@ struct run_of_entries {
     gb_y y[RUN];
 };
 
-GB_INLINE void load_run(const struct operands *on, run_of_entries *run, int64_t p, int length)
+/* The hot part of B in a block's shared memory. */
+struct hot_part {
+    const gb_y *values;
+    const uint8_t *exists;
+};
+
+template <bool HOT>
+GB_INLINE void load_run(const struct operands *on, const struct pull_arguments *k,
+                        struct hot_part hot, run_of_entries *run, int64_t p, int length)
 {
     uint32_t columns[RUN];
     gb_a values[RUN];
@@ -49,8 +57,21 @@ GB_INLINE void load_run(const struct operands *on, run_of_entries *run, int64_t 
         if (!run->found[n])
             continue;
         run->inner[n] = is_wide(&on->a) ? sparse_column(&on->a, p + n) : columns[n];
-        run->found[n] = holds_entry(&on->b, run->inner[n]);
-        GB_LOAD_B(run->y + n, run->inner[n]);
+        if (HOT && columns[n] & HOT_COLUMN) {
+            uint32_t at = columns[n] & ~HOT_COLUMN;
+            bool is_shared = at < (uint32_t)k->shared_count;
+            if (on->b.layout & LAYOUT_BITMAP)
+                run->found[n] = is_shared ? hot.exists[at] : k->hot_exists[at];
+            if (is_shared)
+                run->y[n] = hot.values[at];
+            else
+                run->y[n] = *GB_AT(y, k->hot_values, at);
+            if (GB_POSITIONAL)
+                run->inner[n] = k->hot_columns[at];
+        } else {
+            run->found[n] = holds_entry(&on->b, run->inner[n]);
+            GB_LOAD_B(run->y + n, run->inner[n]);
+        }
         if (iso)
             GB_LOAD_A(run->x + n, 0);
         else
@@ -84,8 +105,10 @@ GB_INLINE void scan_tails(const struct operands *on, gb_z *tail, bool &tail_exis
     }
 }
 
-/* Over A's slots. A slice is a share, and a whole number of tiles. C's flags start cleared. */
-GB_KERNEL(pull_tiles, struct pull_arguments)
+/* A slice of A's slots is a share, and a whole number of tiles. C's flags start cleared. */
+template <bool HOT>
+GB_INLINE void pull_share(const struct operands *on, const struct pull_arguments *k,
+                          struct hot_part hot, struct slice slice)
 {
     int64_t first_own = rank_of(k->heads, slice.first);
     auto finish = [&](int64_t number, const gb_z *sum, bool exists) {
@@ -101,8 +124,12 @@ GB_KERNEL(pull_tiles, struct pull_arguments)
     for (int64_t tile = slice.first; tile < slice.end; tile += TILE) {
         int64_t p = least_of(tile + GB_LANE * RUN, slice.end);
         int length = (int)least_of(slice.end - p, RUN);
+        if (tile + TILE < slice.end) {
+            prefetch_columns(&on->a, tile + TILE, least_of(tile + 2 * TILE, slice.end));
+            prefetch_values(&on->a, tile + TILE, least_of(tile + 2 * TILE, slice.end));
+        }
         run_of_entries run;
-        load_run(on, &run, p, length);
+        load_run<HOT>(on, k, hot, &run, p, length);
         uint32_t heads = k->heads.words[p >> 5] >> (p & 31) & ((1u << length) - 1);
         int64_t lead_number = rank_of(k->heads, p) - 1;
         int64_t number = lead_number;
@@ -148,6 +175,43 @@ GB_KERNEL(pull_tiles, struct pull_arguments)
     }
     if (GB_LANE == 0)
         finish(rank_of(k->heads, slice.end) - 1, sum, sum_exists);
+}
+
+/* Over A's slots. */
+GB_KERNEL(pull_tiles, struct pull_arguments)
+{
+    pull_share<false>(on, k, {}, slice);
+}
+
+/* Over the hot columns. */
+GB_KERNEL(gather_hot, struct pull_arguments)
+{
+    GB_EACH(n) {
+        k->hot_exists[n] = holds_entry(&on->b, k->hot_columns[n]);
+        GB_LOAD_B(GB_AT(y, k->hot_values, n), k->hot_columns[n]);
+    }
+}
+
+/* One block for each multiprocessor, which it fills with the hottest part of B: reading B at random
+ * is what limits the plain kernel. The sums are the same, bit for bit. */
+GB_BLOCK_KERNEL(pull_hot_tiles, struct pull_arguments, HOT_TILES_THREADS)
+{
+    GB_DYNAMIC_SHARED(memory);
+    gb_y *values = (gb_y *)memory;
+    uint8_t *exists = (uint8_t *)(values + k->shared_count);
+    for (int n = (int)threadIdx.x; n < k->shared_count; n += HOT_TILES_THREADS) {
+        values[n] = *GB_AT(y, k->hot_values, n);
+        if (on->b.layout & LAYOUT_BITMAP)
+            exists[n] = k->hot_exists[n];
+    }
+    __syncthreads();
+    constexpr int WARPS = HOT_TILES_THREADS / GB_LANES;
+    for (int64_t share = slice.index * WARPS + GB_WARP; share < k->shares;
+         share += on->count * WARPS) {
+        int64_t first = share * k->share_length;
+        pull_share<true>(on, k, {values, exists},
+                         {share, first, least_of(on->a.slots, first + k->share_length), 0});
+    }
 }
 
 GB_KERNEL(fold_pulled_carries, struct pull_arguments)

@@ -63,6 +63,24 @@ GB_BLOCK_KERNEL(row_bitmap_count, struct rows_arguments, ROW_MAX_THREADS)
         on->c.starts[row] = count;
 }
 
+/* A warp to a word and a lane to a bit, so that the stores lie side by side. */
+GB_INLINE void list_columns(const struct operands *on, struct window window, const uint4 *quads,
+                            const int *ranks, int64_t q)
+{
+    for (uint32_t n = GB_WARP; n * QUAD_BITS < window.width; n += blockDim.x / GB_LANES) {
+        uint32_t words[] = {quads[n].x, quads[n].y, quads[n].z, quads[n].w};
+        int rank = ranks[n];
+        GB_UNROLL
+        for (int w = 0; w < 4; w++) {
+            if (words[w] >> GB_LANE & 1)
+                set_column(&on->c, q + rank + __popc(words[w] & ((1u << GB_LANE) - 1)),
+                           window.first + n * QUAD_BITS + w * 32 + GB_LANE);
+            rank += __popc(words[w]);
+        }
+    }
+    __syncthreads();
+}
+
 GB_BLOCK_KERNEL(row_bitmap_fill, struct rows_arguments, ROW_MAX_THREADS)
 {
     GB_DYNAMIC_SHARED(memory);
@@ -80,18 +98,21 @@ GB_BLOCK_KERNEL(row_bitmap_fill, struct rows_arguments, ROW_MAX_THREADS)
             ranks[n] = rank;
             rank += count_quad(quads[n]);
         }
-        /* Each product writes its column too: lanes with neighbouring columns write side by side.
+        /* In a thin window each product writes its column, which is cheaper than seeking the bits.
          */
-        uint32_t *columns = (uint32_t *)on->c.columns + q;
+        bool is_thin = count < (int)window.width / 16;
         sum_products(on, k, row, window, q, count, sums, [&](uint32_t j) {
             uint32_t bit = j - window.first;
             const uint64_t *halves = (const uint64_t *)(quads + bit / QUAD_BITS);
             uint64_t below = ((uint64_t)1 << (bit & 63)) - 1;
             int place = ranks[bit / QUAD_BITS] + __popcll(halves[bit >> 6 & 1] & below) +
                         (bit & 64 ? __popcll(halves[0]) : 0);
-            columns[place] = j;
+            if (is_thin)
+                set_column(&on->c, q + place, j);
             return place;
         });
+        if (!is_thin)
+            list_columns(on, window, quads, ranks, q);
         q += count;
     }
 }

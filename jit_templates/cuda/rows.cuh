@@ -1,5 +1,6 @@
 /* What the GPU's two row accumulators share. A block takes a row of C. It first finds the row's
- * sorted columns, and then adds each product straight to its final place. Columns have 32 bits. */
+ * sorted columns, and then adds each product straight to its final place. Columns are below 2^31.
+ */
 #ifndef CUDA_ROWS_CUH
 #define CUDA_ROWS_CUH
 
@@ -24,16 +25,15 @@ template <typename Visit>
 GB_INLINE void each_product(const struct operands *on, struct span a, struct window window,
                             Visit visit)
 {
-    const uint32_t *columns = (const uint32_t *)on->b.columns;
     int threads = (int)blockDim.x;
     for (int64_t base = a.begin; base < a.end; base += GB_LANES) {
         struct span b = {0, 0};
         if (base + GB_LANE < a.end)
             b = find_row(&on->b, sparse_column(&on->a, base + GB_LANE));
         if (!window.is_whole) {
-            b.begin = lower_bound(columns, false, b.begin, b.end, window.first);
-            b.end =
-                lower_bound(columns, false, b.begin, b.end, (int64_t)window.first + window.width);
+            b.begin = lower_bound(on->b.columns, is_wide(&on->b), b.begin, b.end, window.first);
+            b.end = lower_bound(on->b.columns, is_wide(&on->b), b.begin, b.end,
+                                (int64_t)window.first + window.width);
         }
         int length = (int)(b.end - b.begin);
         bool is_long = length >= threads / 2 && length >= 2 * TEAM;
@@ -41,7 +41,7 @@ GB_INLINE void each_product(const struct operands *on, struct span a, struct win
             int64_t begin = __shfl_sync(GB_ALL_LANES, b.begin, entry);
             entry_length = __shfl_sync(GB_ALL_LANES, entry_length, entry);
             for (int n = first; n < entry_length; n += stride)
-                visit(base + entry, begin + n, columns[begin + n]);
+                visit(base + entry, begin + n, (uint32_t)sparse_column(&on->b, begin + n));
         };
         for (uint32_t left = __ballot_sync(GB_ALL_LANES, is_long); left; left &= left - 1)
             sweep(__ffs(left) - 1, length, (int)threadIdx.x, threads);

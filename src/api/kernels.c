@@ -1,6 +1,7 @@
 /* Showing and compiling the kernels of a semiring, outside any call. */
 #include "api/entry.h"
 #include "base/thresholds.h"
+#include "common/dot.h"
 #include "jit/jit.h"
 #include "jit/source.h"
 #include "matrix/launch.h"
@@ -25,24 +26,24 @@ static const struct example cpu_examples[] = {
     {"dot_dense", "common/dot_dense.c", FULL, BITMAP, {1}},
     {"pull_rows", "cpu/pull.c", FULL, BITMAP, {0}},
     {"push", "common/push.c", SPARSE, BITMAP, {0}},
-    {"sparse_dense", "common/sparse_dense.c", FULL, FULL, {1, 8, 1}},
+    {"sparse_dense", "cpu/sparse_dense.c", FULL, FULL, {1, 8, 1}},
     {"row_bitmap", "cpu/row_bitmap.c", SPARSE, SPARSE, {0}},
     {"row_hash", "cpu/row_hash.c", SPARSE, SPARSE, {0}},
 };
 
 static const struct example cuda_examples[] = {
     {"dot_merge", "cuda/dot_merge.cu", SPARSE, BITMAP, {0}},
-    {"dot_search", "common/dot_search.c", SPARSE, BITMAP, {DEVICE_DOT_SEARCH_LANES}},
+    {"dot_search", "common/dot_search.c", SPARSE, BITMAP, {0}},
     {"dot_hash",
      "cuda/dot_hash.cu",
      SPARSE,
      BITMAP,
-     {DEVICE_DOT_HASH_LANES, DEVICE_DOT_HASH_BATCH, 1}},
+     {DEVICE_DOT_HASH_LANES, DEVICE_DOT_HASH_BATCH, DOT_KEEPS_SLOTS}},
     {"dot_dense", "common/dot_dense.c", FULL, BITMAP, {8}},
     {"pull_rows", "cuda/pull_rows.cu", FULL, BITMAP, {8, 0, 4}},
     {"pull_tiles", "cuda/pull_tiles.cu", FULL, BITMAP, {0, PULL_TILE_RUN}},
     {"push", "common/push.c", SPARSE, BITMAP, {0}},
-    {"sparse_dense", "common/sparse_dense.c", FULL, FULL, {8, 4, DEVICE_DENSE_BATCH}},
+    {"sparse_dense", "cuda/sparse_dense.cu", FULL, FULL, {8, 4, DEVICE_DENSE_BATCH}},
     {"row_bitmap", "cuda/row_bitmap.cu", SPARSE, SPARSE, {32}},
     {"row_hash", "cuda/row_hash.cu", SPARSE, SPARSE, {32}},
 };

@@ -59,9 +59,10 @@ enum {
     DOT_LOOSE_PIECE = 2048,
     HOST_DOT_TABLE_BITS = 1 << 23, /* 1 MB, about a core's second cache */
     HOST_DOT_HASH_SLICE = 2048,
-    DEVICE_DOT_SEARCH_LANES = 4,
-    DEVICE_DOT_HASH_LANES = 16,
-    DEVICE_DOT_HASH_BATCH = 4,
+    DEVICE_DOT_HASH_LANES = 8,
+    DEVICE_DOT_HASH_BATCH = 8,
+    DEVICE_DOT_PLACES = 4096,
+    DEVICE_DOT_PIECE = 2048,
 };
 
 /* Products with a dense operand. */
@@ -69,8 +70,18 @@ enum {
     PULL_EVEN_ROWS = 3, /* rows are even if the longest is within this of the mean, or is short */
     PULL_SHORT_ROW = 64,
     PULL_TILE_RUN = 8,
-    PULL_TILE_SHARE = 1024,
+    PULL_TILE_SHARE = 2048,
+    PULL_ROW_BATCH = 4,
+    PULL_ROW_PREFETCH = 1,
+    PULL_ROW_SLICE = 32,
+    PULL_PLAN_USES = 4,
+    PULL_PLAN_MIN_ENTRIES = 1 << 23,
+    PULL_PLAN_SAMPLE = 1 << 24,
+    PULL_HOT_COLUMNS = 40960,
+    PULL_HOT_BYTES = 163 << 10,
+    PULL_HOT_PERCENT = 25,
     DEVICE_DENSE_SHARE = 256,
+    DEVICE_DENSE_LANES = 32,
     DEVICE_DENSE_BATCH = 4,
     HOST_DENSE_RUN_BYTES = 256, /* of sums that a CPU keeps in vector registers */
 };

@@ -11,14 +11,16 @@ enum side { HOST, DEVICE };
 
 /* What is worth keeping about a buffer's contents. A write drops it, and so may a full device. */
 enum derived {
-    DERIVED_NARROW_COLUMNS, /* of 64-bit columns: the same in 32 bits */
-    DERIVED_ROW_HEADS,      /* of row starts: a bit at each row's first entry, and their ranks */
+    DERIVED_NARROW_COLUMNS,  /* of 64-bit columns: the same in 32 bits */
+    DERIVED_HOT_COLUMNS,     /* of columns: the ones with most entries */
+    DERIVED_RECODED_COLUMNS, /* of columns: with those numbered apart */
+    DERIVED_ROW_HEADS,       /* of row starts: a bit at each row's first entry, and their ranks */
     DERIVED_HEAD_RANKS,
     DERIVED_FILLED_ROWS, /* of row starts: the rows that have entries */
     DERIVED_KINDS
 };
 
-enum fact { FACT_ENTRIES, FACT_LONGEST_ROW, FACT_FILLED_ROWS, FACT_KINDS };
+enum fact { FACT_ENTRIES, FACT_LONGEST_ROW, FACT_FILLED_ROWS, FACT_USES, FACT_KINDS };
 enum { UNKNOWN = -1 };
 
 struct buffer {

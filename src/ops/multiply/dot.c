@@ -65,7 +65,7 @@ static struct dot_arguments plan_dots(const struct dots *dots)
     int64_t owners = dots->kernel.a->row_count + dots->kernel.b->row_count;
     struct dot_arguments k = {.direct_work = DOT_DIRECT_WORK,
                               .least_group = DOT_LEAST_GROUP,
-                              .held_piece = job->side == HOST ? INT32_MAX : DOT_HASH_SLOTS / 2,
+                              .held_piece = job->side == HOST ? INT32_MAX : DEVICE_DOT_PIECE,
                               .held_stream = DOT_HELD_STREAM,
                               .merge_ratio = DOT_MERGE_RATIO,
                               .loose_piece = DOT_LOOSE_PIECE};
@@ -141,7 +141,11 @@ static void hash_on_device(const struct dots *dots, struct dot_arguments k)
     bool has_values = (kernel.a->type && !kernel.a->iso) || (kernel.b->type && !kernel.b->iso);
     kernel.constants[0] = DEVICE_DOT_HASH_LANES;
     kernel.constants[1] = DEVICE_DOT_HASH_BATCH;
-    kernel.constants[2] = has_values || kernel.op.op->positional || has_wide_columns(&kernel);
+    bool keeps_slots = has_values || kernel.op.op->positional;
+    bool wide = has_wide_columns(&kernel);
+    kernel.constants[2] = (keeps_slots ? DOT_KEEPS_SLOTS : 0) | (wide ? DOT_WIDE_KEYS : 0);
+    k.places = DEVICE_DOT_PLACES;
+    kernel.shared_bytes = (size_t)k.places * ((wide ? 8U : 4U) + (keeps_slots ? 2U : 0U));
     kernel.block_threads = DOT_HASH_THREADS;
     kernel.slice_length =
         smaller(DOT_HASH_THREADS, larger(16, k.held / (DEVICE_SLICES_WANTED / 4)));
@@ -177,7 +181,6 @@ struct matrix dot_sparse(struct product *product, const struct matrix *a, const 
     struct dot_arguments k = plan_dots(&dots);
     struct buffer *totals = job_filled(job, DOT_TOTALS, sizeof(int64_t), 0);
     k.totals = job_write(job, totals);
-    dots.kernel.constants[0] = team_for(job, DEVICE_DOT_SEARCH_LANES);
     struct kernel searching = dots.kernel;
     searching.slice_length =
         job->side == HOST ? HOST_SLICE / 8 : default_slice_length(DEVICE, dots.sums.slots / 8);

@@ -1,11 +1,16 @@
 /* Products with a dense right operand, where each entry of the result gathers its own terms. */
-#include "common/pull.h"
-
 #include "ops/multiply/methods.h"
+#include "ops/multiply/pull_plans.h"
+#include "runtime/device.h"
 
 static const struct step gpu_pull_rows = {"cuda/pull_rows.cu", "pull_rows", NULL};
 static const struct step gpu_pull_tiles = {"cuda/pull_tiles.cu", "pull_tiles", NULL};
 static const struct step gpu_fold_carries = {"cuda/pull_tiles.cu", "fold_pulled_carries", NULL};
+static const struct step gpu_gather_hot = {"cuda/pull_tiles.cu", "gather_hot", NULL};
+static const struct step gpu_pull_hot_tiles = {"cuda/pull_tiles.cu", "pull_hot_tiles", NULL};
+static const struct step gpu_find_cuts = {"cuda/sparse_dense.cu", "find_cuts", NULL};
+static const struct step gpu_sparse_dense = {"cuda/sparse_dense.cu", "sparse_dense", NULL};
+static const struct step gpu_fold_dense = {"cuda/sparse_dense.cu", "fold_dense_carries", NULL};
 
 enum { VECTOR_BYTES = 16, WARP = 32 };
 
@@ -77,49 +82,49 @@ static void pull_on_host(const struct product *product, struct kernel kernel)
 static void pull_by_rows(const struct product *product, struct kernel kernel)
 {
     bool stops_early = monoid_stops_early(product->add);
-    int batch = stops_early ? 2 : 4;
+    int batch = stops_early ? 2 : PULL_ROW_BATCH;
+    kernel.constants[1] = PULL_ROW_PREFETCH;
     int lanes = team_for(product->job, divide_up(mean_row_length(kernel.a), batch));
     kernel.constants[PULL_LANES] = stops_early && kernel.mask ? (int)smaller(lanes, 2) : lanes;
     kernel.constants[PULL_BATCH] = batch;
     int64_t rows = kernel.a->row_count;
-    kernel.slice_length = larger(WARP / kernel.constants[PULL_LANES],
-                                 smaller(WARP, rows / DEVICE_SLICES_WANTED / WARP * WARP));
+    kernel.slice_length =
+        larger(WARP / kernel.constants[PULL_LANES],
+               smaller(PULL_ROW_SLICE, rows / DEVICE_SLICES_WANTED / WARP * WARP));
     LAUNCH(product->job, gpu_pull_rows, &kernel, rows, (struct pull_arguments){0});
 }
 
-/* The bits at A's row heads, and its rows that have entries. Both are kept with A's row starts. */
-static void find_row_heads(struct job *job, const struct matrix *a, struct pull_arguments *k)
+/* The bytes of each value of B, as the multiply takes it; 0 if it reads none or all are the same.
+ */
+static size_t gathered_size(const struct kernel *kernel)
 {
-    if (!job_ok(job))
-        return;
-    struct matrix starts = matrix_pattern(a);
-    starts.format = SPARSE;
-    starts.height = a->row_count;
-    starts.rows = starts.columns = NULL;
-    struct marking heads = {.words = job_adopt(job, buffer_recall(a->starts, DERIVED_ROW_HEADS)),
-                            .ranks = job_adopt(job, buffer_recall(a->starts, DERIVED_HEAD_RANKS))};
-    if (!heads.words || !heads.ranks) {
-        heads = marking_new(job, a->slots);
-        LAUNCH(job, mark_row_heads, &(struct kernel){.a = &starts}, a->slots, heads.marks);
-        marking_rank(job, &heads);
-    }
-    struct buffer *filled = job_adopt(job, buffer_recall(a->starts, DERIVED_FILLED_ROWS));
-    if (!filled && matrix_row_census(job, a).filled < a->row_count)
-        filled = matrix_as(job, &starts, HYPERSPARSE).rows;
-    k->heads = (struct marks){(uint32_t *)job_read(job, heads.words),
-                              (int64_t *)job_read(job, heads.ranks)};
-    k->filled_rows = job_read(job, filled);
-    if (!job_ok(job))
-        return;
-    buffer_remember(a->starts, DERIVED_ROW_HEADS, heads.words);
-    buffer_remember(a->starts, DERIVED_HEAD_RANKS, heads.ranks);
-    buffer_remember(a->starts, DERIVED_FILLED_ROWS, filled);
+    const struct op *op = kernel->op.op;
+    if (!kernel->b->type || kernel->b->iso)
+        return 0;
+    return (kernel->op.swap_operands ? op->x : op->y)->size;
+}
+
+static void pull_hot_tiles(struct job *job, struct kernel kernel, struct pull_arguments k)
+{
+    size_t size = gathered_size(&kernel);
+    size_t shared_size = size + (kernel.b->format == BITMAP);
+    size_t room = (size_t)smaller(PULL_HOT_BYTES, (int64_t)device_facts()->shared_bytes);
+    k.hot_values = job_write(job, job_new(job, k.hot_count, size));
+    k.hot_exists = job_write(job, job_new(job, k.hot_count, 1));
+    k.shared_count = smaller(k.hot_count, (int64_t)(room / shared_size));
+    kernel.slice_length = WARP;
+    LAUNCH(job, gpu_gather_hot, &kernel, k.hot_count, k);
+    kernel.slice_length = 1;
+    kernel.block_threads = HOT_TILES_THREADS;
+    kernel.shared_bytes = (size_t)k.shared_count * shared_size;
+    LAUNCH(job, gpu_pull_hot_tiles, &kernel, device_facts()->processors, k);
 }
 
 static void pull_by_tiles(const struct product *product, struct kernel kernel)
 {
     struct job *job = product->job;
-    const struct matrix *a = kernel.a;
+    struct matrix recoded = *kernel.a;
+    const struct matrix *a = kernel.a = &recoded;
     bool large = a->slots / PULL_TILE_SHARE >= DEVICE_SLICES_WANTED;
     struct pull_arguments k = {.share_length = large ? PULL_TILE_SHARE : WARP * PULL_TILE_RUN};
     k.shares = divide_up(a->slots, k.share_length);
@@ -128,7 +133,10 @@ static void pull_by_tiles(const struct product *product, struct kernel kernel)
     job_fill(job, kernel.c->present, 0);
     kernel.constants[PULL_VALUES] = PULL_TILE_RUN;
     kernel.slice_length = k.share_length;
-    LAUNCH(job, gpu_pull_tiles, &kernel, a->slots, k);
+    if (gathered_size(&kernel) && use_hot_plan(job, &recoded, &k))
+        pull_hot_tiles(job, kernel, k);
+    else
+        LAUNCH(job, gpu_pull_tiles, &kernel, a->slots, k);
     kernel.slice_length = WARP;
     LAUNCH(job, gpu_fold_carries, &kernel, k.shares, k);
 }
@@ -204,7 +212,7 @@ struct matrix sparse_times_dense(struct product *product, const struct matrix *g
     struct matrix c =
         dense_result(product, &a, b->width, b->format == FULL && census.filled == a.row_count);
     int64_t run = run_length(product, b);
-    int lanes = team_for(job, divide_up(b->width, run));
+    int lanes = team_for(job, smaller(DEVICE_DENSE_LANES, divide_up(b->width, run)));
     int64_t share = job->side == HOST ? HOST_SLICE / 4 : DEVICE_DENSE_SHARE;
     struct pull_arguments k = share_rows(product, &a, share, b->width);
 
@@ -213,10 +221,19 @@ struct matrix sparse_times_dense(struct product *product, const struct matrix *g
     kernel.constants[PULL_VALUES] = (int)run;
     kernel.constants[PULL_BATCH] = job->side == HOST ? 1 : DEVICE_DENSE_BATCH;
     kernel.work = saturating_product(a.slots + a.row_count, b->width);
+    int64_t items = saturating_product(k.shares, divide_up(b->width, run * lanes));
+    int64_t carries = k.carries ? k.shares * b->width : 0;
+    struct kernel plain = kernel;
     kernel.slice_length = job->side == HOST ? 1 : WARP / lanes;
-    int64_t panels = divide_up(b->width, run * lanes);
-    LAUNCH(job, sparse_dense, &kernel, saturating_product(k.shares, panels), k);
-    kernel.slice_length = job->side == HOST ? 0 : WARP;
-    LAUNCH(job, fold_dense_carries, &kernel, k.carries ? k.shares * b->width : 0, k);
+    if (job->side == HOST) {
+        LAUNCH(job, sparse_dense, &kernel, items, k);
+        LAUNCH(job, fold_dense_carries, &plain, carries, k);
+    } else {
+        k.cuts = job_write(job, job_new(job, k.shares + 1, sizeof *k.cuts));
+        plain.slice_length = WARP;
+        LAUNCH(job, gpu_find_cuts, &plain, k.shares + 1, k);
+        LAUNCH(job, gpu_sparse_dense, &kernel, items, k);
+        LAUNCH(job, gpu_fold_dense, &plain, carries, k);
+    }
     return on_rows_of(job, &c, &a);
 }

@@ -20,10 +20,12 @@ static const struct {
     int capacity;      /* columns of the bitmap, or places of the table */
     int shared_values; /* a longer row is summed in global memory */
 } block_shapes[BIN_UNFIT] = {
-    [BIN_BITMAP_LONG_WIDE] = {512, ROW_WIDE_SPAN, 4096},
-    [BIN_BITMAP_LONG_NARROW] = {256, ROW_NARROW_SPAN, 4096},
+    [BIN_BITMAP_HUGE_WIDE] = {1024, ROW_WIDE_SPAN, ROW_WIDE_SPAN},
+    [BIN_BITMAP_HUGE_NARROW] = {1024, ROW_NARROW_SPAN, ROW_NARROW_SPAN},
+    [BIN_BITMAP_LONG_WIDE] = {512, ROW_WIDE_SPAN, 8192},
+    [BIN_BITMAP_LONG_NARROW] = {512, ROW_NARROW_SPAN, 8192},
     [BIN_BITMAP_SHORT_WIDE] = {256, ROW_WIDE_SPAN, 1024},
-    [BIN_BITMAP_SHORT_NARROW] = {64, ROW_NARROW_SPAN, 512},
+    [BIN_BITMAP_SHORT_NARROW] = {64, ROW_NARROW_SPAN, 256},
     [BIN_HASH_LARGE] = {512, 2 * ROW_HASH_LARGE, ROW_HASH_LARGE},
     [BIN_HASH_MEDIUM] = {64, 2 * ROW_HASH_MEDIUM, ROW_HASH_MEDIUM},
     [BIN_HASH_SMALL] = {32, 2 * ROW_HASH_SMALL, ROW_HASH_SMALL},
@@ -196,7 +198,7 @@ bool multiply_by_rows(struct matrix *c, struct product *product, const struct ma
     struct job *job = product->job;
     struct matrix shape = matrix_shape(product_type(product), a->height, b->width);
     if (job->side == DEVICE &&
-        (!may_use_atomics(product) || shape.wide || a->row_count > INT32_MAX))
+        (!may_use_atomics(product) || shape.width > INT32_MAX || a->row_count > INT32_MAX))
         return false;
     if (a->slots == 0) {
         *c = matrix_empty(job, shape);
