@@ -26,8 +26,7 @@ void object_adopt(struct job *job, struct object *object, const struct matrix *m
     object_drop_transpose(object);
 }
 
-/* A lender frees its memory once the object that it lent to is gone, so no other may share it. */
-static struct matrix without_loans(struct job *job, struct matrix a, const struct object *keeper)
+struct matrix matrix_without_loans(struct job *job, struct matrix a, const struct object *keeper)
 {
     for (size_t k = 0; k < LENGTH(a.buffers); k++)
         if (buffer_is_lent(a.buffers[k]) && a.buffers[k] != keeper->stored.buffers[k])
@@ -38,7 +37,7 @@ static struct matrix without_loans(struct job *job, struct matrix a, const struc
 void object_commit(struct job *job, struct object *object, const struct matrix *matrix)
 {
     struct matrix conformed =
-        without_loans(job, matrix_conform(job, matrix, object->policy), object);
+        matrix_without_loans(job, matrix_conform(job, matrix, object->policy), object);
     object_adopt(job, object, &conformed);
 }
 
@@ -82,7 +81,7 @@ static GrB_Info share_contents(struct object *copy, const struct matrix *content
             side = DEVICE;
     struct job job;
     job_begin(&job, side);
-    struct matrix shared = without_loans(&job, *contents, copy);
+    struct matrix shared = matrix_without_loans(&job, *contents, copy);
     object_adopt(&job, copy, &shared);
     return job_end(&job);
 }

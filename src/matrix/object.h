@@ -73,6 +73,10 @@ GrB_Info object_duplicate(struct object **copy, struct object *original);
 GrB_Info object_clear(struct object *object);
 void object_free(struct object *object);
 
+/* A with a copy of each array that was lent to some other object than `keeper`: a lender frees its
+ * memory once that object is gone. */
+struct matrix matrix_without_loans(struct job *job, struct matrix a, const struct object *keeper);
+
 /* Makes `matrix` the object's contents, just as it is, unless the job has failed. */
 void object_adopt(struct job *job, struct object *object, const struct matrix *matrix);
 

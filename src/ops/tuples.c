@@ -209,7 +209,8 @@ static void extract_into_vectors_in(struct job *job, void *context)
         if (vectors[k] && lists[k].slots == 0)
             lists[k] = matrix_empty(job, lists[k]);
         if (vectors[k])
-            lists[k] = matrix_conform(job, &lists[k], vectors[k]->policy);
+            lists[k] = matrix_without_loans(job, matrix_conform(job, &lists[k], vectors[k]->policy),
+                                            vectors[k]);
     }
     /* The values go first: they are the source's own, and the source may be one of the outputs. */
     for (int k = VALUE_LIST; k >= 0 && job_ok(job); k--) {
