@@ -77,8 +77,10 @@ GrB_Info object_set(struct object *object, int64_t i, int64_t j, const void *val
         p = at.row * a->width + at.column;
         flip_presence(object, p, true);
     }
-    if (!a->iso)
+    if (!a->iso) {
+        buffer_change(a->values, HOST);
         memcpy(value_at(&view, p), value, view.value_size);
+    }
     object_drop_transpose(object);
     return GrB_SUCCESS;
 }
