@@ -79,12 +79,23 @@ static GrB_Info download(struct buffer *buffer)
     return info;
 }
 
+/* What is on the host alone stays: it takes no room on the device, and an iterator may be in it. */
+static void drop_derived_from_device(struct buffer *buffer)
+{
+    for (int kind = 0; kind < DERIVED_KINDS; kind++) {
+        if (buffer->derived[kind] && buffer->derived[kind]->copies[DEVICE]) {
+            buffer_release(buffer->derived[kind]);
+            buffer->derived[kind] = NULL;
+        }
+    }
+}
+
 static bool move_oldest_home(void)
 {
     for (struct buffer *buffer = ring.newer; buffer != &ring; buffer = buffer->newer) {
         if (buffer->pins == 0 && download(buffer) == GrB_SUCCESS) {
             drop_copy(buffer, DEVICE);
-            drop_derived(buffer);
+            drop_derived_from_device(buffer);
             return true;
         }
     }

@@ -12,6 +12,7 @@ enum side { HOST, DEVICE };
 /* What is worth keeping about a buffer's contents. A write drops it, and so may a full device. */
 enum derived {
     DERIVED_NARROW_COLUMNS,  /* of 64-bit columns: the same in 32 bits */
+    DERIVED_WIDE_COLUMNS,    /* of 32-bit columns: the same in 64 bits, on the host */
     DERIVED_HOT_COLUMNS,     /* of columns: the ones with most entries */
     DERIVED_RECODED_COLUMNS, /* of columns: with those numbered apart */
     DERIVED_ROW_HEADS,       /* of row starts: a bit at each row's first entry, and their ranks */
