@@ -2,6 +2,8 @@
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
+find_library(LZ4_LIBRARY lz4 REQUIRED)
+find_library(ZSTD_LIBRARY zstd REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
@@ -31,7 +33,7 @@ set_source_files_properties(src/jit/nvrtc.c PROPERTIES
 target_compile_options(weft PRIVATE -ffp-contract=off -fno-strict-aliasing -fwrapv -fno-math-errno
                        -fno-semantic-interposition)
 target_link_libraries(weft PRIVATE weft_options OpenMP::OpenMP_C Threads::Threads ZLIB::ZLIB m
-                      ${CMAKE_DL_LIBS})
+                      ${LZ4_LIBRARY} ${ZSTD_LIBRARY} ${CMAKE_DL_LIBS})
 target_link_options(weft PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
 set_target_properties(weft PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
                       LINK_DEPENDS ${PROJECT_SOURCE_DIR}/cmake/exports.map)

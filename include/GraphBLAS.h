@@ -16,6 +16,7 @@
 #include "GraphBLAS/assign.h"
 #include "GraphBLAS/built_ins.h"
 #include "GraphBLAS/constants.h"
+#include "GraphBLAS/container.h"
 #include "GraphBLAS/contexts.h"
 #include "GraphBLAS/descriptors.h"
 #include "GraphBLAS/entrywise.h"
@@ -23,6 +24,7 @@
 #include "GraphBLAS/fields.h"
 #include "GraphBLAS/handles.h"
 #include "GraphBLAS/import.h"
+#include "GraphBLAS/iterator.h"
 #include "GraphBLAS/legacy.h"
 #include "GraphBLAS/library.h"
 #include "GraphBLAS/lifetime.h"
@@ -33,6 +35,7 @@
 #include "GraphBLAS/properties.h"
 #include "GraphBLAS/rearrange.h"
 #include "GraphBLAS/reduce.h"
+#include "GraphBLAS/serialize.h"
 #include "GraphBLAS/typed.h"
 
 #endif

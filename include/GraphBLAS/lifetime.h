@@ -23,7 +23,7 @@ GB_FOR_EACH_HANDLE(GB_DECLARE_LIFETIME)
 #define GB_WAIT_CASE(prefix, Kind) , prefix##_##Kind: prefix##_##Kind##_wait
 #define GB_ERROR_CASE(prefix, Kind) , prefix##_##Kind: prefix##_##Kind##_error
 
-#define GrB_free(object) _Generic((object) GB_FOR_EACH_HANDLE(GB_FREE_CASE))(object)
+#define GrB_free(object) _Generic((object) GB_FOR_EACH_HANDLE(GB_FREE_CASE) GB_FREE_CASE(GxB, Iterator) GB_FREE_CASE(GxB, Container))(object)
 #define GrB_wait(object, mode) _Generic((object) GB_FOR_EACH_HANDLE(GB_WAIT_CASE))(object, mode)
 #define GrB_error(message, object) _Generic((object) GB_FOR_EACH_HANDLE(GB_ERROR_CASE))(message, object)
 /* clang-format on */

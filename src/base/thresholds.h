@@ -95,6 +95,12 @@ enum {
     DEVICE_UNFIT_SPREAD = 4096,
 };
 
+/* Blobs. */
+enum {
+    BLOB_COMPRESS_MIN_BYTES = 256, /* a codec's frame and start-up outweigh what less could save */
+    BLOB_BLOCK_BYTES = 1 << 20,    /* twice zstd's window at level 1; fixed, so that blobs repeat */
+};
+
 /* Formats. */
 enum {
     EXACT_FORMAT_MAX_SLOTS = 1 << 14, /* up to here, entries are counted just to choose a format */

@@ -71,6 +71,15 @@ struct matrix matrix_with_columns(struct job *job, const struct matrix *a, bool 
     return c;
 }
 
+/* What is remembered about a buffer holds for one length, and this one is to have another. */
+static struct buffer *with_no_past(struct job *job, struct buffer *buffer, enum side side)
+{
+    if (buffer->references > 1)
+        return job_unshared(job, buffer);
+    buffer_change(buffer, buffer->copies[side] ? side : side == HOST ? DEVICE : HOST);
+    return buffer;
+}
+
 /* A buffer around one array, once it is known to be large enough. */
 static struct buffer *borrowed(struct job *job, const struct arrays *arrays, enum part part,
                                size_t needed)
@@ -82,7 +91,11 @@ static struct buffer *borrowed(struct job *job, const struct arrays *arrays, enu
     if (array->bytes < needed)
         job_fail(job, GrB_INVALID_VALUE, "the array of the %s has %zu bytes, but needs %zu", name,
                  array->bytes, needed);
-    if (array->buffer || !job_ok(job))
+    if (!job_ok(job))
+        return NULL;
+    if (array->buffer && part != PART_VALUES && array->bytes > needed)
+        return with_no_past(job, array->buffer, arrays->side);
+    if (array->buffer)
         return array->buffer;
     if (!array->memory)
         return job_new(job, 0, 1);

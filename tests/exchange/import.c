@@ -54,7 +54,7 @@ Test(import, every_storage_is_copied_out_and_in)
         OK(GB_TYPED(Matrix_export, NAME)(starts, sorted, found, &two, &two, &two, GrB_CSR_FORMAT, \
                                          matrix));                                                \
         expect_swapped(given, found, sizeof(T), sorted);                                          \
-        GrB_free(&matrix);                                                                        \
+        GrB_Matrix_free(&matrix);                                                                 \
     }
 #define TRY_BUILT_IN(NAME, T) TRY_TYPE(NAME, T, GB_PREFIX_##NAME(NAME), 0, 1)
 

@@ -125,6 +125,15 @@ GrB_Descriptor descriptor_with(int field, int32_t value)
     return descriptor;
 }
 
+struct blob blob_of(GrB_Matrix matrix, int compression)
+{
+    struct blob blob;
+    GrB_Descriptor descriptor = descriptor_with(GxB_COMPRESSION, compression);
+    OK(GxB_Matrix_serialize(&blob.bytes, &blob.size, matrix, descriptor));
+    GrB_free(&descriptor);
+    return blob;
+}
+
 void *heap_copy(const void *data, size_t bytes)
 {
     void *copy = malloc(bytes ? bytes : 1);

@@ -34,6 +34,13 @@ GrB_Index entries_of(GrB_Matrix matrix);
 int32_t property_of(GrB_Matrix matrix, int field);
 GrB_Descriptor descriptor_with(int field, int32_t value);
 
+struct blob {
+    void *bytes;
+    GrB_Index size;
+};
+
+struct blob blob_of(GrB_Matrix matrix, int compression);
+
 /* A copy from malloc. */
 void *heap_copy(const void *data, size_t bytes);
 

@@ -132,6 +132,11 @@ int cuEventSynchronize(void *event)
     return cuEventRecord(event, NULL);
 }
 
+int cuStreamWaitEvent(void *stream, void *event, unsigned flags)
+{
+    return cuEventRecord(event, NULL);
+}
+
 int cuEventDestroy_v2(void *event)
 {
     return cuEventRecord(event, NULL);

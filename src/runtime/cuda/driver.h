@@ -41,6 +41,7 @@ struct pool_properties {
     X(cuDevicePrimaryCtxRetain, (void **context, int device))                             \
     X(cuCtxSetCurrent, (void *context))                                                   \
     X(cuStreamSynchronize, (void *stream))                                                \
+    X(cuStreamWaitEvent, (void *stream, void *event, unsigned flags))                     \
     X(cuMemPoolCreate, (void **pool, const struct pool_properties *properties))           \
     X(cuMemPoolSetAttribute, (void *pool, int attribute, void *value))                    \
     X(cuMemPoolTrimTo, (void *pool, size_t bytes))                                        \

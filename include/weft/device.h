@@ -1,0 +1,77 @@
+/* Sharing arrays with other GPU code without a copy, and moving an object to a side.
+ *
+ * A `stream` is a cudaStream_t, or NULL for the legacy default stream, on which Weft itself works.
+ * Each call orders the two as its comment says. Arrays are on Weft's GPU, in its primary context.
+ */
+#ifndef WEFT_DEVICE_H
+#define WEFT_DEVICE_H
+
+#include "weft/settings.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct {
+    void *address; /* a multiple of 16 */
+    size_t bytes;
+    void *owner; /* NULL for your own memory; else your share in Weft's, which you must release */
+} weft_array;
+
+typedef struct {
+    GrB_Type type;
+    GrB_Index rows;
+    GrB_Index columns;
+    GrB_Index entries; /* set by borrow; otherwise the last offset says */
+    weft_array offsets;
+    weft_array indices;
+    weft_array values;
+    int offset_bits; /* 32 or 64 */
+    int index_bits;  /* 32 or 64 */
+    bool by_column;  /* CSC */
+    bool iso;        /* `values` has one value, which every entry has */
+    bool jumbled;    /* a row's indices may be in any order */
+} weft_csr;
+
+typedef struct {
+    GrB_Type type;
+    GrB_Index rows;
+    GrB_Index columns; /* 1 for a vector */
+    weft_array values; /* with no gaps between rows */
+    bool by_column;
+} weft_dense;
+
+/* Memory that you can fill on `stream` and then hand over. */
+GrB_Info weft_array_new(weft_array *array, size_t bytes, void *stream);
+
+/* Gives up a share, once the work now on `stream` is done, and clears the struct. */
+GrB_Info weft_array_release(weft_array *array, void *stream);
+
+/* A new object around arrays that the work now on `stream` will have filled. An array with an owner
+ * is handed over, and its struct cleared. Your own memory is only lent: Weft never writes or frees
+ * it, and you keep it as it is until the object is freed and weft_stream_wait has been called.
+ * Indices are trusted unless the descriptor has GxB_SECURE_IMPORT. */
+GrB_Info weft_matrix_from_csr(GrB_Matrix *A, weft_csr *csr, void *stream, GrB_Descriptor desc);
+GrB_Info weft_matrix_from_dense(GrB_Matrix *A, weft_dense *dense, void *stream);
+GrB_Info weft_vector_from_dense(GrB_Vector *v, weft_dense *dense, void *stream);
+
+/* Shares in an object's arrays, for later work on `stream` to read. They keep their contents and
+ * their place until released, even if the object changes or is freed. Beforehand set `by_column`,
+ * and `iso` if you can take it; the rest is filled in. A dense object must have every entry. */
+GrB_Info weft_matrix_borrow_csr(weft_csr *csr, GrB_Matrix A, void *stream);
+GrB_Info weft_matrix_borrow_dense(weft_dense *dense, GrB_Matrix A, void *stream);
+GrB_Info weft_vector_borrow_dense(weft_dense *dense, GrB_Vector v, void *stream);
+
+/* Makes later work on `stream` wait for all that Weft has been given. The host does not wait. */
+GrB_Info weft_stream_wait(void *stream);
+
+/* WEFT_BACKEND_CUDA copies the object to the GPU ahead of its use. WEFT_BACKEND_CPU brings it home,
+ * and frees the GPU memory that nothing else shares. No other thread may be using the object. */
+GrB_Info weft_matrix_move(GrB_Matrix A, weft_backend side);
+GrB_Info weft_vector_move(GrB_Vector v, weft_backend side);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

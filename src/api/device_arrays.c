@@ -1,0 +1,261 @@
+/* Sharing device arrays. A weft_array's owner is a pinned reference to a buffer, so the array can
+ * be neither moved home nor written in place while the user holds it. */
+#include "weft/device.h"
+
+#include "api/delivery.h"
+#include "api/objects.h"
+#include "matrix/arrays.h"
+#include "matrix/launch.h"
+#include "runtime/device.h"
+#include "runtime/streams.h"
+
+/* The widest load that a kernel makes. */
+enum { ALIGNMENT = 16 };
+
+static void drop_share(weft_array *array)
+{
+    if (!array || !array->owner)
+        return;
+    buffer_unpin(array->owner);
+    buffer_release(array->owner);
+    *array = (weft_array){0};
+}
+
+static GrB_Info make_array(weft_array *array, size_t bytes, void *stream)
+{
+    struct buffer *buffer;
+    CHECK(check_pointer(array, "the array"));
+    CHECK(device_open());
+    CHECK(buffer_new(&buffer, bytes, DEVICE));
+    weft_array made = {buffer->copies[DEVICE], bytes, buffer};
+    GrB_Info info = stream_follow(stream, LIBRARY_STREAM);
+    if (info == GrB_SUCCESS)
+        *array = made;
+    else
+        drop_share(&made);
+    return info;
+}
+
+static GrB_Info release_array(weft_array *array, void *stream)
+{
+    CHECK(check_pointer(array, "the array"));
+    if (array->owner)
+        CHECK(stream_follow(LIBRARY_STREAM, stream));
+    drop_share(array);
+    return GrB_SUCCESS;
+}
+
+static GrB_Info describe_array(struct arrays *arrays, enum part part, const weft_array *given)
+{
+    struct buffer *owner = given->owner;
+    const char *name = part_name(part, arrays->by_column);
+    if ((uintptr_t)given->address % ALIGNMENT)
+        return fail(GrB_INVALID_VALUE, "the address of the %s is not a multiple of %d", name,
+                    ALIGNMENT);
+    if (owner && (owner->copies[DEVICE] != given->address || owner->bytes < given->bytes))
+        return fail(GrB_INVALID_VALUE, "the address or the size of the %s is not its owner's",
+                    name);
+    struct array *array = &arrays->parts[part];
+    array->memory = owner ? NULL : given->address;
+    array->buffer = owner;
+    array->bytes = given->bytes;
+    array->lent = true;
+    return GrB_SUCCESS;
+}
+
+static GrB_Info make_object(const char *name, void *result, struct arrays *arrays,
+                            weft_array *const given[PARTS], void *stream)
+{
+    struct object *made;
+    CHECK(check_new_object(result, arrays->type));
+    for (enum part part = 0; part < PARTS; part++)
+        if (given[part])
+            CHECK(describe_array(arrays, part, given[part]));
+    CHECK(stream_follow(LIBRARY_STREAM, stream));
+    CHECK(object_for_arrays(&made, arrays));
+    CHECK(deliver_object(result, made, object_take_arrays(name, made, arrays)));
+    for (enum part part = 0; part < PARTS; part++)
+        drop_share(given[part]);
+    return GrB_SUCCESS;
+}
+
+static GrB_Info from_csr(const char *name, void *result, weft_csr *csr, void *stream,
+                         GrB_Descriptor descriptor)
+{
+    const struct descriptor *flags;
+    CHECK(clear_result(result));
+    CHECK(check_pointer(csr, "csr"));
+    CHECK(check_descriptor(&flags, descriptor));
+    if ((csr->offset_bits != 32 && csr->offset_bits != 64) ||
+        (csr->index_bits != 32 && csr->index_bits != 64))
+        return fail(GrB_INVALID_VALUE, "offset_bits is %d and index_bits %d; each must be 32 or 64",
+                    csr->offset_bits, csr->index_bits);
+    struct arrays arrays = {.type = (struct type *)csr->type,
+                            .format = SPARSE,
+                            .side = DEVICE,
+                            .height = csr->rows,
+                            .width = csr->columns,
+                            .by_column = csr->by_column,
+                            .iso = csr->iso,
+                            .jumbled = csr->jumbled,
+                            .distrusted = flags->import == GxB_SECURE_IMPORT,
+                            .parts[PART_STARTS].narrow = csr->offset_bits == 32,
+                            .parts[PART_COLUMNS].narrow = csr->index_bits == 32};
+    weft_array *given[PARTS] = {&csr->offsets, NULL, &csr->indices, NULL, &csr->values};
+    return make_object(name, result, &arrays, given, stream);
+}
+
+static GrB_Info from_dense(const char *name, void *result, enum rank rank, weft_dense *dense,
+                           void *stream)
+{
+    CHECK(clear_result(result));
+    CHECK(check_pointer(dense, "dense"));
+    if (rank == RANK_VECTOR && dense->columns != 1)
+        return fail(GrB_INVALID_VALUE, "a vector has one column, not %" PRIu64, dense->columns);
+    struct arrays arrays = {.type = (struct type *)dense->type,
+                            .format = FULL,
+                            .side = DEVICE,
+                            .height = dense->rows,
+                            .width = dense->columns,
+                            .by_column = dense->by_column || rank == RANK_VECTOR};
+    return make_object(name, result, &arrays, (weft_array *[PARTS]){[PART_VALUES] = &dense->values},
+                       stream);
+}
+
+struct borrowing {
+    void *stream;
+    struct arrays arrays;
+    weft_array shares[PARTS];
+};
+
+static void borrow_in(struct job *job, struct matrix a, void *context)
+{
+    struct borrowing *borrowing = context;
+    a = matrix_with_columns(job, &a, needs_wide_columns(a.width));
+    borrowing->arrays = arrays_of_matrix(&a, borrowing->arrays.by_column);
+    for (enum part part = 0; part < PARTS && job_ok(job); part++) {
+        struct buffer *buffer = borrowing->arrays.parts[part].buffer;
+        if (buffer && buffer->lent[HOST]) /* the share may outlive that loan */
+            buffer = job_unshared(job, buffer);
+        if (buffer && job_check(job, buffer_bring(buffer, DEVICE, &job->report.bytes_copied)))
+            borrowing->shares[part] =
+                (weft_array){buffer->copies[DEVICE], part_bytes(&a, part), buffer_retain(buffer)};
+    }
+    if (job_ok(job))
+        job_check(job, stream_follow(borrowing->stream, LIBRARY_STREAM));
+    for (enum part part = 0; part < PARTS && !job_ok(job); part++)
+        drop_share(&borrowing->shares[part]);
+}
+
+static GrB_Info borrow_csr(const char *name, weft_csr *csr, void *object, void *stream)
+{
+    CHECK(check_pointer(csr, "csr"));
+    CHECK(check_object(object, RANK_MATRIX, "A"));
+    struct arrangement wanted = {name, DEVICE, SPARSE, csr->by_column, .allows_iso = csr->iso};
+    struct borrowing got = {.stream = stream, .arrays.by_column = wanted.by_column};
+    CHECK(run_arranged(object, &wanted, borrow_in, &got));
+    *csr = (weft_csr){.type = (GrB_Type)got.arrays.type,
+                      .rows = got.arrays.height,
+                      .columns = got.arrays.width,
+                      .entries = got.arrays.entries,
+                      .offsets = got.shares[PART_STARTS],
+                      .indices = got.shares[PART_COLUMNS],
+                      .values = got.shares[PART_VALUES],
+                      .offset_bits = 64,
+                      .index_bits = got.arrays.parts[PART_COLUMNS].narrow ? 32 : 64,
+                      .by_column = wanted.by_column,
+                      .iso = got.arrays.iso};
+    return GrB_SUCCESS;
+}
+
+static GrB_Info borrow_dense(const char *name, weft_dense *dense, void *object, enum rank rank,
+                             void *stream)
+{
+    CHECK(check_pointer(dense, "dense"));
+    CHECK(check_object(object, rank, "the object"));
+    struct arrangement wanted = {name, DEVICE, FULL,
+                                 .by_column = rank == RANK_VECTOR || dense->by_column};
+    struct borrowing got = {.stream = stream, .arrays.by_column = wanted.by_column};
+    CHECK(run_arranged(object, &wanted, borrow_in, &got));
+    *dense = (weft_dense){(GrB_Type)got.arrays.type, got.arrays.height, got.arrays.width,
+                          got.shares[PART_VALUES], wanted.by_column};
+    return GrB_SUCCESS;
+}
+
+static void move_in(struct job *job, void *context)
+{
+    struct object *object = context;
+    matrix_view(job, &object->stored);
+    if (job->side == DEVICE || !job_ok(job))
+        return;
+    object_drop_transpose(object);
+    for (enum part part = 0; part < PARTS; part++) {
+        struct buffer *buffer = object->stored.buffers[part];
+        if (buffer && buffer->references == 1)
+            buffer_change(buffer, HOST);
+    }
+}
+
+static GrB_Info move(const char *name, void *object, enum rank rank, weft_backend side)
+{
+    CHECK(check_object(object, rank, "the object"));
+    if (side != WEFT_BACKEND_CPU && side != WEFT_BACKEND_CUDA)
+        return fail(GrB_INVALID_VALUE, "the side must be WEFT_BACKEND_CPU or WEFT_BACKEND_CUDA");
+    CHECK(object_finish(object));
+    return run_on(side == WEFT_BACKEND_CUDA ? DEVICE : HOST, name, move_in, object);
+}
+
+GrB_Info weft_array_new(weft_array *array, size_t bytes, void *stream)
+{
+    return ENTER(NULL, make_array(array, bytes, stream));
+}
+
+GrB_Info weft_array_release(weft_array *array, void *stream)
+{
+    return ENTER(NULL, release_array(array, stream));
+}
+
+GrB_Info weft_matrix_from_csr(GrB_Matrix *A, weft_csr *csr, void *stream, GrB_Descriptor desc)
+{
+    return ENTER(NULL, from_csr(__func__, A, csr, stream, desc));
+}
+
+GrB_Info weft_matrix_from_dense(GrB_Matrix *A, weft_dense *dense, void *stream)
+{
+    return ENTER(NULL, from_dense(__func__, A, RANK_MATRIX, dense, stream));
+}
+
+GrB_Info weft_vector_from_dense(GrB_Vector *v, weft_dense *dense, void *stream)
+{
+    return ENTER(NULL, from_dense(__func__, v, RANK_VECTOR, dense, stream));
+}
+
+GrB_Info weft_matrix_borrow_csr(weft_csr *csr, GrB_Matrix A, void *stream)
+{
+    return ENTER(NULL, borrow_csr(__func__, csr, A, stream));
+}
+
+GrB_Info weft_matrix_borrow_dense(weft_dense *dense, GrB_Matrix A, void *stream)
+{
+    return ENTER(NULL, borrow_dense(__func__, dense, A, RANK_MATRIX, stream));
+}
+
+GrB_Info weft_vector_borrow_dense(weft_dense *dense, GrB_Vector v, void *stream)
+{
+    return ENTER(NULL, borrow_dense(__func__, dense, v, RANK_VECTOR, stream));
+}
+
+GrB_Info weft_stream_wait(void *stream)
+{
+    return ENTER(NULL, stream_follow(stream, LIBRARY_STREAM));
+}
+
+GrB_Info weft_matrix_move(GrB_Matrix A, weft_backend side)
+{
+    return ENTER(A, move(__func__, A, RANK_MATRIX, side));
+}
+
+GrB_Info weft_vector_move(GrB_Vector v, weft_backend side)
+{
+    return ENTER(v, move(__func__, v, RANK_VECTOR, side));
+}
