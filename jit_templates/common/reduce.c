@@ -7,6 +7,14 @@
 
 enum { SUMS = 8 };
 
+/* GCC 12's loop vectorizer keeps only one of several sums if they wrap through an unsigned type, as
+ * those of signed integers do here. It leaves alone a loop that holds this. */
+#if defined(__GNUC__) && !defined(__CUDACC__)
+#define NO_LOOP_VECTORIZER __asm__ volatile("")
+#else
+#define NO_LOOP_VECTORIZER
+#endif
+
 GB_KERNEL(reduce_slices, struct no_arguments)
 {
     GB_DECLARE_MANY(z, sums, SUMS);
@@ -19,6 +27,7 @@ GB_KERNEL(reduce_slices, struct no_arguments)
     GB_DECLARE_SUM(total);
     int64_t p = slice.first + GB_LANE;
     for (; p + (int64_t)(SUMS - 1) * GB_LANES < slice.end; p += (int64_t)SUMS * GB_LANES) {
+        NO_LOOP_VECTORIZER;
         GB_UNROLL
         for (int64_t s = 0; s < SUMS; s++) {
             if (holds_entry(&on->a, p + s * GB_LANES)) {
