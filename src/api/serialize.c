@@ -176,7 +176,7 @@ static GrB_Info get_scalar(struct object *scalar, int field, const void *bytes, 
     return scalar_store(scalar, &built_in_types[TYPE_INT32], &integer);
 }
 
-/* Gives the text if there is a place for it, and else the room that it needs. */
+/* Gives the text, or the room that it needs: whichever there is a place for. */
 static GrB_Info get_text(char *text, size_t *room, int field, const void *bytes, size_t size)
 {
     struct blob blob;
@@ -189,7 +189,7 @@ static GrB_Info get_text(char *text, size_t *room, int field, const void *bytes,
         return refuse_field(field);
     if (text)
         memcpy(text, found, strlen(found) + 1);
-    else
+    if (room)
         *room = strlen(found) + 1;
     return GrB_SUCCESS;
 }
