@@ -21,28 +21,41 @@ GB_INLINE uint64_t key_of(const struct view *a, int64_t p, struct key_order by)
     return by.descending ? all - key : key;
 }
 
-/* Over A's slots. */
+/* Over A's slots. The stored row goes above the value in the key, or else aside. */
 GB_KERNEL(key_values, struct order_arguments)
 {
     struct walk walk = {0};
     GB_EACH(p) {
         uint64_t key = key_of(&on->a, p, k->by);
-        if (k->row_in_key) {
+        if (k->row_in_key || k->rows)
             walk_to(&on->a, &walk, p);
-            key |= (uint64_t)walk.k << 8 * on->a.value_size;
-        }
-        k->keys[p] = key;
-        k->next[p] = p;
+        k->keys[p] = k->row_in_key ? key | (uint64_t)walk.k << 8 * on->a.value_size : key;
+        if (k->rows)
+            k->rows[p] = (uint64_t)walk.k;
+        if (k->next)
+            k->next[p] = p;
     }
 }
 
 /* Over the slots, sorted by value alone. */
 GB_KERNEL(key_rows, struct order_arguments)
 {
-    GB_EACH(q) {
-        struct walk walk = {0};
-        walk_to(&on->a, &walk, k->order[q]);
-        k->keys[q] = (uint64_t)walk.k;
+    GB_EACH(q)
+        k->keys[q] = k->rows[k->order[q]];
+}
+
+/* Over A's slots, whose rows are short: each counts the keys of its row that come before its own.
+ */
+GB_KERNEL(count_places, struct order_arguments)
+{
+    struct walk walk = {0};
+    GB_EACH(p) {
+        walk_to(&on->a, &walk, p);
+        uint64_t own = k->keys[p];
+        int64_t place = walk.begin;
+        for (int64_t other = walk.begin; other < walk.end; other++)
+            place += (k->keys[other] < own) | ((k->keys[other] == own) & (other < p));
+        k->next[place] = p;
     }
 }
 

@@ -16,6 +16,7 @@ struct order_arguments {
     const int64_t *order; /* NULL: as they are stored */
     int64_t *next;
     uint64_t *keys;
+    uint64_t *rows; /* of each slot, if that is wanted */
     struct key_order by;
     bool row_in_key;
     int64_t length; /* of the runs that are in order; or how many of each row to mark */
@@ -28,7 +29,8 @@ struct extreme_arguments {
     struct key_order by;
 };
 
-extern const struct step key_values, key_rows, merge_runs, gather_in_order, flag_leaders;
+extern const struct step key_values, key_rows, count_places, merge_runs, gather_in_order,
+    flag_leaders;
 extern const struct step clear_extremes, raise_scores, raise_columns, store_extremes;
 
 #endif

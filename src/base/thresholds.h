@@ -113,6 +113,7 @@ enum {
 /* Extract, assign and the element-wise operations. */
 enum {
     ENTRIES_PER_SEARCH = 8,  /* a search for one entry costs about as much as a pass over these */
+    COUNTED_ROW_MAX = 128,   /* up to here, comparing all pairs of a row beats a radix sort */
     SORT_WORK_PER_ENTRY = 8, /* a radix sort of 64-bit keys makes about this many passes */
     INDEX_TABLE_BITS_PER_SEARCH = 64, /* a word of the table costs about half a binary search */
 };

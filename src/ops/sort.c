@@ -21,27 +21,41 @@ static bool is_built_in_family(const struct op *op, const char *prefix)
     return op->handle.built_in && strncmp(op->handle.name, prefix, strlen(prefix)) == 0;
 }
 
-/* The sort is stable, so sorting by value and then by row is sorting by both. */
-static struct buffer *order_by_keys(struct job *job, const struct matrix *given,
-                                    const struct type *type, bool descending)
+static struct buffer *order_by_counting(struct job *job, const struct matrix *a,
+                                        struct key_order by)
 {
-    struct matrix a = matrix_cast(job, given, type);
-    int value_bits = 8 * (int)type->size;
-    int row_bits = index_bits(a.row_count);
-    struct sortable items = {job_new(job, a.slots, sizeof(uint64_t)),
-                             job_new(job, a.slots, sizeof(int64_t)), a.slots, sizeof(uint64_t),
+    struct buffer *order = job_new(job, a->slots, sizeof(int64_t));
+    struct order_arguments k = {.keys = job_write(job, job_new(job, a->slots, sizeof(uint64_t))),
+                                .by = by};
+    struct kernel kernel = {.a = a, .work = a->slots * SORT_WORK_PER_ENTRY};
+    LAUNCH(job, key_values, &kernel, a->slots, k);
+    k.next = job_write(job, order);
+    LAUNCH(job, count_places, &kernel, a->slots, k);
+    return order;
+}
+
+/* The sort is stable, so sorting by value and then by row is sorting by both. */
+static struct buffer *order_by_radix(struct job *job, const struct matrix *a, struct key_order by)
+{
+    int value_bits = 8 * (int)a->type->size;
+    int row_bits = index_bits(a->row_count);
+    bool twice = row_bits + value_bits > 64;
+    struct sortable items = {job_new(job, a->slots, sizeof(uint64_t)),
+                             job_new(job, a->slots, sizeof(int64_t)), a->slots, sizeof(uint64_t),
                              sizeof(int64_t)};
-    struct order_arguments k = {.keys = job_write(job, items.keys),
-                                .next = job_write(job, items.payloads),
-                                .by = key_order_of(type, descending),
-                                .row_in_key = row_bits && row_bits + value_bits <= 64};
-    struct kernel kernel = {.a = &a};
-    LAUNCH(job, key_values, &kernel, a.slots, k);
-    job_sort(job, &items, 0, value_bits + (k.row_in_key ? row_bits : 0));
-    if (row_bits && !k.row_in_key) {
+    struct order_arguments k = {
+        .keys = job_write(job, items.keys),
+        .rows = twice ? job_write(job, job_new(job, a->slots, sizeof(uint64_t))) : NULL,
+        .next = job_write(job, items.payloads),
+        .by = by,
+        .row_in_key = row_bits && !twice};
+    struct kernel kernel = {.a = a};
+    LAUNCH(job, key_values, &kernel, a->slots, k);
+    job_sort(job, &items, 0, twice ? value_bits : value_bits + row_bits);
+    if (twice) {
         k.keys = job_write(job, items.keys);
         k.order = job_read(job, items.payloads);
-        LAUNCH(job, key_rows, &kernel, a.slots, k);
+        LAUNCH(job, key_rows, &kernel, a->slots, k);
         job_sort(job, &items, 0, row_bits);
     }
     return items.payloads;
@@ -50,6 +64,15 @@ static struct buffer *order_by_keys(struct job *job, const struct matrix *given,
 static int64_t longest_row(struct job *job, const struct matrix *a)
 {
     return a->format == FULL ? a->width : matrix_row_census(job, a).longest;
+}
+
+static struct buffer *order_by_keys(struct job *job, const struct matrix *given,
+                                    const struct type *type, bool descending)
+{
+    struct matrix a = matrix_cast(job, given, type);
+    struct key_order by = key_order_of(type, descending);
+    return longest_row(job, &a) <= COUNTED_ROW_MAX ? order_by_counting(job, &a, by)
+                                                   : order_by_radix(job, &a, by);
 }
 
 static struct buffer *order_by_merging(struct job *job, const struct matrix *a, const struct op *op)
