@@ -46,13 +46,20 @@ static int64_t size_with_diagonal(const struct object *v, int64_t k)
     return saturating_sum(object_height(v), k < 0 ? saturating_product(k, -1) : k);
 }
 
+static GrB_Info begin_diagonal(struct call *call, const struct request *request, void *input,
+                               GrB_Descriptor desc)
+{
+    bool to_matrix = request->rank == RANK_MATRIX;
+    CHECK(operation_begin(call, request));
+    CHECK(check_optional_handle(desc, HANDLE_DESCRIPTOR, "the descriptor"));
+    return operation_take(&call->a, input, to_matrix ? RANK_VECTOR : RANK_MATRIX, "the input");
+}
+
 static GrB_Info to_diagonal(const struct request *request, GrB_Vector v, int64_t k,
                             GrB_Descriptor desc)
 {
     struct call call;
-    CHECK(operation_begin(&call, request));
-    CHECK(check_optional_handle(desc, HANDLE_DESCRIPTOR, "the descriptor"));
-    CHECK(operation_take(&call.a, v, RANK_VECTOR, "v"));
+    CHECK(begin_diagonal(&call, request, v, desc));
     int64_t size = size_with_diagonal(call.a.object, k);
     CHECK(check_result(&call, operand_type(call.a), size, size));
     call.details = &k;
@@ -77,9 +84,7 @@ static GrB_Info from_diagonal(const struct request *request, GrB_Matrix a, int64
                               GrB_Descriptor desc)
 {
     struct call call;
-    CHECK(operation_begin(&call, request));
-    CHECK(check_optional_handle(desc, HANDLE_DESCRIPTOR, "the descriptor"));
-    CHECK(operation_take(&call.a, a, RANK_MATRIX, "A"));
+    CHECK(begin_diagonal(&call, request, a, desc));
     int64_t length =
         smaller(operand_height(call.a) + smaller(k, 0), operand_width(call.a) - larger(k, 0));
     CHECK(check_result(&call, operand_type(call.a), larger(length, 0), 1));

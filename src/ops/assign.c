@@ -170,14 +170,27 @@ static void assign_to_part(const struct plan *plan)
     }
 }
 
-/* C<A, structure> = A, as a search does with each frontier. */
-static bool is_masked_by_itself(const struct plan *plan)
+static bool is_mask_the_pattern_of(const struct mask *mask, const struct matrix *a)
 {
-    const struct mask *mask = plan->write.mask;
+    const struct matrix *m = mask ? &mask->matrix : NULL;
+    return m && !mask->complemented && !m->type && m->starts == a->starts && m->rows == a->rows &&
+           m->columns == a->columns && m->present == a->present;
+}
+
+/* The two special cases are C<C> = x, and C<A> = A as a search does with each frontier. */
+static void assign_to_whole(const struct plan *plan)
+{
+    const struct matrix *c = &plan->output->stored;
     const struct matrix *a = &plan->a;
-    return mask && !mask->complemented && !mask->matrix.type && !plan->write.replace &&
-           a->format != FULL && mask->matrix.starts == a->starts && mask->matrix.rows == a->rows &&
-           mask->matrix.columns == a->columns && mask->matrix.present == a->present;
+    const struct write *write = &plan->write;
+    if (a->format == FULL && a->iso && !write->accum.op && is_mask_the_pattern_of(write->mask, c)) {
+        struct matrix t = matrix_with_value(c, a);
+        write_back(plan->job, plan->output, &t, (struct write){0});
+    } else if (a->format != FULL && !write->replace && is_mask_the_pattern_of(write->mask, a)) {
+        merge_in(plan, a);
+    } else {
+        write_back(plan->job, plan->output, a, *write);
+    }
 }
 
 static void assign_in(struct job *job, void *context)
@@ -203,12 +216,10 @@ static void assign_in(struct job *job, void *context)
     }
     if (!job_ok(job))
         return;
-    if (!region_is_all(&plan.region))
-        assign_to_part(&plan);
-    else if (is_masked_by_itself(&plan))
-        merge_in(&plan, &plan.a);
+    if (region_is_all(&plan.region))
+        assign_to_whole(&plan);
     else
-        write_back(job, call->output, &plan.a, plan.write);
+        assign_to_part(&plan);
 }
 
 static int64_t assign_work(const struct call *call)

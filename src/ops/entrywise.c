@@ -109,6 +109,21 @@ GrB_Info op_apply(const struct call *call)
     return run_call(call, compute_application, work_under_mask);
 }
 
+/* Whether every entry that the operator keeps has the scalar's bytes. Zero has two forms. */
+static bool keeps_one_value(const struct op *op, const struct matrix *a,
+                            const struct matrix *scalar)
+{
+    const GrB_IndexUnaryOp equals[] = OPS_BY_TYPE(VALUEEQ);
+    enum type_code code = a->type->code;
+    if (op != (const struct op *)equals[code] || scalar->type != a->type || !scalar->values)
+        return false;
+    const void *at_home = scalar->values->copies[HOST];
+    bool nonzero = false;
+    if (at_home)
+        cast_value(&nonzero, &built_in_types[TYPE_BOOL], at_home, a->type);
+    return code < TYPE_FP32 || (code <= TYPE_FP64 && nonzero);
+}
+
 static struct matrix compute_selection(struct computation *computation)
 {
     struct job *job = computation->job;
@@ -116,11 +131,18 @@ static struct matrix compute_selection(struct computation *computation)
     struct matrix a = rows_under_mask(computation, computation->call->a);
     struct matrix scalar = scalar_matrix(job, &binding->scalar);
     struct turned_op op = op_like_output(computation);
-    if (!a.iso || op.op->positional || a.slots == 0)
-        return matrix_select(job, &a, op, &scalar);
-    /* One verdict holds for every entry. */
-    struct matrix sample = matrix_iso_value(&a);
-    return matrix_select(job, &sample, op, &scalar).slots ? a : matrix_empty(job, a);
+    if (a.iso && !op.op->positional && a.slots > 0) {
+        /* One verdict holds for every entry. */
+        struct matrix sample = matrix_iso_value(&a);
+        return matrix_select(job, &sample, op, &scalar).slots ? a : matrix_empty(job, a);
+    }
+    struct matrix t = matrix_select(job, &a, op, &scalar);
+    if (keeps_one_value(op.op, &a, &scalar))
+        t = matrix_with_value(&t, &scalar);
+    /* SuiteSparse gets a bitmap here, which bears on the format that a small output ends in. */
+    bool as_bitmap = matrix_is_dense(&a) && a.slots <= EXACT_FORMAT_MAX_SLOTS && t.slots > 0 &&
+                     op.op != (const struct op *)GrB_DIAG;
+    return as_bitmap ? matrix_as(job, &t, BITMAP) : t;
 }
 
 GrB_Info op_select(const struct call *call)

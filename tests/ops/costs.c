@@ -98,3 +98,24 @@ Test(costs, one_value_stays_one_value)
     EXPECT(C, {0, 0, 4}, {0, 1, 4});
     OK(GrB_free(&A));
 }
+
+static bool is_iso(GrB_Vector v)
+{
+    bool iso;
+    OK(GxB_Vector_iso(&iso, v));
+    return iso;
+}
+
+Test(costs, equal_values_are_stored_once)
+{
+    GrB_Vector v = VECTOR(9, {0, 0, 2}, {1, 0, 0.0}, {4, 0, 2}, {8, 0, -0.0});
+    GrB_Vector w = (GrB_Vector)EMPTY(9, 1);
+    OK(GrB_select(w, NULL, NULL, GrB_VALUEEQ_FP64, v, 0.0, NULL));
+    cr_assert_not(is_iso(w), "the two zeros differ");
+    OK(GrB_select(w, NULL, NULL, GrB_VALUEEQ_FP64, v, 2.0, NULL));
+    cr_assert(is_iso(w));
+    EXPECT(w, {0, 0, 2}, {4, 0, 2});
+    OK(GrB_assign(v, v, NULL, 7.0, GrB_ALL, 9, GrB_DESC_S));
+    cr_assert(is_iso(v));
+    EXPECT(v, {0, 0, 7}, {1, 0, 7}, {4, 0, 7}, {8, 0, 7});
+}

@@ -166,3 +166,18 @@ Test(index_vectors, the_last_of_repeated_indices_counts)
     EXPECT(w, {3, 0, 9}, {5, 0, 3});
     OK(GrB_free(&u));
 }
+
+Test(index_vectors, a_list_on_the_device_stays_there)
+{
+    GrB_Vector v;
+    OK(GrB_Vector_new(&v, GrB_INT64, 1000));
+    OK(GrB_assign(v, NULL, NULL, (int64_t)0, GrB_ALL, 1000, NULL));
+    OK(GrB_apply(v, NULL, NULL, GrB_ROWINDEX_INT64, v, (int64_t)0, NULL));
+    OK(GrB_Vector_setElement(v, (int64_t)7, 0));
+    OK(GrB_extract(v, NULL, NULL, v, v, NULL));
+    OK(GrB_extract(v, NULL, NULL, v, v, NULL));
+    weft_call_report report;
+    OK(weft_last_call(&report));
+    cr_assert_leq(report.bytes_copied, 2 * sizeof(int64_t));
+    OK(GrB_free(&v));
+}
