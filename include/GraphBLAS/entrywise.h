@@ -84,7 +84,8 @@ GrB_Info GxB_SelectOp_ttype(GrB_Type *type, GxB_SelectOp op);
 #define GB_BY_ALGEBRA(op, function)                                                             \
     _Generic((op), GrB_Semiring: function##_Semiring, GrB_Monoid: function##_Monoid,            \
              default: function##_BinaryOp)
-#define GB_BY_KIND(C, for_vector, for_matrix) _Generic((C), GrB_Vector: for_vector, default: for_matrix)
+#define GB_BY_KIND(C, for_vector, for_matrix) \
+    _Generic((C), GrB_Vector: (for_vector), default: (for_matrix))
 #define GB_BY_SCALAR(x, function) _Generic((x), GB_BY_VALUE(function), default: GrB_##function##_Scalar)
 #define GB_FIRST(first, ...) first
 

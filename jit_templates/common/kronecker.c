@@ -65,9 +65,10 @@ GB_KERNEL(kronecker_entries, struct kronecker_arguments)
         b.slot += q - previous;
         previous = q;
         if (b.slot >= row_b.end) {
-            int64_t laps = (b.slot - row_b.begin) / (row_b.end - row_b.begin);
+            int64_t length = most_of(1, row_b.end - row_b.begin);
+            int64_t laps = (b.slot - row_b.begin) / length;
             a.slot += laps;
-            b.slot -= laps * (row_b.end - row_b.begin);
+            b.slot -= laps * length;
         }
         a.j = column_at(&on->a, a.slot, row_a.begin);
         b.j = column_at(&on->b, b.slot, row_b.begin);

@@ -27,9 +27,9 @@ GB_KERNEL(key_values, struct order_arguments)
     struct walk walk = {0};
     GB_EACH(p) {
         uint64_t key = key_of(&on->a, p, k->by);
-        if (k->row_in_key || k->rows)
+        if (k->row_shift || k->rows)
             walk_to(&on->a, &walk, p);
-        k->keys[p] = k->row_in_key ? key | (uint64_t)walk.k << 8 * on->a.value_size : key;
+        k->keys[p] = k->row_shift ? key | (uint64_t)walk.k << k->row_shift : key;
         if (k->rows)
             k->rows[p] = (uint64_t)walk.k;
         if (k->next)

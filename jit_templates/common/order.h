@@ -18,7 +18,7 @@ struct order_arguments {
     uint64_t *keys;
     uint64_t *rows; /* of each slot, if that is wanted */
     struct key_order by;
-    bool row_in_key;
+    int row_shift;  /* of the row within a key; 0 if it is not there */
     int64_t length; /* of the runs that are in order; or how many of each row to mark */
     uint8_t *flags;
 };

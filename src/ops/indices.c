@@ -68,13 +68,15 @@ static void refuse_index(struct job *job, const struct indices *indices, const c
 
 static void check_range(struct job *job, const struct indices *range, const char *what)
 {
-    int64_t last = range->count - 1;
-    if (last >= 0 && (uint64_t)range->first >= (uint64_t)range->bound)
+    if (range->count == 0)
+        return;
+    if ((uint64_t)range->first >= (uint64_t)range->bound) {
         refuse_index(job, range, what, 0);
-    else if (last > 0 && range->step > 0 && last > (range->bound - 1 - range->first) / range->step)
-        refuse_index(job, range, what, last);
-    else if (last > 0 && range->step < 0 && last > -(range->first / range->step))
-        refuse_index(job, range, what, last);
+        return;
+    }
+    int64_t room = range->step > 0 ? range->bound - 1 - range->first : -range->first;
+    if (range->count - 1 > room / range->step)
+        refuse_index(job, range, what, range->count - 1);
 }
 
 static void inspect_list(struct job *job, struct indices *indices, const char *what)

@@ -48,7 +48,7 @@ static struct buffer *order_by_radix(struct job *job, const struct matrix *a, st
         .rows = twice ? job_write(job, job_new(job, a->slots, sizeof(uint64_t))) : NULL,
         .next = job_write(job, items.payloads),
         .by = by,
-        .row_in_key = row_bits && !twice};
+        .row_shift = row_bits && !twice ? value_bits : 0};
     struct kernel kernel = {.a = a};
     LAUNCH(job, key_values, &kernel, a->slots, k);
     job_sort(job, &items, 0, twice ? value_bits : value_bits + row_bits);
