@@ -128,6 +128,8 @@ bool cusparse_open(char version[MESSAGE_BYTES])
 {
     void *library = dlopen(CUSPARSE_PATH, RTLD_NOW | RTLD_LOCAL);
     if (!library)
+        library = dlopen("libcusparse.so.12", RTLD_NOW | RTLD_LOCAL);
+    if (!library)
         return fail("%s", dlerror());
     int number;
     if (!(true CUSPARSE_FUNCTIONS(FIND)) || !CUDA(SetDevice, 0) || !SPARSE(Create, &handle) ||

@@ -7,7 +7,14 @@
 #include "common/view.h"
 
 /* The slice's items, a lane taking every GB_LANES-th so that neighbours read neighbours. */
-#define GB_EACH(p) for (int64_t p = slice.first + GB_LANE; p < slice.end; p += GB_LANES)
+#if GB_LANES > 1 /* where arithmetic on 64 bits takes twice as long */
+#define GB_EACH(p)                                                                   \
+    for (int at_ = GB_LANE, length_ = (int)(slice.end - slice.first); at_ < length_; \
+         at_ += GB_LANES)                                                            \
+        if (int64_t p = slice.first + at_; true)
+#else
+#define GB_EACH(p) for (int64_t p = slice.first; p < slice.end; p++)
+#endif
 
 #define GB_DECLARE(kind, name) GB_DECLARE_MANY(kind, name, 1)
 

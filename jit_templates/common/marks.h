@@ -16,14 +16,25 @@
 
 /* The last slice also covers the word of position `count`, so that the end of the list has a rank.
  */
+#define GB_WORDS_OF_SLICE ((int)((slice.end - slice.first) >> 5) + (slice.end == on->count))
+
+#if GB_LANES > 1
+#define GB_EACH_WORD(word)                                                            \
+    for (int word_at_ = 0, words_ = GB_WORDS_OF_SLICE; word_at_ < words_; word_at_++) \
+        if (int64_t word = (slice.first >> 5) + word_at_; true)
+#define GB_EACH_BIT(p, word)                                                     \
+    if (int at_ = word_at_ * 32 + GB_LANE; at_ < (int)(slice.end - slice.first)) \
+        if (int64_t p = slice.first + at_; true)
+#else
 #define GB_EACH_WORD(word) \
-    for (int64_t word = slice.first / 32; word < slice.end / 32 + (slice.end == on->count); word++)
+    for (int64_t word = slice.first >> 5; word < (slice.first >> 5) + GB_WORDS_OF_SLICE; word++)
 #define GB_EACH_BIT(p, word) \
-    for (int64_t p = (word)*32 + GB_LANE; p < least_of(slice.end, (word)*32 + 32); p += GB_LANES)
+    for (int64_t p = (word)*32; p < least_of(slice.end, (word)*32 + 32); p++)
+#endif
 
 GB_INLINE uint32_t mark_if(bool wanted, int64_t p)
 {
-    return (uint32_t)wanted << (p & 31);
+    return (uint32_t)wanted << (GB_LANES > 1 ? 0 : p & 31);
 }
 
 GB_INLINE void set_marks(struct marks marks, int64_t word, uint32_t bits)
@@ -54,10 +65,14 @@ GB_INLINE int64_t rank_of(struct marks marks, int64_t p)
 /* Visits each marked position p of the slice, with its rank q. A lone lane jumps from bit to bit.
  */
 #if GB_LANES > 1
-#define GB_EACH_MARKED(p, q, marks) \
-    GB_EACH(p)                      \
-        if (is_marked(marks, p))    \
-            if (int64_t q = rank_of(marks, p); true)
+#define GB_EACH_MARKED(p, q, marks)                                                           \
+    if (int64_t first_rank_ = (marks).ranks[slice.first >> 5]; true)                          \
+        for (uint32_t at_ = 0, passed_ = 0, bits_; at_ < (uint32_t)(slice.end - slice.first); \
+             at_ += 32, passed_ += __popc(bits_))                                             \
+            if (bits_ = ((marks).words + (slice.first >> 5))[at_ >> 5]; bits_ >> GB_LANE & 1) \
+                if (int64_t p = slice.first + (at_ + GB_LANE),                                \
+                    q = first_rank_ + (passed_ + __popc(bits_ & ((1U << GB_LANE) - 1)));      \
+                    true)
 #else
 #define GB_EACH_MARKED(p, q, marks)                                                          \
     for (int64_t word_ = slice.first / 32, q = (marks).ranks[word_]; word_ * 32 < slice.end; \

@@ -30,12 +30,11 @@ struct pull_arguments {
     void *hot_values; /* B there, as Y */
     uint8_t *hot_exists;
     int64_t hot_count;
-    int64_t shared_count; /* how many of those fit in shared memory */
 };
 
 #define HOT_COLUMN 0x80000000U
 
-enum { HOT_COUNT_MAX = (1 << 16) - 1, HOT_TILES_THREADS = 1024 };
+enum { HOT_COUNT_MAX = (1 << 16) - 1 };
 
 struct hot_arguments {
     int64_t *counts; /* by column, and then the hot columns' entries */

@@ -11,11 +11,15 @@
 #define GB_CONSTANT(n) GB_CONSTANT_##n
 
 /* The compiler carries these constants through every accessor. */
-#define GB_FIX_LAYOUTS(operands)           \
-    if (GB_FIXED_LAYOUTS) {                \
-        (operands).a.layout = GB_LAYOUT_A; \
-        (operands).b.layout = GB_LAYOUT_B; \
-        (operands).c.layout = GB_LAYOUT_C; \
+#define GB_FIX_LAYOUTS(operands)                   \
+    if (GB_FIXED_LAYOUTS) {                        \
+        (operands).a.layout = GB_LAYOUT_A;         \
+        (operands).b.layout = GB_LAYOUT_B;         \
+        (operands).c.layout = GB_LAYOUT_C;         \
+        (operands).a.value_size = GB_VALUE_SIZE_A; \
+        (operands).b.value_size = GB_VALUE_SIZE_B; \
+        (operands).c.value_size = GB_VALUE_SIZE_C; \
+        (operands).masked = GB_MASKED;             \
     }
 
 /* `kind` is x, y or z. */

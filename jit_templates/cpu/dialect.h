@@ -45,7 +45,7 @@ GB_INLINE int bit_length(int64_t number)
     return number ? 64 - __builtin_clzll((uint64_t)number) : 0;
 }
 
-/* Joins the bits that the lanes set, lane n having set at most bit n. */
+/* A word of marks: a lone lane's own, or else bit n from whether lane n set any. */
 GB_INLINE uint32_t join_lane_bits(uint32_t bits)
 {
     return bits;

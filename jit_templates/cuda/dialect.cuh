@@ -78,7 +78,7 @@ GB_INLINE int bit_length(int64_t number)
     return 64 - __clzll(number);
 }
 
-/* Joins the bits that the lanes set, lane n having set at most bit n. */
+/* A word of marks: a lone lane's own, or else bit n from whether lane n set any. */
 GB_INLINE uint32_t join_lane_bits(uint32_t bits)
 {
     return __ballot_sync(GB_ALL_LANES, bits != 0);

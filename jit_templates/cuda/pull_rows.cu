@@ -12,13 +12,14 @@ GB_KERNEL(pull_rows, struct pull_arguments)
 {
     const struct view *a = &on->a;
     int member = GB_LANE % TEAM;
-    if (!on->masked && GB_CONSTANT(1)) {
+    if (!on->masked) {
         struct span all = {row_begin(a, slice.first), row_begin(a, slice.end)};
         all.end = least_of(all.end, all.begin + PREFETCHED_ENTRIES);
         prefetch_columns(a, all.begin, all.end);
         prefetch_values(a, all.begin, all.end);
     }
-    for (int64_t row = slice.first + GB_LANE / TEAM; row < slice.end; row += GB_LANES / TEAM) {
+    for (int at = GB_LANE / TEAM; at < (int)(slice.end - slice.first); at += GB_LANES / TEAM) {
+        int64_t row = slice.first + at;
         int64_t i = row_index(a, row);
         struct span span = {0, 0};
         if (mask_allows(on, 0, i))
@@ -26,13 +27,14 @@ GB_KERNEL(pull_rows, struct pull_arguments)
         GB_DECLARE_SUM(sum);
         for (int64_t first = span.begin; first < span.end; first += TEAM * BATCH) {
             int left = (int)least_of(span.end - first, TEAM * BATCH) - member;
+            int64_t own = first + member;
             int64_t inner[BATCH];
             bool found[BATCH];
             GB_DECLARE_MANY(x, x, BATCH);
             GB_DECLARE_MANY(y, y, BATCH);
             GB_UNROLL
             for (int n = 0; n < BATCH; n++) {
-                int64_t p = first + member + n * TEAM;
+                int64_t p = own + n * TEAM;
                 found[n] = n * TEAM < left && holds_entry(a, p);
                 inner[n] = found[n] ? column_at(a, p, span.begin) : 0;
                 if (found[n])

@@ -5,6 +5,7 @@
 #include "common/marks.h"
 #include "common/shares.h"
 
+constexpr int HOT_THREADS = GB_CONSTANT(0);
 constexpr int RUN = GB_CONSTANT(1);
 constexpr int TILE = GB_LANES * RUN;
 
@@ -59,13 +60,8 @@ GB_INLINE void load_run(const struct operands *on, const struct pull_arguments *
         run->inner[n] = is_wide(&on->a) ? sparse_column(&on->a, p + n) : columns[n];
         if (HOT && columns[n] & HOT_COLUMN) {
             uint32_t at = columns[n] & ~HOT_COLUMN;
-            bool is_shared = at < (uint32_t)k->shared_count;
-            if (on->b.layout & LAYOUT_BITMAP)
-                run->found[n] = is_shared ? hot.exists[at] : k->hot_exists[at];
-            if (is_shared)
-                run->y[n] = hot.values[at];
-            else
-                run->y[n] = *GB_AT(y, k->hot_values, at);
+            run->found[n] = !(on->b.layout & LAYOUT_BITMAP) || hot.exists[at];
+            run->y[n] = hot.values[at];
             if (GB_POSITIONAL)
                 run->inner[n] = k->hot_columns[at];
         } else {
@@ -105,76 +101,114 @@ GB_INLINE void scan_tails(const struct operands *on, gb_z *tail, bool &tail_exis
     }
 }
 
+/* A warp's way through a share. Its rows are numbered from the first that begins in it. */
+struct progress {
+    int64_t share;
+    int64_t first_row; /* among those that have entries */
+    gb_z sum[1];       /* between tiles, the first lane holds the unfinished row's */
+    bool sum_exists;
+};
+
+/* Against a full B every row has a term, so a sum with a neutral start needs no flag. */
+GB_INLINE void restart(const struct operands *on, gb_z *sum, bool &exists)
+{
+    GB_CLEAR(sum, exists);
+    exists = GB_START_IS_NEUTRAL && !(on->b.layout & LAYOUT_BITMAP);
+}
+
+GB_INLINE void finish_row(const struct operands *on, const struct pull_arguments *k,
+                          const struct progress &at, int number, const gb_z *sum, bool exists)
+{
+    if (number < 0)
+        store_carry(on, k, at.share, sum, exists);
+    else if (exists)
+        store_result(on, stored_row_numbered(k, at.first_row + number), sum, true);
+}
+
+/* The lane's run is the `length` entries from slot p. */
+template <bool HOT>
+GB_INLINE void pull_tile(const struct operands *on, const struct pull_arguments *k,
+                         struct hot_part hot, struct progress &at, int64_t p, int length)
+{
+    run_of_entries run;
+    load_run<HOT>(on, k, hot, &run, p, length);
+    uint32_t word = k->heads.words[p >> 5];
+    uint32_t heads = word >> (p & 31) & ((1u << length) - 1);
+    int lead_number =
+        (int)(k->heads.ranks[p >> 5] - at.first_row) + __popc(word & ((1u << (p & 31)) - 1)) - 1;
+    int number = lead_number;
+    bool sum_exists = at.sum_exists || (GB_START_IS_NEUTRAL && !(on->b.layout & LAYOUT_BITMAP));
+    gb_z *sum = at.sum;
+
+    GB_DECLARE(z, lead); /* of the entries before the lane's first head */
+    bool lead_exists;
+    restart(on, lead, lead_exists);
+    GB_UNROLL
+    for (int n = 0; n < RUN; n++) {
+        if (heads >> n & 1) {
+            if (number == lead_number) {
+                GB_COPY(lead, sum);
+                lead_exists = sum_exists;
+            } else if (sum_exists) {
+                store_result(on, stored_row_numbered(k, at.first_row + number), sum, true);
+            }
+            restart(on, sum, sum_exists);
+            number++;
+        }
+        if (run.found[n]) {
+            int64_t i = GB_POSITIONAL
+                            ? row_index(&on->a, stored_row_numbered(k, at.first_row + number))
+                            : 0;
+            GB_DECLARE(z, product);
+            GB_MULT(product, run.x + n, run.y + n, i, run.inner[n], 0);
+            GB_ACCUMULATE(sum, sum_exists, product);
+        }
+    }
+
+    scan_tails(on, sum, sum_exists, heads != 0);
+    GB_DECLARE(z, before);
+    GB_SHUFFLE(before, sum, GB_LANE - 1);
+    bool before_exists = __ballot_sync(GB_ALL_LANES, sum_exists) >> ((GB_LANE - 1) & 31) & 1;
+    restart(on, sum, at.sum_exists);
+    if (GB_LANE == 0) {
+        if (before_exists)
+            GB_ACCUMULATE(sum, at.sum_exists, before);
+        GB_CLEAR(before, before_exists);
+    }
+    if (heads) {
+        if (lead_exists)
+            GB_ACCUMULATE(before, before_exists, lead);
+        finish_row(on, k, at, lead_number, before, before_exists);
+    }
+}
+
 /* A slice of A's slots is a share, and a whole number of tiles. C's flags start cleared. */
 template <bool HOT>
 GB_INLINE void pull_share(const struct operands *on, const struct pull_arguments *k,
                           struct hot_part hot, struct slice slice)
 {
-    int64_t first_own = rank_of(k->heads, slice.first);
-    auto finish = [&](int64_t number, const gb_z *sum, bool exists) {
-        if (number < first_own)
-            store_carry(on, k, slice.index, sum, exists);
-        else if (exists)
-            store_result(on, stored_row_numbered(k, number), sum, true);
-    };
+    struct progress at;
+    at.share = slice.index;
+    at.first_row = rank_of(k->heads, slice.first);
+    restart(on, at.sum, at.sum_exists);
     if (GB_LANE == 0)
-        k->carry_rows[slice.index] = stored_row_numbered(k, first_own - 1);
-
-    GB_DECLARE_SUM(sum); /* between tiles, the first lane holds the unfinished row's */
-    for (int64_t tile = slice.first; tile < slice.end; tile += TILE) {
-        int64_t p = least_of(tile + GB_LANE * RUN, slice.end);
-        int length = (int)least_of(slice.end - p, RUN);
-        if (tile + TILE < slice.end) {
-            prefetch_columns(&on->a, tile + TILE, least_of(tile + 2 * TILE, slice.end));
-            prefetch_values(&on->a, tile + TILE, least_of(tile + 2 * TILE, slice.end));
+        k->carry_rows[at.share] = stored_row_numbered(k, at.first_row - 1);
+    int left = (int)(slice.end - slice.first);
+    int64_t p = slice.first + GB_LANE * RUN;
+    for (; left >= TILE; left -= TILE, p += TILE) {
+        if (HOT && GB_CONSTANT(2) && left >= 2 * TILE) {
+            GB_PREFETCH((const uint32_t *)on->a.columns + p + TILE);
+            if (GB_READS_A)
+                GB_PREFETCH(GB_VALUE(a, p + TILE));
         }
-        run_of_entries run;
-        load_run<HOT>(on, k, hot, &run, p, length);
-        uint32_t heads = k->heads.words[p >> 5] >> (p & 31) & ((1u << length) - 1);
-        int64_t lead_number = rank_of(k->heads, p) - 1;
-        int64_t number = lead_number;
-
-        GB_DECLARE_SUM(lead); /* of the entries before the lane's first head */
-        GB_UNROLL
-        for (int n = 0; n < RUN; n++) {
-            if (heads >> n & 1) {
-                if (number == lead_number) {
-                    GB_COPY(lead, sum);
-                    lead_exists = sum_exists;
-                } else if (sum_exists) {
-                    store_result(on, stored_row_numbered(k, number), sum, true);
-                }
-                GB_CLEAR(sum, sum_exists);
-                number++;
-            }
-            if (run.found[n]) {
-                int64_t i = GB_POSITIONAL ? row_index(&on->a, stored_row_numbered(k, number)) : 0;
-                GB_DECLARE(z, product);
-                GB_MULT(product, run.x + n, run.y + n, i, run.inner[n], 0);
-                GB_ACCUMULATE(sum, sum_exists, product);
-            }
-        }
-
-        scan_tails(on, sum, sum_exists, heads != 0);
-        GB_DECLARE(z, before);
-        GB_SHUFFLE(before, sum, GB_LANE - 1);
-        bool before_exists = __ballot_sync(GB_ALL_LANES, sum_exists) >> ((GB_LANE - 1) & 31) & 1;
-        GB_CLEAR(sum, sum_exists);
-        if (GB_LANE == 0) {
-            if (before_exists)
-                GB_ACCUMULATE(sum, sum_exists, before);
-            GB_CLEAR(before, before_exists);
-        }
-        if (heads) {
-            if (lead_exists && !before_exists)
-                GB_COPY(before, lead);
-            else if (lead_exists)
-                GB_ADD(before, lead);
-            finish(lead_number, before, before_exists || lead_exists);
-        }
+        pull_tile<HOT>(on, k, hot, at, p, RUN);
     }
+    if (left)
+        pull_tile<HOT>(on, k, hot, at, least_of(p, slice.end),
+                       max(0, min(RUN, left - GB_LANE * RUN)));
     if (GB_LANE == 0)
-        finish(rank_of(k->heads, slice.end) - 1, sum, sum_exists);
+        finish_row(on, k, at, (int)(rank_of(k->heads, slice.end) - at.first_row) - 1, at.sum,
+                   at.sum_exists);
 }
 
 /* Over A's slots. */
@@ -194,18 +228,18 @@ GB_KERNEL(gather_hot, struct pull_arguments)
 
 /* One block for each multiprocessor, which it fills with the hottest part of B: reading B at random
  * is what limits the plain kernel. The sums are the same, bit for bit. */
-GB_BLOCK_KERNEL(pull_hot_tiles, struct pull_arguments, HOT_TILES_THREADS)
+GB_BLOCK_KERNEL(pull_hot_tiles, struct pull_arguments, HOT_THREADS)
 {
     GB_DYNAMIC_SHARED(memory);
     gb_y *values = (gb_y *)memory;
-    uint8_t *exists = (uint8_t *)(values + k->shared_count);
-    for (int n = (int)threadIdx.x; n < k->shared_count; n += HOT_TILES_THREADS) {
+    uint8_t *exists = (uint8_t *)(values + k->hot_count);
+    for (int n = (int)threadIdx.x; n < k->hot_count; n += HOT_THREADS) {
         values[n] = *GB_AT(y, k->hot_values, n);
         if (on->b.layout & LAYOUT_BITMAP)
             exists[n] = k->hot_exists[n];
     }
     __syncthreads();
-    constexpr int WARPS = HOT_TILES_THREADS / GB_LANES;
+    constexpr int WARPS = HOT_THREADS / GB_LANES;
     for (int64_t share = slice.index * WARPS + GB_WARP; share < k->shares;
          share += on->count * WARPS) {
         int64_t first = share * k->share_length;

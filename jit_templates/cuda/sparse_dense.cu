@@ -1,10 +1,11 @@
 /* C = A * B for sparse A and dense B. A team of lanes spans a panel of B's columns, each lane with
- * a run of neighbouring values that it loads and stores as a vector. The team passes once over a
- * share of A's entries, so that the teams of a warp stay in step whatever the rows' lengths. */
+ * a run of neighbouring values that it loads and stores as a vector. A warp takes a share of A's
+ * entries, reads them 32 at a time, and deals those of each row to its teams. */
 #include "common/shares.h"
 
 constexpr int TEAM = GB_CONSTANT(0);
 constexpr int RUN = GB_CONSTANT(1); /* it divides the width */
+constexpr int TEAMS = GB_LANES / TEAM;
 constexpr int BATCH = GB_CONSTANT(2) < TEAM ? GB_CONSTANT(2) : TEAM;
 
 /* A run that is as long as a machine word, or a vector, is aligned as one. */
@@ -32,16 +33,34 @@ GB_INLINE void clear_sums(const struct operands *on, struct lane *lane)
         GB_CLEAR(lane->sums.items + v, lane->exist.items[v]);
 }
 
+GB_INLINE void gather_teams(const struct operands *on, struct lane *lane)
+{
+    GB_UNROLL
+    for (int distance = TEAM; distance < GB_LANES; distance *= 2) {
+        run_of<gb_z> sums;
+        run_of<bool> exist;
+        GB_SHUFFLE(&sums, &lane->sums, GB_LANE ^ distance);
+        GB_SHUFFLE(&exist, &lane->exist, GB_LANE ^ distance);
+        GB_UNROLL
+        for (int v = 0; v < RUN; v++)
+            if (exist.items[on->b.layout & LAYOUT_BITMAP ? v : 0])
+                GB_ACCUMULATE(lane->sums.items + v, lane->exist.items[v], sums.items + v);
+    }
+}
+
 GB_INLINE void finish_row(const struct operands *on, const struct pull_arguments *k,
                           struct lane *lane)
 {
+    if (__any_sync(GB_ALL_LANES, lane->exist.items[0]) || on->b.layout & LAYOUT_BITMAP)
+        gather_teams(on, lane);
+    bool stores = lane->in_panel && GB_LANE < TEAM;
     bool own = lane->row >= lane->first_own;
     int64_t q = (own ? lane->row : lane->share) * on->c.width + lane->j;
     gb_z *values = (gb_z *)(own ? on->c.values : k->carries);
     uint8_t *exists = own ? on->c.present : k->carry_exists;
-    if (lane->in_panel && values && (lane->exist.items[0] || on->b.layout & LAYOUT_BITMAP))
+    if (stores && values && (lane->exist.items[0] || on->b.layout & LAYOUT_BITMAP))
         *(run_of<gb_z> *)(values + q) = lane->sums;
-    if (lane->in_panel && exists)
+    if (stores && exists)
         *(run_of<bool> *)(exists + q) = lane->exist;
     clear_sums(on, lane);
 }
@@ -73,7 +92,7 @@ GB_INLINE void add_entry(const struct operands *on, struct lane *lane, gb_x *x,
     }
 }
 
-/* One of a team's next entries of A. Past the share's end it is the last one again. */
+/* The lane's one of 32 entries of A. Past the share's end it is the last one again. */
 struct entry {
     int64_t inner;
     gb_x x;
@@ -82,44 +101,52 @@ struct entry {
 GB_INLINE struct entry load_entry(const struct operands *on, int64_t first, int at, int length)
 {
     struct entry entry;
-    int64_t p = first + min(at + GB_LANE % TEAM, length - 1);
+    int64_t p = first + min(at + GB_LANE, length - 1);
     entry.inner = sparse_column(&on->a, p);
     GB_LOAD_A(&entry.x, p);
     return entry;
 }
 
+/* Adds the entries that lanes begin .. end - 1 hold, which are of one row. */
+GB_INLINE void add_entries(const struct operands *on, struct lane *lane, const struct entry &entry,
+                           int begin, int end)
+{
+    for (; begin < end; begin += TEAMS * BATCH) {
+        int own = begin + GB_LANE / TEAM;
+        int64_t inner[BATCH];
+        run_of<gb_b> runs[BATCH];
+        GB_UNROLL
+        for (int n = 0; n < BATCH; n++) {
+            int holder = (own + n * TEAMS) & (GB_LANES - 1);
+            inner[n] = is_wide(&on->a) ? __shfl_sync(GB_ALL_LANES, entry.inner, holder)
+                                       : __shfl_sync(GB_ALL_LANES, (uint32_t)entry.inner, holder);
+            if (own + n * TEAMS < end)
+                runs[n] = load_run(on, inner[n] * on->b.width + lane->j);
+        }
+        GB_UNROLL
+        for (int n = 0; n < BATCH; n++) {
+            GB_DECLARE(x, x);
+            if (GB_READS_A)
+                GB_SHUFFLE(x, &entry.x, own + n * TEAMS);
+            if (own + n * TEAMS < end)
+                add_entry(on, lane, x, runs[n], inner[n]);
+        }
+    }
+}
+
 GB_INLINE void multiply_entries(const struct operands *on, const struct pull_arguments *k,
                                 struct lane *lane, int64_t first, int length)
 {
-    uint32_t team = team_mask(TEAM);
-    int leader = GB_LANE & ~(TEAM - 1);
     auto end_of_row = [&] { return (int)least_of(on->a.starts[lane->row + 1] - first, length); };
     int row_end = end_of_row();
     struct entry next = load_entry(on, first, 0, length);
-    for (int at = 0; at < length; at += TEAM) {
+    for (int chunk = 0; chunk < length; chunk += GB_LANES) {
         struct entry entry = next;
-        next = load_entry(on, first, at + TEAM, length);
-        for (int member = 0; member < TEAM && at + member < length; member += BATCH) {
-            int64_t inner[BATCH];
-            run_of<gb_b> runs[BATCH];
-            GB_UNROLL
-            for (int n = 0; n < BATCH; n++) {
-                inner[n] = is_wide(&on->a)
-                               ? __shfl_sync(team, entry.inner, leader + member + n)
-                               : __shfl_sync(team, (uint32_t)entry.inner, leader + member + n);
-                runs[n] = load_run(on, inner[n] * on->b.width + lane->j);
-            }
-            GB_UNROLL
-            for (int n = 0; n < BATCH; n++) {
-                GB_DECLARE(x, x);
-                if (GB_READS_A)
-                    shuffle_value(x, &entry.x, leader + member + n, team);
-                if (at + member + n >= length)
-                    break;
-                for (; at + member + n == row_end; lane->row++, row_end = end_of_row())
-                    finish_row(on, k, lane);
-                add_entry(on, lane, x, runs[n], inner[n]);
-            }
+        next = load_entry(on, first, chunk + GB_LANES, length);
+        for (int at = chunk; at < min(length, chunk + GB_LANES); at = row_end) {
+            for (; at == row_end; lane->row++, row_end = end_of_row())
+                finish_row(on, k, lane);
+            add_entries(on, lane, entry, at - chunk, min(row_end - chunk, GB_LANES));
         }
     }
 }
@@ -134,12 +161,11 @@ GB_KERNEL(find_cuts, struct pull_arguments)
     }
 }
 
-/* Over the panels times the shares. A panel at a time keeps more of B in the cache. */
+/* Over the panels times the shares, one to a warp. A panel at a time keeps more of B in the cache.
+ */
 GB_KERNEL(sparse_dense, struct pull_arguments)
 {
-    int64_t item = slice.first + GB_LANE / TEAM;
-    if (item >= slice.end)
-        return;
+    int64_t item = slice.first;
     struct lane lane;
     int64_t j = (item / k->shares * TEAM + GB_LANE % TEAM) * RUN;
     lane.share = item % k->shares;

@@ -15,7 +15,7 @@ enum {
 /* Common templates on the GPU. */
 enum {
     DEVICE_SLICES_WANTED = 1 << 14, /* two warps for each that an H100 can hold */
-    DEVICE_SLICE_MAX = 1024,
+    DEVICE_SLICE_MAX = 512,
     DEVICE_REDUCE_SLICE = 2048, /* two rounds sum 4 M entries */
 };
 
@@ -59,29 +59,28 @@ enum {
     DOT_LOOSE_PIECE = 2048,
     HOST_DOT_TABLE_BITS = 1 << 23, /* 1 MB, about a core's second cache */
     HOST_DOT_HASH_SLICE = 2048,
-    DEVICE_DOT_HASH_LANES = 8,
-    DEVICE_DOT_HASH_BATCH = 8,
+    DEVICE_DOT_HASH_LANES = 16,
+    DEVICE_DOT_HASH_BATCH = 4,
     DEVICE_DOT_PLACES = 4096,
-    DEVICE_DOT_PIECE = 2048,
+    DEVICE_DOT_PIECE = 1024,
 };
 
 /* Products with a dense operand. */
 enum {
-    PULL_EVEN_ROWS = 3, /* rows are even if the longest is within this of the mean, or is short */
     PULL_SHORT_ROW = 64,
+    PULL_TILES_MIN_ENTRIES = 1 << 20,
     PULL_TILE_RUN = 8,
     PULL_TILE_SHARE = 2048,
     PULL_ROW_BATCH = 4,
-    PULL_ROW_PREFETCH = 1,
-    PULL_ROW_SLICE = 32,
+    PULL_ROW_SLICE = 16,
+    PULL_HOT_THREADS = 1024,
+    PULL_HOT_PREFETCH = 1,
     PULL_PLAN_USES = 4,
     PULL_PLAN_MIN_ENTRIES = 1 << 23,
     PULL_PLAN_SAMPLE = 1 << 24,
-    PULL_HOT_COLUMNS = 40960,
-    PULL_HOT_BYTES = 163 << 10,
+    PULL_HOT_BYTES = 195 << 10,
     PULL_HOT_PERCENT = 25,
     DEVICE_DENSE_SHARE = 256,
-    DEVICE_DENSE_LANES = 32,
     DEVICE_DENSE_BATCH = 4,
     HOST_DENSE_RUN_BYTES = 256, /* of sums that a CPU keeps in vector registers */
 };

@@ -133,7 +133,9 @@ static void write_facts(struct text *out, const struct jit_spec *spec)
     write_bytes(out, "TERMINAL", spec->terminal, z_size);
     text_printf(out, "#define GB_FIXED_LAYOUTS %d\n", spec->fixed_layouts);
     for (int k = 0; k < (int)LENGTH(spec->layouts); k++)
-        text_printf(out, "#define GB_LAYOUT_%c %d\n", 'A' + k, spec->layouts[k]);
+        text_printf(out, "#define GB_LAYOUT_%c %d\n#define GB_VALUE_SIZE_%c %zu\n", 'A' + k,
+                    spec->layouts[k], 'A' + k, spec->value_sizes[k]);
+    text_printf(out, "#define GB_MASKED %d\n", spec->masked);
     for (int k = 0; k < JIT_CONSTANTS; k++)
         text_printf(out, "#define GB_CONSTANT_%d %d\n", k, spec->constants[k]);
 }

@@ -44,6 +44,8 @@ struct jit_spec {
 
     bool fixed_layouts;
     uint8_t layouts[3]; /* of A, B and C */
+    size_t value_sizes[3];
+    bool masked;
     int constants[JIT_CONSTANTS];
 };
 

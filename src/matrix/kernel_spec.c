@@ -18,6 +18,11 @@ static const struct type *type_of(const struct matrix *a)
     return a ? a->type : NULL;
 }
 
+static size_t size_of(const struct type *type)
+{
+    return type ? type->size : 0;
+}
+
 static struct typing typing_of(const struct kernel *kernel)
 {
     const struct op *op = kernel->op.op;
@@ -69,7 +74,7 @@ static bool fixes_layouts(const struct kernel *kernel)
 uint64_t kernel_key(const struct kernel *kernel, enum side side)
 {
     struct typing typing = typing_of(kernel);
-    uint64_t facts[ROLES + JIT_CONSTANTS + 5] = {0};
+    uint64_t facts[ROLES + JIT_CONSTANTS + 8] = {0};
     uint64_t *fact = facts;
     for (int role = 0; role < ROLES; role++, fact++)
         if (typing.types[role])
@@ -85,9 +90,11 @@ uint64_t kernel_key(const struct kernel *kernel, enum side side)
         fact[2] = kernel->add->op->source.id;
         fact[3] = kernel->add->id;
     }
+    const struct matrix *matrices[] = {kernel->a, kernel->b, kernel->c};
+    for (size_t k = 0; k < LENGTH(matrices) && fixes_layouts(kernel); k++)
+        fact[4 + k] = size_of(type_of(matrices[k])) << 8 | matrix_layout(matrices[k], side);
     if (fixes_layouts(kernel))
-        fact[4] = 1U << 24 | matrix_layout(kernel->a, side) << 16 |
-                  matrix_layout(kernel->b, side) << 8 | matrix_layout(kernel->c, side);
+        fact[7] = kernel->mask ? 2 : 1;
     return XXH3_64bits(facts, sizeof facts);
 }
 
@@ -126,15 +133,13 @@ void kernel_describe(struct jit_spec *spec, const struct kernel *kernel, enum si
     }
     spec->fixed_layouts = fixes_layouts(kernel);
     const struct matrix *matrices[] = {kernel->a, kernel->b, kernel->c};
-    for (size_t k = 0; k < LENGTH(matrices) && spec->fixed_layouts; k++)
+    for (size_t k = 0; k < LENGTH(matrices) && spec->fixed_layouts; k++) {
         spec->layouts[k] = (uint8_t)matrix_layout(matrices[k], side);
+        spec->value_sizes[k] = size_of(type_of(matrices[k]));
+    }
+    spec->masked = spec->fixed_layouts && kernel->mask;
     for (int k = 0; k < JIT_CONSTANTS; k++)
         spec->constants[k] = kernel->constants[k];
-}
-
-static size_t size_of(const struct type *type)
-{
-    return type ? type->size : 0;
 }
 
 struct generic_algebra kernel_generic_algebra(const struct kernel *kernel)

@@ -83,40 +83,42 @@ static void pull_by_rows(const struct product *product, struct kernel kernel)
 {
     bool stops_early = monoid_stops_early(product->add);
     int batch = stops_early ? 2 : PULL_ROW_BATCH;
-    kernel.constants[1] = PULL_ROW_PREFETCH;
     int lanes = team_for(product->job, divide_up(mean_row_length(kernel.a), batch));
     kernel.constants[PULL_LANES] = stops_early && kernel.mask ? (int)smaller(lanes, 2) : lanes;
     kernel.constants[PULL_BATCH] = batch;
     int64_t rows = kernel.a->row_count;
     kernel.slice_length =
         larger(WARP / kernel.constants[PULL_LANES],
-               smaller(PULL_ROW_SLICE, rows / DEVICE_SLICES_WANTED / WARP * WARP));
+               smaller(PULL_ROW_SLICE, power_of_two_above(rows / DEVICE_SLICES_WANTED)));
     LAUNCH(product->job, gpu_pull_rows, &kernel, rows, (struct pull_arguments){0});
 }
 
-/* The bytes of each value of B, as the multiply takes it; 0 if it reads none or all are the same.
- */
-static size_t gathered_size(const struct kernel *kernel)
+/* The shared memory for each hot column: a value of B as the multiply takes it, and a flag. It is 0
+ * if no values are gathered. */
+static size_t hot_size(const struct kernel *kernel)
 {
     const struct op *op = kernel->op.op;
     if (!kernel->b->type || kernel->b->iso)
         return 0;
-    return (kernel->op.swap_operands ? op->x : op->y)->size;
+    return (kernel->op.swap_operands ? op->x : op->y)->size + 1;
+}
+
+static int64_t hot_capacity(const struct kernel *kernel)
+{
+    int64_t room = smaller(PULL_HOT_BYTES, (int64_t)device_facts()->shared_bytes);
+    return hot_size(kernel) ? room / (int64_t)hot_size(kernel) : 0;
 }
 
 static void pull_hot_tiles(struct job *job, struct kernel kernel, struct pull_arguments k)
 {
-    size_t size = gathered_size(&kernel);
-    size_t shared_size = size + (kernel.b->format == BITMAP);
-    size_t room = (size_t)smaller(PULL_HOT_BYTES, (int64_t)device_facts()->shared_bytes);
+    size_t size = hot_size(&kernel) - 1;
     k.hot_values = job_write(job, job_new(job, k.hot_count, size));
     k.hot_exists = job_write(job, job_new(job, k.hot_count, 1));
-    k.shared_count = smaller(k.hot_count, (int64_t)(room / shared_size));
     kernel.slice_length = WARP;
     LAUNCH(job, gpu_gather_hot, &kernel, k.hot_count, k);
     kernel.slice_length = 1;
-    kernel.block_threads = HOT_TILES_THREADS;
-    kernel.shared_bytes = (size_t)k.shared_count * shared_size;
+    kernel.block_threads = PULL_HOT_THREADS;
+    kernel.shared_bytes = (size_t)k.hot_count * (size + (kernel.b->format == BITMAP));
     LAUNCH(job, gpu_pull_hot_tiles, &kernel, device_facts()->processors, k);
 }
 
@@ -131,9 +133,11 @@ static void pull_by_tiles(const struct product *product, struct kernel kernel)
     allocate_carries(product, &k, 1);
     find_row_heads(job, a, &k);
     job_fill(job, kernel.c->present, 0);
+    kernel.constants[PULL_LANES] = PULL_HOT_THREADS;
     kernel.constants[PULL_VALUES] = PULL_TILE_RUN;
+    kernel.constants[2] = PULL_HOT_PREFETCH;
     kernel.slice_length = k.share_length;
-    if (gathered_size(&kernel) && use_hot_plan(job, &recoded, &k))
+    if (use_hot_plan(job, &recoded, &k, hot_capacity(&kernel)))
         pull_hot_tiles(job, kernel, k);
     else
         LAUNCH(job, gpu_pull_tiles, &kernel, a->slots, k);
@@ -151,10 +155,12 @@ static bool prefers_tiles(const struct product *product, const struct matrix *a)
     if (is_forced(WEFT_STRATEGY_PULL_TILES))
         return true;
     int64_t longest = census_of(job, a).longest;
-    if (longest <= PULL_SHORT_ROW || (product->mask && monoid_stops_early(product->add)))
+    if (product->mask && monoid_stops_early(product->add))
         return false;
-    bool fills_device = a->row_count >= DEVICE_SLICES_WANTED / 4 || longest <= PULL_TILE_SHARE;
-    return !fills_device || longest > PULL_EVEN_ROWS * mean_row_length(a);
+    if (longest <= PULL_SHORT_ROW && (product->mask || a->slots < PULL_TILES_MIN_ENTRIES))
+        return false;
+    bool fills_device = a->row_count >= DEVICE_SLICES_WANTED / 4 || longest <= PULL_TILE_SHARE / 2;
+    return !fills_device || longest > 3 * (mean_row_length(a) + 1) / 2;
 }
 
 struct matrix pull_vector(struct product *product, const struct matrix *given,
@@ -212,7 +218,7 @@ struct matrix sparse_times_dense(struct product *product, const struct matrix *g
     struct matrix c =
         dense_result(product, &a, b->width, b->format == FULL && census.filled == a.row_count);
     int64_t run = run_length(product, b);
-    int lanes = team_for(job, smaller(DEVICE_DENSE_LANES, divide_up(b->width, run)));
+    int lanes = team_for(job, divide_up(b->width, run));
     int64_t share = job->side == HOST ? HOST_SLICE / 4 : DEVICE_DENSE_SHARE;
     struct pull_arguments k = share_rows(product, &a, share, b->width);
 
@@ -224,7 +230,7 @@ struct matrix sparse_times_dense(struct product *product, const struct matrix *g
     int64_t items = saturating_product(k.shares, divide_up(b->width, run * lanes));
     int64_t carries = k.carries ? k.shares * b->width : 0;
     struct kernel plain = kernel;
-    kernel.slice_length = job->side == HOST ? 1 : WARP / lanes;
+    kernel.slice_length = 1;
     if (job->side == HOST) {
         LAUNCH(job, sparse_dense, &kernel, items, k);
         LAUNCH(job, fold_dense_carries, &plain, carries, k);

@@ -56,12 +56,12 @@ static int64_t choose_hot_columns(struct job *job, const struct matrix *a, struc
 }
 
 /* A plan is a luxury, so it is made in a job of its own, whose failure is nobody else's. */
-static void make_hot_plan(const struct matrix *given)
+static void make_hot_plan(const struct matrix *given, int64_t capacity)
 {
     struct job job;
     job_begin(&job, DEVICE);
     struct matrix a = matrix_pattern(given);
-    struct hot_arguments k = {.hot_count = smaller(a.width, PULL_HOT_COLUMNS),
+    struct hot_arguments k = {.hot_count = smaller(a.width, capacity),
                               .sampling = larger(1, a.slots / PULL_PLAN_SAMPLE)};
     struct buffer *hot = NULL;
     if (choose_hot_columns(&job, &a, &k, &hot) >= a.slots / 100 * PULL_HOT_PERCENT) {
@@ -77,16 +77,17 @@ static void make_hot_plan(const struct matrix *given)
         error_clear();
 }
 
-bool use_hot_plan(struct job *job, struct matrix *a, struct pull_arguments *k)
+bool use_hot_plan(struct job *job, struct matrix *a, struct pull_arguments *k, int64_t capacity)
 {
     bool large = a->slots >= PULL_PLAN_MIN_ENTRIES || is_forced(WEFT_STRATEGY_PULL_TILES);
-if (!job_ok(job) || !large || needs_wide_columns(a->width) || a->width > a->slots)
+    if (!job_ok(job) || !large || capacity == 0 || needs_wide_columns(a->width) ||
+        a->width > a->slots)
         return false;
     if (++a->columns->facts[FACT_USES] == UNKNOWN + PULL_PLAN_USES)
-        make_hot_plan(a);
+        make_hot_plan(a, capacity);
     struct buffer *hot = job_adopt(job, buffer_recall(a->columns, DERIVED_HOT_COLUMNS));
     struct buffer *recoded = job_adopt(job, buffer_recall(a->columns, DERIVED_RECODED_COLUMNS));
-    if (!hot || !recoded)
+    if (!hot || !recoded || hot->bytes > bytes_for(capacity, sizeof(uint32_t)))
         return false;
     a->columns = recoded;
     a->wide = false;

@@ -27,13 +27,13 @@ struct matrix push_by_scatter(struct product *product, const struct expansion *e
     struct mask mask;
     struct kernel kernel = product_kernel(product, &expansion->a, &expansion->b, &c);
     kernel.work = larger(c.slots, expansion->products);
-    LAUNCH_PLAIN(job, fill_identity, &kernel, c.slots);
     if (product->mask) {
         mask = (struct mask){matrix_as_dense(job, &product->mask->matrix),
                              product->mask->complemented};
         kernel.mask = &mask;
     }
     struct push_arguments k = {.starts = job_write(job, expansion->starts)};
+    LAUNCH_PLAIN(job, fill_identity, &kernel, c.slots);
     LAUNCH(job, push_scatter, &kernel, expansion->products, k);
     product->mask_applied = true;
     return c;

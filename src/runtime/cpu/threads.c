@@ -7,21 +7,34 @@
 #include <omp.h>
 #include <pthread.h>
 #include <string.h>
+#if __has_include(<sys/single_threaded.h>)
+#include <sys/single_threaded.h>
+#endif
 
 enum { CHUNK_BYTES = 1 << 20, BYTES_PER_WORK = 32 };
 
+static _Atomic bool parent_had_threads = true;
 static bool forked;
 static _Thread_local int overridden_limit;
 
-/* GNU OpenMP hangs in a child whose parent had started its threads. */
+/* GNU OpenMP hangs in a child whose parent had started its threads. A parent that never had a
+ * second thread, such as a server that forks its workers first, leaves the child free to start
+ * some. */
+static void note_threads_before_fork(void)
+{
+#if __has_include(<sys/single_threaded.h>)
+    parent_had_threads = !__libc_single_threaded;
+#endif
+}
+
 static void note_fork(void)
 {
-    forked = true;
+    forked = forked || parent_had_threads;
 }
 
 __attribute__((constructor)) static void watch_for_fork(void)
 {
-    pthread_atfork(NULL, NULL, note_fork);
+    pthread_atfork(note_threads_before_fork, NULL, note_fork);
 }
 
 int thread_limit(void)

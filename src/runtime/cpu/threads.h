@@ -7,7 +7,8 @@
 
 typedef void task_function(const void *context, int64_t task, int worker);
 
-/* The most threads that a call from this thread may use. After fork() it is 1. */
+/* The most threads that a call from this thread may use. It is 1 in the child of a threaded
+ * process. */
 int thread_limit(void);
 
 /* Overrides the process's setting for calls from this thread; 0 lifts the override. */
