@@ -74,8 +74,8 @@ static void check_range(struct job *job, const struct indices *range, const char
         refuse_index(job, range, what, 0);
         return;
     }
-    int64_t room = range->step > 0 ? range->bound - 1 - range->first : -range->first;
-    if (range->count - 1 > room / range->step)
+    int64_t room = range->step > 0 ? range->bound - 1 - range->first : range->first;
+    if (saturating_product(range->count - 1, larger(range->step, -range->step)) > room)
         refuse_index(job, range, what, range->count - 1);
 }
 
