@@ -6,6 +6,8 @@
 
 #include "matrix/matrix.h"
 
+#include <pthread.h>
+
 /* Updates that wait for object_finish, in the order given. Indices are the stored ones. */
 struct pending {
     int64_t count;
@@ -40,7 +42,8 @@ struct object {
     bool jumbled;   /* stored rows are not yet sorted */
     struct format_policy policy;
     struct pending pending;
-    int8_t hints[4]; /* SuiteSparse's, kept only to be read back */
+    pthread_mutex_t finishing; /* all zeros is an unlocked one */
+    int8_t hints[4];           /* SuiteSparse's, kept only to be read back */
 
     _Atomic int64_t regret[2]; /* by side: picoseconds lost for want of a copy there */
     _Atomic int64_t work_without_transpose;

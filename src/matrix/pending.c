@@ -91,10 +91,13 @@ static void finish_in(struct job *job, void *context)
     object_commit(job, object, &c);
 }
 
-GrB_Info object_finish(struct object *object)
+static bool is_finished(const struct object *object)
 {
-    if (!object->jumbled && object->pending.count == 0)
-        return GrB_SUCCESS;
+    return !object->jumbled && object->pending.count == 0;
+}
+
+static GrB_Info finish(struct object *object)
+{
     int64_t count = object->pending.count;
     struct placement placement = {"pending updates",
                                   {object},
@@ -102,6 +105,17 @@ GrB_Info object_finish(struct object *object)
                                   count *
                                       (int64_t)(2 * sizeof(int64_t) + object->stored.type->size)};
     return run_placed(&placement, finish_in, object);
+}
+
+/* In blocking mode a program may hand an object to several readers without waiting on it first. */
+GrB_Info object_finish(struct object *object)
+{
+    if (is_finished(object))
+        return GrB_SUCCESS;
+    pthread_mutex_lock(&object->finishing);
+    GrB_Info info = is_finished(object) ? GrB_SUCCESS : finish(object);
+    pthread_mutex_unlock(&object->finishing);
+    return info;
 }
 
 struct counting {
