@@ -26,8 +26,8 @@ target_compile_options(weft_options INTERFACE -Wall -Wextra -Wconversion -Wshado
 include(cmake/cuda.cmake)
 include(cmake/generated.cmake)
 include(cmake/library.cmake)
-include(cmake/command.cmake)
 include(cmake/compat.cmake)
+include(cmake/command.cmake)
 
 if(WEFT_TESTS)
   add_subdirectory(tests)

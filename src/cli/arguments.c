@@ -57,6 +57,10 @@ enum status parse_arguments(const struct command *command, char **arguments, con
             REQUIRE(parse_flag(command, &at));
         else if (count++ < command->most_operands)
             operands[count - 1] = *at;
+        if (count > 0 && command->takes_command_line) {
+            common.command_line = at;
+            break;
+        }
     }
     if (common.help || (count >= command->least_operands && count <= command->most_operands))
         return DONE;

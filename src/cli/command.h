@@ -26,13 +26,15 @@ struct command {
     const char *purpose; /* one line */
     const char *details;
     const struct flag *flags[MAX_FLAG_TABLES];
-    bool has_product; /* -o names what it makes, and not a copy of its report */
+    bool has_product;        /* -o names what it makes, and not a copy of its report */
+    bool takes_command_line; /* its first operand starts another program's arguments */
     enum status (*run)(const char *const *operands);
 };
 
 extern const struct command info_command;
 extern const struct command kernel_command;
 extern const struct command multiply_command;
+extern const struct command run_program_command;
 extern const struct command triangles_command;
 
 /* The options that every command takes. */
@@ -41,6 +43,7 @@ extern struct common_options {
     const char *backend;
     const char *output;
     const char *help;
+    char **command_line; /* from the first operand on, if the command takes one */
 } common;
 
 /* arguments.c */

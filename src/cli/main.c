@@ -4,8 +4,9 @@
 
 #include <strings.h>
 
-static const struct command *const commands[] = {&info_command, &multiply_command,
-                                                 &triangles_command, &kernel_command, NULL};
+static const struct command *const commands[] = {&info_command,        &multiply_command,
+                                                 &triangles_command,   &kernel_command,
+                                                 &run_program_command, NULL};
 
 static void print_help(FILE *to)
 {
