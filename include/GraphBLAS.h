@@ -11,6 +11,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#ifndef __cplusplus
+#include <complex.h>
+#endif
 
 #include "GraphBLAS/algebra.h"
 #include "GraphBLAS/assign.h"
