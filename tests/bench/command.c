@@ -1,40 +1,12 @@
 /* The benchmark as a command: what it reports, and that it outlives its peers. Nothing is timed. */
-#include "support/support.h"
+#include "support/shell.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-static char folder[] = "/tmp/weft-bench-XXXXXX";
-static char output[1 << 16];
-
-/* Runs a line in the test's folder, and keeps what it prints. */
-static int shell(const char *line)
-{
-    char command[2048];
-    snprintf(command, sizeof command, "cd %s && exec 2>&1 && %s", folder, line);
-    FILE *pipe = popen(command, "r"); // NOLINT(cert-env33-c): the lines are this file's own
-    cr_assert_not_null(pipe);
-    output[fread(output, 1, sizeof output - 1, pipe)] = '\0';
-    int status = pclose(pipe);
-    cr_assert(WIFEXITED(status));
-    return WEXITSTATUS(status);
-}
-
-static void set_up(void)
-{
-    cr_assert_not_null(mkdtemp(folder));
-    setenv("BUILD", WEFT_BUILD_DIR, 1);
-}
-
-static void clean_up(void)
-{
-    shell("rm -r \"$PWD\"");
-}
-
-TestSuite(bench, .init = set_up, .fini = clean_up);
+SHELL_SUITE(bench);
 
 static void bench(int status, const char *arguments)
 {
@@ -43,12 +15,12 @@ static void bench(int status, const char *arguments)
     char line[1024];
     snprintf(line, sizeof line, "\"$BUILD/weft_bench\" --shrink 30 --repeats 1 --threads 1 %s",
              arguments);
-    cr_assert_eq(shell(line), status, "%s:\n%s", arguments, output);
+    cr_assert_eq(shell(line), status, "%s:\n%s", arguments, shell_output);
 }
 
 static void expect(const char *words)
 {
-    cr_assert_not_null(strstr(output, words), "no \"%s\" in:\n%s", words, output);
+    cr_assert_not_null(strstr(shell_output, words), "no \"%s\" in:\n%s", words, shell_output);
 }
 
 /* A peer that has MKL's names, and runs `statement` in place of a product. */
@@ -63,7 +35,7 @@ static void make_faulty_peer(const char *statement)
              "echo 'int mkl_sparse_s_mv(void) { %s; return 0; }'; "
              "} | cc -shared -fPIC -x c -o peer.so -",
              statement);
-    cr_assert_eq(shell(line), 0, "%s", output);
+    cr_assert_eq(shell(line), 0, "%s", shell_output);
 }
 
 Test(bench, reports_a_faulty_peer_and_goes_on)
