@@ -23,13 +23,13 @@ GB_INLINE int64_t slot_at(const struct order_arguments *k, int64_t place)
     return k->order ? k->order[place] : place;
 }
 
-/* Asking both ways makes <= as good as <. */
+/* Asking both ways makes <= as good as <. An operator that is true whatever the values reverses. */
 GB_INLINE bool overtakes(const struct operands *on, const struct order_arguments *k, int64_t later,
                          int64_t earlier)
 {
     int64_t p = slot_at(k, later);
     int64_t q = slot_at(k, earlier);
-    return compares_true(on, p, q) && !compares_true(on, q, p);
+    return compares_true(on, p, q) && (!(GB_READS_A || GB_READS_B) || !compares_true(on, q, p));
 }
 
 /* Skips the first `count` items of the merged runs. */

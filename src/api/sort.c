@@ -36,7 +36,9 @@ static GrB_Info sort(const char *name, enum rank rank, void *values, void *origi
     CHECK(operation_take(&sorting.a, a, rank, "A"));
     CHECK(check_order(&sorting.op, op, sorting.a));
     CHECK(check_sorted(values, rank, operand_type(sorting.a), a, "C"));
-    CHECK(check_sorted(origins, rank, &built_in_types[TYPE_INT64], a, "P"));
+    CHECK(check_optional_handle(origins, HANDLE_OBJECT, "P"));
+    bool is_unsigned = origins && sorting.origins->stored.type == C_TYPE(UINT64);
+    CHECK(check_sorted(origins, rank, is_unsigned ? C_TYPE(UINT64) : C_TYPE(INT64), a, "P"));
     if (values == origins)
         return fail(GrB_NOT_IMPLEMENTED, "C and P are the same object");
     sorting.a.transposed = rank == RANK_VECTOR || flags->transpose_first;

@@ -142,8 +142,8 @@ static void sort_in(struct job *job, void *context)
         values = matrix_new_dense(job, values, FULL);
     else
         matrix_allocate_entries(job, &values, a.slots);
-    struct matrix origins =
-        matrix_with_new_values(job, &values, sorting->origins ? &built_in_types[TYPE_INT64] : NULL);
+    struct matrix origins = matrix_with_new_values(
+        job, &values, sorting->origins ? sorting->origins->stored.type : NULL);
     k.next = job_write(job, origins.values);
     bool unchanged = a.format == FULL && a.iso && !sorting->origins;
     LAUNCH(job, gather_in_order, (&(struct kernel){.a = &a, .c = &values}), unchanged ? 0 : a.slots,
