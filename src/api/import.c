@@ -2,6 +2,7 @@
 #include "api/objects.h"
 
 #include "api/delivery.h"
+#include "api/interface.h"
 #include "matrix/arrays.h"
 #include "ops/tuples.h"
 
@@ -92,7 +93,8 @@ static GrB_Info fill(struct lists *lists)
         for (int k = 0; k < LISTS; k++)
             bytes = saturating_sum(bytes, (int64_t)list_bytes(lists, k));
         struct placement placement = {lists->name, {NULL}, bytes / (int64_t)sizeof *lengths, bytes};
-        return run_placed(&placement, import_compressed_in, lists);
+        GrB_Info info = run_placed(&placement, import_compressed_in, lists);
+        return info == GrB_INDEX_OUT_OF_BOUNDS && interface->has_quirks ? GrB_INVALID_OBJECT : info;
     }
     if (lengths[FIRST] != lengths[VALUES] || lengths[SECOND] != lengths[VALUES] ||
         lengths[VALUES] > GxB_INDEX_MAX)

@@ -10,6 +10,7 @@ struct interface {
     GrB_Info jit_error; /* the codes by which the client knows these failures */
     GrB_Info gpu_error;
     int gpu_id_field; /* the field that names one GPU, or 0 if there is none */
+    bool has_quirks;  /* it departs from the standard where its clients count on that */
 };
 
 extern const struct interface *interface;

@@ -2,6 +2,29 @@
 #include "api/parcel.h"
 
 #include "api/delivery.h"
+#include "api/interface.h"
+#include "base/memory.h"
+
+/* Version 9 asks of a bitmap's values only a byte for each position, and python-graphblas has come
+ * to count on that. It would read past the array; here the rest are zeros. */
+static GrB_Info take_arrays(const char *name, struct object *object, struct arrays *arrays)
+{
+    struct array given = arrays->parts[PART_VALUES];
+    int64_t positions = matrix_area(&object->stored);
+    size_t needed = bytes_for(positions, arrays->type->size);
+    if (!interface->has_quirks || arrays->format != BITMAP || arrays->iso || !given.memory ||
+        given.memory == arrays->parts[PART_PRESENT].memory || given.bytes >= needed ||
+        given.bytes < (size_t)positions)
+        return object_take_arrays(name, object, arrays);
+    void *padded = memory_new_zeroed(needed);
+    if (!padded)
+        return GrB_OUT_OF_MEMORY;
+    arrays->parts[PART_VALUES] =
+        (struct array){.memory = memcpy(padded, given.memory, given.bytes), .bytes = needed};
+    GrB_Info info = object_take_arrays(name, object, arrays);
+    memory_free(info == GrB_SUCCESS ? given.memory : padded);
+    return info;
+}
 
 static GrB_Info pack(const char *name, void *handle, struct parcel parcel,
                      GrB_Descriptor descriptor)
@@ -26,7 +49,7 @@ static GrB_Info pack(const char *name, void *handle, struct parcel parcel,
         if (parcel.arrays[part])
             arrays.parts[part] = (struct array){.memory = *(void **)parcel.arrays[part],
                                                 .bytes = *parcel.bytes[part]};
-    CHECK(object_take_arrays(name, object, &arrays));
+    CHECK(take_arrays(name, object, &arrays));
     for (enum part part = 0; part < PARTS; part++)
         if (parcel.arrays[part])
             *(void **)parcel.arrays[part] = NULL;

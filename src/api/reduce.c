@@ -1,4 +1,5 @@
 /* Reductions. */
+#include "api/interface.h"
 #include "api/operations.h"
 
 /* `made` holds the monoid if there is none but a user's binary operator. */
@@ -9,6 +10,9 @@ static GrB_Info check_sum(struct call *call, struct monoid *made, struct algebra
     if (op->x != op->z || op->y != op->z || op->positional)
         return fail(GrB_DOMAIN_MISMATCH,
                     "%s cannot sum: it must take and give one type, and ignore positions",
+                    op_name(op));
+    if (given.kind != HANDLE_MONOID && !op->handle.built_in && interface->has_quirks)
+        return fail(GrB_NOT_IMPLEMENTED, "version 9 cannot sum by %s; make a monoid of it",
                     op_name(op));
     *made = monoid_for_folding(op);
     call->add = given.kind == HANDLE_MONOID ? given.handle

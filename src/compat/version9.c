@@ -10,6 +10,7 @@ static const struct interface version9 = {
     .jit_error = (GrB_Info)VERSION9_JIT_ERROR,
     .gpu_error = GrB_PANIC, /* it has no code for that */
     .gpu_id_field = VERSION9_GPU_ID,
+    .has_quirks = true,
 };
 
 __attribute__((constructor)) static void answer_as_version9(void)

@@ -51,6 +51,39 @@ Test(compat, loading_version_9_changes_the_answers)
     finish_library();
 }
 
+static void add(void *z, const void *x, const void *y)
+{
+    *(double *)z = *(const double *)x + *(const double *)y;
+}
+
+Test(compat, version_9_keeps_the_quirks_that_its_clients_count_on)
+{
+    GrB_Vector v;
+    GrB_Matrix A;
+    GrB_BinaryOp op;
+    GrB_Scalar sum;
+    int8_t *present = memset(malloc(4), 1, 4);
+    void *values = calloc(1, sizeof(double));
+    double x = 1;
+    start_library();
+    OK(GrB_Vector_new(&v, GrB_FP64, 4));
+    OK(GrB_Scalar_new(&sum, GrB_FP64));
+    OK(GrB_BinaryOp_new(&op, add, GrB_FP64, GrB_FP64, GrB_FP64));
+    FAILS(GrB_INVALID_VALUE, GxB_Vector_pack_Bitmap(v, &present, &values, 4, 8, false, 4, NULL));
+    open_version9();
+    OK(GxB_Vector_pack_Bitmap(v, &present, &values, 4, 8, false, 4, NULL));
+    OK(GrB_Vector_extractElement(&x, v, 3));
+    cr_expect_eq(x, 0);
+    FAILS(GrB_NOT_IMPLEMENTED, GrB_Vector_reduce_BinaryOp_Scalar(sum, NULL, op, v, NULL));
+    const GrB_Index starts[] = {0, 1};
+    FAILS(GrB_INVALID_OBJECT, GrB_Matrix_import_FP64(&A, GrB_FP64, 1, 1, starts, starts + 1, &x, 2,
+                                                     1, 1, GrB_CSR_FORMAT));
+    GrB_free(&v);
+    GrB_free(&sum);
+    GrB_free(&op);
+    finish_library();
+}
+
 /* The program finds its library through an RPATH, which LD_LIBRARY_PATH could not beat. */
 static void build_client_of(const char *soname)
 {
