@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-enum { FEWEST_ENTRIES = 8, MOST_ENTRIES = 400, SEED_STEP = 64 };
+enum { FEWEST_ENTRIES = 8, MOST_ENTRIES = 400, SEEDS_EACH = 16 };
 
 COUNTED_SUITE(allocations);
 
@@ -73,16 +73,16 @@ static bool is_representative(const struct call *call, uint64_t seed)
         return false;
     int64_t computed = oracle_compute(call)->count;
     return (call->operands[MASK] || !call->complemented) && computed > 0 &&
-           entries >= FEWEST_ENTRIES &&
-           (seed >= FIRST_LARGE_SEED || entries + computed <= MOST_ENTRIES);
+           entries >= FEWEST_ENTRIES && entries + computed <= MOST_ENTRIES;
 }
 
-/* Subjects from OPERATIONS on are strategies. */
+/* Subjects from OPERATIONS on are strategies, and their even seeds are built for them. The first
+ * candidates are cases that the other tests compile anyway. */
 static struct call *draw_representative(int subject, uint64_t seed)
 {
-    for (;; seed += SEED_STEP) {
-        struct call *call = subject < OPERATIONS ? draw_operation(subject, seed)
-                                                 : draw_multiply(subject - OPERATIONS, seed);
+    for (uint64_t candidate = seed * SEEDS_EACH + seed % 2;; candidate += 2) {
+        struct call *call = subject < OPERATIONS ? draw_operation(subject, candidate)
+                                                 : draw_multiply(subject - OPERATIONS, candidate);
         if (is_representative(call, seed))
             return call;
     }
@@ -90,11 +90,10 @@ static struct call *draw_representative(int subject, uint64_t seed)
 
 static void fail_every_subject(void)
 {
-    int cases = case_count(4, 1, 1, 1);
+    int cases = case_count(6, 1, 1, 1);
     for (int subject = EWISE_ADD; subject <= OPERATIONS + WEFT_STRATEGY_SORT; subject++) {
         refusals = 0;
-        for_each_case(draw_representative, subject, cases < SEED_STEP ? cases : SEED_STEP, 0,
-                      fail_each_allocation);
+        for_each_case(draw_representative, subject, cases, 0, fail_each_allocation);
         cr_assert_gt(refusals, 0, "subject %d never ran out of memory", subject);
     }
 }

@@ -115,8 +115,8 @@ Test(known_faults, workspace_does_not_grow_with_the_products)
 {
     bool quick = test_path() == PATH_CPU_JIT || test_path() == PATH_GPU ||
                  (test_path() == PATH_GENERIC && long_tests());
-    GrB_Index n = quick ? 600 : 150;
-    size_t limit = (size_t)(quick ? 256 : 16) << 20;
+    GrB_Index n = quick ? 600 : 100;
+    size_t limit = (size_t)(quick ? 256 : 8) << 20;
     GrB_Matrix a = matrix_of(GrB_FP64, n, n, VALUES(1));
     OK(GrB_Matrix_set_INT32(a, GxB_SPARSE, GxB_SPARSITY_CONTROL));
     host_limit_memory((int64_t)limit);

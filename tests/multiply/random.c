@@ -1,12 +1,35 @@
 /* mxm, mxv and vxm against the oracle, under each strategy. */
 #include "oracle/check.h"
 
+#include <stdlib.h>
+
 WEFT_SUITE(multiply);
+
+/* The cases in which the strategy's own kernel had to run. */
+static int own_cases, own_large_cases, own_users_cases;
+
+static void check_and_count(const struct library *weft, const struct call *call)
+{
+    check_case(weft, call);
+    if (!call->kernel)
+        return;
+    own_cases++;
+    own_large_cases += call_model(call, INPUT_A)->count + call_model(call, INPUT_B)->count > 32768;
+    own_users_cases += call->add.type == TRIPLE;
+}
 
 static void check_strategy(weft_strategy strategy)
 {
     for_each_case(draw_multiply, (int)strategy, case_count(300, 200, 60, 300),
-                  case_count(3, 1, 1, 6), check_case);
+                  case_count(3, 1, 1, 6), check_and_count);
+    if (strategy == WEFT_STRATEGY_AUTO || getenv("WEFT_TEST_SEED"))
+        return;
+    /* A 24-byte sum has no atomic form, so these strategies hand it to another. */
+    bool by_rows = strategy == WEFT_STRATEGY_ROW_HASH || strategy == WEFT_STRATEGY_ROW_BITMAP;
+    bool atomic = strategy == WEFT_STRATEGY_PUSH || (by_rows && on_device());
+    cr_assert(own_cases >= 10 && own_large_cases > 0 && (atomic || own_users_cases > 0),
+              "too few cases reach the kernel: %d, of which %d are large and %d the user's",
+              own_cases, own_large_cases, own_users_cases);
 }
 
 #define STRATEGY_TEST(name, strategy) \

@@ -3,10 +3,20 @@
 
 WEFT_SUITE(operations);
 
+/* A large case is compiled for its formats, so the compiling paths leave that to a near relative.
+ */
+static bool has_relative(enum operation operation)
+{
+    return operation == EWISE_UNION || (operation >= APPLY_FIRST && operation <= APPLY_INDEXED) ||
+           operation == EXTRACT_COLUMN || operation == ASSIGN_ROW || operation == ASSIGN_COLUMN ||
+           operation == SET_ELEMENTS;
+}
+
 static void check_operation(enum operation operation)
 {
+    int large = !has_relative(operation) || long_tests();
     for_each_case(draw_operation, (int)operation, case_count(250, 100, 30, 150),
-                  case_count(2, 1, 1, 4), check_case);
+                  case_count(2, large, large, 4), check_case);
 }
 
 #define OPERATION_TEST(name, operation) \

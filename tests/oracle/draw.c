@@ -7,7 +7,8 @@ static const int64_t ladder[] = {0,    1,    2,    31,   32,   33,   63,   64,  
                                  129,  255,  256,  257,  511,  512,  513,  1023, 1024,  1025, 2047,
                                  2048, 2049, 4095, 4096, 4097, 8191, 8192, 8193, 20011, 70001};
 
-enum { MEDIUM_RUNGS = 21, LARGE_RUNGS = 30, ALL_RUNGS = COUNT_OF(ladder) };
+/* On the shortest ladder, a call stays too small to be compiled for its formats. */
+enum { THRIFTY_RUNGS = 15, MEDIUM_RUNGS = 21, LARGE_RUNGS = 30, ALL_RUNGS = COUNT_OF(ladder) };
 
 struct draw draw_begin(int subject, uint64_t seed)
 {
@@ -18,7 +19,10 @@ struct draw draw_begin(int subject, uint64_t seed)
                         .call = scratch_new(1, sizeof *draw.call),
                         .number = (int)(seed % FIRST_LARGE_SEED),
                         .scale = seed >= FIRST_LARGE_SEED ? LARGE : RANDOM_PICK(random, scales),
-                        .rungs = MEDIUM_RUNGS};
+                        .rungs = compiles_must_be_few() ? THRIFTY_RUNGS : MEDIUM_RUNGS};
+    /* A medium case costs as much as fifty tiny ones, so very long runs have fewer of them. */
+    if (draw.scale == MEDIUM && draw.number >= 500 && random_chance(random, 0.85))
+        draw.scale = TINY;
     if (draw.scale == LARGE)
         draw.rungs = draw.number % 4 == 0 ? ALL_RUNGS : LARGE_RUNGS;
     if (random_chance(random, 0.2))
@@ -291,7 +295,9 @@ void draw_mask(struct draw *draw, struct wish wish)
     bool masked = wish.substantial || random_chance(draw->random, 0.6);
     call->replace = random_chance(draw->random, 0.4);
     call->structural = random_chance(draw->random, 0.4);
-    call->complemented = !wish.substantial && random_chance(draw->random, masked ? 0.4 : 0.03);
+    /* The complement of no mask allows nothing, which would waste a large case. */
+    call->complemented = random_chance(draw->random, masked ? 0.4 : 0.03) && !wish.substantial &&
+                         (masked || draw->scale != LARGE);
     enum palette palette = draw->palette;
     draw->palette = MASKING;
     wish.type = draw_type(draw, BUILT_INS);

@@ -69,7 +69,7 @@ static struct algebra draw_algebra(struct draw *draw, enum operation operation)
 {
     const struct algebra *table = table_for(operation);
     if (!draws_freely(draw))
-        return table[draw->scale == LARGE ? (draw->number + (int)operation) % TABLE_LENGTH
+        return table[draw->scale == LARGE ? draw->number % TABLE_LENGTH
                                           : (int)random_below(draw->random, TABLE_LENGTH)];
     struct op none = {NULL, draw_type(draw, BUILT_INS)};
     struct algebra algebra =

@@ -181,7 +181,7 @@ static const struct model *with_submatrix(const struct model *c,
 {
     struct places rows = places_in(row_selection);
     struct places columns = places_in(column_selection);
-    struct model *z = model_new(c->type, c->height, c->width);
+    struct model *z = model_like(c);
     EACH_ENTRY(x, c)
         if (first_place(&rows, x->i) < 0 || first_place(&columns, x->j) < 0)
             model_put(z, x->i, x->j, x->value);
@@ -215,7 +215,7 @@ static const struct model *built(const struct call *call)
 static const struct model *updated(const struct call *call)
 {
     const struct model *c = call_model(call, OUTPUT);
-    struct model *t = model_new(c->type, c->height, c->width);
+    struct model *t = model_like(c);
     struct model *touched = model_new(BOOL, c->height, c->width);
     for (int64_t k = call->update_count - 1; k >= 0; k--) {
         const struct entry *x = &call->updates[k].entry;
@@ -289,7 +289,7 @@ static bool allows(const struct writing *writing, int64_t i, int64_t j)
 static const struct model *written(const struct model *c, const struct model *t,
                                    struct writing writing)
 {
-    struct model *z = model_new(c->type, c->height, c->width);
+    struct model *z = model_like(c);
     EACH_ENTRY(x, c)
         if (allows(&writing, x->i, x->j) ? writing.accum.is != NULL : !writing.replace)
             model_put(z, x->i, x->j, x->value);

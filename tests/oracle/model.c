@@ -1,9 +1,9 @@
 #include "model.h"
 
+#include <malloc.h>
 #include <stdlib.h>
-#include <string.h>
 
-enum { DENSE_MAX_AREA = 4096, FIRST_CAPACITY = 64 };
+enum { DENSE_MAX_AREA = 4096, FIRST_CAPACITY = 64, KEPT_BLOCK_BYTES = 32 << 20 };
 
 struct block {
     struct block *previous;
@@ -24,6 +24,9 @@ void *scratch_new(int64_t count, size_t size)
 
 void scratch_clear(void)
 {
+    /* Or much of the time goes to faulting in what the last case had just given back. */
+    mallopt(M_MMAP_THRESHOLD, KEPT_BLOCK_BYTES);
+    mallopt(M_TRIM_THRESHOLD, 8 * KEPT_BLOCK_BYTES);
     while (latest_block) {
         struct block *block = latest_block;
         latest_block = block->previous;
@@ -61,12 +64,22 @@ static void reserve(struct model *model, int64_t capacity)
     }
 }
 
-struct model *model_new(enum type type, int64_t height, int64_t width)
+static struct model *with_capacity(enum type type, int64_t height, int64_t width, int64_t capacity)
 {
     struct model *model = scratch_new(1, sizeof *model);
     *model = (struct model){.type = type, .height = height, .width = width};
-    reserve(model, FIRST_CAPACITY);
+    reserve(model, capacity);
     return model;
+}
+
+struct model *model_new(enum type type, int64_t height, int64_t width)
+{
+    return with_capacity(type, height, width, FIRST_CAPACITY);
+}
+
+struct model *model_like(const struct model *model)
+{
+    return with_capacity(model->type, model->height, model->width, model->capacity);
 }
 
 struct value *model_at(const struct model *model, int64_t i, int64_t j)
@@ -91,7 +104,7 @@ const struct model *model_turned(const struct model *model, bool transpose)
 {
     if (!transpose)
         return model;
-    struct model *turned = model_new(model->type, model->width, model->height);
+    struct model *turned = with_capacity(model->type, model->width, model->height, model->capacity);
     EACH_ENTRY(entry, model)
         model_put(turned, entry->j, entry->i, entry->value);
     return turned;

@@ -28,6 +28,9 @@ void scratch_clear(void);
 
 struct model *model_new(enum type type, int64_t height, int64_t width);
 
+/* Empty, with the type and shape of another and as much room. */
+struct model *model_like(const struct model *model);
+
 /* NULL where there is no entry. */
 struct value *model_at(const struct model *model, int64_t i, int64_t j);
 

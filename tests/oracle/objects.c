@@ -226,7 +226,7 @@ const struct model *object_read(const struct library *library, GrB_Matrix object
                                 const struct operand *operand)
 {
     const struct model *like = operand->model;
-    struct model *model = model_new(like->type, like->height, like->width);
+    struct model *model = model_like(like);
     if (operand->kind == SCALAR) {
         struct entry entry = {.value.type = like->type};
         if (object_element(library, object, SCALAR, &entry))

@@ -110,16 +110,17 @@ static struct sigaction usual_on_fault;
 /* The fault comes again on return, and takes its usual course. */
 static void describe_fault(int signal_number)
 {
-    if (write(STDERR_FILENO, description, strlen(description)) < 0)
+    if (getpid() != test_process || write(STDERR_FILENO, description, strlen(description)) < 0)
         _exit(EXIT_FAILURE);
     sigaction(signal_number, &usual_on_fault, NULL);
 }
 
 void case_begin(uint64_t seed, const struct call *call)
 {
-    test_process = getpid();
-    if (!description[0])
+    if (!test_process) {
+        test_process = getpid();
         sigaction(SIGSEGV, &(struct sigaction){.sa_handler = describe_fault}, &usual_on_fault);
+    }
     FILE *stream = fmemopen(description, sizeof description - 1, "w");
     cr_assert_not_null(stream);
     fprintf(stream, "WEFT_TEST_SEED=%" PRIu64 " --filter %s/%s\n  ", seed,

@@ -8,8 +8,8 @@
 
 #include <dlfcn.h>
 #include <math.h>
-#include <signal.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -19,14 +19,18 @@ enum {
     CASES_PER_SUBJECT = 3600,
     CALLS_PER_DIFFERENCE = 100,
     PEER_MAX_BYTES = 1 << 28, /* it sizes some workspace by a dimension, however vast */
-    PEER_MAX_SECONDS = 20
+    CASE_MAX_SECONDS = 20
 };
 
-/* The exit status of the peer's process. The first is what a failure to make arguments gives. */
-enum verdict { AGREED, GAVE_UP = EXIT_FAILURE, DIFFERED, VERDICTS };
+enum verdict { AGREED, GAVE_UP, DIFFERED, VERDICTS };
 
 static struct library peer;
-static int verdicts[OPERATIONS][VERDICTS];
+
+/* Shared between the test and its children. */
+static volatile struct {
+    uint64_t seed;
+    int verdicts[OPERATIONS][VERDICTS];
+} * progress;
 
 static void *modest_malloc(size_t bytes)
 {
@@ -61,9 +65,10 @@ static enum verdict ask_peer(const struct call *call, const struct model *ours)
 {
     struct staged staged = stage(&peer, call);
     GrB_Info info = perform(&staged);
+    const struct model *theirs = object_read(&peer, staged.objects[OUTPUT], call->operands[OUTPUT]);
+    unstage(&staged);
     if (info == GrB_OUT_OF_MEMORY)
         return GAVE_UP;
-    const struct model *theirs = object_read(&peer, staged.objects[OUTPUT], call->operands[OUTPUT]);
     if (op_is(call->add, "ANY"))
         ours = oracle_expect(call, theirs);
     const char *difference = models_differ(theirs, ours, tolerance_of(call));
@@ -75,23 +80,46 @@ static enum verdict ask_peer(const struct call *call, const struct model *ours)
     return DIFFERED;
 }
 
-/* The peer crashes on a few calls, so each gets a process. */
-static void compare_case(const struct library *weft, const struct call *call)
+static const struct call *next_call(drawer *draw, int subject)
 {
-    const struct model *ours = checked_result(weft, call);
-    if (masks_by_negative_zero(call))
-        return;
-    pid_t child = fork();
-    if (child == 0) {
-        signal(SIGSEGV, SIG_DFL);
-        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-        alarm(PEER_MAX_SECONDS);
-        _exit((int)ask_peer(call, ours));
+    scratch_clear();
+    const struct call *call = draw(subject, progress->seed);
+    case_begin(progress->seed, call);
+    return call;
+}
+
+static void compare_until(uint64_t end, const struct library *weft, drawer *draw, int subject)
+{
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    for (; progress->seed < end; progress->seed++) {
+        const struct call *call = next_call(draw, subject);
+        alarm(CASE_MAX_SECONDS);
+        const struct model *ours = checked_result(weft, call);
+        if (!masks_by_negative_zero(call))
+            progress->verdicts[call->operation][ask_peer(call, ours)]++;
     }
-    int status = 0;
-    cr_assert(child > 0 && waitpid(child, &status, 0) == child);
-    bool answered = WIFEXITED(status) && WEXITSTATUS(status) < VERDICTS;
-    verdicts[call->operation][answered ? WEXITSTATUS(status) : GAVE_UP]++;
+}
+
+/* The peer crashes on a few calls, so a child does the work. The case that ends a child is run
+ * again here on Weft alone, which fails the test if Weft was to blame. */
+static void compare_subject(const struct library *weft, drawer *draw, int subject)
+{
+    const char *only = getenv("WEFT_TEST_SEED");
+    progress->seed = only ? strtoull(only, NULL, 10) : 0;
+    uint64_t end = only ? progress->seed + 1 : CASES_PER_SUBJECT;
+    for (; progress->seed < end; progress->seed++) {
+        pid_t child = fork();
+        if (child == 0) {
+            compare_until(end, weft, draw, subject);
+            _exit(EXIT_SUCCESS);
+        }
+        cr_assert(child > 0 && waitpid(child, NULL, 0) == child);
+        if (progress->seed < end) {
+            const struct call *call = next_call(draw, subject);
+            check_case(weft, call);
+            progress->verdicts[call->operation][GAVE_UP]++;
+        }
+    }
 }
 
 WEFT_SUITE(peer);
@@ -103,14 +131,19 @@ Test(peer, agrees_on_random_calls)
         cr_skip_test("this is for long runs on the generic path, with WEFT_TEST_PEER set");
     case_begin(0, NULL);
     start_peer(path);
+    struct library weft = library_open(RTLD_DEFAULT);
+    progress =
+        mmap(NULL, sizeof *progress, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    cr_assert(progress != MAP_FAILED);
     for (int strategy = WEFT_STRATEGY_AUTO; strategy <= WEFT_STRATEGY_SORT; strategy++)
-        for_each_case(draw_multiply, strategy, CASES_PER_SUBJECT, 2, compare_case);
+        compare_subject(&weft, draw_multiply, strategy);
     for (int operation = EWISE_ADD; operation < OPERATIONS; operation++)
-        for_each_case(draw_operation, operation, CASES_PER_SUBJECT, 2, compare_case);
+        compare_subject(&weft, draw_operation, operation);
+    library_close(&weft);
 
     int agreed = 0;
     for (int operation = 0; operation < OPERATIONS; operation++) {
-        const int *counts = verdicts[operation];
+        const volatile int *counts = progress->verdicts[operation];
         cr_log_info("%s: %d agreed, %d differed, and the peer gave up on %d",
                     operation_names[operation], counts[AGREED], counts[DIFFERED], counts[GAVE_UP]);
         cr_expect_leq(counts[DIFFERED], counts[AGREED] / CALLS_PER_DIFFERENCE,
