@@ -244,9 +244,14 @@ static bool prefers_dots(const struct problem *problem)
     bool dense = matrix_is_dense(stored(problem->a)) || matrix_is_dense(stored(problem->b));
     if (!dense && mask->height > FEW_ROWS)
         return wanted / DOT_MASK_PER_PRODUCT <= products;
-    double read = (double)wanted * (double)entries_at_most(problem->b) / (double)mask->width;
-    bool ready = matrix_is_dense(stored(problem->b)) || operand_is_ready(turned(problem->b));
-    return ready && wanted < matrix_area(mask) / 4 && read < (double)products;
+    /* Each walks a row of a if b is dense, and otherwise a column of b. */
+    double b_entries = (double)entries_at_most(problem->b);
+    double read = (double)wanted * b_entries / (double)mask->width;
+    if (matrix_is_dense(stored(problem->b)))
+        read = (double)wanted * (double)entries_at_most(problem->a) / (double)mask->height;
+    else if (!operand_is_ready(turned(problem->b)))
+        read += TRANSPOSE_WORK_PER_ENTRY * b_entries;
+    return wanted < matrix_area(mask) / 4 && read < (double)products;
 }
 
 static bool multiply_as_forced(struct matrix *t, struct problem *problem)
