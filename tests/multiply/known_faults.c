@@ -1,6 +1,8 @@
 /* Inputs that have broken similar libraries. Each stands for a kind of fault. */
 #include "support/allocator.h"
 
+#define VAST ((GrB_Index)1 << 60)
+
 static const int formats[] = {GxB_HYPERSPARSE, GxB_SPARSE, GxB_BITMAP, GxB_FULL};
 
 COUNTED_SUITE(known_faults);
@@ -129,6 +131,26 @@ Test(known_faults, workspace_does_not_grow_with_the_products)
     FREE(a);
 }
 
+/* The host sorts a million products at a time, and the device what its memory allows. */
+Test(known_faults, sums_continue_from_one_sorted_batch_to_the_next)
+{
+    static const double cycle[] = {1, 2, 3, 5, 8, 13, 21};
+    GrB_Index n = on_device() ? 40 : 110;
+    GrB_Matrix a = matrix_of(GrB_FP64, n, n, cycle, COUNT_OF(cycle));
+    OK(weft_set_strategy(WEFT_STRATEGY_SORT));
+    OK(weft_set_device_memory_limit(8 << 20));
+    OK(GrB_mxm(a, NULL, NULL, GrB_PLUS_TIMES_SEMIRING_FP64, a, a, NULL));
+    cr_assert(kernel_ran("expand_products") && kernel_ran("fill_union"));
+    for (GrB_Index i = 0; i < n; i++)
+        for (GrB_Index j = 0; j < n; j++) {
+            double sum = 0;
+            for (GrB_Index k = 0; k < n; k++)
+                sum += cycle[(i * n + k) % COUNT_OF(cycle)] * cycle[(k * n + j) % COUNT_OF(cycle)];
+            cr_assert_eq(element_of(a, i, j), sum);
+        }
+    FREE(a);
+}
+
 /* A real GPU has room for the result. Elsewhere, counting it first is only for long runs. */
 Test(known_faults, a_count_does_not_wrap)
 {
@@ -173,4 +195,33 @@ Test(known_faults, sums_keep_their_order)
         cr_assert_eq(element_of((GrB_Matrix)w, 0, 0), first);
     }
     FREE(a, ones, w);
+}
+
+/* A full matrix of one value takes no room at any size, and a mask keeps its products small. */
+Test(known_faults, a_vast_full_operand_is_never_listed)
+{
+    GrB_Matrix twos = filled(GrB_FP64, VAST, VAST, 2);
+    GrB_Matrix s = NULL;
+    OK(GrB_Matrix_new(&s, GrB_FP64, VAST, VAST));
+    OK(GrB_Matrix_build_FP64(s, (GrB_Index[]){0, 0, VAST - 1}, (GrB_Index[]){5, VAST - 1, 5},
+                             (double[]){1, 10, 100}, 3, NULL));
+    GrB_Matrix c = NULL;
+    OK(GrB_Matrix_new(&c, GrB_FP64, VAST, VAST));
+    host_limit_memory((int64_t)1 << 26);
+    OK(GrB_mxm(c, s, NULL, GrB_PLUS_TIMES_SEMIRING_FP64, s, twos, GrB_DESC_RS));
+    cr_assert(entries_of(c) == 3 && element_of(c, 0, 5) == 22 && element_of(c, VAST - 1, 5) == 200);
+    OK(GrB_mxm(c, s, NULL, GrB_PLUS_TIMES_SEMIRING_FP64, twos, s, GrB_DESC_RS));
+    cr_assert(entries_of(c) == 3 && element_of(c, 0, 5) == 202 && element_of(c, 0, VAST - 1) == 20);
+
+    GrB_Vector all = (GrB_Vector)filled(GrB_FP64, VAST, 1, 2);
+    GrB_Matrix w = NULL;
+    OK(GrB_Matrix_new(&w, GrB_FP64, VAST, 1));
+    OK(GrB_mxv((GrB_Vector)w, NULL, NULL, GrB_PLUS_TIMES_SEMIRING_FP64, s, all, NULL));
+    cr_assert(entries_of(w) == 2 && element_of(w, 0, 0) == 22 && element_of(w, VAST - 1, 0) == 200);
+    OK(GrB_vxm((GrB_Vector)w, NULL, NULL, GrB_PLUS_TIMES_SEMIRING_FP64, all, s, NULL));
+    cr_assert(entries_of(w) == 2 && element_of(w, 5, 0) == 202 && element_of(w, VAST - 1, 0) == 20);
+
+    FAILS(GrB_OUT_OF_MEMORY, GrB_mxm(c, NULL, NULL, GrB_PLUS_TIMES_SEMIRING_FP64, s, twos, NULL));
+    cr_assert(entries_of(c) == 3 && element_of(c, 0, 5) == 202);
+    FREE(twos, s, c, all, w);
 }

@@ -69,6 +69,7 @@ static const struct computation {
     bool needs_setting; /* it may use atomics unless weft_set_deterministic forbids them */
 } computations[] = {
     {"mxv", times_vector, HEIGHT, 1, WEFT_STRATEGY_AUTO, false},
+    {"mxv by tiles", times_vector, HEIGHT, 1, WEFT_STRATEGY_PULL_TILES, false},
     {"sparse times dense", times_dense, HEIGHT, NARROW, WEFT_STRATEGY_AUTO, false},
     {"masked product", masked, HEIGHT, HEIGHT, WEFT_STRATEGY_AUTO, false},
     {"row sums", row_sums, HEIGHT, 1, WEFT_STRATEGY_AUTO, false},
@@ -94,14 +95,16 @@ static float *result_of(const struct computation *computation)
 
 static void check_repeats(const struct computation *computation)
 {
-    static const int thread_counts[] = {1, 2, 3, 7};
+    static const int thread_counts[] = {1, 2, 3, 4, 7};
     OK(weft_set_strategy(computation->strategy));
     OK(weft_set_deterministic(computation->needs_setting));
     OK(weft_set_threads(1));
     OK(weft_set_jit(WEFT_JIT_OFF));
     float *first = result_of(computation);
     OK(weft_set_jit(test_path() == PATH_CPU_JIT ? WEFT_JIT_ALWAYS : WEFT_JIT_OFF));
-    for (size_t k = 0; k < (on_device() ? 2 : COUNT_OF(thread_counts)); k++) {
+    /* The tiles get a plan after a few uses. */
+    bool once = on_device() && computation->strategy != WEFT_STRATEGY_PULL_TILES;
+    for (size_t k = 0; k < (once ? 1 : COUNT_OF(thread_counts)); k++) {
         OK(weft_set_threads(thread_counts[k]));
         float *again = result_of(computation);
         size_t bytes = computation->height * computation->width * sizeof *first;

@@ -70,8 +70,8 @@ struct call {
     struct update *updates; /* of a build or of SET_ELEMENTS */
     int64_t update_count;
 
-    int variant;   /* chooses among entry points that mean the same */
-    bool repeated; /* it is first run into a copy of the output, to fill the caches */
+    int variant;    /* chooses among entry points that mean the same */
+    int rehearsals; /* runs into a copy of the output first, so that what is cached gets used */
     bool wide_indices;
     bool deterministic;
     int threads;

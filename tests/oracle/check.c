@@ -98,11 +98,10 @@ static void check_report(const struct call *call, const weft_call_report *before
         case_fail("[%s] ran in the wrong tier", report.kernels);
 }
 
-/* The second use of a transpose keeps it, and the third reads what was kept. */
 static void rehearse(const struct staged *staged)
 {
     enum kind kind = staged->call->operands[OUTPUT]->kind;
-    for (int time = 0; time < 2; time++) {
+    for (int time = 0; time < staged->call->rehearsals; time++) {
         struct staged rehearsal = *staged;
         GrB_Matrix *copy = &rehearsal.objects[OUTPUT];
         REQUIRE(FOR_KIND(staged->library, kind, GrB_Matrix_dup)(copy, staged->objects[OUTPUT]));
@@ -118,8 +117,7 @@ const struct model *checked_result(const struct library *weft, const struct call
     weft_call_report before;
     REQUIRE(weft_last_call(&before));
     settle_for_call(call);
-    if (call->repeated)
-        rehearse(&staged);
+    rehearse(&staged);
     REQUIRE(perform(&staged));
     check_report(call, &before);
     settle_for_staging(call);

@@ -31,7 +31,8 @@ struct draw draw_begin(int subject, uint64_t seed)
         draw.spread = WIDE;
     draw.may_alias = random_chance(random, 0.3);
     draw.call->variant = (int)random_below(random, 12);
-    draw.call->repeated = random_chance(random, draw.scale == LARGE ? 0.05 : 0.15);
+    /* The second use of a transpose keeps it, and the third reads what was kept. */
+    draw.call->rehearsals = random_chance(random, draw.scale == LARGE ? 0.05 : 0.15) ? 2 : 0;
     draw.call->wide_indices = random_chance(random, 0.3);
     draw.call->threads = (int)random_between(random, 1, 4);
     return draw;

@@ -8,8 +8,9 @@ bool compiles_must_be_few(void)
 
 bool draws_freely(struct draw *draw)
 {
+    double on_compiling_paths = draw->scale == LARGE ? 0.5 : 0.02;
     return random_chance(draw->random, test_path() == PATH_GENERIC ? 0.75
-                                       : long_tests()              ? 0.02
+                                       : long_tests()              ? on_compiling_paths
                                                                    : 0);
 }
 

@@ -4,6 +4,9 @@
 
 enum { DENSE = GxB_BITMAP | GxB_FULL, NOT_DENSE = GxB_SPARSE | GxB_HYPERSPARSE };
 
+/* The GPU plans for the busiest columns of a matrix once it has been used this often. */
+enum { USES_BEFORE_A_PLAN = 4 };
+
 static const struct algebra semirings[] = {
     {"PLUS", "TIMES", FP64, FP64, FP64, FP64, "PLUS", FP64},
     {"MIN", "MINUS", INT8, INT32, FP32, INT16, "MINUS", INT32},
@@ -15,6 +18,8 @@ static const struct algebra semirings[] = {
     {"PLUS", "PAIR", INT64, INT64, INT64, INT64, "MIN", INT64},
     {"MAX", "SECOND", FP32, FP32, FP32, FP32, "MAX", FP32},
 };
+static const struct algebra integer_semiring = {"PLUS", "TIMES", INT32,  INT32,
+                                                INT32,  INT32,   "PLUS", INT32};
 static const struct algebra users_semiring = {"PLUS", "TIMES", TRIPLE,  TRIPLE,
                                               TRIPLE, TRIPLE,  "TIMES", TRIPLE};
 
@@ -67,7 +72,10 @@ static struct algebra any_semiring(struct draw *draw)
  * table's, which differs between the back ends. All other cases share the first. */
 static struct algebra draw_semiring(struct draw *draw, size_t strategy, bool built_for)
 {
-    if ((draw->scale == LARGE && draw->number == 0) || (compiles_must_be_few() && !built_for))
+    /* Sums show a lost term best, and the C compiler vectorises those of integers. */
+    if (draw->scale == LARGE && draw->number == 0)
+        return on_device() || strategy % 2 ? semirings[0] : integer_semiring;
+    if (compiles_must_be_few() && !built_for)
         return semirings[0];
     if (draws_freely(draw))
         return any_semiring(draw);
@@ -152,6 +160,8 @@ struct call *draw_multiply(int strategy, uint64_t seed)
     call->strategy = (weft_strategy)strategy;
     call->deterministic = !built_for && random_chance(draw->random, 0.2);
     call->wide_indices &= !(built_for && needs->atomics_on_device && on_device());
+    if (call->strategy == WEFT_STRATEGY_PULL_TILES && on_device() && draw->number % 4 == 0)
+        call->rehearsals = USES_BEFORE_A_PLAN;
     struct algebra algebra = draw_semiring(draw, (size_t)strategy, built_for);
     adopt_algebra(draw, algebra);
 

@@ -68,8 +68,10 @@ static struct op any_op(struct draw *draw, enum operation operation)
 static struct algebra draw_algebra(struct draw *draw, enum operation operation)
 {
     const struct algebra *table = table_for(operation);
+    /* The C compiler vectorises large calls, and differently for each type. */
+    int turn = draw->number + (on_device() ? 0 : (int)operation);
     if (!draws_freely(draw))
-        return table[draw->scale == LARGE ? draw->number % TABLE_LENGTH
+        return table[draw->scale == LARGE ? turn % TABLE_LENGTH
                                           : (int)random_below(draw->random, TABLE_LENGTH)];
     struct op none = {NULL, draw_type(draw, BUILT_INS)};
     struct algebra algebra =

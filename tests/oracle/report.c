@@ -85,11 +85,10 @@ static void print_call(FILE *stream, const struct call *call)
     print_word(stream, call->structural, "structural");
     print_word(stream, call->complemented, "complemented");
     print_word(stream, call->replace, "replace");
-    print_word(stream, call->repeated, "repeated");
     print_word(stream, call->wide_indices, "wide indices");
     print_word(stream, call->deterministic, "deterministic");
-    fprintf(stream, ", strategy %d, %d threads, variant %d", call->strategy, call->threads,
-            call->variant);
+    fprintf(stream, ", strategy %d, %d threads, %d rehearsals, variant %d", call->strategy,
+            call->threads, call->rehearsals, call->variant);
     for (int role = 0; role < ROLES; role++)
         if (call->operands[role])
             print_operand(stream, call, role);
