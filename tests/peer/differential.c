@@ -11,15 +11,16 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum {
     AGREEMENTS_WANTED = 100000,
-    CASES_PER_SUBJECT = 3600,
+    CASES_PER_SUBJECT = 3800,
     CALLS_PER_DIFFERENCE = 100,
-    PEER_MAX_BYTES = 1 << 28, /* it sizes some workspace by a dimension, however vast */
-    CASE_MAX_SECONDS = 20
+    PEER_MAX_BYTES = 1 << 28,      /* it sizes some workspace by a dimension, however vast */
+    CASE_MAX_MICROSECONDS = 500000 /* of processor time; it walks some vast ranges */
 };
 
 enum verdict { AGREED, GAVE_UP, DIFFERED, VERDICTS };
@@ -61,6 +62,26 @@ static bool masks_by_negative_zero(const struct call *call)
     return false;
 }
 
+static bool is_vast_range(const struct selection *selection)
+{
+    return selection->form != ALL && selection->count > 1 << 24;
+}
+
+/* As of version 9.4.5, it also misreads the scalar of a select that casts its entries, refuses a
+ * Kronecker product with a side of exactly 2^60, and takes hours to assign to a vast range. */
+static bool peer_is_known_to_fail(const struct call *call)
+{
+    const struct model *c = call_model(call, OUTPUT);
+    if (call->operation == SELECT && !op_has(call->op, POSITIONAL) &&
+        call_model(call, INPUT_A)->type != call->op.type)
+        return true;
+    if (call->operation == KRONECKER && (c->height == 1LL << 60 || c->width == 1LL << 60))
+        return true;
+    if (call->operation >= ASSIGN && (is_vast_range(&call->rows) || is_vast_range(&call->columns)))
+        return true;
+    return masks_by_negative_zero(call);
+}
+
 static enum verdict ask_peer(const struct call *call, const struct model *ours)
 {
     struct staged staged = stage(&peer, call);
@@ -93,9 +114,10 @@ static void compare_until(uint64_t end, const struct library *weft, drawer *draw
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     for (; progress->seed < end; progress->seed++) {
         const struct call *call = next_call(draw, subject);
-        alarm(CASE_MAX_SECONDS);
+        setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_usec = CASE_MAX_MICROSECONDS},
+                  NULL);
         const struct model *ours = checked_result(weft, call);
-        if (!masks_by_negative_zero(call))
+        if (!peer_is_known_to_fail(call))
             progress->verdicts[call->operation][ask_peer(call, ours)]++;
     }
 }
