@@ -110,9 +110,8 @@ void check_reads(const char *name, const weft_read_options *options, const char 
 {
     weft_input input;
     GrB_Info info = weft_read(&input, name, options);
-    cr_assert_eq(info, GrB_SUCCESS, "%s, in:\n%s", last_message(), file_text(name));
-    const char *listed = listing(&input);
-    cr_assert_str_eq(listed, entries, "%s is not %s, in:\n%s", listed, entries, file_text(name));
+    const char *found = info == GrB_SUCCESS ? listing(&input) : last_message();
+    cr_assert_str_eq(found, entries, "wanted %s but got %s", entries, found);
     weft_input_free(&input);
 }
 

@@ -85,7 +85,7 @@ Test(generators, stencils_match_their_definitions)
     for (int round = 0; round < 6; round++) {
         char recipe[16];
         bool box = round % 2;
-        GrB_Index side = (GrB_Index)(1 + round / 2 * 2);
+        GrB_Index side = (GrB_Index)round | 1;
         snprintf(recipe, sizeof recipe, "%s:%d", box ? "lap3d" : "grid2d", (int)side);
         OK(weft_set_wide_indices(round >= 4 && test_path() == PATH_GENERIC));
         struct graph graph = generated(recipe, 0);

@@ -71,9 +71,10 @@ static GrB_Info vertex_of_id(GrB_Index *vertex, const weft_ids *ids, const char 
 {
     CHECK(check_pointer(vertex, "the vertex"));
     CHECK(check_pointer(id, "the id"));
-    const char *name = ids && ids->chars ? id : NULL;
     uint64_t number = 0;
-    if (!name && (!parse_numeric_id(span_of(id), &number) || (!ids && number - 1 > GrB_INDEX_MAX)))
+    bool numeric = parse_numeric_id(span_of(id), &number);
+    const char *name = ids && ids->chars ? id : NULL;
+    if (!name && (!numeric || (!ids && number - 1 > GrB_INDEX_MAX)))
         return GrB_NO_VALUE;
     int64_t rank = ids ? ids_rank(ids, number, name) : (int64_t)number - 1;
     if (ids && (rank == ids->count || ids_compare(ids, rank, number, name) != 0))

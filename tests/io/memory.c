@@ -1,0 +1,64 @@
+/* Reading and writing fail cleanly at every allocation, and trust no header. */
+#include "io/files.h"
+#include "support/allocator.h"
+
+static void enter_counted(void)
+{
+    enter_scratch();
+    finish_library();
+    start_counted_library();
+}
+
+static void leave_counted(void)
+{
+    finish_counted_library();
+    start_library();
+    leave_scratch();
+}
+
+TestSuite(io_memory, .init = enter_counted, .fini = leave_counted);
+
+static GrB_Info copy_file(const char *source)
+{
+    weft_input inputs[2] = {{0}};
+    GrB_Info info = weft_read(&inputs[0], source, NULL);
+    if (info == GrB_SUCCESS)
+        info = weft_read(&inputs[1], "other", &(weft_read_options){.names = *source == 'n'});
+    if (info == GrB_SUCCESS)
+        info = weft_share_ids(inputs, 2);
+    if (info == GrB_SUCCESS)
+        info = weft_write_edge_list("copy", &inputs[0].matrix, 1, "weight", inputs[0].ids);
+    weft_input_free(&inputs[0]);
+    weft_input_free(&inputs[1]);
+    return info;
+}
+
+Test(io_memory, every_allocation_may_fail)
+{
+    if (test_path() != PATH_GENERIC)
+        cr_skip_test("the readers allocate alike on every path");
+    const char *const sources[] = {
+        put_text("names", "a b 1\nb c 2\n"), put_gzip("wide.gz", "1 2\n2 99999999999\n", 1),
+        put_text("dense", "%%MatrixMarket matrix array real symmetric\n2 2\n1\n2\n3\n"), "kron:3",
+        "grid2d:3"};
+    put_text("other", "7 8\n");
+    for (size_t k = 0; k < COUNT_OF(sources); k++) {
+        GrB_Info info = GrB_OUT_OF_MEMORY;
+        int files = files_in_scratch();
+        for (int64_t skipped = 0; info == GrB_OUT_OF_MEMORY; skipped++) {
+            cr_assert_eq(files_in_scratch(), files);
+            host_run_out_of_memory(skipped);
+            info = copy_file(sources[k]);
+            host_run_out_of_memory(-1);
+        }
+        OK(info);
+        cr_assert_eq(remove("copy"), 0);
+    }
+}
+
+Test(io_memory, a_header_claims_no_memory)
+{
+    host_limit_memory(16 << 20);
+    put_text("a", "%%MatrixMarket matrix coordinate real general\n99999 99999 1000000000\n1 1 1\n");
+    check_refused("a", NULL, "promises 1000000000 entries but the file holds 1");
+}
