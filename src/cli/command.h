@@ -28,6 +28,7 @@ struct command {
     const struct flag *flags[MAX_FLAG_TABLES];
     bool has_product;        /* -o names what it makes, and not a copy of its report */
     bool takes_command_line; /* its first operand starts another program's arguments */
+    bool backend_is_target;  /* --backend names what to generate for; it need not be here */
     enum status (*run)(const char *const *operands);
 };
 

@@ -80,11 +80,6 @@ static enum status run_kernel(const char *const *operands)
     if (operands[0] && given.semiring)
         return complain(BAD_USAGE, "give the semiring once");
     REQUIRE(find_template(&template, backend));
-    /* Here the back end is only a target, and this machine need not have it. */
-    weft_device_report device;
-    if (weft_device(&device) != GrB_SUCCESS)
-        REQUIRE(checked(weft_set_backend(WEFT_BACKEND_CPU)));
-
     semiring = semiring ? semiring : "plus.times.fp32";
     ATTEMPT(semiring_named(&named, semiring));
     ATTEMPT(checked(weft_kernel_source(&source, named.semiring, template, backend)));
@@ -109,5 +104,6 @@ const struct command kernel_command = {
         "for a GPU needs NVRTC, but no GPU.",
     .flags = {kernel_flags},
     .has_product = true,
+    .backend_is_target = true,
     .run = run_kernel,
 };

@@ -31,13 +31,14 @@ static const struct command *find_command(const char *name)
     return *command;
 }
 
-static enum status choose_backend(const char *name)
+static enum status choose_backend(const struct command *command, const char *name)
 {
     static const char *const names[] = {
         [WEFT_BACKEND_AUTO] = "auto", [WEFT_BACKEND_CPU] = "cpu", [WEFT_BACKEND_CUDA] = "cuda"};
     for (int backend = WEFT_BACKEND_AUTO; backend <= WEFT_BACKEND_CUDA; backend++)
         if (strcasecmp(name, names[backend]) == 0)
-            return checked(weft_set_backend((weft_backend)backend));
+            return command->backend_is_target ? DONE
+                                              : checked(weft_set_backend((weft_backend)backend));
     return complain(BAD_USAGE, "--backend takes auto, cpu or cuda, not '%s'", name);
 }
 
@@ -47,7 +48,7 @@ static enum status run_command(const struct command *command, const char *const 
     REQUIRE(checked(GrB_init(GrB_NONBLOCKING)));
     report_begin();
     if (common.backend)
-        ATTEMPT(choose_backend(common.backend));
+        ATTEMPT(choose_backend(command, common.backend));
     ATTEMPT(command->run(operands));
     ATTEMPT(report_show(command->has_product));
 done:

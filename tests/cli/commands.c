@@ -148,7 +148,7 @@ Test(commands, a_header_of_a_number_is_short_and_its_mistakes_have_its_lines)
 
 Test(commands, kernel_prints_and_compiles)
 {
-    check_contains(WEFT(0, "kernel", "min.plus.fp32").out, "GB_DOT_MERGE");
+    check_contains(WEFT(0, "kernel", "min.plus.fp32", "--backend", "cuda").out, "GB_DOT_MERGE");
     check_contains(WEFT(0, "kernel", "--list").out, "pull_tiles");
     if (test_path() != PATH_CPU_JIT)
         return;
