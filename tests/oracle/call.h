@@ -44,9 +44,11 @@ struct operand {
     bool shared;  /* a duplicate exists, which the call must leave alone */
 };
 
+enum form { ALL, LIST, RANGE, STRIDE, BACKWARDS };
+
 /* The indices of an extract or an assign. */
 struct selection {
-    enum { ALL, LIST, RANGE, STRIDE, BACKWARDS } form;
+    enum form form;
     int64_t count;
     int64_t begin, end, step; /* unless it is a list */
     GrB_Index *list;

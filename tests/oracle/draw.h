@@ -75,6 +75,15 @@ struct operand *draw_operand(struct draw *draw, enum role role, struct wish wish
 /* Draws a mask and its flags, and replace. */
 void draw_mask(struct draw *draw, struct wish wish);
 
+/* draw_indices.c */
+
+/* At most `most` indices, in any form. */
+struct selection draw_selection(struct draw *draw, struct axis axis, int64_t most, bool repeats);
+struct selection single_index(struct draw *draw, struct axis axis);
+
+/* The axis of the submatrix that a selection makes. */
+struct axis selected_axis(struct selection selection, struct axis whole);
+
 /* draw_algebra.c */
 
 /* Operators and types. Where each choice costs a compile, they come from short tables of these. */

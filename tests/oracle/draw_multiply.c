@@ -40,20 +40,24 @@ static const struct needs {
     bool mask, atomics;
     bool atomics_on_device; /* and 32-bit columns there */
 } strategies[] = {
-    [WEFT_STRATEGY_AUTO] = {NULL, {LONG, LONG, LONG}},
-    [WEFT_STRATEGY_DOT_MERGE] = {"dot_merge", {RUNGS, LONG, RUNGS}, NOT_DENSE, NOT_DENSE, true},
-    [WEFT_STRATEGY_DOT_SEARCH] = {"dot_search", {RUNGS, LONG, RUNGS}, NOT_DENSE, NOT_DENSE, true},
-    [WEFT_STRATEGY_DOT_HASH] = {"dot_hash", {RUNGS, LONG, RUNGS}, NOT_DENSE, NOT_DENSE, true},
-    [WEFT_STRATEGY_DOT_DENSE] = {"dot_dense", {RUNGS, LONG, FEW}, 0, DENSE, true},
-    [WEFT_STRATEGY_PULL_ROWS] = {"pull_rows", {RUNGS, LONG, ONE}},
-    [WEFT_STRATEGY_PULL_TILES] = {"pull_tiles", {RUNGS, LONG, ONE}},
-    [WEFT_STRATEGY_PUSH] = {"push_scatter", {LONG, RUNGS, ONE}, .atomics = true},
-    [WEFT_STRATEGY_SPARSE_DENSE] = {"sparse_dense", {RUNGS, LONG, FEW}, NOT_DENSE, GxB_FULL},
-    [WEFT_STRATEGY_ROW_HASH] = {"row_hash_fill", {RUNGS, RUNGS, LONG}, .atomics_on_device = true},
-    [WEFT_STRATEGY_ROW_BITMAP] = {"row_bitmap_fill",
-                                  {RUNGS, RUNGS, LONG},
+    [WEFT_STRATEGY_AUTO] = {NULL, .home = {LONG, LONG, LONG}},
+    [WEFT_STRATEGY_DOT_MERGE] = {"dot_merge", .home = {RUNGS, LONG, RUNGS}, NOT_DENSE, NOT_DENSE,
+                                 true},
+    [WEFT_STRATEGY_DOT_SEARCH] = {"dot_search", .home = {RUNGS, LONG, RUNGS}, NOT_DENSE, NOT_DENSE,
+                                  true},
+    [WEFT_STRATEGY_DOT_HASH] = {"dot_hash", .home = {RUNGS, LONG, RUNGS}, NOT_DENSE, NOT_DENSE,
+                                true},
+    [WEFT_STRATEGY_DOT_DENSE] = {"dot_dense", .home = {RUNGS, LONG, FEW}, 0, DENSE, true},
+    [WEFT_STRATEGY_PULL_ROWS] = {"pull_rows", .home = {RUNGS, LONG, ONE}},
+    [WEFT_STRATEGY_PULL_TILES] = {"pull_tiles", .home = {RUNGS, LONG, ONE}},
+    [WEFT_STRATEGY_PUSH] = {"push_scatter", .home = {LONG, RUNGS, ONE}, .atomics = true},
+    [WEFT_STRATEGY_SPARSE_DENSE] = {"sparse_dense", .home = {RUNGS, LONG, FEW}, NOT_DENSE,
+                                    GxB_FULL},
+    [WEFT_STRATEGY_ROW_HASH] = {"row_hash_fill", .home = {RUNGS, RUNGS, LONG},
+                                .atomics_on_device = true},
+    [WEFT_STRATEGY_ROW_BITMAP] = {"row_bitmap_fill", .home = {RUNGS, RUNGS, LONG},
                                   .atomics_on_device = true},
-    [WEFT_STRATEGY_SORT] = {"expand_products", {RUNGS, RUNGS, LONG}},
+    [WEFT_STRATEGY_SORT] = {"expand_products", .home = {RUNGS, RUNGS, LONG}},
 };
 
 /* Products of sums of units would grow until their order mattered. */

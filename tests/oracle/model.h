@@ -19,8 +19,10 @@ struct model {
     int64_t capacity;      /* of entries */
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): x is declared */
 #define EACH_ENTRY(x, model) \
     for (const struct entry *x = (model)->entries; (x) < (model)->entries + (model)->count; (x)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Zeroed memory that lasts until scratch_clear, which each case ends with. */
 void *scratch_new(int64_t count, size_t size);

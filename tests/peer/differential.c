@@ -68,7 +68,8 @@ static bool is_vast_range(const struct selection *selection)
 }
 
 /* As of version 9.4.5, it also misreads the scalar of a select that casts its entries, refuses a
- * Kronecker product with a side of exactly 2^60, and takes hours to assign to a vast range. */
+ * Kronecker product with a side of exactly 2^60, and walks every index of a vast range to assign to
+ * it. */
 static bool peer_is_known_to_fail(const struct call *call)
 {
     const struct model *c = call_model(call, OUTPUT);
