@@ -77,7 +77,7 @@ static GrB_Info set_text(struct text_option *option, const char *text)
     option->text = copy;
     if (option->field == GxB_JIT_C_PREFACE || option->field == GxB_JIT_CUDA_PREFACE) {
         settings.prefaces[option->field == GxB_JIT_C_PREFACE ? HOST : DEVICE] =
-            copy[0] ? copy : NULL;
+            text[0] ? copy : NULL;
         /* Loaded kernels are known by keys that leave the preface out. */
         if (changed)
             jit_clear();

@@ -149,7 +149,7 @@ static GrB_Info set_number(struct object *object, int field, struct property val
         wanted.expand_iso = true;
         return number ? make_iso(object) : store(wanted);
     case GxB_HYPER_HASH:
-        object->hints[NO_HYPER_HASH] = !number;
+        object->hints[NO_HYPER_HASH] = (int8_t)(number == 0);
         return GrB_SUCCESS;
     case GxB_ROWINDEX_INTEGER_HINT:
     case GxB_COLINDEX_INTEGER_HINT:

@@ -166,7 +166,7 @@ GrB_Info GxB_Matrix_build_Scalar(GrB_Matrix C, const GrB_Index *rows, const GrB_
 }
 
 static const char *const list_names[TUPLE_LISTS] = {"the list of indices", "the list of columns",
-                                              "the list of values"};
+                                                    "the list of values"};
 
 static GrB_Info take_list(struct vector_tuples *lists, int which, void *handle, int use)
 {

@@ -65,7 +65,6 @@ static const struct {
 #define CALL(name, ...) STAND_IN(name)(__VA_ARGS__)
 #define DO(name, ...) cr_assert_eq(CALL(name, __VA_ARGS__), 0, #name)
 
-/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define DECLARE_FUNCTION(name, parameters) int name parameters;
 DRIVER_FUNCTIONS(DECLARE_FUNCTION)
 

@@ -11,7 +11,6 @@
 #include "hardware.h"
 #include "simt.h"
 
-/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define DECLARE_FUNCTION(name, parameters) int name parameters;
 DRIVER_FUNCTIONS(DECLARE_FUNCTION)
 CUB_FUNCTIONS(DECLARE_FUNCTION)
