@@ -34,7 +34,7 @@
 
 GB_INLINE uint32_t mark_if(bool wanted, int64_t p)
 {
-    return (uint32_t)wanted << (GB_LANES > 1 ? 0 : p & 31);
+    return (uint32_t)wanted << (p & 31);
 }
 
 GB_INLINE void set_marks(struct marks marks, int64_t word, uint32_t bits)

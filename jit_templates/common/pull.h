@@ -34,7 +34,7 @@ struct pull_arguments {
 
 #define HOT_COLUMN 0x80000000U
 
-enum { HOT_COUNT_MAX = (1 << 16) - 1 };
+enum { HOT_COUNT_MAX = (1 << 16) - 1, HOT_TILES_THREADS = 1024 };
 
 struct hot_arguments {
     int64_t *counts; /* by column, and then the hot columns' entries */

@@ -5,7 +5,6 @@
 #include "common/marks.h"
 #include "common/shares.h"
 
-constexpr int HOT_THREADS = GB_CONSTANT(0);
 constexpr int RUN = GB_CONSTANT(1);
 constexpr int TILE = GB_LANES * RUN;
 
@@ -195,14 +194,8 @@ GB_INLINE void pull_share(const struct operands *on, const struct pull_arguments
         k->carry_rows[at.share] = stored_row_numbered(k, at.first_row - 1);
     int left = (int)(slice.end - slice.first);
     int64_t p = slice.first + GB_LANE * RUN;
-    for (; left >= TILE; left -= TILE, p += TILE) {
-        if (HOT && GB_CONSTANT(2) && left >= 2 * TILE) {
-            GB_PREFETCH((const uint32_t *)on->a.columns + p + TILE);
-            if (GB_READS_A)
-                GB_PREFETCH(GB_VALUE(a, p + TILE));
-        }
+    for (; left >= TILE; left -= TILE, p += TILE)
         pull_tile<HOT>(on, k, hot, at, p, RUN);
-    }
     if (left)
         pull_tile<HOT>(on, k, hot, at, least_of(p, slice.end),
                        max(0, min(RUN, left - GB_LANE * RUN)));
@@ -228,18 +221,18 @@ GB_KERNEL(gather_hot, struct pull_arguments)
 
 /* One block for each multiprocessor, which it fills with the hottest part of B: reading B at random
  * is what limits the plain kernel. The sums are the same, bit for bit. */
-GB_BLOCK_KERNEL(pull_hot_tiles, struct pull_arguments, HOT_THREADS)
+GB_BLOCK_KERNEL(pull_hot_tiles, struct pull_arguments, HOT_TILES_THREADS)
 {
     GB_DYNAMIC_SHARED(memory);
     gb_y *values = (gb_y *)memory;
     uint8_t *exists = (uint8_t *)(values + k->hot_count);
-    for (int n = (int)threadIdx.x; n < k->hot_count; n += HOT_THREADS) {
+    for (int n = (int)threadIdx.x; n < k->hot_count; n += HOT_TILES_THREADS) {
         values[n] = *GB_AT(y, k->hot_values, n);
         if (on->b.layout & LAYOUT_BITMAP)
             exists[n] = k->hot_exists[n];
     }
     __syncthreads();
-    constexpr int WARPS = HOT_THREADS / GB_LANES;
+    constexpr int WARPS = HOT_TILES_THREADS / GB_LANES;
     for (int64_t share = slice.index * WARPS + GB_WARP; share < k->shares;
          share += on->count * WARPS) {
         int64_t first = share * k->share_length;

@@ -1,12 +1,11 @@
 /* C = A * B for sparse A and dense B. A team of lanes spans a panel of B's columns, each lane with
- * a run of neighbouring values that it loads and stores as a vector. A warp takes a share of A's
- * entries, reads them 32 at a time, and deals those of each row to its teams. */
+ * a run of neighbouring values that it loads and stores as a vector. The team passes once over a
+ * share of A's entries, so that the teams of a warp stay in step whatever the rows' lengths. */
 #include "common/shares.h"
 
 constexpr int TEAM = GB_CONSTANT(0);
 constexpr int RUN = GB_CONSTANT(1); /* it divides the width */
-constexpr int TEAMS = GB_LANES / TEAM;
-constexpr int BATCH = GB_CONSTANT(2) < TEAM ? GB_CONSTANT(2) : TEAM;
+constexpr int BATCH = GB_CONSTANT(2) % 16 < TEAM ? GB_CONSTANT(2) % 16 : TEAM;
 
 /* A run that is as long as a machine word, or a vector, is aligned as one. */
 template <typename Item>
@@ -26,6 +25,12 @@ struct lane {
     run_of<bool> exist;
 };
 
+/* Without gaps in B, a lane's sums all start together, and the first flag speaks for all. */
+GB_INLINE bool has_gaps(const struct operands *on)
+{
+    return on->b.layout & LAYOUT_BITMAP;
+}
+
 GB_INLINE void clear_sums(const struct operands *on, struct lane *lane)
 {
     GB_UNROLL
@@ -33,36 +38,30 @@ GB_INLINE void clear_sums(const struct operands *on, struct lane *lane)
         GB_CLEAR(lane->sums.items + v, lane->exist.items[v]);
 }
 
-GB_INLINE void gather_teams(const struct operands *on, struct lane *lane)
-{
-    GB_UNROLL
-    for (int distance = TEAM; distance < GB_LANES; distance *= 2) {
-        run_of<gb_z> sums;
-        run_of<bool> exist;
-        GB_SHUFFLE(&sums, &lane->sums, GB_LANE ^ distance);
-        GB_SHUFFLE(&exist, &lane->exist, GB_LANE ^ distance);
-        GB_UNROLL
-        for (int v = 0; v < RUN; v++)
-            if (exist.items[on->b.layout & LAYOUT_BITMAP ? v : 0])
-                GB_ACCUMULATE(lane->sums.items + v, lane->exist.items[v], sums.items + v);
-    }
-}
-
 GB_INLINE void finish_row(const struct operands *on, const struct pull_arguments *k,
                           struct lane *lane)
 {
-    if (__any_sync(GB_ALL_LANES, lane->exist.items[0]) || on->b.layout & LAYOUT_BITMAP)
-        gather_teams(on, lane);
-    bool stores = lane->in_panel && GB_LANE < TEAM;
     bool own = lane->row >= lane->first_own;
     int64_t q = (own ? lane->row : lane->share) * on->c.width + lane->j;
     gb_z *values = (gb_z *)(own ? on->c.values : k->carries);
     uint8_t *exists = own ? on->c.present : k->carry_exists;
-    if (stores && values && (lane->exist.items[0] || on->b.layout & LAYOUT_BITMAP))
+    if (lane->in_panel && values && (lane->exist.items[0] || has_gaps(on)))
         *(run_of<gb_z> *)(values + q) = lane->sums;
-    if (stores && exists)
-        *(run_of<bool> *)(exists + q) = lane->exist;
+    run_of<bool> exist;
+    GB_UNROLL
+    for (int v = 0; v < RUN; v++)
+        exist.items[v] = lane->exist.items[has_gaps(on) ? v : 0];
+    if (lane->in_panel && exists)
+        *(run_of<bool> *)(exists + q) = exist;
     clear_sums(on, lane);
+}
+
+/* One instruction where the columns are narrow. B is less than 2^32 wide. */
+GB_INLINE int64_t slot_of_b(const struct operands *on, int64_t inner, int64_t j)
+{
+    if (is_wide(&on->a) || !GB_READS_B || on->b.layout & LAYOUT_ISO)
+        return inner * on->b.width + j;
+    return (int64_t)((uint64_t)(uint32_t)inner * (uint32_t)on->b.width) + j;
 }
 
 GB_INLINE run_of<gb_b> load_run(const struct operands *on, int64_t pb)
@@ -80,6 +79,7 @@ GB_INLINE void add_entry(const struct operands *on, struct lane *lane, gb_x *x,
                          const run_of<gb_b> &run, int64_t inner)
 {
     int64_t i = GB_POSITIONAL ? row_index(&on->a, lane->row) : 0;
+    bool started = lane->exist.items[0];
     GB_UNROLL
     for (int v = 0; v < RUN; v++) {
         if (!holds_entry(&on->b, inner * on->b.width + lane->j + v))
@@ -88,11 +88,13 @@ GB_INLINE void add_entry(const struct operands *on, struct lane *lane, gb_x *x,
         GB_DECLARE(z, product);
         gb_b_to_y(y, run.items + v);
         GB_MULT(product, x, y, i, inner, lane->j + v);
-        GB_ACCUMULATE(lane->sums.items + v, lane->exist.items[v], product);
+        bool exists = has_gaps(on) ? lane->exist.items[v] : started;
+        GB_ACCUMULATE(lane->sums.items + v, exists, product);
+        lane->exist.items[has_gaps(on) ? v : 0] = exists;
     }
 }
 
-/* The lane's one of 32 entries of A. Past the share's end it is the last one again. */
+/* One of a team's next entries of A. Past the share's end it is the last one again. */
 struct entry {
     int64_t inner;
     gb_x x;
@@ -101,52 +103,60 @@ struct entry {
 GB_INLINE struct entry load_entry(const struct operands *on, int64_t first, int at, int length)
 {
     struct entry entry;
-    int64_t p = first + min(at + GB_LANE, length - 1);
+    int64_t p = first + min(at + GB_LANE % TEAM, length - 1);
     entry.inner = sparse_column(&on->a, p);
     GB_LOAD_A(&entry.x, p);
     return entry;
 }
 
-/* Adds the entries that lanes begin .. end - 1 hold, which are of one row. */
-GB_INLINE void add_entries(const struct operands *on, struct lane *lane, const struct entry &entry,
-                           int begin, int end)
+/* Each lane asks ahead for its own entry's part of B, so that the team finds them all in the cache.
+ */
+GB_INLINE void prefetch_panel(const struct operands *on, const struct lane *lane, int64_t inner)
 {
-    for (; begin < end; begin += TEAMS * BATCH) {
-        int own = begin + GB_LANE / TEAM;
-        int64_t inner[BATCH];
-        run_of<gb_b> runs[BATCH];
-        GB_UNROLL
-        for (int n = 0; n < BATCH; n++) {
-            int holder = (own + n * TEAMS) & (GB_LANES - 1);
-            inner[n] = is_wide(&on->a) ? __shfl_sync(GB_ALL_LANES, entry.inner, holder)
-                                       : __shfl_sync(GB_ALL_LANES, (uint32_t)entry.inner, holder);
-            if (own + n * TEAMS < end)
-                runs[n] = load_run(on, inner[n] * on->b.width + lane->j);
-        }
-        GB_UNROLL
-        for (int n = 0; n < BATCH; n++) {
-            GB_DECLARE(x, x);
-            if (GB_READS_A)
-                GB_SHUFFLE(x, &entry.x, own + n * TEAMS);
-            if (own + n * TEAMS < end)
-                add_entry(on, lane, x, runs[n], inner[n]);
-        }
-    }
+    constexpr int LINE = sizeof(gb_b) < 128 ? 128 / sizeof(gb_b) : 1;
+    int64_t j = lane->j - lane->j % (TEAM * RUN);
+    GB_UNROLL
+    for (int offset = 0; offset < TEAM * RUN && GB_READS_B; offset += LINE)
+        if (j + offset < on->b.width)
+            GB_PREFETCH(GB_VALUE(b, slot_of_b(on, inner, j + offset)));
 }
 
 GB_INLINE void multiply_entries(const struct operands *on, const struct pull_arguments *k,
                                 struct lane *lane, int64_t first, int length)
 {
+    uint32_t team = team_mask(TEAM);
+    int leader = GB_LANE & ~(TEAM - 1);
     auto end_of_row = [&] { return (int)least_of(on->a.starts[lane->row + 1] - first, length); };
     int row_end = end_of_row();
     struct entry next = load_entry(on, first, 0, length);
-    for (int chunk = 0; chunk < length; chunk += GB_LANES) {
+    struct entry later = load_entry(on, first, TEAM, length);
+    for (int at = 0; at < length; at += TEAM) {
         struct entry entry = next;
-        next = load_entry(on, first, chunk + GB_LANES, length);
-        for (int at = chunk; at < min(length, chunk + GB_LANES); at = row_end) {
-            for (; at == row_end; lane->row++, row_end = end_of_row())
-                finish_row(on, k, lane);
-            add_entries(on, lane, entry, at - chunk, min(row_end - chunk, GB_LANES));
+        next = later;
+        later = load_entry(on, first, at + 2 * TEAM, length);
+        if (GB_CONSTANT(2) & 16)
+            prefetch_panel(on, lane, next.inner);
+        for (int member = 0; member < TEAM && at + member < length; member += BATCH) {
+            int64_t inner[BATCH];
+            run_of<gb_b> runs[BATCH];
+            GB_UNROLL
+            for (int n = 0; n < BATCH; n++) {
+                inner[n] = is_wide(&on->a)
+                               ? __shfl_sync(team, entry.inner, leader + member + n)
+                               : __shfl_sync(team, (uint32_t)entry.inner, leader + member + n);
+                runs[n] = load_run(on, slot_of_b(on, inner[n], lane->j));
+            }
+            GB_UNROLL
+            for (int n = 0; n < BATCH; n++) {
+                GB_DECLARE(x, x);
+                if (GB_READS_A)
+                    shuffle_value(x, &entry.x, leader + member + n, team);
+                if (at + member + n >= length)
+                    break;
+                for (; at + member + n == row_end; lane->row++, row_end = end_of_row())
+                    finish_row(on, k, lane);
+                add_entry(on, lane, x, runs[n], inner[n]);
+            }
         }
     }
 }
@@ -161,11 +171,12 @@ GB_KERNEL(find_cuts, struct pull_arguments)
     }
 }
 
-/* Over the panels times the shares, one to a warp. A panel at a time keeps more of B in the cache.
- */
+/* Over the panels times the shares. A panel at a time keeps more of B in the cache. */
 GB_KERNEL(sparse_dense, struct pull_arguments)
 {
-    int64_t item = slice.first;
+    int64_t item = slice.first + GB_LANE / TEAM;
+    if (item >= slice.end)
+        return;
     struct lane lane;
     int64_t j = (item / k->shares * TEAM + GB_LANE % TEAM) * RUN;
     lane.share = item % k->shares;

@@ -41,7 +41,7 @@ static const struct example cuda_examples[] = {
      {DEVICE_DOT_HASH_LANES, DEVICE_DOT_HASH_BATCH, DOT_KEEPS_SLOTS}},
     {"dot_dense", "common/dot_dense.c", FULL, BITMAP, {8}},
     {"pull_rows", "cuda/pull_rows.cu", FULL, BITMAP, {8, 0, 4}},
-    {"pull_tiles", "cuda/pull_tiles.cu", FULL, BITMAP, {PULL_HOT_THREADS, PULL_TILE_RUN}},
+    {"pull_tiles", "cuda/pull_tiles.cu", FULL, BITMAP, {0, PULL_TILE_RUN}},
     {"push", "common/push.c", SPARSE, BITMAP, {0}},
     {"sparse_dense", "cuda/sparse_dense.cu", FULL, FULL, {8, 4, DEVICE_DENSE_BATCH}},
     {"row_bitmap", "cuda/row_bitmap.cu", SPARSE, SPARSE, {32}},

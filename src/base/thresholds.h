@@ -73,8 +73,7 @@ enum {
     PULL_TILE_SHARE = 2048,
     PULL_ROW_BATCH = 4,
     PULL_ROW_SLICE = 16,
-    PULL_HOT_THREADS = 1024,
-    PULL_HOT_PREFETCH = 1,
+
     PULL_PLAN_USES = 4,
     PULL_PLAN_MIN_ENTRIES = 1 << 23,
     PULL_PLAN_SAMPLE = 1 << 24,
@@ -82,6 +81,7 @@ enum {
     PULL_HOT_PERCENT = 25,
     DEVICE_DENSE_SHARE = 256,
     DEVICE_DENSE_BATCH = 4,
+    DEVICE_DENSE_PREFETCH = 1,
     HOST_DENSE_RUN_BYTES = 256, /* of sums that a CPU keeps in vector registers */
 };
 

@@ -117,7 +117,7 @@ static void pull_hot_tiles(struct job *job, struct kernel kernel, struct pull_ar
     kernel.slice_length = WARP;
     LAUNCH(job, gpu_gather_hot, &kernel, k.hot_count, k);
     kernel.slice_length = 1;
-    kernel.block_threads = PULL_HOT_THREADS;
+    kernel.block_threads = HOT_TILES_THREADS;
     kernel.shared_bytes = (size_t)k.hot_count * (size + (kernel.b->format == BITMAP));
     LAUNCH(job, gpu_pull_hot_tiles, &kernel, device_facts()->processors, k);
 }
@@ -133,9 +133,7 @@ static void pull_by_tiles(const struct product *product, struct kernel kernel)
     allocate_carries(product, &k, 1);
     find_row_heads(job, a, &k);
     job_fill(job, kernel.c->present, 0);
-    kernel.constants[PULL_LANES] = PULL_HOT_THREADS;
     kernel.constants[PULL_VALUES] = PULL_TILE_RUN;
-    kernel.constants[2] = PULL_HOT_PREFETCH;
     kernel.slice_length = k.share_length;
     if (use_hot_plan(job, &recoded, &k, hot_capacity(&kernel)))
         pull_hot_tiles(job, kernel, k);
@@ -160,7 +158,10 @@ static bool prefers_tiles(const struct product *product, const struct matrix *a)
     if (longest <= PULL_SHORT_ROW && (product->mask || a->slots < PULL_TILES_MIN_ENTRIES))
         return false;
     bool fills_device = a->row_count >= DEVICE_SLICES_WANTED / 4 || longest <= PULL_TILE_SHARE / 2;
-    return !fills_device || longest > 3 * (mean_row_length(a) + 1) / 2;
+    bool even = longest <= 3 * (mean_row_length(a) + 1) / 2;
+    /* Even rows go faster a team at a time only where the values outweigh the indices. */
+    return !fills_device || !even ||
+           (!matrix_is_dense(a) && !product->mask && product_type(product)->size <= 4);
 }
 
 struct matrix pull_vector(struct product *product, const struct matrix *given,
@@ -212,6 +213,8 @@ struct matrix sparse_times_dense(struct product *product, const struct matrix *g
 {
     struct job *job = product->job;
     struct matrix a = *given;
+    if (job->side == DEVICE && b->width > UINT32_MAX)
+        job_fail(job, GrB_OUT_OF_MEMORY, "a dense operand on the GPU must have under 2^32 columns");
     struct row_census census = matrix_row_census(job, &a);
     if (census.filled < a.row_count / SPARSE_ROWS_PER_ENTRY)
         a = matrix_as(job, &a, HYPERSPARSE);
@@ -225,12 +228,13 @@ struct matrix sparse_times_dense(struct product *product, const struct matrix *g
     struct kernel kernel = product_kernel(product, &a, b, &c);
     kernel.constants[PULL_LANES] = lanes;
     kernel.constants[PULL_VALUES] = (int)run;
-    kernel.constants[PULL_BATCH] = job->side == HOST ? 1 : DEVICE_DENSE_BATCH;
+    kernel.constants[PULL_BATCH] =
+        job->side == HOST ? 1 : DEVICE_DENSE_BATCH + 16 * DEVICE_DENSE_PREFETCH;
     kernel.work = saturating_product(a.slots + a.row_count, b->width);
     int64_t items = saturating_product(k.shares, divide_up(b->width, run * lanes));
     int64_t carries = k.carries ? k.shares * b->width : 0;
     struct kernel plain = kernel;
-    kernel.slice_length = 1;
+    kernel.slice_length = job->side == HOST ? 1 : WARP / lanes;
     if (job->side == HOST) {
         LAUNCH(job, sparse_dense, &kernel, items, k);
         LAUNCH(job, fold_dense_carries, &plain, carries, k);
