@@ -208,8 +208,10 @@ GB_INLINE int64_t probe_for(const struct view *view, struct probe *probe, int64_
  * first asks for all of it. A CPU sees the pattern by itself. */
 GB_INLINE void prefetch_range(const void *array, size_t size, int64_t first, int64_t end)
 {
-    for (size_t at = (size_t)first * size + 128 * (size_t)GB_LANE;
-         GB_LANES > 1 && array && at < (size_t)end * size; at += (size_t)128 * GB_LANES)
+    if (GB_LANES == 1 || !array)
+        return;
+    for (size_t at = (size_t)first * size + 128 * (size_t)GB_LANE; at < (size_t)end * size;
+         at += (size_t)128 * GB_LANES)
         GB_PREFETCH((const char *)array + at);
 }
 
