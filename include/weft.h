@@ -5,6 +5,7 @@
 #include "GraphBLAS.h"
 
 #include "weft/device.h"
+#include "weft/fused.h"
 #include "weft/graph.h"
 #include "weft/inspect.h"
 #include "weft/io.h"

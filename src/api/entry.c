@@ -141,5 +141,10 @@ static GrB_Info check_shape(struct operand operand, const char *what, int64_t he
 GrB_Info check_result_shape(const struct call *call, int64_t height, int64_t width)
 {
     CHECK(check_shape((struct operand){call->output, false}, "the output", height, width));
+    return check_mask_shape(call, height, width);
+}
+
+GrB_Info check_mask_shape(const struct call *call, int64_t height, int64_t width)
+{
     return call->mask.object ? check_shape(call->mask, "the mask", height, width) : GrB_SUCCESS;
 }

@@ -63,5 +63,6 @@ GrB_Info check_result_type(const struct call *call, const struct type *type);
 
 /* Checks that the output and the mask both have T's shape. */
 GrB_Info check_result_shape(const struct call *call, int64_t height, int64_t width);
+GrB_Info check_mask_shape(const struct call *call, int64_t height, int64_t width);
 
 #endif

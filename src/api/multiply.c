@@ -1,91 +1,91 @@
-/* GrB_mxm, GrB_mxv and GrB_vxm. */
+/* GrB_mxm, GrB_mxv, GrB_vxm and weft_mxm_reduce. */
 #include "ops/multiply/multiply.h"
 
-#include "GraphBLAS.h"
-#include "api/entry.h"
+#include "api/operations.h"
+#include "weft/fused.h"
 
-/* The arguments of all three. A vector is a column. */
-struct multiplication {
-    void *output;
-    void *mask;
-    GrB_BinaryOp accum;
-    GrB_Semiring semiring;
-    void *a;
-    void *b;
-    GrB_Descriptor descriptor;
+/* An operand as it was given. A vector is a column. */
+struct factor {
+    void *object;
+    enum rank rank;
+    const char *name;
 };
 
-static GrB_Info begin(struct call *call, const char *name, struct multiplication given,
-                      const char *a_name, const char *b_name)
+static GrB_Info take_factors(struct call *call, GrB_Semiring given, struct factor a,
+                             struct factor b)
 {
-    CHECK(call_begin(call, name, given.output, given.mask, given.accum, given.descriptor));
-    CHECK(check_handle(given.semiring, HANDLE_SEMIRING, "the semiring"));
-    CHECK(call_take_operand(&call->a, given.a, a_name));
-    CHECK(call_take_operand(&call->b, given.b, b_name));
-    const struct semiring *semiring = (const struct semiring *)given.semiring;
-    const struct op *op = call->op = semiring->multiply;
+    CHECK(check_handle(given, HANDLE_SEMIRING, "the semiring"));
+    CHECK(operation_take(&call->a, a.object, a.rank, a.name));
+    CHECK(operation_take(&call->b, b.object, b.rank, b.name));
+    const struct semiring *semiring = (const struct semiring *)given;
+    call->op = semiring->multiply;
     call->add = semiring->add;
-    if (op->reads_x)
-        CHECK(check_cast(op->x, "the multiply's x", call->a.object->stored.type, a_name));
-    if (op->reads_y)
-        CHECK(check_cast(op->y, "the multiply's y", call->b.object->stored.type, b_name));
-    return check_result_type(call, op->z);
-}
-
-static GrB_Info check_inner_sizes(const struct call *call, const char *a_name, const char *b_name)
-{
+    call->a.transposed |= a.rank == RANK_VECTOR;
+    CHECK(check_inputs(call->op, operand_type(call->a), a.name, operand_type(call->b), b.name));
     if (operand_width(call->a) == operand_height(call->b))
         return GrB_SUCCESS;
     return fail(GrB_DIMENSION_MISMATCH,
-                "%s%s is %lld x %lld and %s%s is %lld x %lld; the inner sizes must match", a_name,
+                "%s%s is %lld x %lld and %s%s is %lld x %lld; the inner sizes must match", a.name,
                 call->a.transposed ? "'" : "", (long long)operand_height(call->a),
-                (long long)operand_width(call->a), b_name, call->b.transposed ? "'" : "",
+                (long long)operand_width(call->a), b.name, call->b.transposed ? "'" : "",
                 (long long)operand_height(call->b), (long long)operand_width(call->b));
 }
 
-static GrB_Info mxm(struct multiplication given)
+static GrB_Info multiply(const struct request *request, GrB_Semiring semiring, struct factor a,
+                         struct factor b)
 {
     struct call call;
-    CHECK(begin(&call, "GrB_mxm", given, "A", "B"));
-    CHECK(check_inner_sizes(&call, "A", "B"));
-    CHECK(check_result_shape(&call, operand_height(call.a), operand_width(call.b)));
+    CHECK(operation_begin(&call, request));
+    CHECK(take_factors(&call, semiring, a, b));
+    if (a.rank == RANK_VECTOR) {
+        CHECK(check_result(&call, call.op->z, operand_width(call.b), 1));
+        return op_multiply_into_transpose(&call);
+    }
+    CHECK(check_result(&call, call.op->z, operand_height(call.a), operand_width(call.b)));
     return op_multiply(&call);
 }
 
-static GrB_Info mxv(struct multiplication given)
+#define MATRIX(A) ((struct factor){A, RANK_MATRIX, #A})
+#define VECTOR(u) ((struct factor){u, RANK_VECTOR, #u})
+
+GrB_Info GrB_mxm(GB_OUTPUT(Matrix), GrB_Semiring semiring, GrB_Matrix A, GrB_Matrix B,
+                 GrB_Descriptor desc)
+{
+    return OPERATE(Matrix, multiply, semiring, MATRIX(A), MATRIX(B));
+}
+
+GrB_Info GrB_mxv(GB_OUTPUT(Vector), GrB_Semiring semiring, GrB_Matrix A, GrB_Vector u,
+                 GrB_Descriptor desc)
+{
+    return OPERATE(Vector, multiply, semiring, MATRIX(A), VECTOR(u));
+}
+
+GrB_Info GrB_vxm(GB_OUTPUT(Vector), GrB_Semiring semiring, GrB_Vector u, GrB_Matrix A,
+                 GrB_Descriptor desc)
+{
+    return OPERATE(Vector, multiply, semiring, VECTOR(u), MATRIX(A));
+}
+
+static GrB_Info multiply_and_reduce(const struct request *request, const struct monoid *total,
+                                    GrB_Semiring semiring, struct factor a, struct factor b)
 {
     struct call call;
-    CHECK(begin(&call, "GrB_mxv", given, "A", "u"));
-    call.b.transposed = false;
-    CHECK(check_inner_sizes(&call, "A", "u"));
-    CHECK(check_result_shape(&call, operand_height(call.a), operand_width(call.b)));
-    return op_multiply(&call);
+    CHECK(check_object(request->output, RANK_SCALAR, "the output"));
+    CHECK(call_begin(&call, request->name, request->output, request->mask, request->accum,
+                     request->descriptor));
+    CHECK(check_handle(total, HANDLE_MONOID, "the monoid"));
+    CHECK(take_factors(&call, semiring, a, b));
+    CHECK(check_cast(total->op->z, "the monoid", call.op->z, "the product"));
+    CHECK(check_result_type(&call, total->op->z));
+    CHECK(check_mask_shape(&call, operand_height(call.a), operand_width(call.b)));
+    call.details = total;
+    return op_multiply_and_reduce(&call);
 }
 
-static GrB_Info vxm(struct multiplication given)
+GrB_Info weft_mxm_reduce(GrB_Scalar s, GrB_BinaryOp accum, GrB_Monoid total, GrB_Matrix Mask,
+                         GrB_Semiring semiring, GrB_Matrix A, GrB_Matrix B, GrB_Descriptor desc)
 {
-    struct call call;
-    CHECK(begin(&call, "GrB_vxm", given, "u", "A"));
-    call.a.transposed = true;
-    CHECK(check_inner_sizes(&call, "u", "A"));
-    CHECK(check_result_shape(&call, operand_width(call.b), operand_height(call.a)));
-    return op_multiply_into_transpose(&call);
-}
-
-GrB_Info GrB_mxm(GrB_Matrix C, GrB_Matrix Mask, GrB_BinaryOp accum, GrB_Semiring semiring,
-                 GrB_Matrix A, GrB_Matrix B, GrB_Descriptor desc)
-{
-    return ENTER(C, mxm((struct multiplication){C, Mask, accum, semiring, A, B, desc}));
-}
-
-GrB_Info GrB_mxv(GrB_Vector w, GrB_Vector mask, GrB_BinaryOp accum, GrB_Semiring semiring,
-                 GrB_Matrix A, GrB_Vector u, GrB_Descriptor desc)
-{
-    return ENTER(w, mxv((struct multiplication){w, mask, accum, semiring, A, u, desc}));
-}
-
-GrB_Info GrB_vxm(GrB_Vector w, GrB_Vector mask, GrB_BinaryOp accum, GrB_Semiring semiring,
-                 GrB_Vector u, GrB_Matrix A, GrB_Descriptor desc)
-{
-    return ENTER(w, vxm((struct multiplication){w, mask, accum, semiring, u, A, desc}));
+    struct request request = {__func__, RANK_SCALAR, s, Mask, accum, desc};
+    return ENTER(s, multiply_and_reduce(&request, (const struct monoid *)total, semiring, MATRIX(A),
+                                        MATRIX(B)));
 }

@@ -48,6 +48,7 @@ enum {
         1 << 15,               /* one thread gathers a row this long before others could start */
     HOST_SORT_BATCH = 1 << 20, /* products, at about 60 bytes each */
     DEVICE_SORT_BATCH = 1 << 24,
+    FUSED_BAND_ENTRIES = 1 << 20, /* a smaller band costs more to cut out than to multiply */
 };
 
 /* Masked dot products. */

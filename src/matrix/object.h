@@ -155,6 +155,9 @@ struct placement {
     int64_t host_bytes;                     /* of the user's arrays, read or written */
 };
 
+/* Finishes each of its objects. */
+GrB_Info finish_placed(const struct placement *placement);
+
 typedef void job_body(struct job *job, void *context);
 
 /* Chooses a side and runs the body in a job there. If the device cannot do it, and the settings

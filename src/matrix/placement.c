@@ -88,6 +88,14 @@ static enum side choose_side(const struct placement *call)
     return is_worth_moving(call, DEVICE, on_host - on_device) ? DEVICE : HOST;
 }
 
+GrB_Info finish_placed(const struct placement *placement)
+{
+    for (int k = 0; k < PLACED_OBJECTS; k++)
+        if (placement->objects[k])
+            CHECK(object_finish(placement->objects[k]));
+    return GrB_SUCCESS;
+}
+
 static GrB_Info attempt(struct job *job, enum side side, job_body *body, void *context)
 {
     job_begin(job, side);

@@ -259,9 +259,7 @@ GrB_Info op_assign(const struct call *call)
                                   .objects = {output, call->a.object, call->mask.object,
                                               assignment->lists.rows.vector,
                                               assignment->lists.columns.vector}};
-    for (int k = 0; k < PLACED_OBJECTS; k++)
-        if (placement.objects[k])
-            CHECK(object_finish(placement.objects[k]));
+    CHECK(finish_placed(&placement));
     placement.work = assign_work(call);
     return run_placed(&placement, assign_in, (void *)call);
 }

@@ -52,9 +52,7 @@ GrB_Info run_call(const struct call *call, compute_function *compute, work_funct
         .objects = {call->a.object, call->b.object, call->mask.object,
                     reads_output ? call->output : NULL},
     };
-    for (int k = 0; k < PLACED_OBJECTS; k++)
-        if (placement.objects[k])
-            CHECK(object_finish(placement.objects[k]));
+    CHECK(finish_placed(&placement));
     placement.work = estimate ? estimate(call)
                               : saturating_sum(slots_of(call->a.object), slots_of(call->b.object));
     if (reads_output && !matrix_is_dense(&call->output->stored))

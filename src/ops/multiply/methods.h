@@ -5,6 +5,7 @@
 #include "base/settings.h"
 #include "base/thresholds.h"
 #include "matrix/launch.h"
+#include "matrix/object.h"
 
 struct product {
     struct job *job;
@@ -54,6 +55,21 @@ static inline int team_for(const struct job *job, int64_t length)
 {
     return job->side == HOST ? 1 : (int)power_of_two_above(smaller(32, larger(1, length)));
 }
+
+/* The entries, without counting a bitmap that has not been. */
+static inline int64_t entries_at_most(struct operand operand)
+{
+    const struct matrix *stored = &operand.object->stored;
+    return stored->entries == UNKNOWN ? stored->slots : stored->entries;
+}
+
+/* plan.c */
+
+/* As if every row of b were of the mean length. */
+int64_t estimated_products(struct operand a, struct operand b);
+
+/* A * B by rows, by the method that suits it. */
+struct matrix multiply_operands(struct product *product, struct operand a, struct operand b);
 
 /* dot.c: A * B' on the entries of a mask that is not complemented. A is sparse. */
 

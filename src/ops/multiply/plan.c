@@ -1,6 +1,4 @@
 /* Choosing a method for a product, from the shape of its work and the orientations at hand. */
-#include "ops/multiply/multiply.h"
-
 #include "ops/multiply/methods.h"
 
 /* T = a * b, to be returned by rows. */
@@ -20,19 +18,13 @@ static struct operand turned(struct operand operand)
     return operand_turned(operand, true);
 }
 
-/* The entries, without counting a bitmap that has not been. */
-static int64_t entries_at_most(struct operand operand)
-{
-    return stored(operand)->entries == UNKNOWN ? stored(operand)->slots : stored(operand)->entries;
-}
-
 /* Whether an array with a place for each of `count` things is in proportion to an operand. */
 static bool is_affordable(int64_t count, struct operand operand)
 {
     return count / SPARSE_ROWS_PER_ENTRY <= saturating_sum(stored(operand)->slots, HOST_SLICE);
 }
 
-static int64_t estimated_products(struct operand a, struct operand b)
+int64_t estimated_products(struct operand a, struct operand b)
 {
     double products = (double)entries_at_most(a) * (double)entries_at_most(b) /
                       (double)larger(1, operand_width(a));
@@ -332,50 +324,10 @@ static struct matrix with_iso_noticed(const struct problem *problem, const struc
     return matrix_with_value(t, &value);
 }
 
-static struct matrix compute(struct computation *computation, bool flip)
+struct matrix multiply_operands(struct product *product, struct operand a, struct operand b)
 {
-    const struct call *call = computation->call;
-    struct problem problem = {
-        {computation->job, {.op = call->op}, call->add, computation->mask, false},
-        call->a,
-        call->b};
-    if (flip)
-        problem =
-            (struct problem){product_flipped(&problem.product), turned(call->b), turned(call->a)};
+    struct problem problem = {*product, a, b};
     struct matrix t = solve(&problem);
-    computation->mask_applied = problem.product.mask_applied;
+    product->mask_applied = problem.product.mask_applied;
     return with_iso_noticed(&problem, &t);
-}
-
-static struct matrix compute_product(struct computation *computation)
-{
-    return compute(computation, computation->turned);
-}
-
-static struct matrix compute_transposed_product(struct computation *computation)
-{
-    return compute(computation, !computation->turned);
-}
-
-/* Real graphs are skewed, so between two matrices the mean row gives too low a count of products.
- */
-static int64_t estimate_work(const struct call *call)
-{
-    int64_t products = estimated_products(call->a, call->b);
-    bool with_vector = operand_height(call->a) == 1 || operand_width(call->b) == 1;
-    if (with_vector)
-        return saturating_sum(products,
-                              smaller(entries_at_most(call->a), entries_at_most(call->b)));
-    return saturating_sum(saturating_product(products, 2),
-                          saturating_sum(entries_at_most(call->a), entries_at_most(call->b)));
-}
-
-GrB_Info op_multiply(const struct call *call)
-{
-    return run_call(call, compute_product, estimate_work);
-}
-
-GrB_Info op_multiply_into_transpose(const struct call *call)
-{
-    return run_call(call, compute_transposed_product, estimate_work);
 }
