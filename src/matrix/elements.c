@@ -53,6 +53,17 @@ static bool is_settled_at_home(struct view *view, const struct object *object)
     return object->pending.count == 0 && !object->jumbled && view_at_home(view, &object->stored);
 }
 
+/* The address of an entry's own value in a settled full matrix at home, or NULL. Loops over a dense
+ * vector spend their time here, so it is found without making a view. */
+static char *full_value_at_home(const struct object *object, struct position at)
+{
+    const struct matrix *a = &object->stored;
+    if (a->format != FULL || a->iso || object->pending.count > 0)
+        return NULL;
+    char *values = a->values->copies[HOST];
+    return values ? values + (size_t)(at.row * a->width + at.column) * a->type->size : NULL;
+}
+
 static void flip_presence(struct object *object, int64_t p, bool present)
 {
     struct matrix *a = &object->stored;
@@ -66,6 +77,12 @@ GrB_Info object_set(struct object *object, int64_t i, int64_t j, const void *val
 {
     struct matrix *a = &object->stored;
     struct position at = stored_position(object, i, j);
+    char *own = full_value_at_home(object, at);
+    if (own && is_private(a->values) && !object->has_transpose) {
+        buffer_change(a->values, HOST);
+        memcpy(own, value, a->type->size);
+        return GrB_SUCCESS;
+    }
     struct view view;
     if (!is_settled_at_home(&view, object))
         return pending_add(object, at.row, at.column, value);
@@ -125,6 +142,11 @@ static void look_up_in(struct job *job, void *context)
 
 GrB_Info object_get(struct object *object, int64_t i, int64_t j, void *value)
 {
+    const char *own = full_value_at_home(object, stored_position(object, i, j));
+    if (own && value) {
+        memcpy(value, own, object->stored.type->size);
+        return GrB_SUCCESS;
+    }
     CHECK(object_finish(object));
     struct lookup lookup = {&object->stored, stored_position(object, i, j), value, false};
     struct view view;
