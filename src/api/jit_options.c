@@ -64,23 +64,29 @@ static void set_control(int control)
     settings.jit = control < GxB_JIT_ON ? WEFT_JIT_OFF : setting_when_on;
 }
 
+/* A lone program becomes Weft's compiler, and is read back from there. */
+static GrB_Info set_compiler(struct text_option *option, const char *program)
+{
+    CHECK(settings_set_text(settings.compiler, program));
+    free(option->text);
+    option->text = NULL;
+    return GrB_SUCCESS;
+}
+
 static GrB_Info set_text(struct text_option *option, const char *text)
 {
-    bool is_program = option->field == GxB_JIT_C_COMPILER_NAME && !strchr(text, ' ');
-    char *copy = is_program ? NULL : strdup(text);
-    if (is_program)
-        CHECK(settings_set_text(settings.compiler, text));
-    else if (!copy)
+    if (option->field == GxB_JIT_C_COMPILER_NAME && !strchr(text, ' '))
+        return set_compiler(option, text);
+    if (strcmp(option->text ? option->text : "", text) == 0)
+        return GrB_SUCCESS;
+    char *copy = strdup(text);
+    if (!copy)
         return fail(GrB_OUT_OF_MEMORY, "out of host memory while copying an option");
-    bool changed = strcmp(option->text ? option->text : "", text) != 0;
     free(option->text);
     option->text = copy;
     if (option->field == GxB_JIT_C_PREFACE || option->field == GxB_JIT_CUDA_PREFACE) {
-        settings.prefaces[option->field == GxB_JIT_C_PREFACE ? HOST : DEVICE] =
-            text[0] ? copy : NULL;
-        /* Loaded kernels are known by keys that leave the preface out. */
-        if (changed)
-            jit_clear();
+        settings.prefaces[option->field == GxB_JIT_C_PREFACE ? HOST : DEVICE] = copy;
+        jit_clear(); /* loaded kernels are known by keys that leave the preface out */
     }
     return GrB_SUCCESS;
 }

@@ -7,6 +7,7 @@
 
 WEFT_SUITE(operators);
 
+enum { FINITE_NONZERO_PAIRS = 4 };
 enum { MOST_EDGES = 14, ROWS = 5, COLUMNS = MOST_EDGES * MOST_EDGES, NAME_BYTES = 128 };
 
 #define DEFINE_ACCESS(NAME, T)                                         \
@@ -63,9 +64,9 @@ static size_t edges_of(number *edges, const struct type *type, const char *word)
                    : domain.family == REAL  ? COUNT_OF(real)
                                             : COUNT_OF(whole);
     if (domain.family == COMPLEX)
-        count = strncmp(word, "IS", 2) == 0 || strcmp(word, "SIGNUM") == 0
-                    ? 5 + 2 * (word[0] == 'I')
-                    : 4;
+        count = strncmp(word, "IS", 2) == 0
+                    ? COUNT_OF(pairs)
+                    : (size_t)FINITE_NONZERO_PAIRS + (strcmp(word, "SIGNUM") == 0);
     for (size_t k = 0; k < count; k++)
         edges[k] = in_domain(domain, chosen[k]);
     return count;
