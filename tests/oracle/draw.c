@@ -42,6 +42,14 @@ static int64_t used_count(struct draw *draw, enum reach reach)
 {
     static const int64_t small_sizes[][9] = {[RUNGS] = {7, 8, 9, 15, 16, 17, 31, 32, 33},
                                              [LONG] = {31, 32, 33, 63, 64, 65, 127, 128, 129}};
+    /* A dense operand's width and a matrix's mean row are constants of some kernels. */
+    if (compiles_must_be_few() && (draw->scale == TINY || reach == FEW))
+        return random_chance(draw->random, 0.03) && draw->scale == TINY
+                   ? 0
+                   : random_between(draw->random, 3, 4);
+    if (compiles_must_be_few() && draw->scale == SMALL)
+        return reach == RUNGS ? THRIFTY_RUNGS
+                              : RANDOM_PICK(draw->random, ((int64_t[]){33, 64, 65, 129}));
     if (draw->scale == TINY)
         return random_chance(draw->random, 0.04) ? 0 : random_between(draw->random, 1, 6);
     if (reach == FEW)
