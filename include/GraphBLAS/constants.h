@@ -32,6 +32,7 @@
 #define GxB_STDC_VERSION 199001L
 #else
 #define GxB_STDC_VERSION __STDC_VERSION__
+#define GxB_HAVE_COMPLEX_C99
 #endif
 
 #define GrB_NULL NULL

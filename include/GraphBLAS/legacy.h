@@ -92,6 +92,9 @@ GB_FOR_EACH_REAL_TYPE_WITH(GB_APPLY, GB_DECLARE_OLD_SCALAR)
 #define GxB_Scalar_setElement(s, x) GrB_Scalar_setElement(s, x)
 #define GxB_Scalar_extractElement(x, s) GrB_Scalar_extractElement(x, s)
 
+#define GxB_resize(object, ...) \
+    _Generic((object), GrB_Vector: GrB_Vector_resize, GrB_Matrix: GrB_Matrix_resize)(object, __VA_ARGS__)
+
 #define GB_OPTION(first, verb)                                                           \
     _Generic((first), GrB_Vector: GxB_Vector_Option_##verb,                              \
              GrB_Matrix: GxB_Matrix_Option_##verb, GrB_Descriptor: GxB_Desc_##verb,      \

@@ -85,6 +85,8 @@ Test(legacy, objects_options_read_back_in_every_form)
     int32_t method;
     OK(GrB_Vector_new(&v, GrB_FP64, 9));
     OK(GrB_Matrix_new(&A, GrB_FP64, 9, 9));
+    OK(GxB_resize(v, 20));
+    OK(GxB_resize(A, 20, 30));
     OK(GrB_Descriptor_new(&descriptor));
     OK(GxB_Context_new(&context));
     EXERCISE(GxB_Vector_Option, v, GxB_SPARSITY_CONTROL, GxB_BITMAP, GxB_SPARSE);
