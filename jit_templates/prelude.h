@@ -15,10 +15,21 @@
 #define GB_DECLARE_MANY(kind, name, count) \
     _Alignas(16) unsigned char name[GB_SIZE(kind) * (size_t)(count) + 1]
 #define GB_AT(kind, array, p) ((unsigned char *)(array) + (size_t)(p)*GB_SIZE(kind))
-#define GB_COPY(to, from) memcpy(to, from, GB_SIZE(z))
+#define GB_COPY(to, from) generic_copy(to, from, GB_SIZE(z))
+
+/* A copy whose size the compiler knows is one move, where any other is a call. */
+GB_INLINE void generic_copy(void *to, const void *from, size_t size)
+{
+    if (size == 8)
+        memcpy(to, from, 8);
+    else if (size == 4)
+        memcpy(to, from, 4);
+    else
+        memcpy(to, from, size);
+}
 
 #define GB_HAS_OP (on->generic->op != NULL)
-#define GB_POSITIONAL (on->generic->shape >= SHAPE_INDEX_UNARY)
+#define GB_POSITIONAL (on->generic->positional)
 #define GB_READS_A (on->generic->casts[CAST_A_TO_X] != NULL)
 #define GB_READS_B (on->generic->casts[CAST_B_TO_Y] != NULL)
 #define GB_SUM (on->generic->sum)

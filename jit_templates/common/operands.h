@@ -52,6 +52,7 @@ struct generic_algebra {
     cast_function *casts[CASTS];
     any_function *op;
     enum op_shape shape;
+    bool positional;
     bool swap_operands;
     bool swap_indices;
     any_function *add;

@@ -56,7 +56,7 @@ GB_INLINE void fold_carries(const struct operands *on, const struct pull_argumen
 {
     int64_t width = on->c.width;
     GB_EACH(item) {
-        int64_t share = width == 1 ? item : item / width;
+        int64_t share = (item | width) >> 32 ? item / width : (uint32_t)item / (uint32_t)width;
         int64_t row = k->carry_rows[share];
         if (row < 0 || k->carry_rows[share - 1] == row)
             continue;

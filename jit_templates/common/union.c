@@ -4,37 +4,98 @@
 
 #include "common/marks.h"
 
+enum source { ONLY_A, ONLY_B, BOTH };
+
+GB_INLINE void fill_entry(const struct operands *on, struct walk *walk, enum source source,
+                          int64_t q, int64_t pa, int64_t pb)
+{
+    int64_t j = source == ONLY_B ? sparse_column(&on->b, pb) : sparse_column(&on->a, pa);
+    set_column(&on->c, q, j);
+    if (on->c.layout & LAYOUT_ISO || on->c.value_size == 0)
+        return;
+    if (source == BOTH && GB_HAS_OP) {
+        GB_DECLARE(x, left);
+        GB_DECLARE(y, right);
+        GB_DECLARE(z, result);
+        if (GB_POSITIONAL)
+            walk_to(&on->a, walk, pa);
+        GB_LOAD_A(left, pa);
+        GB_LOAD_B(right, pb);
+        GB_APPLY(result, left, right, walk->i, j);
+        GB_STORE_C(q, result);
+    } else if (source == ONLY_A) {
+        GB_MOVE_A(q, pa);
+    } else {
+        GB_MOVE_B(q, pb);
+    }
+}
+
+/* The marks of 32 places, and where the first of them stands in each matrix. */
+struct stretch {
+    uint32_t distinct;
+    uint32_t from_b;
+    uint32_t twinned; /* the next place is its twin */
+    int64_t q;
+    int64_t pa;
+    int64_t pb;
+};
+
+GB_INLINE struct stretch stretch_at(const struct operands *on, const struct merge_arguments *k,
+                                    int64_t word)
+{
+    int64_t left = on->count - word * 32;
+    uint32_t distinct = k->distinct.words[word];
+    uint32_t next_is_distinct = distinct >> 1 | (left > 32 ? k->distinct.words[word + 1] << 31 : 0);
+    uint32_t has_next = left > 32 ? ~0U : left ? (1U << (left - 1)) - 1 : 0;
+    int64_t pb = k->from_b.ranks[word];
+    struct stretch stretch = {distinct,
+                              k->from_b.words[word],
+                              has_next & ~next_is_distinct,
+                              k->distinct.ranks[word],
+                              word * 32 - pb,
+                              pb};
+    return stretch;
+}
+
+GB_INLINE void fill_at_bit(const struct operands *on, struct walk *walk, const struct stretch *in,
+                           enum source source, int bit)
+{
+    uint32_t below = (1U << bit) - 1;
+    int of_b = count_bits(in->from_b & below);
+    fill_entry(on, walk, source, in->q + count_bits(in->distinct & below), in->pa + (bit - of_b),
+               in->pb + of_b);
+}
+
+#if GB_LANES > 1
+GB_INLINE void fill_stretch(const struct operands *on, struct walk *walk, struct stretch in)
+{
+    enum source source = in.from_b >> GB_LANE & 1    ? ONLY_B
+                         : in.twinned >> GB_LANE & 1 ? BOTH
+                                                     : ONLY_A;
+    if (in.distinct >> GB_LANE & 1)
+        fill_at_bit(on, walk, &in, source, GB_LANE);
+}
+#else
+/* One kind of entry at a time, for a CPU cannot predict which comes next. */
+GB_INLINE void fill_stretch(const struct operands *on, struct walk *walk, struct stretch in)
+{
+    for (uint32_t bits = in.distinct & ~in.from_b & ~in.twinned; bits; bits &= bits - 1)
+        fill_at_bit(on, walk, &in, ONLY_A, __builtin_ctz(bits));
+    for (uint32_t bits = in.distinct & in.from_b; bits; bits &= bits - 1)
+        fill_at_bit(on, walk, &in, ONLY_B, __builtin_ctz(bits));
+    for (uint32_t bits = in.twinned; bits; bits &= bits - 1)
+        fill_at_bit(on, walk, &in, BOTH, __builtin_ctz(bits));
+}
+#endif
+
 GB_KERNEL(fill_union, struct merge_arguments)
 {
     struct walk walk = {0};
-    GB_DECLARE(x, left);
-    GB_DECLARE(y, right);
-    GB_DECLARE(z, result);
     struct span of_b = {rank_of(k->from_b, slice.first), rank_of(k->from_b, slice.end)};
     prefetch_columns(&on->a, slice.first - of_b.begin, slice.end - of_b.end);
     prefetch_values(&on->a, slice.first - of_b.begin, slice.end - of_b.end);
     prefetch_columns(&on->b, of_b.begin, of_b.end);
     prefetch_values(&on->b, of_b.begin, of_b.end);
-    GB_EACH_MARKED(place, q, k->distinct) {
-        int64_t pb = rank_of(k->from_b, place);
-        int64_t pa = place - pb;
-        bool only_b = is_marked(k->from_b, place);
-        bool both = place + 1 < on->count && !is_marked(k->distinct, place + 1);
-        int64_t j = only_b ? sparse_column(&on->b, pb) : sparse_column(&on->a, pa);
-        set_column(&on->c, q, j);
-        if (on->c.layout & LAYOUT_ISO || on->c.value_size == 0)
-            continue;
-        if (both && GB_HAS_OP) {
-            if (GB_POSITIONAL)
-                walk_to(&on->a, &walk, pa);
-            GB_LOAD_A(left, pa);
-            GB_LOAD_B(right, pb);
-            GB_APPLY(result, left, right, walk.i, j);
-            GB_STORE_C(q, result);
-        } else if (both || only_b) {
-            GB_MOVE_B(q, pb);
-        } else {
-            GB_MOVE_A(q, pa);
-        }
-    }
+    GB_EACH_WORD(word)
+        fill_stretch(on, &walk, stretch_at(on, k, word));
 }

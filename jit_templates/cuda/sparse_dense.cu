@@ -5,7 +5,7 @@
 
 constexpr int TEAM = GB_CONSTANT(0);
 constexpr int RUN = GB_CONSTANT(1); /* it divides the width */
-constexpr int BATCH = GB_CONSTANT(2) % 16 < TEAM ? GB_CONSTANT(2) % 16 : TEAM;
+constexpr int BATCH = GB_CONSTANT(2) < TEAM ? GB_CONSTANT(2) : TEAM;
 
 /* A run that is as long as a machine word, or a vector, is aligned as one. */
 template <typename Item>
@@ -109,18 +109,6 @@ GB_INLINE struct entry load_entry(const struct operands *on, int64_t first, int 
     return entry;
 }
 
-/* Each lane asks ahead for its own entry's part of B, so that the team finds them all in the cache.
- */
-GB_INLINE void prefetch_panel(const struct operands *on, const struct lane *lane, int64_t inner)
-{
-    constexpr int LINE = sizeof(gb_b) < 128 ? 128 / sizeof(gb_b) : 1;
-    int64_t j = lane->j - lane->j % (TEAM * RUN);
-    GB_UNROLL
-    for (int offset = 0; offset < TEAM * RUN && GB_READS_B; offset += LINE)
-        if (j + offset < on->b.width)
-            GB_PREFETCH(GB_VALUE(b, slot_of_b(on, inner, j + offset)));
-}
-
 GB_INLINE void multiply_entries(const struct operands *on, const struct pull_arguments *k,
                                 struct lane *lane, int64_t first, int length)
 {
@@ -129,13 +117,9 @@ GB_INLINE void multiply_entries(const struct operands *on, const struct pull_arg
     auto end_of_row = [&] { return (int)least_of(on->a.starts[lane->row + 1] - first, length); };
     int row_end = end_of_row();
     struct entry next = load_entry(on, first, 0, length);
-    struct entry later = load_entry(on, first, TEAM, length);
     for (int at = 0; at < length; at += TEAM) {
         struct entry entry = next;
-        next = later;
-        later = load_entry(on, first, at + 2 * TEAM, length);
-        if (GB_CONSTANT(2) & 16)
-            prefetch_panel(on, lane, next.inner);
+        next = load_entry(on, first, at + TEAM, length);
         for (int member = 0; member < TEAM && at + member < length; member += BATCH) {
             int64_t inner[BATCH];
             run_of<gb_b> runs[BATCH];

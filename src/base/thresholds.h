@@ -1,4 +1,5 @@
-/* Every tuning threshold, with its reason. None of them changes which entries a result has. */
+/* Every tuning threshold. None changes which entries a result has. Times are from an H200; a
+ * threshold with no time beside it is reasoned, not measured. */
 #ifndef BASE_THRESHOLDS_H
 #define BASE_THRESHOLDS_H
 
@@ -8,20 +9,20 @@ enum {
     WORK_PER_THREAD = 16384,       /* about 20 us of work, against 2-5 us to wake a thread */
     HOST_SLICE = 8192,             /* fixed, so that sums have the same bits on any thread count */
     INSERTION_SORT_MAX = 48,       /* below this, clearing a radix histogram costs more */
-    STAGED_COPY_MIN_BYTES = 4 << 20,
-    STAGING_CHUNK_BYTES = 2 << 20,
+    STAGED_COPY_MIN_BYTES = 4 << 20, /* two chunks */
+    STAGING_CHUNK_BYTES = 2 << 20,   /* 47 GB/s on 16 threads */
 };
 
 /* Common templates on the GPU. */
 enum {
     DEVICE_SLICES_WANTED = 1 << 14, /* two warps for each that an H100 can hold */
-    DEVICE_SLICE_MAX = 512,
-    DEVICE_REDUCE_SLICE = 2048, /* two rounds sum 4 M entries */
+    DEVICE_SLICE_MAX = 512,         /* select on kron:22 was 4% slower at 256 and at 1024 */
+    DEVICE_REDUCE_SLICE = 2048,     /* two rounds sum 4 M entries */
 };
 
 /* When to compile, in units of work: about one entry read or one product formed. */
 enum {
-    JIT_COUNTED_WORK = 256,     /* less is not worth a look in the table of kernels */
+    JIT_COUNTED_WORK = 16,      /* less is not worth a look in the table of kernels */
     JIT_LOAD_WORK = 1 << 17,    /* the generic kernel loses about the 1 ms of a load from disk */
     JIT_COMPILE_WORK = 1 << 23, /* and here about the 0.15 s of a compile */
     JIT_LAYOUT_WORK = 1 << 15,  /* from here formats are constants; smaller calls share a kernel */
@@ -44,55 +45,52 @@ enum {
     FEW_ROWS = 32,       /* so few rows of A cannot fill a machine a row at a time */
     SCATTER_AREA_PER_PRODUCT = 64, /* clearing a dense result is this much cheaper than sorting */
     DOT_MASK_PER_PRODUCT = 4,      /* with a larger mask, forming every product is cheaper */
-    HOST_ROW_PRODUCTS_MAX =
-        1 << 15,               /* one thread gathers a row this long before others could start */
-    HOST_SORT_BATCH = 1 << 20, /* products, at about 60 bytes each */
+    HOST_ROW_PRODUCTS_MAX = 32768, /* one thread gathers this before others could start */
+    HOST_SORT_BATCH = 1 << 20,     /* products, at about 60 bytes each */
     DEVICE_SORT_BATCH = 1 << 24,
     FUSED_BAND_ENTRIES = 1 << 20, /* a smaller band costs more to cut out than to multiply */
 };
 
-/* Masked dot products. */
+/* Masked dot products. Times are for the triangles of kron:22 by degree, or else shuffled. */
 enum {
-    DOT_DIRECT_WORK = 200, /* steps of a search that cost about as much as queueing the pair */
-    DOT_LEAST_GROUP = 4,
+    DOT_DIRECT_WORK = 200,     /* steps of a search; 100 and 400 were within 2% */
+    DOT_LEAST_GROUP = 4,       /* 16 was 9% slower */
     DOT_HELD_STREAM = 1 << 14, /* a longer partner would keep one team busy while the rest wait */
-    DOT_MERGE_RATIO = 6,
-    DOT_LOOSE_PIECE = 2048,
+    DOT_MERGE_RATIO = 6,       /* at 1, merging is 1.5x faster than searching */
+    DOT_LOOSE_PIECE = 2048,    /* long enough to repay the searches that find its ends */
     HOST_DOT_TABLE_BITS = 1 << 23, /* 1 MB, about a core's second cache */
-    HOST_DOT_HASH_SLICE = 2048,
-    DEVICE_DOT_HASH_LANES = 16,
-    DEVICE_DOT_HASH_BATCH = 4,
-    DEVICE_DOT_PLACES = 4096,
-    DEVICE_DOT_PIECE = 1024,
+    HOST_DOT_HASH_SLICE = 2048,    /* pairs; a longer group holds its row again in each slice */
+    DEVICE_DOT_HASH_LANES = 16,    /* shuffled: 71 ms, against 81 with 8 */
+    DEVICE_DOT_HASH_BATCH = 4,     /* loads in flight for a lane; 8 was 5% slower */
+    DEVICE_DOT_PLACES = 4096,      /* shuffled: 79 ms, against 96 with 2048; 8192 gained 3% */
+    DEVICE_DOT_PIECE = 1024,       /* shuffled: 79 ms, against 85 with 2048 */
 };
 
-/* Products with a dense operand. */
+/* Products with a dense operand. Times are for kron:22 in fp32 unless they say otherwise. */
 enum {
-    PULL_SHORT_ROW = 64,
-    PULL_TILES_MIN_ENTRIES = 1 << 20,
-    PULL_TILE_RUN = 8,
-    PULL_TILE_SHARE = 2048,
-    PULL_ROW_BATCH = 4,
-    PULL_ROW_SLICE = 16,
-
-    PULL_PLAN_USES = 4,
-    PULL_PLAN_MIN_ENTRIES = 1 << 23,
-    PULL_PLAN_SAMPLE = 1 << 24,
-    PULL_HOT_BYTES = 195 << 10,
-    PULL_HOT_PERCENT = 25,
-    DEVICE_DENSE_SHARE = 256,
-    DEVICE_DENSE_BATCH = 4,
-    DEVICE_DENSE_PREFETCH = 1,
-    HOST_DENSE_RUN_BYTES = 256, /* of sums that a CPU keeps in vector registers */
+    PULL_SHORT_ROW = 64,              /* no team falls far behind on rows this short */
+    PULL_TILES_MIN_ENTRIES = 1 << 20, /* below this, two more launches outweigh the gain */
+    PULL_TILE_RUN = 8,                /* entries for a lane; 4 was 30% slower on lap3d:160 */
+    PULL_TILE_SHARE = 2048,           /* 1024 and 4096 were within 5%, and 256 was 11% slower */
+    PULL_ROW_BATCH = 4,               /* lap3d:160 in fp64: 0.43 ms, against 0.52 with 8 */
+    PULL_ROW_SLICE = 16,              /* rows for a warp; there, 0.52 ms with 32 */
+    PULL_PLAN_USES = 4,               /* a plan costs a few products, and saves a third of each */
+    PULL_PLAN_MIN_ENTRIES = 1 << 23,  /* fewer do not repay filling every block's shared memory */
+    PULL_PLAN_SAMPLE = 1 << 24,       /* entries counted to find the hot columns */
+    PULL_HOT_BYTES = 195 << 10,       /* 100 KB was 4% slower */
+    PULL_HOT_PERCENT = 25,            /* of the entries, for a plan to be kept */
+    DEVICE_DENSE_SHARE = 256,         /* kron:20 by 32 columns: 128 and 512 were 6% slower */
+    DEVICE_DENSE_BATCH = 4,           /* there, 2 was 15% slower and 8 no faster */
+    HOST_DENSE_RUN_BYTES = 256,       /* of sums that a CPU keeps in vector registers */
 };
 
 /* The general product. A spread is the columns that a row spans for each of its products. */
 enum {
-    HOST_CACHED_SPAN = 1 << 20,
-    HOST_CACHED_SPREAD = 8192, /* the summary skips 4096 columns at a step */
-    HOST_SPREAD = 12,
-    DEVICE_SPREAD = 512,
-    DEVICE_UNFIT_SPREAD = 4096,
+    HOST_CACHED_SPAN = 1 << 20, /* sums that stay in a core's share of the caches */
+    HOST_CACHED_SPREAD = 8192,  /* the summary skips 4096 columns at a step */
+    HOST_SPREAD = 12,           /* beyond the caches, a thinner row is quicker in a table */
+    DEVICE_SPREAD = 512,        /* urand:18, at 256: 10 ms by bitmap and 24 by table */
+    DEVICE_UNFIT_SPREAD = 4096, /* a thinner row would spend its time clearing windows */
 };
 
 /* Blobs. */
@@ -105,9 +103,8 @@ enum {
 enum {
     EXACT_FORMAT_MAX_SLOTS = 1 << 14, /* up to here, entries are counted just to choose a format */
     ISO_DOUBLING_MIN_SLOTS = 1 << 20, /* from here a full iso matrix is summed by doubling */
-    SPARSE_ROWS_PER_ENTRY = 16, /* with more rows than this, row starts cost more than a list */
-    TRANSPOSE_WORK_PER_ENTRY =
-        4, /* a transpose takes about as long as four products with a vector */
+    SPARSE_ROWS_PER_ENTRY = 16,   /* with more rows than this, row starts cost more than a list */
+    TRANSPOSE_WORK_PER_ENTRY = 4, /* a transpose costs about four products with a vector */
 };
 
 /* Extract, assign and the element-wise operations. */

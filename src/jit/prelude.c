@@ -126,7 +126,7 @@ static void write_facts(struct text *out, const struct jit_spec *spec)
     text_printf(out,
                 "#define GB_HAS_OP %d\n#define GB_SWAP_OPERANDS %d\n#define GB_SWAP_INDICES %d\n",
                 spec->op.name != NULL, spec->swap_operands, spec->swap_indices);
-    text_printf(out, "#define GB_POSITIONAL %d\n", spec->shape >= SHAPE_INDEX_UNARY);
+    text_printf(out, "#define GB_POSITIONAL %d\n", spec->positional);
     text_printf(out, "#define GB_SUM %s\n#define GB_START_IS_NEUTRAL %d\n", sums[spec->sum],
                 spec->start_is_neutral);
     write_bytes(out, "START", spec->start, z_size);

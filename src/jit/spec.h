@@ -33,6 +33,7 @@ struct jit_spec {
 
     struct jit_function op;
     enum op_shape shape;
+    bool positional; /* it reads the indices that its shape offers */
     bool swap_operands;
     bool swap_indices;
 

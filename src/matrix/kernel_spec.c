@@ -120,6 +120,7 @@ void kernel_describe(struct jit_spec *spec, const struct kernel *kernel, enum si
     if (op) {
         spec->op = (struct jit_function){op->source.name, op->source.text};
         spec->shape = op->shape;
+        spec->positional = op->positional;
         spec->swap_operands = kernel->op.swap_operands;
         spec->swap_indices = op->positional && kernel->op.swap_indices;
     }
@@ -156,6 +157,7 @@ struct generic_algebra kernel_generic_algebra(const struct kernel *kernel)
     if (kernel->op.op) {
         algebra.op = kernel->op.op->function;
         algebra.shape = kernel->op.op->shape;
+        algebra.positional = kernel->op.op->positional;
     }
     const struct monoid *add = kernel->add;
     if (add) {

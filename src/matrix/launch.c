@@ -106,7 +106,9 @@ static void launch_on_host(struct job *job, const struct step *step, const struc
                            int64_t count, const void *arguments)
 {
     task_function *task = compiled_task(job, step, kernel);
-    struct generic_algebra algebra = kernel_generic_algebra(kernel);
+    struct generic_algebra algebra;
+    if (!task)
+        algebra = kernel_generic_algebra(kernel);
     struct task_context context = {operands_of(job, kernel, count), arguments};
     if (!job_ok(job))
         return;
@@ -114,7 +116,7 @@ static void launch_on_host(struct job *job, const struct step *step, const struc
     int threads = threads_for(kernel->work);
     if (kernel->workers && kernel->workers < threads)
         threads = kernel->workers;
-    context.on.generic = &algebra;
+    context.on.generic = task ? NULL : &algebra;
     context.on.alone = threads == 1 || slices == 1;
     *(task ? &job->report.ran_compiled : &job->report.ran_generic) = true;
     double started = trace_kernel_begin(job);

@@ -228,8 +228,7 @@ struct matrix sparse_times_dense(struct product *product, const struct matrix *g
     struct kernel kernel = product_kernel(product, &a, b, &c);
     kernel.constants[PULL_LANES] = lanes;
     kernel.constants[PULL_VALUES] = (int)run;
-    kernel.constants[PULL_BATCH] =
-        job->side == HOST ? 1 : DEVICE_DENSE_BATCH + 16 * DEVICE_DENSE_PREFETCH;
+    kernel.constants[PULL_BATCH] = job->side == HOST ? 1 : DEVICE_DENSE_BATCH;
     kernel.work = saturating_product(a.slots + a.row_count, b->width);
     int64_t items = saturating_product(k.shares, divide_up(b->width, run * lanes));
     int64_t carries = k.carries ? k.shares * b->width : 0;
