@@ -186,7 +186,11 @@ struct call *draw_multiply(int strategy, uint64_t seed)
     struct wish output = {kind, algebra.c, m, n, .near = oracle_compute(call)};
     draw_operand(draw, OUTPUT, output);
     output.substantial = built_for && needs->mask;
-    draw_mask(draw, output);
+    /* A large case is too dear to lose to a mask that allows nothing. */
+    do {
+        call->operands[MASK] = NULL;
+        draw_mask(draw, output);
+    } while (draw->scale == LARGE && output.near->count && !lets_some_through(call, output.near));
     if (built_for && lets_some_through(call, output.near))
         call->kernel = kernel_wanted(call, needs);
     return call;
