@@ -16,7 +16,7 @@ template <typename Item> GB_INLINE void stream_run(Item (&run)[RUN], const Item 
             uint4 words[sizeof run / sizeof(uint4)];
             GB_UNROLL
             for (size_t w = 0; w < sizeof run / sizeof(uint4); w++)
-                words[w] = __ldcs((const uint4 *)from + w);
+                words[w] = load_streaming((const uint4 *)from + w);
             memcpy(run, words, sizeof run);
             return;
         }
