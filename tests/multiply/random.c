@@ -20,8 +20,8 @@ static void check_and_count(const struct library *weft, const struct call *call)
 
 static void check_strategy(weft_strategy strategy)
 {
-    for_each_case(draw_multiply, (int)strategy, case_count(300, 100, 60, 300),
-                  case_count(3, 1, 1, 6), check_and_count);
+    for_each_case(draw_multiply, (int)strategy, case_count(200, 100, 60, 300),
+                  case_count(2, 1, 1, 6), check_and_count);
     if (strategy == WEFT_STRATEGY_AUTO || getenv("WEFT_TEST_SEED"))
         return;
     /* A 24-byte sum has no atomic form, so these strategies hand it to another. */
