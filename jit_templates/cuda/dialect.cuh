@@ -31,21 +31,6 @@ typedef unsigned long uintptr_t;
 #define GB_WARP ((int)threadIdx.x >> 5)
 #define GB_ALL_LANES 0xffffffffu
 
-/* A load that the caches should drop first. Unlike __ldcs, the compiler may not move it out from
- * under a bounds check. */
-GB_INLINE uint4 load_streaming(const uint4 *address)
-{
-#ifdef __CUDACC_RTC__
-    uint4 words;
-    asm volatile("ld.global.cs.v4.u32 {%0, %1, %2, %3}, [%4];"
-                 : "=r"(words.x), "=r"(words.y), "=r"(words.z), "=r"(words.w)
-                 : "l"(address));
-    return words;
-#else
-    return __ldcs(address);
-#endif
-}
-
 /* Shared memory whose size the launch chooses. */
 #ifndef GB_DYNAMIC_SHARED
 #define GB_DYNAMIC_SHARED(name) extern __shared__ __align__(16) unsigned char name[]

@@ -8,23 +8,24 @@
 constexpr int RUN = GB_CONSTANT(1);
 constexpr int TILE = GB_LANES * RUN;
 
-/* Loads that the cache should drop first: the entries are read once, but B again and again. */
-template <typename Item> GB_INLINE void stream_run(Item (&run)[RUN], const Item *from, int length)
+/* A whole tile is loaded so that the cache drops it first: its entries are read once, but B again
+ * and again. The last tile does not ask whether a lane's run is whole, for CUDA 13.0's assembler
+ * gets that comparison of a clamped length wrong, and the vector load would read past the end. */
+template <bool WHOLE, typename Item>
+GB_INLINE void stream_run(Item (&run)[RUN], const Item *from, int length)
 {
-    if constexpr (sizeof run % sizeof(uint4) == 0) {
-        if (length == RUN) {
-            uint4 words[sizeof run / sizeof(uint4)];
-            GB_UNROLL
-            for (size_t w = 0; w < sizeof run / sizeof(uint4); w++)
-                words[w] = load_streaming((const uint4 *)from + w);
-            memcpy(run, words, sizeof run);
-            return;
-        }
+    if constexpr (WHOLE && sizeof run % sizeof(uint4) == 0) {
+        uint4 words[sizeof run / sizeof(uint4)];
+        GB_UNROLL
+        for (size_t w = 0; w < sizeof run / sizeof(uint4); w++)
+            words[w] = __ldcs((const uint4 *)from + w);
+        memcpy(run, words, sizeof run);
+    } else {
+        GB_UNROLL
+        for (int n = 0; n < RUN; n++)
+            if (n < length)
+                run[n] = from[n];
     }
-    GB_UNROLL
-    for (int n = 0; n < RUN; n++)
-        if (n < length)
-            run[n] = from[n];
 }
 
 struct run_of_entries {
@@ -40,7 +41,7 @@ struct hot_part {
     const uint8_t *exists;
 };
 
-template <bool HOT>
+template <bool HOT, bool WHOLE>
 GB_INLINE void load_run(const struct operands *on, const struct pull_arguments *k,
                         struct hot_part hot, run_of_entries *run, int64_t p, int length)
 {
@@ -48,9 +49,9 @@ GB_INLINE void load_run(const struct operands *on, const struct pull_arguments *
     gb_a values[RUN];
     bool iso = on->a.layout & LAYOUT_ISO;
     if (!is_wide(&on->a))
-        stream_run(columns, (const uint32_t *)on->a.columns + p, length);
+        stream_run<WHOLE>(columns, (const uint32_t *)on->a.columns + p, length);
     if (GB_READS_A && !iso)
-        stream_run(values, GB_VALUE(a, p), length);
+        stream_run<WHOLE>(values, GB_VALUE(a, p), length);
     GB_UNROLL
     for (int n = 0; n < RUN; n++) {
         run->found[n] = n < length;
@@ -125,12 +126,12 @@ GB_INLINE void finish_row(const struct operands *on, const struct pull_arguments
 }
 
 /* The lane's run is the `length` entries from slot p. */
-template <bool HOT>
+template <bool HOT, bool WHOLE>
 GB_INLINE void pull_tile(const struct operands *on, const struct pull_arguments *k,
                          struct hot_part hot, struct progress &at, int64_t p, int length)
 {
     run_of_entries run;
-    load_run<HOT>(on, k, hot, &run, p, length);
+    load_run<HOT, WHOLE>(on, k, hot, &run, p, length);
     uint32_t word = k->heads.words[p >> 5];
     uint32_t heads = word >> (p & 31) & ((1u << length) - 1);
     int lead_number =
@@ -195,10 +196,10 @@ GB_INLINE void pull_share(const struct operands *on, const struct pull_arguments
     int left = (int)(slice.end - slice.first);
     int64_t p = slice.first + GB_LANE * RUN;
     for (; left >= TILE; left -= TILE, p += TILE)
-        pull_tile<HOT>(on, k, hot, at, p, RUN);
+        pull_tile<HOT, true>(on, k, hot, at, p, RUN);
     if (left)
-        pull_tile<HOT>(on, k, hot, at, least_of(p, slice.end),
-                       max(0, min(RUN, left - GB_LANE * RUN)));
+        pull_tile<HOT, false>(on, k, hot, at, least_of(p, slice.end),
+                              max(0, min(RUN, left - GB_LANE * RUN)));
     if (GB_LANE == 0)
         finish_row(on, k, at, (int)(rank_of(k->heads, slice.end) - at.first_row) - 1, at.sum,
                    at.sum_exists);

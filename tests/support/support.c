@@ -59,7 +59,8 @@ bool long_tests(void)
 
 int case_count(int generic, int cpu_jit, int stand_in, int gpu)
 {
-    const int counts[] = {generic, cpu_jit, stand_in, gpu};
+    const int counts[] = {generic, cpu_jit, stand_in,
+                          variable("WEFT_FEW_TESTS")[0] ? stand_in : gpu};
     return counts[test_path()] * (long_tests() ? 10 : 1);
 }
 
