@@ -90,6 +90,8 @@ enum {
     HOST_CACHED_SPREAD = 8192,  /* the summary skips 4096 columns at a step */
     HOST_SPREAD = 12,           /* beyond the caches, a thinner row is quicker in a table */
     DEVICE_SPREAD = 512,        /* urand:18, at 256: 10 ms by bitmap and 24 by table */
+    DEVICE_LONE_ROW = 1 << 14,  /* entries of A that one block walks in a few milliseconds */
+    DEVICE_LONE_ROW_COST = 256, /* products sorted in the time that it takes for each */
     DEVICE_UNFIT_SPREAD = 4096, /* a thinner row would spend its time clearing windows */
 };
 

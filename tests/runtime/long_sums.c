@@ -15,3 +15,57 @@ Test(long_sums, of_signed_integers_lose_no_terms)
     cr_assert_eq(sum, (int64_t)TERMS * (TERMS + 1) / 2);
     GrB_free(&u);
 }
+
+enum { SIDE = 200 };
+
+/* Entry (i, j) is j + 1 if `rising`, and else 1 in even rows and 2 in odd ones. */
+static GrB_Matrix full_matrix(GrB_Type type, GrB_Index height, GrB_Index width, bool rising)
+{
+    GrB_Matrix A;
+    int64_t *values = malloc(height * width * sizeof *values);
+    GrB_Index *rows = malloc(height * width * sizeof *rows);
+    GrB_Index *columns = malloc(height * width * sizeof *columns);
+    for (GrB_Index p = 0; p < height * width; p++) {
+        rows[p] = p / width;
+        columns[p] = p % width;
+        values[p] = (int64_t)(rising ? columns[p] + 1 : rows[p] % 2 + 1);
+    }
+    OK(GrB_Matrix_new(&A, type, height, width));
+    OK(GrB_Matrix_build_INT64(A, rows, columns, values, height * width, NULL));
+    free(values);
+    free(rows);
+    free(columns);
+    return A;
+}
+
+Test(long_sums, in_products_lose_no_terms)
+{
+    const struct {
+        GrB_Type type;
+        GrB_Semiring semiring;
+    } cases[] = {{GrB_INT64, GrB_PLUS_TIMES_SEMIRING_INT64},
+                 {GrB_INT32, GrB_PLUS_TIMES_SEMIRING_INT32},
+                 {GrB_INT16, GrB_PLUS_TIMES_SEMIRING_INT16},
+                 {GrB_UINT32, GrB_PLUS_TIMES_SEMIRING_UINT32}};
+    const GrB_Index widths[] = {1, 8, 2, 4, 16, 32, 64};
+    int64_t expected = 0;
+    for (int64_t k = 0; k < SIDE; k++)
+        expected += (k + 1) * (k % 2 + 1);
+    for (size_t t = 0; t < (long_tests() ? COUNT_OF(cases) : 2); t++) {
+        GrB_Matrix A = full_matrix(cases[t].type, SIDE, SIDE, true);
+        for (size_t w = 0; w < (long_tests() ? COUNT_OF(widths) : 2); w++) {
+            GrB_Matrix B = full_matrix(cases[t].type, SIDE, widths[w], false);
+            GrB_Matrix C;
+            OK(GrB_Matrix_new(&C, cases[t].type, SIDE, widths[w]));
+            OK(GrB_mxm(C, NULL, NULL, cases[t].semiring, A, B, NULL));
+            for (GrB_Index j = 0; j < widths[w]; j++) {
+                int64_t sum;
+                OK(GrB_Matrix_extractElement_INT64(&sum, C, SIDE - 1, j));
+                cr_assert_eq(sum, expected, "type %zu, width %zu", t, (size_t)widths[w]);
+            }
+            GrB_free(&B);
+            GrB_free(&C);
+        }
+        GrB_free(&A);
+    }
+}

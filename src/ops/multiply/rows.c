@@ -173,6 +173,11 @@ static void launch_bin(const struct rows *rows, enum phase phase, int bin, const
            starts[bin + 1] - starts[bin], k);
 }
 
+static int64_t estimated_work(const struct matrix *a, const struct matrix *b)
+{
+    return saturating_product(a->slots, 1 + mean_row_length(b));
+}
+
 static bool multiply_on_device(struct rows *rows)
 {
     struct job *job = rows->product->job;
@@ -182,7 +187,7 @@ static bool multiply_on_device(struct rows *rows)
         return false;
     const struct matrix *b = rows->kernel.b;
     rows->kernel.constants[0] = team_for(job, larger(4, mean_row_length(b)));
-    rows->kernel.work = saturating_product(rows->kernel.a->slots, 1 + mean_row_length(b));
+    rows->kernel.work = estimated_work(rows->kernel.a, b);
     rows->kernel.slice_length = 1;
     for (int bin = 0; bin < BIN_UNFIT; bin++)
         launch_bin(rows, COUNT, bin, starts);
@@ -192,13 +197,24 @@ static bool multiply_on_device(struct rows *rows)
     return true;
 }
 
+/* One block walks a row of A, so a row that is much of the whole product keeps the rest waiting. */
+static bool suits_device(const struct product *product, const struct matrix *a,
+                         const struct matrix *b)
+{
+    if (!may_use_atomics(product) || b->width > INT32_MAX || a->row_count > INT32_MAX)
+        return false;
+    if (settings.strategy != WEFT_STRATEGY_AUTO || a->slots <= DEVICE_LONE_ROW)
+        return true;
+    int64_t longest = matrix_row_census(product->job, a).longest;
+    return longest <= larger(DEVICE_LONE_ROW, estimated_work(a, b) / DEVICE_LONE_ROW_COST);
+}
+
 bool multiply_by_rows(struct matrix *c, struct product *product, const struct matrix *a,
                       const struct matrix *b)
 {
     struct job *job = product->job;
     struct matrix shape = matrix_shape(product_type(product), a->height, b->width);
-    if (job->side == DEVICE &&
-        (!may_use_atomics(product) || shape.width > INT32_MAX || a->row_count > INT32_MAX))
+    if (job->side == DEVICE && !suits_device(product, a, b))
         return false;
     if (a->slots == 0) {
         *c = matrix_empty(job, shape);
