@@ -5,42 +5,18 @@
 
 #include "common/marks.h"
 
+enum { NEAR_ROWS = 8 }; /* empty rows that are stepped over before a search */
+
 struct merger {
     int64_t row;
-    struct span a;
+    struct span a; /* what is left of the row */
     struct span b;
-    int64_t next_a; /* the columns at the spans' beginnings */
-    int64_t next_b;
     int64_t last_from_a; /* the column, or -1 */
 };
 
 GB_INLINE int64_t merged_start(const struct operands *on, int64_t row)
 {
     return on->a.starts[row] + on->b.starts[row];
-}
-
-GB_INLINE int64_t next_column(const struct view *view, struct span rest)
-{
-    return rest.begin < rest.end ? sparse_column(view, rest.begin) : (int64_t)1 << 62;
-}
-
-GB_INLINE void read_ahead(const struct operands *on, struct merger *merger)
-{
-    merger->next_a = next_column(&on->a, merger->a);
-    merger->next_b = next_column(&on->b, merger->b);
-}
-
-/* On a GPU each load is a line of its own, so only the side that moved is read again. */
-GB_INLINE void advance(const struct operands *on, struct merger *merger, bool in_b)
-{
-    merger->a.begin += !in_b;
-    merger->b.begin += in_b;
-    if (GB_LANES == 1)
-        read_ahead(on, merger);
-    else if (in_b)
-        merger->next_b = next_column(&on->b, merger->b);
-    else
-        merger->next_a = next_column(&on->a, merger->a);
 }
 
 /* Moves to the row that holds a place. It is `row` or a later one, and is usually near. */
@@ -56,7 +32,6 @@ GB_INLINE void enter_row(const struct operands *on, struct merger *merger, int64
     merger->a = stored_row(&on->a, row);
     merger->b = stored_row(&on->b, row);
     merger->last_from_a = -1;
-    read_ahead(on, merger);
 }
 
 GB_INLINE void seek(const struct operands *on, struct merger *merger, int64_t place)
@@ -82,7 +57,25 @@ GB_INLINE void seek(const struct operands *on, struct merger *merger, int64_t pl
         merger->last_from_a = sparse_column(&on->a, a.begin + low - 1);
     merger->a.begin += low;
     merger->b.begin += diagonal - low;
-    read_ahead(on, merger);
+}
+
+/* From a row that is used up, to the one that holds `place`. */
+GB_INLINE void next_row(const struct operands *on, struct merger *merger, int64_t place)
+{
+    for (int tries = 0; tries < NEAR_ROWS; tries++) {
+        merger->row++;
+        merger->a.end = on->a.starts[merger->row + 1];
+        merger->b.end = on->b.starts[merger->row + 1];
+        merger->last_from_a = -1;
+        if (merger->a.end + merger->b.end > place)
+            return;
+    }
+    enter_row(on, merger, merger->row + 1, place, 1);
+}
+
+GB_INLINE int64_t next_column(const struct view *view, struct span rest)
+{
+    return rest.begin < rest.end ? sparse_column(view, rest.begin) : (int64_t)1 << 62;
 }
 
 /* Over the words of the marks. */
@@ -96,14 +89,20 @@ GB_KERNEL(mark_merge, struct merge_arguments)
         int length = (int)least_of(32, places - word * 32);
         if (length && (GB_LANES > 1 || word == slice.first))
             seek(on, &merger, word * 32);
+        int row_end = (int)least_of(32, merger.a.end + merger.b.end - word * 32);
         for (int bit = 0; bit < length; bit++) {
-            if (merger.a.begin + merger.b.begin == merger.a.end + merger.b.end)
-                enter_row(on, &merger, merger.row + 1, word * 32 + bit, 1);
-            bool take_b = merger.next_b < merger.next_a;
+            if (bit == row_end) {
+                next_row(on, &merger, word * 32 + bit);
+                row_end = (int)least_of(32, merger.a.end + merger.b.end - word * 32);
+            }
+            int64_t ja = next_column(&on->a, merger.a);
+            int64_t jb = next_column(&on->b, merger.b);
+            bool take_b = jb < ja;
             from_b |= (uint32_t)take_b << bit;
-            distinct |= (uint32_t)(!take_b | (merger.next_b != merger.last_from_a)) << bit;
-            merger.last_from_a = take_b ? -1 : merger.next_a;
-            advance(on, &merger, take_b);
+            distinct |= (uint32_t)(!take_b | (jb != merger.last_from_a)) << bit;
+            merger.last_from_a = take_b ? -1 : ja;
+            merger.a.begin += !take_b;
+            merger.b.begin += take_b;
         }
         set_marks(k->from_b, word, from_b);
         set_marks(k->distinct, word, distinct);

@@ -26,8 +26,12 @@ static bool is_affordable(int64_t count, struct operand operand)
 
 int64_t estimated_products(struct operand a, struct operand b)
 {
-    double products = (double)entries_at_most(a) * (double)entries_at_most(b) /
-                      (double)larger(1, operand_width(a));
+    /* A hypersparse graph uses few of its indices, and the same ones for rows and columns. */
+    int64_t inner = operand_width(a);
+    if (stored(b)->format == HYPERSPARSE && stored(b)->height == stored(b)->width)
+        inner = stored(b)->row_count;
+    double products =
+        (double)entries_at_most(a) * (double)entries_at_most(b) / (double)larger(1, inner);
     return products < 0x1p62 ? (int64_t)products : INT64_MAX;
 }
 
