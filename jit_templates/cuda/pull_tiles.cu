@@ -85,7 +85,7 @@ GB_INLINE int64_t stored_row_numbered(const struct pull_arguments *k, int64_t nu
 GB_INLINE void scan_tails(const struct operands *on, gb_z *tail, bool &tail_exists, bool has_head)
 {
     uint32_t heads = __ballot_sync(GB_ALL_LANES, has_head) | 1;
-    int reach = GB_LANE - (31 - __clz(heads << (31 - GB_LANE) >> (31 - GB_LANE)));
+    int reach = GB_LANE - (31 - __clz((int)(heads << (31 - GB_LANE) >> (31 - GB_LANE))));
     uint32_t holders = __ballot_sync(GB_ALL_LANES, tail_exists);
     holders = holders << (31 - GB_LANE) & ~(0x7fffffffu >> reach); /* this lane's is on top */
     GB_UNROLL

@@ -6,7 +6,7 @@
 
 constexpr int QUAD_BITS = 128;
 
-GB_INLINE int count_quad(uint4 quad)
+GB_INLINE int count_quad(const uint4 &quad)
 {
     return __popc(quad.x) + __popc(quad.y) + __popc(quad.z) + __popc(quad.w);
 }
