@@ -4,6 +4,7 @@
 
 #include "GraphBLAS.h"
 
+#include "weft/cloud.h"
 #include "weft/device.h"
 #include "weft/fused.h"
 #include "weft/graph.h"
