@@ -20,6 +20,10 @@ enum device_state device_state(void);
 GrB_Info device_open(void);
 void device_close(void);
 
+/* Whether an address is in a GPU's memory; it fails if that GPU is not Weft's. It starts nothing.
+ */
+GrB_Info device_holds(bool *held, const void *address);
+
 /* Everything below needs device_open() to have succeeded once. */
 const struct device_facts *device_facts(void);
 

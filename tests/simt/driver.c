@@ -229,6 +229,17 @@ int cuMemsetD8Async(void *to, unsigned char byte, size_t bytes, void *stream)
     return device_leave();
 }
 
+int cuPointerGetAttributes(unsigned count, int *attributes, void **values, const void *address)
+{
+    for (unsigned k = 0; k < count; k++) {
+        bool asks_type = attributes[k] == CU_POINTER_ATTRIBUTE_MEMORY_TYPE;
+        if (!asks_type && attributes[k] != CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL)
+            return INVALID_VALUE;
+        *(int *)values[k] = asks_type && memory_is_device(address) ? CU_MEMORYTYPE_DEVICE : 0;
+    }
+    return CUDA_SUCCESS;
+}
+
 int cuModuleLoadData(void **module, const void *image)
 {
     if (device_enter())

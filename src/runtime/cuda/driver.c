@@ -28,13 +28,18 @@ static void path_beside_this_library(char path[PATH_MAX], const char *name)
         snprintf(path, PATH_MAX, "%s", name);
 }
 
+const char *driver_path(void)
+{
+    const char *substitute = secure_getenv("WEFT_CUDA_LIBRARY");
+    return substitute ? substitute : "libcuda.so.1";
+}
+
 GrB_Info driver_load(void)
 {
     const char *substitute = secure_getenv("WEFT_CUDA_LIBRARY");
     char cub[PATH_MAX];
     path_beside_this_library(cub, "libweft_cub.so");
-    if (!library_bind(substitute ? substitute : "libcuda.so.1", driver_symbols,
-                      LENGTH(driver_symbols)))
+    if (!library_bind(driver_path(), driver_symbols, LENGTH(driver_symbols)))
         return fail(GxB_GPU_ERROR, "no NVIDIA driver (%s)", error_message());
     if (!library_bind(substitute ? substitute : cub, cub_symbols, LENGTH(cub_symbols)))
         return fail(GxB_GPU_ERROR, "Weft was built without the CUDA Toolkit (%s)", error_message());

@@ -19,6 +19,9 @@ enum {
     CU_MEM_ALLOCATION_TYPE_PINNED = 1,
     CU_MEM_LOCATION_TYPE_DEVICE = 1,
     CU_EVENT_DISABLE_TIMING = 2,
+    CU_POINTER_ATTRIBUTE_MEMORY_TYPE = 2,
+    CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL = 9,
+    CU_MEMORYTYPE_DEVICE = 2,
 };
 
 /* CUmemPoolProps. */
@@ -53,6 +56,8 @@ struct pool_properties {
     X(cuMemcpyDtoHAsync_v2, (void *to, const void *from, size_t bytes, void *stream))     \
     X(cuMemcpyDtoDAsync_v2, (void *to, const void *from, size_t bytes, void *stream))     \
     X(cuMemsetD8Async, (void *to, unsigned char byte, size_t bytes, void *stream))        \
+    X(cuPointerGetAttributes,                                                             \
+      (unsigned count, int *attributes, void **values, const void *address))              \
     X(cuEventCreate, (void **event, unsigned flags))                                      \
     X(cuEventRecord, (void *event, void *stream))                                         \
     X(cuEventSynchronize, (void *event))                                                  \
@@ -85,6 +90,9 @@ extern struct driver driver;
 
 /* Finds the functions. WEFT_CUDA_LIBRARY names one library to take them all from instead. */
 GrB_Info driver_load(void);
+
+/* The library that holds the driver's functions. */
+const char *driver_path(void);
 
 /* Turns a CUresult into a code and a message. */
 GrB_Info driver_check(int result, const char *doing);
