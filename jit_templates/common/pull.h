@@ -10,6 +10,16 @@ struct cut {
     int64_t slot;
 };
 
+/* C = alpha (x) product (+) beta (x) C, for a semiring on one type of at most 16 bytes, whose sum
+ * of no terms is all zero bits. */
+struct scaling {
+    uint64_t alpha[2];
+    uint64_t beta[2];
+    bool alpha_is_one;
+    bool beta_is_one;
+    bool beta_is_zero; /* C is not read */
+};
+
 /* Products of A with a dense B give a dense C, which has a row for each stored row of A. Work is
  * cut into shares of fixed size, so a long row spans several. The share where a row begins writes
  * C, each later one leaves a carry, and a second step adds those in order. */
@@ -19,7 +29,8 @@ struct pull_arguments {
     uint8_t *carry_exists;
     int64_t shares;
     int64_t share_length;
-    struct cut *cuts; /* for sparse_dense on the GPU */
+    struct cut *cuts;       /* for sparse_dense on the GPU */
+    struct scaling scaling; /* if PULL_SCALED */
 
     /* For pull_tiles. */
     struct marks heads;         /* the first entry of each row */
@@ -45,7 +56,7 @@ struct hot_arguments {
     int64_t hot_count;
 };
 
-enum { PULL_LANES, PULL_VALUES, PULL_BATCH }; /* the kernels' constants */
+enum { PULL_LANES, PULL_VALUES, PULL_BATCH, PULL_SCALED }; /* the kernels' constants */
 
 extern const struct step pull_rows, fold_pulled_carries;   /* CPU */
 extern const struct step sparse_dense, fold_dense_carries; /* CPU */

@@ -32,10 +32,48 @@ GB_INLINE struct cut cut_before(const struct view *a, const struct pull_argument
     return cut;
 }
 
-GB_INLINE void store_result(const struct operands *on, int64_t q, const void *sum, bool exists)
+#define GB_SCALED GB_CONSTANT(3)
+
+GB_INLINE void scale_value(const struct operands *on, void *value, const void *factor, bool is_one)
+{
+    GB_DECLARE(z, scaled);
+    if (is_one)
+        return;
+    GB_MULT(scaled, GB_AT(x, factor, 0), GB_AT(y, value, 0), 0, 0, 0);
+    GB_COPY(value, scaled);
+}
+
+/* Turns a row's sum into what a scaled product leaves at a place of C that held `old`. */
+GB_INLINE void scale_sum(const struct operands *on, const struct scaling *by, void *sum,
+                         bool exists, const void *old)
+{
+    GB_DECLARE(z, kept);
+    if (exists)
+        scale_value(on, sum, by->alpha, by->alpha_is_one);
+    else
+        memset(sum, 0, GB_SIZE(z));
+    if (by->beta_is_zero)
+        return;
+    GB_COPY(kept, old);
+    scale_value(on, kept, by->beta, by->beta_is_one);
+    GB_ADD(sum, kept);
+}
+
+/* Asks early for the part of C that a scaled product will read. */
+GB_INLINE void prefetch_result(const struct operands *on, const struct pull_arguments *k,
+                               int64_t first, int64_t end)
+{
+    if (GB_SCALED && !k->scaling.beta_is_zero)
+        prefetch_range(on->c.values, GB_SIZE(z), first, end);
+}
+
+GB_INLINE void store_result(const struct operands *on, const struct pull_arguments *k, int64_t q,
+                            void *sum, bool exists)
 {
     set_present(&on->c, q, exists);
-    if (exists)
+    if (GB_SCALED)
+        scale_sum(on, &k->scaling, sum, exists, GB_AT(z, on->c.values, q));
+    if (exists || GB_SCALED)
         GB_STORE(on->c.values, q, sum);
 }
 
@@ -77,10 +115,12 @@ GB_INLINE void fold_carries(const struct operands *on, const struct pull_argumen
                     GB_ACCUMULATE(carried, carried_exists, GB_AT(z, terms, n));
         }
         int64_t q = row * width + item - share * width;
+        if (carried_exists && GB_SCALED)
+            scale_value(on, carried, k->scaling.alpha, k->scaling.alpha_is_one);
         if (carried_exists && holds_entry(&on->c, q))
             GB_ADD(GB_AT(z, on->c.values, q), carried);
         else if (carried_exists)
-            store_result(on, q, carried, true);
+            store_result(on, k, q, carried, true);
     }
 }
 

@@ -41,7 +41,8 @@ GB_KERNEL(pull_rows, struct pull_arguments)
         for (int64_t row = from.row; row < to.row; row++) {
             struct span span = stored_row(&on->a, row);
             span.end = least_of(span.end, to.slot);
-            set_present(&on->c, row, pull_span(on, GB_AT(z, on->c.values, row), row, span));
+            GB_DECLARE(z, sum);
+            store_result(on, k, row, sum, pull_span(on, sum, row, span));
         }
     }
 }

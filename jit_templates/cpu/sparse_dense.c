@@ -17,6 +17,7 @@ struct destination {
     void *values;
     uint8_t *exists; /* or NULL */
     int64_t q;
+    const struct scaling *scaling; /* or NULL */
 };
 
 GB_INLINE void prefetch_panel(const struct operands *on, int64_t p, int64_t j)
@@ -59,6 +60,9 @@ GB_INLINE void multiply_span(const struct operands *on, int64_t row, struct span
                 exist[v] = exists;
         }
     }
+    for (int v = panel.skipped; v < PANEL && to.scaling; v++)
+        scale_sum(on, to.scaling, GB_AT(z, sums, v), span.begin < span.end,
+                  GB_AT(z, to.values, to.q + panel.j + v));
     for (int v = panel.skipped; v < PANEL; v++)
         GB_STORE(to.values, to.q + panel.j + v, GB_AT(z, sums, v));
     for (int v = panel.skipped; v < PANEL && to.exists; v++)
@@ -79,9 +83,11 @@ GB_KERNEL(sparse_dense, struct pull_arguments)
         if (k->carries && j == 0)
             k->carry_rows[share] = from.row - 1;
         for (int64_t row = k->carries ? from.row - 1 : from.row; row < to.row; row++) {
-            struct destination destination = {on->c.values, on->c.present, row * width};
+            struct destination destination = {on->c.values, on->c.present, row * width,
+                                              GB_SCALED ? &k->scaling : NULL};
             if (row < from.row)
-                destination = (struct destination){k->carries, k->carry_exists, share * width};
+                destination =
+                    (struct destination){k->carries, k->carry_exists, share * width, NULL};
             struct span span = {row < from.row ? from.slot : on->a.starts[row],
                                 least_of(to.slot, on->a.starts[row + 1])};
             multiply_span(on, most_of(row, 0), span, panel, destination);

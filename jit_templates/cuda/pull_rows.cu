@@ -12,6 +12,7 @@ GB_KERNEL(pull_rows, struct pull_arguments)
 {
     const struct view *a = &on->a;
     int member = GB_LANE % TEAM;
+    prefetch_result(on, k, slice.first, slice.end);
     if (!on->masked) {
         struct span all = {row_begin(a, slice.first), row_begin(a, slice.end)};
         all.end = least_of(all.end, all.begin + PREFETCHED_ENTRIES);
@@ -59,6 +60,6 @@ GB_KERNEL(pull_rows, struct pull_arguments)
         }
         GB_SUM_LANES(sum, sum_exists, TEAM);
         if (member == 0)
-            store_result(on, row, sum, sum_exists);
+            store_result(on, k, row, sum, sum_exists);
     }
 }

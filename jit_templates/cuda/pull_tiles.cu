@@ -117,12 +117,12 @@ GB_INLINE void restart(const struct operands *on, gb_z *sum, bool &exists)
 }
 
 GB_INLINE void finish_row(const struct operands *on, const struct pull_arguments *k,
-                          const struct progress &at, int number, const gb_z *sum, bool exists)
+                          const struct progress &at, int number, gb_z *sum, bool exists)
 {
     if (number < 0)
         store_carry(on, k, at.share, sum, exists);
     else if (exists)
-        store_result(on, stored_row_numbered(k, at.first_row + number), sum, true);
+        store_result(on, k, stored_row_numbered(k, at.first_row + number), sum, true);
 }
 
 /* The lane's run is the `length` entries from slot p. */
@@ -150,7 +150,7 @@ GB_INLINE void pull_tile(const struct operands *on, const struct pull_arguments 
                 GB_COPY(lead, sum);
                 lead_exists = sum_exists;
             } else if (sum_exists) {
-                store_result(on, stored_row_numbered(k, at.first_row + number), sum, true);
+                store_result(on, k, stored_row_numbered(k, at.first_row + number), sum, true);
             }
             restart(on, sum, sum_exists);
             number++;
@@ -193,6 +193,8 @@ GB_INLINE void pull_share(const struct operands *on, const struct pull_arguments
     restart(on, at.sum, at.sum_exists);
     if (GB_LANE == 0)
         k->carry_rows[at.share] = stored_row_numbered(k, at.first_row - 1);
+    if (GB_SCALED && !k->filled_rows)
+        prefetch_result(on, k, at.first_row, rank_of(k->heads, slice.end));
     int left = (int)(slice.end - slice.first);
     int64_t p = slice.first + GB_LANE * RUN;
     for (; left >= TILE; left -= TILE, p += TILE)
@@ -240,6 +242,17 @@ GB_BLOCK_KERNEL(pull_hot_tiles, struct pull_arguments, HOT_TILES_THREADS)
         pull_share<true>(on, k, {values, exists},
                          {share, first, least_of(on->a.slots, first + k->share_length), 0});
     }
+}
+
+/* Over A's rows: those that no tile meets, for a scaled product. */
+GB_KERNEL(scale_empty_rows, struct pull_arguments)
+{
+    GB_DECLARE(z, sum);
+    prefetch_range(on->a.starts, sizeof(int64_t), slice.first, slice.end);
+    prefetch_result(on, k, slice.first, slice.end);
+    GB_EACH(row)
+        if (on->a.starts[row] == on->a.starts[row + 1])
+            store_result(on, k, row, sum, false);
 }
 
 GB_KERNEL(fold_pulled_carries, struct pull_arguments)

@@ -82,6 +82,7 @@ enum {
     DEVICE_DENSE_SHARE = 256,         /* kron:20 by 32 columns: 128 and 512 were 6% slower */
     DEVICE_DENSE_BATCH = 4,           /* there, 2 was 15% slower and 8 no faster */
     HOST_DENSE_RUN_BYTES = 256,       /* of sums that a CPU keeps in vector registers */
+    HOST_DENSE_EXACT_WORK = 1 << 26,  /* ten such products repay a compile for their own width */
 };
 
 /* The general product. A spread is the columns that a row spans for each of its products. */

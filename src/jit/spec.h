@@ -24,7 +24,7 @@ struct jit_function {
     const char *text;
 };
 
-enum { JIT_CONSTANTS = 3 };
+enum { JIT_CONSTANTS = 4 };
 
 struct jit_spec {
     const char *file; /* the template, below jit_templates/ */

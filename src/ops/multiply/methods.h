@@ -4,6 +4,7 @@
 
 #include "base/settings.h"
 #include "base/thresholds.h"
+#include "common/pull.h"
 #include "matrix/launch.h"
 #include "matrix/object.h"
 
@@ -11,8 +12,9 @@ struct product {
     struct job *job;
     struct turned_op multiply;
     const struct monoid *add;
-    const struct mask *mask; /* or NULL */
-    bool mask_applied;       /* set by a method whose result has only what the mask allows */
+    const struct mask *mask;       /* or NULL */
+    bool mask_applied;             /* set by a method whose result has only what the mask allows */
+    const struct scaling *scaling; /* for pull_into alone */
 };
 
 static inline bool is_forced(weft_strategy strategy)
@@ -33,7 +35,12 @@ static inline bool may_use_atomics(const struct product *product)
 static inline struct kernel product_kernel(const struct product *product, const struct matrix *a,
                                            const struct matrix *b, const struct matrix *c)
 {
-    return (struct kernel){.a = a, .b = b, .c = c, .op = product->multiply, .add = product->add};
+    return (struct kernel){.a = a,
+                           .b = b,
+                           .c = c,
+                           .op = product->multiply,
+                           .add = product->add,
+                           .constants[PULL_SCALED] = product->scaling != NULL};
 }
 
 /* The same product seen from the other side: (A * B)' = B' * A'. */
@@ -85,6 +92,10 @@ struct matrix dot_with_dense(struct product *product, const struct matrix *a,
 struct matrix pull_vector(struct product *product, const struct matrix *a, const struct matrix *b);
 struct matrix sparse_times_dense(struct product *product, const struct matrix *a,
                                  const struct matrix *b);
+
+/* C = alpha A B + beta C in place, for a sparse A with entries, full B and C, and no mask. */
+void pull_into(const struct product *product, const struct matrix *a, const struct matrix *b,
+               const struct matrix *c);
 
 /* push.c: A * B for sparse A and B, in equal shares of their products. */
 

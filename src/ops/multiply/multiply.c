@@ -6,8 +6,10 @@
 static struct matrix compute(struct computation *computation, bool flip)
 {
     const struct call *call = computation->call;
-    struct product product = {
-        computation->job, {call->op, flip, flip}, call->add, computation->mask, false};
+    struct product product = {.job = computation->job,
+                              .multiply = {call->op, flip, flip},
+                              .add = call->add,
+                              .mask = computation->mask};
     struct matrix t = multiply_operands(&product, operand_turned(flip ? call->b : call->a, flip),
                                         operand_turned(flip ? call->a : call->b, flip));
     computation->mask_applied = product.mask_applied;

@@ -8,6 +8,7 @@ static const struct step gpu_pull_tiles = {"cuda/pull_tiles.cu", "pull_tiles", N
 static const struct step gpu_fold_carries = {"cuda/pull_tiles.cu", "fold_pulled_carries", NULL};
 static const struct step gpu_gather_hot = {"cuda/pull_tiles.cu", "gather_hot", NULL};
 static const struct step gpu_pull_hot_tiles = {"cuda/pull_tiles.cu", "pull_hot_tiles", NULL};
+static const struct step gpu_scale_empty = {"cuda/pull_tiles.cu", "scale_empty_rows", NULL};
 static const struct step gpu_find_cuts = {"cuda/sparse_dense.cu", "find_cuts", NULL};
 static const struct step gpu_sparse_dense = {"cuda/sparse_dense.cu", "sparse_dense", NULL};
 static const struct step gpu_fold_dense = {"cuda/sparse_dense.cu", "fold_dense_carries", NULL};
@@ -44,6 +45,14 @@ static struct matrix on_rows_of(struct job *job, const struct matrix *result,
     return c;
 }
 
+static struct pull_arguments arguments_for(const struct product *product, int64_t share_length)
+{
+    struct pull_arguments k = {.share_length = share_length};
+    if (product->scaling)
+        k.scaling = *product->scaling;
+    return k;
+}
+
 static void allocate_carries(const struct product *product, struct pull_arguments *k, int64_t width)
 {
     struct job *job = product->job;
@@ -57,9 +66,8 @@ static void allocate_carries(const struct product *product, struct pull_argument
 static struct pull_arguments share_rows(const struct product *product, const struct matrix *a,
                                         int64_t share_length, int64_t width)
 {
-    struct pull_arguments k = {.shares =
-                                   divide_up(saturating_sum(a->slots, a->row_count), share_length),
-                               .share_length = share_length};
+    struct pull_arguments k = arguments_for(product, share_length);
+    k.shares = divide_up(saturating_sum(a->slots, a->row_count), share_length);
     if (census_of(product->job, a).longest > share_length)
         allocate_carries(product, &k, width);
     return k;
@@ -90,7 +98,8 @@ static void pull_by_rows(const struct product *product, struct kernel kernel)
     kernel.slice_length =
         larger(WARP / kernel.constants[PULL_LANES],
                smaller(PULL_ROW_SLICE, power_of_two_above(rows / DEVICE_SLICES_WANTED)));
-    LAUNCH(product->job, gpu_pull_rows, &kernel, rows, (struct pull_arguments){0});
+    struct pull_arguments k = arguments_for(product, 0);
+    LAUNCH(product->job, gpu_pull_rows, &kernel, rows, k);
 }
 
 /* The shared memory for each hot column: a value of B as the multiply takes it, and a flag. It is 0
@@ -128,7 +137,8 @@ static void pull_by_tiles(const struct product *product, struct kernel kernel)
     struct matrix recoded = *kernel.a;
     const struct matrix *a = kernel.a = &recoded;
     bool large = a->slots / PULL_TILE_SHARE >= DEVICE_SLICES_WANTED;
-    struct pull_arguments k = {.share_length = large ? PULL_TILE_SHARE : WARP * PULL_TILE_RUN};
+    struct pull_arguments k =
+        arguments_for(product, large ? PULL_TILE_SHARE : WARP * PULL_TILE_RUN);
     k.shares = divide_up(a->slots, k.share_length);
     allocate_carries(product, &k, 1);
     find_row_heads(job, a, &k);
@@ -141,6 +151,9 @@ static void pull_by_tiles(const struct product *product, struct kernel kernel)
         LAUNCH(job, gpu_pull_tiles, &kernel, a->slots, k);
     kernel.slice_length = WARP;
     LAUNCH(job, gpu_fold_carries, &kernel, k.shares, k);
+    kernel.slice_length = 0;
+    if (product->scaling && k.filled_rows && !k.scaling.beta_is_one)
+        LAUNCH(job, gpu_scale_empty, &kernel, a->row_count, k);
 }
 
 /* Tiles balance any rows, but read every entry: they can neither skip a row nor stop early. */
@@ -164,6 +177,17 @@ static bool prefers_tiles(const struct product *product, const struct matrix *a)
            (!matrix_is_dense(a) && !product->mask && product_type(product)->size <= 4);
 }
 
+static void pull(const struct product *product, struct kernel kernel, bool tiles)
+{
+    kernel.work = saturating_sum(kernel.a->slots, kernel.a->row_count);
+    if (product->job->side == HOST)
+        pull_on_host(product, kernel);
+    else if (tiles)
+        pull_by_tiles(product, kernel);
+    else
+        pull_by_rows(product, kernel);
+}
+
 struct matrix pull_vector(struct product *product, const struct matrix *given,
                           const struct matrix *b)
 {
@@ -177,7 +201,6 @@ struct matrix pull_vector(struct product *product, const struct matrix *given,
         !product->mask_applied && b->format == FULL && census_of(job, &a).filled == a.row_count;
     struct matrix c = dense_result(product, &a, 1, full);
     struct kernel kernel = product_kernel(product, &a, b, &c);
-    kernel.work = saturating_sum(a.slots, a.row_count);
     struct mask mask;
     if (product->mask_applied) {
         mask = *product->mask;
@@ -185,53 +208,46 @@ struct matrix pull_vector(struct product *product, const struct matrix *given,
             mask.matrix = matrix_as_dense(job, &mask.matrix);
         kernel.mask = &mask;
     }
-    if (job->side == HOST)
-        pull_on_host(product, kernel);
-    else if (tiles)
-        pull_by_tiles(product, kernel);
-    else
-        pull_by_rows(product, kernel);
+    pull(product, kernel, tiles);
     c = on_rows_of(job, &c, &a);
     return matrix_transpose(job, &c);
 }
 
-/* How many neighbouring values of B a lane takes. */
-static int64_t run_length(const struct product *product, const struct matrix *b)
+/* How many neighbouring values of B a lane takes. Each number is a kernel of its own, so on the CPU
+ * only a product that outweighs a compile gets its exact width. */
+static int64_t run_length(const struct product *product, const struct kernel *kernel)
 {
     struct job *job = product->job;
+    const struct matrix *b = kernel->b;
     int64_t size = (int64_t)product_type(product)->size;
-    if (job->side == HOST)
-        return larger(1, smaller(b->width, smaller(64, HOST_DENSE_RUN_BYTES / size)));
+    if (job->side == HOST) {
+        int64_t run = larger(1, smaller(b->width, smaller(64, HOST_DENSE_RUN_BYTES / size)));
+        return kernel->work >= HOST_DENSE_EXACT_WORK ? run : power_of_two_above(run + 1) / 2;
+    }
     int64_t loaded = b->type ? (int64_t)b->type->size : size;
     bool whole_vectors = loaded >= 4 && VECTOR_BYTES % loaded == 0 &&
-                         b->width % (VECTOR_BYTES / loaded) == 0 && is_aligned(job, b->values);
+                         b->width % (VECTOR_BYTES / loaded) == 0 && is_aligned(job, b->values) &&
+                         is_aligned(job, kernel->c->values);
     return whole_vectors ? VECTOR_BYTES / loaded : 1;
 }
 
-struct matrix sparse_times_dense(struct product *product, const struct matrix *given,
-                                 const struct matrix *b)
+static void pull_panels(const struct product *product, struct kernel kernel)
 {
     struct job *job = product->job;
-    struct matrix a = *given;
-    if (job->side == DEVICE && b->width > UINT32_MAX)
+    int64_t width = kernel.b->width;
+    if (job->side == DEVICE && width > UINT32_MAX)
         job_fail(job, GrB_OUT_OF_MEMORY, "a dense operand on the GPU must have under 2^32 columns");
-    struct row_census census = matrix_row_census(job, &a);
-    if (census.filled < a.row_count / SPARSE_ROWS_PER_ENTRY)
-        a = matrix_as(job, &a, HYPERSPARSE);
-    struct matrix c =
-        dense_result(product, &a, b->width, b->format == FULL && census.filled == a.row_count);
-    int64_t run = run_length(product, b);
-    int lanes = team_for(job, divide_up(b->width, run));
+    kernel.work = saturating_product(kernel.a->slots + kernel.a->row_count, width);
+    int64_t run = run_length(product, &kernel);
+    int lanes = team_for(job, divide_up(width, run));
     int64_t share = job->side == HOST ? HOST_SLICE / 4 : DEVICE_DENSE_SHARE;
-    struct pull_arguments k = share_rows(product, &a, share, b->width);
+    struct pull_arguments k = share_rows(product, kernel.a, share, width);
 
-    struct kernel kernel = product_kernel(product, &a, b, &c);
     kernel.constants[PULL_LANES] = lanes;
     kernel.constants[PULL_VALUES] = (int)run;
     kernel.constants[PULL_BATCH] = job->side == HOST ? 1 : DEVICE_DENSE_BATCH;
-    kernel.work = saturating_product(a.slots + a.row_count, b->width);
-    int64_t items = saturating_product(k.shares, divide_up(b->width, run * lanes));
-    int64_t carries = k.carries ? k.shares * b->width : 0;
+    int64_t items = saturating_product(k.shares, divide_up(width, run * lanes));
+    int64_t carries = k.carries ? k.shares * width : 0;
     struct kernel plain = kernel;
     kernel.slice_length = job->side == HOST ? 1 : WARP / lanes;
     if (job->side == HOST) {
@@ -244,5 +260,28 @@ struct matrix sparse_times_dense(struct product *product, const struct matrix *g
         LAUNCH(job, gpu_sparse_dense, &kernel, items, k);
         LAUNCH(job, gpu_fold_dense, &plain, carries, k);
     }
+}
+
+struct matrix sparse_times_dense(struct product *product, const struct matrix *given,
+                                 const struct matrix *b)
+{
+    struct job *job = product->job;
+    struct matrix a = *given;
+    struct row_census census = matrix_row_census(job, &a);
+    if (census.filled < a.row_count / SPARSE_ROWS_PER_ENTRY)
+        a = matrix_as(job, &a, HYPERSPARSE);
+    struct matrix c =
+        dense_result(product, &a, b->width, b->format == FULL && census.filled == a.row_count);
+    pull_panels(product, product_kernel(product, &a, b, &c));
     return on_rows_of(job, &c, &a);
+}
+
+void pull_into(const struct product *product, const struct matrix *a, const struct matrix *b,
+               const struct matrix *c)
+{
+    struct kernel kernel = product_kernel(product, a, b, c);
+    if (b->width == 1)
+        pull(product, kernel, prefers_tiles(product, a));
+    else
+        pull_panels(product, kernel);
 }
