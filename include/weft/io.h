@@ -77,7 +77,8 @@ GrB_Info weft_vertex_of_id(GrB_Index *vertex, const weft_ids *ids, const char *i
 GrB_Info weft_write_matrix_market(const char *path, GrB_Matrix A);
 
 /* Writes CSV with the columns source, target and then one for each of `count` matrices, which have
- * one pattern and built-in types. `names` is the rest of the header, such as "length,paths". */
+ * one pattern and built-in types. `names` is the rest of the header, such as "length,paths".
+ * A name that starts with @ marks a matrix of vertices, which are written as their ids. */
 GrB_Info weft_write_edge_list(const char *path, const GrB_Matrix *values, int count,
                               const char *names, const weft_ids *ids);
 

@@ -18,6 +18,7 @@ struct writing {
     int column_count;
     const char *names; /* of an edge list's columns; NULL for Matrix Market */
     const weft_ids *ids;
+    bool holds_vertices[MAX_VALUE_COLUMNS];
 
     int64_t entries;
     const uint64_t *indices[2];
@@ -44,6 +45,20 @@ static char *format_id(char *to, const weft_ids *ids, uint64_t vertex)
     return to;
 }
 
+static const char *value_in(const struct writing *writing, int column, int64_t k)
+{
+    const struct matrix *list = &writing->columns[column];
+    return writing->values[column] + (list->iso ? 0 : (size_t)k) * list->type->size;
+}
+
+static uint64_t vertex_in(const struct writing *writing, int column, int64_t k)
+{
+    int64_t vertex;
+    cast_value(&vertex, &built_in_types[TYPE_INT64], value_in(writing, column, k),
+               writing->columns[column].type);
+    return (uint64_t)vertex;
+}
+
 static void format_slice(const void *context, int64_t slice, int worker)
 {
     (void)worker;
@@ -57,11 +72,11 @@ static void format_slice(const void *context, int64_t slice, int worker)
         *to++ = separator;
         to = format_id(to, writing->ids, writing->indices[1][k]);
         for (int column = 0; column < writing->column_count; column++) {
-            const struct matrix *list = &writing->columns[column];
-            const char *value =
-                writing->values[column] + (list->iso ? 0 : (size_t)k) * list->type->size;
             *to++ = separator;
-            to = format_value(to, list->type, value, separator);
+            to = writing->holds_vertices[column]
+                     ? format_id(to, writing->ids, vertex_in(writing, column, k))
+                     : format_value(to, writing->columns[column].type, value_in(writing, column, k),
+                                    separator);
         }
         *to++ = '\n';
     }
@@ -74,7 +89,10 @@ static size_t longest_line(const struct writing *writing)
     const weft_ids *ids = writing->ids;
     for (int64_t k = 0; ids && ids->chars && k < ids->count; k++)
         id_chars = larger(id_chars, 2 + 2 * (int64_t)strlen(ids->chars + ids->keys[k]));
-    return 2 * (size_t)(id_chars + 1) + (size_t)writing->column_count * (MAX_VALUE_CHARS + 1);
+    size_t chars = 2 * (size_t)(id_chars + 1);
+    for (int column = 0; column < writing->column_count; column++)
+        chars += 1 + (size_t)(writing->holds_vertices[column] ? id_chars : MAX_VALUE_CHARS);
+    return chars;
 }
 
 static void write_lines(struct job *job, struct writing *writing)
@@ -140,6 +158,34 @@ static void describe_matrix(struct text *header, struct writing *writing)
                 (long long)writing->entries);
 }
 
+static void check_vertices(struct job *job, const struct writing *writing, int column)
+{
+    uint64_t limit = (uint64_t)(writing->ids ? writing->ids->count : INT64_MAX);
+    for (int64_t k = 0; k < writing->entries && job_ok(job); k++)
+        if (vertex_in(writing, column, k) >= limit)
+            job_fail(job, GrB_INVALID_INDEX, "matrix %d holds %lld, which is not a vertex", column,
+                     (long long)vertex_in(writing, column, k));
+}
+
+/* A name that starts with @ is that of a column of vertices. A complex column has two names. */
+static void describe_edge_list(struct job *job, struct text *header, struct writing *writing)
+{
+    const char *name = writing->names;
+    text_printf(header, "source,target");
+    for (int column = 0; column < writing->column_count; column++) {
+        writing->holds_vertices[column] = *name == '@';
+        if (*name == '@')
+            check_vertices(job, writing, column);
+        name += *name == '@';
+        const char *end = strchrnul(name, ',');
+        if (*end && is_complex_type(writing->columns[column].type))
+            end = strchrnul(end + 1, ',');
+        text_printf(header, ",%.*s", (int)(end - name), name);
+        name = end + (*end == ',');
+    }
+    text_printf(header, "\n");
+}
+
 static void write_file(struct job *job, void *context)
 {
     struct writing *writing = context;
@@ -149,7 +195,7 @@ static void write_file(struct job *job, void *context)
         return;
     struct text header = {0};
     if (writing->names)
-        text_printf(&header, "source,target,%s\n", writing->names);
+        describe_edge_list(job, &header, writing);
     else
         describe_matrix(&header, writing);
     job_check(job, header.failed ? fail(GrB_OUT_OF_MEMORY, "out of host memory")
