@@ -8,5 +8,13 @@ set_target_properties(weft_command PROPERTIES INSTALL_RPATH $ORIGIN/../${CMAKE_I
 add_dependencies(weft_command graphblas9 graphblas10 weft_redirect)
 install(TARGETS weft_command)
 
-add_executable(weft_demo demo/shortest_paths.c)
-target_link_libraries(weft_demo PRIVATE weft weft_options m)
+if(PROJECT_IS_TOP_LEVEL)
+  file(GLOB demos CONFIGURE_DEPENDS demo/*.c)
+  foreach(demo IN LISTS demos)
+    get_filename_component(name ${demo} NAME_WE)
+    add_executable(weft_demo_${name} ${demo})
+    target_link_libraries(weft_demo_${name} PRIVATE weft weft_options m)
+    set_target_properties(weft_demo_${name} PROPERTIES OUTPUT_NAME ${name}
+                          RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/demo)
+  endforeach()
+endif()

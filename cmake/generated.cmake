@@ -1,6 +1,11 @@
 # What the build generates: the built-in algebra from its tables, and the templates as strings.
 set(generated ${PROJECT_BINARY_DIR}/generated)
-file(MAKE_DIRECTORY ${generated} ${PROJECT_BINARY_DIR}/include/GraphBLAS)
+file(MAKE_DIRECTORY ${generated} ${PROJECT_BINARY_DIR}/include/GraphBLAS
+     ${PROJECT_BINARY_DIR}/include/weft)
+
+# The cookbook is <weft/cookbook/...> here, as it is once installed.
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/semirings/cookbook
+     ${PROJECT_BINARY_DIR}/include/weft/cookbook SYMBOLIC)
 
 add_executable(weft_generate semirings/generator/generate.c semirings/generator/table.c)
 target_link_libraries(weft_generate PRIVATE weft_options)
@@ -25,4 +30,4 @@ add_custom_command(
   OUTPUT ${generated}/embedded.c
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=${generated}/embedded.c
           -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
-  DEPENDS ${templates} semirings/scalars.h cmake/embed.cmake)
+  DEPENDS ${templates} semirings/scalars.h include/weft/recipe.h cmake/embed.cmake)

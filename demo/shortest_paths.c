@@ -1,41 +1,28 @@
 /* A semiring of your own: how long the shortest paths across a grid are, and how many there are.
- * Weft compiles the three texts below into its kernels, for the GPU or the CPU. */
-#include <weft.h>
+ * Weft compiles the three definitions below into its kernels, for the GPU or the CPU. */
+#include "must.h"
 
 #include <time.h>
 
 enum { SIDE = 512, STEPS = 40 };
 
-typedef struct {
-    double length;
-    double count;
-} paths;
-
-static const char paths_text[] = "typedef struct { double length; double count; } paths;";
+WEFT_DEFINE(
+    paths, typedef struct { double length, count; } paths;)
 
 /* Of two sets of paths, keep the shorter; if they tie, keep both. */
-static const char either_text[] =
-    "void either(paths *z, const paths *x, const paths *y) {\n"
-    "    double length = fmin(x->length, y->length);\n"
-    "    z->count = (x->length == length) * x->count + (y->length == length) * y->count;\n"
-    "    z->length = length;\n"
-    "}";
+WEFT_DEFINE(
+    shorter, static void shorter(paths *z, const paths *x, const paths *y) {
+        double length = fmin(x->length, y->length);
+        z->count = (x->length == length) * x->count + (y->length == length) * y->count;
+        z->length = length;
+    })
 
-/* Follow one more edge. */
-static const char extend_text[] = "void extend(paths *z, const paths *x, const bool *edge) {\n"
-                                  "    z->length = x->length + 1;\n"
-                                  "    z->count = x->count;\n"
-                                  "}";
-
-static void must(GrB_Info info)
-{
-    const char *message;
-    if (info == GrB_SUCCESS)
-        return;
-    weft_last_error(&message);
-    fprintf(stderr, "failed with %d: %s\n", info, message);
-    exit(EXIT_FAILURE);
-}
+/* Follow one more edge. Its operands differ in type, so the grid stays as it is. */
+WEFT_DEFINE(
+    longer, static void longer(paths *z, const paths *x, const bool *edge) {
+        z->length = x->length + 1;
+        z->count = x->count;
+    })
 
 /* Spreads out from a corner, a step at a time, and returns the milliseconds that took. */
 static double spread(GrB_Vector best, GrB_BinaryOp either, GrB_Semiring semiring, GrB_Matrix grid,
@@ -67,9 +54,9 @@ int main(void)
     GrB_Monoid monoid;
     GrB_Semiring semiring;
     must(GrB_init(GrB_NONBLOCKING));
-    must(GxB_Type_new(&type, sizeof(paths), "paths", paths_text));
-    must(GxB_BinaryOp_new(&either, NULL, type, type, type, "either", either_text));
-    must(GxB_BinaryOp_new(&extend, NULL, type, type, GrB_BOOL, "extend", extend_text));
+    must(WEFT_TYPE_NEW(&type, paths));
+    must(WEFT_BINARY_OP_NEW(&either, shorter, type, type, type));
+    must(WEFT_BINARY_OP_NEW(&extend, longer, type, type, GrB_BOOL));
     must(GrB_Monoid_new_UDT(&monoid, either, &(paths){INFINITY, 0}));
     must(GrB_Semiring_new(&semiring, monoid, extend));
 

@@ -12,6 +12,7 @@
 #include "weft/inspect.h"
 #include "weft/io.h"
 #include "weft/ranking.h"
+#include "weft/semiring.h"
 #include "weft/settings.h"
 
 #endif

@@ -5,7 +5,7 @@
 
 struct common_options common;
 
-static const struct flag common_flags[] = {
+const struct flag common_flags[] = {
     {"--json", NULL, "print one JSON object", &common.json},
     {"--backend", "NAME", "auto, cpu or cuda; by default $WEFT_BACKEND, or auto", &common.backend},
     {"-o", "FILE", "write the result to FILE; also --output", &common.output},
@@ -13,7 +13,7 @@ static const struct flag common_flags[] = {
     {0},
 };
 
-static const struct flag *flag_table(const struct command *command, int k)
+const struct flag *flag_table(const struct command *command, int k)
 {
     return k == MAX_FLAG_TABLES ? common_flags : command->flags[k];
 }

@@ -32,8 +32,15 @@ struct command {
     enum status (*run)(const char *const *operands);
 };
 
+extern const struct command *const commands[]; /* it ends with NULL */
+extern const char about_inputs[];
+
+extern const struct command check_command;
+extern const struct command completion_command;
+extern const struct command doctor_command;
 extern const struct command info_command;
 extern const struct command kernel_command;
+extern const struct command manual_command;
 extern const struct command multiply_command;
 extern const struct command run_program_command;
 extern const struct command triangles_command;
@@ -48,6 +55,11 @@ extern struct common_options {
 } common;
 
 /* arguments.c */
+
+extern const struct flag common_flags[];
+
+/* Table k of a command's options, or NULL. The last, MAX_FLAG_TABLES, is common_flags. */
+const struct flag *flag_table(const struct command *command, int k);
 
 enum status parse_arguments(const struct command *command, char **arguments, const char **operands);
 void print_command_help(const struct command *command);
@@ -119,5 +131,11 @@ enum status measure(struct extent *extent, GrB_Matrix A);
 enum status sum_values(double *sum, GrB_Matrix A);
 
 enum status write_text(const char *path, const char *text);
+
+/* Gives a command's product to -o, or else to the JSON under a key, or else prints it. */
+enum status deliver_text(const char *key, const char *text);
+
+/* The same, for what a function prints. */
+enum status deliver_printed(const char *key, void (*print)(FILE *to));
 
 #endif

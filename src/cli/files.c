@@ -1,5 +1,5 @@
 /* The commands' inputs and outputs. */
-#include "command.h"
+#include "report.h"
 
 static struct {
     const char *seed;
@@ -92,4 +92,31 @@ enum status write_text(const char *path, const char *text)
     /* A failed write makes the close fail too. */
     weft_output_write(output, text, strlen(text));
     return checked(weft_output_close(&output, true));
+}
+
+enum status deliver_text(const char *key, const char *text)
+{
+    if (common.output)
+        return write_text(common.output, text);
+    if (common.json) {
+        report_text(key, text);
+    } else {
+        fputs(text, stdout);
+        report_aside();
+    }
+    return DONE;
+}
+
+enum status deliver_printed(const char *key, void (*print)(FILE *to))
+{
+    char *text = NULL;
+    size_t length;
+    FILE *to = open_memstream(&text, &length);
+    if (to)
+        print(to);
+    if (!to || fclose(to) != 0)
+        exit(complain(BAD_INPUT, "out of memory"));
+    enum status status = deliver_text(key, text);
+    free(text);
+    return status;
 }

@@ -52,15 +52,7 @@ static enum status report_source(const char *source)
         report_count("bytes", bytes);
         report_line("compiled", "for %s, to %s bytes", given.architecture, grouped(bytes).chars);
     }
-    if (common.output)
-        return write_text(common.output, source);
-    if (common.json) {
-        report_text("source", source);
-    } else {
-        fputs(source, stdout);
-        report_aside();
-    }
-    return DONE;
+    return deliver_text("source", source);
 }
 
 static enum status run_kernel(const char *const *operands)
@@ -71,7 +63,7 @@ static enum status run_kernel(const char *const *operands)
         target && strcasecmp(target, "cpu") == 0 ? WEFT_BACKEND_CPU : WEFT_BACKEND_CUDA;
     const char *semiring = operands[0] ? operands[0] : given.semiring;
     const char *template;
-    struct named_semiring named = {0};
+    weft_algebra named = {0};
     char *source = NULL;
     if (given.list)
         return list_templates(backend);
@@ -89,7 +81,7 @@ static enum status run_kernel(const char *const *operands)
     ATTEMPT(report_source(source));
 done:
     free(source);
-    semiring_free(&named);
+    weft_algebra_free(&named);
     return status;
 }
 
@@ -99,9 +91,9 @@ const struct command kernel_command = {
     .most_operands = 1,
     .purpose = "Print or compile the kernel for a semiring",
     .details =
-        "Prints the source that the JIT generates for a semiring, which is ADD.MULTIPLY.TYPE\n"
-        "or FILE.h as for weft multiply. It is CUDA, or C with --backend cpu. Compiling it\n"
-        "for a GPU needs NVRTC, but no GPU.",
+        "Prints the source that the JIT generates for a semiring, which is named as for weft\n"
+        "multiply. It is CUDA, or C with --backend cpu. Compiling it for a GPU needs NVRTC,\n"
+        "but no GPU.",
     .flags = {kernel_flags},
     .has_product = true,
     .backend_is_target = true,

@@ -4,9 +4,14 @@
 
 #include <strings.h>
 
-static const struct command *const commands[] = {&info_command,        &multiply_command,
-                                                 &triangles_command,   &kernel_command,
-                                                 &run_program_command, NULL};
+const struct command *const commands[] = {
+    &info_command,        &multiply_command, &check_command,  &triangles_command,  &kernel_command,
+    &run_program_command, &doctor_command,   &manual_command, &completion_command, NULL,
+};
+
+const char about_inputs[] =
+    "An input is a Matrix Market file or an edge list, plain or gzip; - for the standard\n"
+    "input; or a generator: kron:SCALE, urand:SCALE, grid2d:SIDE or lap3d:SIDE.";
 
 static void print_help(FILE *to)
 {
@@ -16,11 +21,7 @@ static void print_help(FILE *to)
     for (const struct command *const *command = commands; *command; command++)
         fprintf(to, "  %-10s %-11s %s\n", (*command)->name, (*command)->operands,
                 (*command)->purpose);
-    fputs("\nAn input is a Matrix Market file or an edge list, plain or gzip; - for the standard\n"
-          "input; or a generator: kron:SCALE, urand:SCALE, grid2d:SIDE or lap3d:SIDE.\n\n"
-          "Try: weft triangles kron:16\n"
-          "     weft COMMAND --help\n",
-          to);
+    fprintf(to, "\n%s\n\nTry: weft triangles kron:16\n     weft COMMAND --help\n", about_inputs);
 }
 
 static const struct command *find_command(const char *name)

@@ -13,7 +13,7 @@ static struct {
 } given;
 
 static const struct flag multiply_flags[] = {
-    {"--semiring", "NAME", "ADD.MULTIPLY.TYPE, such as min.plus.fp32; or FILE.h", &given.semiring},
+    {"--semiring", "NAME", "such as min.plus.fp32, path_count or FILE.h", &given.semiring},
     {"--mask", "M", "compute only where M has an entry that is not zero", &given.mask},
     {"--structural", NULL, "count M's zeros as entries too", &given.structural},
     {"--complement", NULL, "compute only where the mask would not", &given.complement},
@@ -27,9 +27,9 @@ struct product {
     weft_input inputs[INPUTS];
     struct extent extents[INPUTS]; /* after any transpose */
     const char *semiring_name;
-    struct named_semiring named;
+    weft_algebra named;
     GrB_Matrix result;
-    GrB_Matrix columns[MAX_COLUMNS]; /* the result as numbers, if its type is the user's */
+    GrB_Matrix columns[WEFT_MOST_COLUMNS]; /* the result as numbers, if its type is the user's */
     weft_call_report call;
 };
 
@@ -92,26 +92,24 @@ static const char *default_semiring(const struct product *product)
     return a == GrB_UINT64 || b == GrB_UINT64 ? "plus.times.uint64" : "plus.times.int64";
 }
 
-/* Replaces an operand with one of the user's type. */
-static enum status convert(struct product *product, int k)
+/* Replaces the operands with those of the recipe's type, if a cast will not do. */
+static enum status convert_operands(struct product *product)
 {
-    enum status status;
-    struct extent extent;
-    GrB_Matrix converted = NULL;
-    GrB_Matrix *operand = &product->inputs[k].matrix;
-    ATTEMPT(measure(&extent, *operand));
-    if (is_complex(extent.type))
-        ATTEMPT(complain(BAD_INPUT, "%s is complex, but a header's semiring reads real values",
-                         product->sources[k]));
-    ATTEMPT(checked(GrB_Matrix_new(&converted, product->named.type, extent.rows, extent.cols)));
-    ATTEMPT(checked(GrB_Matrix_apply_IndexOp_BOOL(converted, NULL, NULL, product->named.read,
-                                                  *operand, false, NULL)));
-    GrB_Matrix_free(operand);
-    *operand = converted;
-    converted = NULL;
-done:
-    GrB_Matrix_free(&converted);
-    return status;
+    const weft_recipe *recipe = product->named.recipe;
+    for (int k = LEFT; k <= RIGHT && recipe && (recipe->read.name || recipe->type.size); k++) {
+        GrB_Matrix *operand = &product->inputs[k].matrix;
+        GrB_Matrix converted;
+        if (is_complex(product->extents[k].type))
+            return complain(BAD_INPUT, "%s is complex, but a recipe reads real values",
+                            product->sources[k]);
+        if (k == RIGHT && same_source(product, RIGHT, LEFT))
+            REQUIRE(checked(GrB_Matrix_dup(&converted, product->inputs[LEFT].matrix)));
+        else
+            REQUIRE(checked(weft_algebra_read(&converted, &product->named, *operand)));
+        GrB_Matrix_free(operand);
+        *operand = converted;
+    }
+    return DONE;
 }
 
 static GrB_Info multiply(void *context)
@@ -132,45 +130,41 @@ static GrB_Info multiply(void *context)
     return info == GrB_SUCCESS ? weft_last_call(&product->call) : info;
 }
 
-/* A Matrix Market file holds one number an entry, and so has only a header's first column. */
+/* A Matrix Market file holds one number an entry, and so has only a recipe's first column. */
 static bool writes_edge_list(void)
 {
     const char *path = common.output;
     return path && (has_suffix(path, ".csv") || has_suffix(path, ".csv.gz"));
 }
 
-static enum status make_columns(struct product *product, const struct extent *extent)
+static enum status make_columns(struct product *product)
 {
-    int count = writes_edge_list() ? product->named.column_count : 1;
-    if (!product->named.write)
+    const weft_algebra *named = &product->named;
+    if (!named->recipe || (!named->write && !named->recipe->type.size))
         return checked(GrB_Matrix_dup(&product->columns[0], product->result));
-    for (int32_t k = 0; k < count; k++) {
-        REQUIRE(
-            checked(GrB_Matrix_new(&product->columns[k], GrB_FP64, extent->rows, extent->cols)));
-        REQUIRE(checked(GrB_Matrix_apply_BinaryOp2nd_INT32(
-            product->columns[k], NULL, NULL, product->named.write, product->result, k, NULL)));
-    }
+    for (int k = 0; k < (writes_edge_list() ? named->column_count : 1); k++)
+        REQUIRE(checked(weft_algebra_write(&product->columns[k], named, product->result, k)));
     return DONE;
 }
 
 static enum status write_result(const struct product *product, const struct extent *extent)
 {
-    const struct named_semiring *named = &product->named;
+    const weft_algebra *named = &product->named;
     const weft_input *inputs = product->inputs;
     bool both_have_ids =
         inputs[LEFT].ids && (inputs[RIGHT].ids || same_source(product, RIGHT, LEFT));
     const char *plain = is_complex(extent->type) ? "real,imaginary" : "value";
+    const char *columns = named->write ? named->recipe->columns : plain;
     if (writes_edge_list())
-        REQUIRE(checked(weft_write_edge_list(
-            common.output, product->columns, named->write ? named->column_count : 1,
-            named->write ? named->columns : plain, both_have_ids ? inputs[LEFT].ids : NULL)));
+        REQUIRE(checked(weft_write_edge_list(common.output, product->columns, named->column_count,
+                                             columns, both_have_ids ? inputs[LEFT].ids : NULL)));
     else
         REQUIRE(checked(weft_write_matrix_market(common.output, product->columns[0])));
     report_line("written", "%s", common.output);
     if (!writes_edge_list() && both_have_ids)
         report_line("", "rows and columns are in the order of the ids; a .csv file has the ids");
     if (!writes_edge_list() && named->column_count > 1)
-        report_line("", "only the first of %s; a .csv file has them all", named->columns);
+        report_line("", "only the first of %s; a .csv file has them all", columns);
     return DONE;
 }
 
@@ -179,11 +173,11 @@ static enum status report_product(struct product *product, const struct timing *
     struct extent extent;
     double sum;
     REQUIRE(measure(&extent, product->result));
-    REQUIRE(make_columns(product, &extent));
+    REQUIRE(make_columns(product));
     REQUIRE(sum_values(&sum, product->columns[0]));
     report_text("semiring", product->semiring_name);
     report_line("semiring", "%s", product->semiring_name);
-    const char *values = product->named.write ? product->named.columns : extent.type_name;
+    const char *values = product->named.write ? product->named.recipe->columns : extent.type_name;
     char *first = formatted("%.*s", (int)strcspn(values, ","), values);
     report_matrix("product", &extent, first, sum);
     free(first);
@@ -204,8 +198,7 @@ static enum status compute(struct product *product)
     product->semiring_name = given.semiring ? given.semiring : default_semiring(product);
     if (!given.semiring)
         REQUIRE(semiring_named(&product->named, product->semiring_name));
-    for (int k = LEFT; k <= RIGHT && product->named.read; k++)
-        REQUIRE(convert(product, k));
+    REQUIRE(convert_operands(product));
     REQUIRE(checked(GrB_Matrix_new(&product->result, product->named.type,
                                    product->extents[LEFT].rows, product->extents[RIGHT].cols)));
     REQUIRE(time_step(&timing, multiply, product));
@@ -218,10 +211,10 @@ static enum status run_multiply(const char *const *operands)
     enum status status = compute(&product);
     for (int k = 0; k < INPUTS; k++)
         weft_input_free(&product.inputs[k]);
-    for (int k = 0; k < MAX_COLUMNS; k++)
+    for (int k = 0; k < WEFT_MOST_COLUMNS; k++)
         GrB_Matrix_free(&product.columns[k]);
     GrB_Matrix_free(&product.result);
-    semiring_free(&product.named);
+    weft_algebra_free(&product.named);
     return status;
 }
 
@@ -234,14 +227,16 @@ const struct command multiply_command = {
     .details = "Multiplies A by B; by default over plus.times, in a 64-bit type that suits them.\n"
                "Edge lists are matched by their ids. -o writes Matrix Market, or an edge list\n"
                "if the name ends in .csv; a further .gz compresses it.\n\n"
-               "FILE.h is C text that defines a type T, under any name, and these functions:\n\n"
-               "  void T_add(T *z, const T *x, const T *y)\n"
-               "  void T_multiply(T *z, const T *x, const T *y)\n"
-               "  void T_identity(T *z)\n"
-               "  void T_terminal(T *z)                                 optional\n"
-               "  void T_read(T *z, double x, uint64_t i, uint64_t j)   unless T is a number\n"
-               "  void T_write(double *columns, const T *x)             likewise\n"
-               "  #define T_columns \"length,paths\"                      if it writes several",
+               "A semiring is ADD.MULTIPLY.TYPE, or a header that holds a WEFT_RECIPE, or one of\n"
+               "these recipes, whose headers in weft/cookbook/ are the ones to copy:\n\n"
+               "  path_count     the shortest length, and how many paths have it\n"
+               "  k_shortest     the four shortest lengths\n"
+               "  widest_path    the greatest capacity\n"
+               "  viterbi        the greatest log-probability, and the vertex it goes through\n"
+               "  log_sum_exp    sums of products, all as logarithms\n"
+               "  interval       bounds that hold whatever the rounding\n"
+               "  dual           the value and its derivative\n"
+               "  reachability   which of 128 searches get through",
     .flags = {multiply_flags, timing_flags, input_flags},
     .has_product = true,
     .run = run_multiply,

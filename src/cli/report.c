@@ -33,7 +33,7 @@ void report_aside(void)
 
 enum status report_show(bool has_product)
 {
-    fputs("}\n", json.stream);
+    fputs(ftell(json.stream) ? "}\n" : "{}\n", json.stream);
     if (fflush(summary.stream) != 0 || fflush(json.stream) != 0)
         return complain(BAD_INPUT, "out of memory");
     const char *path = common.output;

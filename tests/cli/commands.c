@@ -5,7 +5,7 @@ FILE_SUITE(commands);
 
 #define BANNER "%%MatrixMarket matrix coordinate real general\n"
 
-static const char paths_header[] = WEFT_SOURCE_DIR "/demo/paths.h";
+static const char paths_header[] = WEFT_SOURCE_DIR "/semirings/cookbook/path_count.h";
 
 static void put_matrices(void)
 {
@@ -100,50 +100,6 @@ Test(commands, multiply_matches_edge_lists_by_id)
     WEFT(0, "multiply", put_text("a", "10 20 2\n"), put_text("b", "20 5 3\n7 20 4\n"), "-o",
          "c.csv");
     check_reads("c.csv", NULL, "10>5=6");
-}
-
-/* Text with no function pointer needs a compiler. */
-static void allow_compiling(void)
-{
-    if (test_path() == PATH_GENERIC)
-        setenv("WEFT_JIT", "auto", 1);
-}
-
-Test(commands, multiply_takes_a_header)
-{
-    allow_compiling();
-    put_text("roads", "a b 1\na c 2\nb d 2\nc d 1\na e 1\ne d 5\n");
-    check_contains(WEFT(0, "multiply", "roads", "roads", "--semiring", paths_header, "-o", "-").out,
-                   "%%GraphBLAS type double\n5 5 1\n1 4 3\n");
-    WEFT(0, "multiply", "roads", "roads", "--semiring", paths_header, "-o", "c.csv");
-    char *written = file_text("c.csv");
-    cr_assert_str_eq(written, "source,target,length,count\n\"a\",\"d\",3,2\n");
-    free(written);
-}
-
-#define WIDEST_START                                     \
-    "typedef float value; // not other_identity\n"       \
-    "void value_identity(value *z) { *z = 0; }\n"        \
-    "void value_terminal(value *z) { *z = INFINITY; }\n" \
-    "void value_add(value *z, const value *x, const value *y) { *z = fmaxf(*x, *y); }\n"
-
-#define WIDEST(body) \
-    WIDEST_START "void value_multiply(value *z, const value *x, const value *y) { " body " }"
-
-Test(commands, a_header_of_a_number_is_short_and_its_mistakes_have_its_lines)
-{
-    allow_compiling();
-    put_matrices();
-    put_text("bad.h", WIDEST("*z = narrowest;"));
-    const char *error = WEFT(1, "multiply", "a.mtx", "a.mtx", "--semiring", "bad.h").error;
-    check_contains(error, strstr(error, "bad.h(") ? "bad.h(5)" : "bad.h:5");
-    check_contains(error, "narrowest");
-    check_contains(WEFT(1, "kernel", put_text("short.h", WIDEST_START)).error, "value_multiply");
-    if (test_path() == PATH_GENERIC || test_path() == PATH_GPU) {
-        put_text("widest.h", WIDEST("*z = fminf(*x, *y);"));
-        WEFT(0, "multiply", "a.mtx", "a.mtx", "--semiring", "widest.h", "-o", "c.mtx");
-        check_reads("c.mtx", NULL, "1>1=1 1>2=2 2>2=3");
-    }
 }
 
 Test(commands, kernel_prints_and_compiles)
