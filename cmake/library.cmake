@@ -32,6 +32,10 @@ set_source_files_properties(src/jit/nvrtc.c PROPERTIES
 # The generic kernels must give the same bits as the compiled ones.
 target_compile_options(weft PRIVATE -ffp-contract=off -fno-strict-aliasing -fwrapv -fno-math-errno
                        -fno-semantic-interposition)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
+  # Marks are ranked by counting bits, which x86 processors have done in one instruction since 2008.
+  target_compile_options(weft PRIVATE -mpopcnt)
+endif()
 target_link_libraries(weft PRIVATE weft_options OpenMP::OpenMP_C Threads::Threads ZLIB::ZLIB m
                       ${LZ4_LIBRARY} ${ZSTD_LIBRARY} ${CMAKE_DL_LIBS})
 target_link_options(weft PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)

@@ -4,6 +4,7 @@
 #include "common/operands.h"
 
 /* Each takes a `struct marks`. */
-extern const struct step mark_entries, compact_entries, compact_starts, mark_selected;
+extern const struct step mark_entries, compact_entries, compact_starts, mark_selected,
+    flag_selected;
 
 #endif

@@ -67,7 +67,7 @@ static GrB_Info read_cache_dir(void)
 GrB_Info settings_load(void)
 {
     int backend, jit, strategy;
-    long threads, trace, deterministic, wide, device_memory;
+    long threads, trace, deterministic, wide, device_memory, exact_memory;
     CHECK(read_word("WEFT_BACKEND", backend_words, &backend));
     CHECK(read_word("WEFT_JIT", jit_words, &jit));
     CHECK(read_word("WEFT_STRATEGY", strategy_words, &strategy));
@@ -76,6 +76,10 @@ GrB_Info settings_load(void)
     CHECK(read_number("WEFT_DETERMINISTIC", 1, &deterministic));
     CHECK(read_number("WEFT_WIDE_INDICES", 1, &wide));
     CHECK(read_number("WEFT_DEVICE_MEMORY", LONG_MAX, &device_memory));
+    CHECK(read_number("WEFT_EXACT_MEMORY", 1, &exact_memory));
+    /* A substitute for the driver is there to check accesses. */
+    if (!variable("WEFT_EXACT_MEMORY"))
+        exact_memory = variable("WEFT_CUDA_LIBRARY") != NULL;
     settings = (struct settings){
         .backend = (weft_backend)backend,
         .jit = (weft_jit)jit,
@@ -84,6 +88,7 @@ GrB_Info settings_load(void)
         .trace = (int)trace,
         .deterministic = deterministic,
         .wide_indices = wide,
+        .exact_memory = exact_memory,
         .device_memory_limit = (size_t)device_memory,
     };
     const char *compiler = variable("WEFT_CC");

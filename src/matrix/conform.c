@@ -28,11 +28,13 @@ static enum format sparse_format(struct job *job, const struct matrix *a,
         return SPARSE;
     if (!(policy.allowed & SPARSE))
         return HYPERSPARSE;
+    float limit = (a->format == HYPERSPARSE ? 2.0F : 1.0F) * policy.hyper_switch * (float)a->height;
+    if ((float)matrix_filled_rows_at_least(a) > limit)
+        return SPARSE;
     int64_t filled = smaller(a->row_count, a->entries);
-    if (filled > 0 && a->row_count <= EXACT_FORMAT_MAX_SLOTS)
+    if ((float)filled > limit && a->row_count <= EXACT_FORMAT_MAX_SLOTS)
         filled = matrix_row_census(job, a).filled;
-    float limit = policy.hyper_switch * (float)a->height;
-    return (float)filled > (a->format == HYPERSPARSE ? 2 * limit : limit) ? SPARSE : HYPERSPARSE;
+    return (float)filled > limit ? SPARSE : HYPERSPARSE;
 }
 
 struct matrix matrix_conform(struct job *job, const struct matrix *given,

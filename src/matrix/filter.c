@@ -90,3 +90,17 @@ struct matrix matrix_select(struct job *job, const struct matrix *a, struct turn
     LAUNCH(job, mark_selected, &kernel, a->slots, kept.marks);
     return matrix_leave(job, scope, matrix_compact(job, a, &kept));
 }
+
+struct matrix matrix_select_as_bitmap(struct job *job, const struct matrix *a, struct turned_op op,
+                                      const struct matrix *scalar)
+{
+    struct matrix input = op.op->reads_x ? *a : matrix_pattern(a);
+    struct matrix verdicts = matrix_shape(&built_in_types[TYPE_BOOL], 0, 0);
+    struct matrix c = *a;
+    c.format = BITMAP;
+    c.entries = UNKNOWN;
+    c.present = verdicts.present = job_new(job, a->slots, 1);
+    struct kernel kernel = {.a = &input, .b = scalar, .c = &verdicts, .op = op};
+    LAUNCH_PLAIN(job, flag_selected, &kernel, a->slots);
+    return c;
+}

@@ -47,6 +47,15 @@ struct row_census matrix_row_census(struct job *job, const struct matrix *a)
     return (struct row_census){facts[FACT_FILLED_ROWS], facts[FACT_LONGEST_ROW]};
 }
 
+int64_t matrix_filled_rows_at_least(const struct matrix *a)
+{
+    if (!a->starts)
+        return 0;
+    const _Atomic int64_t *facts = a->starts->facts;
+    return larger(a->slots ? divide_up(a->slots, a->width) : 0,
+                  larger(facts[FACT_FILLED_ROWS], facts[FACT_FILLED_ROWS_AT_LEAST]));
+}
+
 static struct matrix starts_only(const struct matrix *a)
 {
     struct matrix c = matrix_pattern(a);

@@ -106,6 +106,9 @@ struct row_census {
 /* Of a sparse matrix. It is remembered. */
 struct row_census matrix_row_census(struct job *job, const struct matrix *a);
 
+/* What is known of a sparse matrix's filled rows without a census. */
+int64_t matrix_filled_rows_at_least(const struct matrix *a);
+
 /* FULL needs every entry to be there. HYPERSPARSE drops the empty rows. */
 struct matrix matrix_as(struct job *job, const struct matrix *a, enum format format);
 
@@ -157,6 +160,10 @@ struct matrix matrix_compact(struct job *job, const struct matrix *a, const stru
 struct matrix matrix_masked(struct job *job, const struct matrix *a, const struct mask *mask);
 struct matrix matrix_select(struct job *job, const struct matrix *a, struct turned_op op,
                             const struct matrix *scalar);
+
+/* The one exception: of a dense A, a bitmap that shares its values. */
+struct matrix matrix_select_as_bitmap(struct job *job, const struct matrix *a, struct turned_op op,
+                                      const struct matrix *scalar);
 
 /* union.c */
 

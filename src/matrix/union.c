@@ -48,6 +48,9 @@ static struct matrix aligned_union(struct job *job, const struct matrix *a, cons
     matrix_allocate_entries(job, &c, entries);
     kernel = (struct kernel){.a = a, .b = b, .c = &c, .op = op, .casts = c.type && !c.iso};
     LAUNCH(job, fill_union, &kernel, places, arguments);
+    if (job_ok(job))
+        c.starts->facts[FACT_FILLED_ROWS_AT_LEAST] =
+            larger(matrix_filled_rows_at_least(a), matrix_filled_rows_at_least(b));
     return c;
 }
 

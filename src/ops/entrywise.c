@@ -136,13 +136,11 @@ static struct matrix compute_selection(struct computation *computation)
         struct matrix sample = matrix_iso_value(&a);
         return matrix_select(job, &sample, op, &scalar).slots ? a : matrix_empty(job, a);
     }
-    struct matrix t = matrix_select(job, &a, op, &scalar);
-    if (keeps_one_value(op.op, &a, &scalar))
-        t = matrix_with_value(&t, &scalar);
     /* SuiteSparse gets a bitmap here, which bears on the format that a small output ends in. */
-    bool as_bitmap = matrix_is_dense(&a) && a.slots <= EXACT_FORMAT_MAX_SLOTS && t.slots > 0 &&
+    bool as_bitmap = matrix_is_dense(&a) && a.slots > 0 && a.slots <= EXACT_FORMAT_MAX_SLOTS &&
                      op.op != (const struct op *)GrB_DIAG;
-    return as_bitmap ? matrix_as(job, &t, BITMAP) : t;
+    struct matrix t = (as_bitmap ? matrix_select_as_bitmap : matrix_select)(job, &a, op, &scalar);
+    return keeps_one_value(op.op, &a, &scalar) ? matrix_with_value(&t, &scalar) : t;
 }
 
 GrB_Info op_select(const struct call *call)

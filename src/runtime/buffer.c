@@ -53,7 +53,8 @@ static void drop_copy(struct buffer *buffer, enum side side)
 static void drop_derived(struct buffer *buffer)
 {
     for (int kind = 0; kind < DERIVED_KINDS; kind++) {
-        buffer_release(buffer->derived[kind]);
+        if (buffer->derived[kind])
+            buffer_release(buffer->derived[kind]);
         buffer->derived[kind] = NULL;
     }
 }
@@ -131,6 +132,7 @@ static GrB_Info pin_on_device(struct buffer *buffer, size_t *copied)
             *copied += buffer->bytes;
         }
         buffer->copies[DEVICE] = copy;
+        buffer->is_watched = true;
     }
     buffer->pins++;
     note_device_use(buffer);
@@ -142,7 +144,7 @@ GrB_Info buffer_wrap(struct buffer **buffer, void *memory, size_t bytes, enum si
     *buffer = memory_new(sizeof **buffer);
     if (!*buffer)
         return GrB_OUT_OF_MEMORY;
-    **buffer = (struct buffer){.references = 1, .bytes = bytes};
+    **buffer = (struct buffer){.references = 1, .bytes = bytes, .is_watched = side == DEVICE};
     atomic_init(&(*buffer)->copies[side], memory);
     (*buffer)->lent[side] = lent;
     forget_facts(*buffer);
@@ -185,7 +187,8 @@ void buffer_release(struct buffer *buffer)
 {
     if (!buffer || --buffer->references > 0)
         return;
-    buffer_change(buffer, HOST);
+    if (buffer->is_watched)
+        buffer_change(buffer, HOST);
     if (!buffer->lent[HOST])
         memory_free(buffer->copies[HOST]);
     memory_free(buffer);
@@ -213,16 +216,14 @@ void buffer_unpin(struct buffer *buffer)
 /* NOLINTNEXTLINE(misc-no-recursion): through derived buffers */
 void buffer_change(struct buffer *buffer, enum side side)
 {
-    /* Until a GPU is in use, nothing but its owner can reach an unshared buffer. */
-    bool reachable = device_state() == DEVICE_READY;
-    if (reachable)
-        pthread_mutex_lock(&residency);
+    forget_facts(buffer);
+    if (!buffer->is_watched)
+        return;
+    pthread_mutex_lock(&residency);
     if (buffer->copies[!side])
         drop_copy(buffer, side == HOST ? DEVICE : HOST);
     drop_derived(buffer);
-    forget_facts(buffer);
-    if (reachable)
-        pthread_mutex_unlock(&residency);
+    pthread_mutex_unlock(&residency);
 }
 
 struct buffer *buffer_recall(struct buffer *buffer, enum derived kind)
@@ -238,6 +239,7 @@ void buffer_remember(struct buffer *buffer, enum derived kind, struct buffer *de
     pthread_mutex_lock(&residency);
     if (!buffer->derived[kind])
         buffer->derived[kind] = buffer_retain(derived);
+    buffer->is_watched = true;
     pthread_mutex_unlock(&residency);
 }
 

@@ -21,7 +21,14 @@ enum derived {
     DERIVED_KINDS
 };
 
-enum fact { FACT_ENTRIES, FACT_LONGEST_ROW, FACT_FILLED_ROWS, FACT_USES, FACT_KINDS };
+enum fact {
+    FACT_ENTRIES,
+    FACT_LONGEST_ROW,
+    FACT_FILLED_ROWS,
+    FACT_FILLED_ROWS_AT_LEAST,
+    FACT_USES,
+    FACT_KINDS
+};
 enum { UNKNOWN = -1 };
 
 struct buffer {
@@ -30,6 +37,9 @@ struct buffer {
     void *_Atomic copies[2]; /* by side; a copy that exists is current */
     bool lent[2];            /* the copy belongs to someone else: never written or freed */
     _Atomic int64_t facts[FACT_KINDS];
+
+    /* It has had a device copy or derived buffers. Until then a change to it needs no lock. */
+    _Atomic bool is_watched;
 
     /* Under the residency lock. */
     int pins; /* jobs that are using the device copy */

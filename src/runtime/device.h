@@ -53,6 +53,9 @@ struct device_grid {
 /* Every kernel takes one struct by value. */
 GrB_Info device_launch(void *function, struct device_grid grid, void *argument);
 
+/* Scans count + 1 numbers in one launch. Unless `total` is NULL, it waits for the last start. */
+GrB_Info device_scan_short(int64_t *numbers, int count, int64_t *total);
+
 /* With no scratch, these only set *scratch_bytes to what they need. */
 GrB_Info device_scan(void *scratch, size_t *scratch_bytes, int64_t *numbers, int64_t count);
 GrB_Info device_sort(void *scratch, size_t *scratch_bytes, struct sort_request *request);

@@ -172,10 +172,8 @@ static bool has_pinned(const struct job *job, const struct buffer *buffer)
     return false;
 }
 
-const void *job_read(struct job *job, struct buffer *buffer)
+const void *job_bring(struct job *job, struct buffer *buffer)
 {
-    if (!buffer || !job_ok(job))
-        return NULL;
     if (job->side == DEVICE && has_pinned(job, buffer))
         return buffer->copies[DEVICE];
     if (!job_check(job, buffer_bring(buffer, job->side, &job->report.bytes_copied)))

@@ -68,8 +68,18 @@ struct buffer *job_adopt(struct job *job, struct buffer *buffer);
 /* The buffer itself if at most one owner besides this job has it, and otherwise a copy. */
 struct buffer *job_unshared(struct job *job, struct buffer *buffer);
 
+/* What job_read does when the address is not at hand. */
+const void *job_bring(struct job *job, struct buffer *buffer);
+
 /* The address on the job's side, good until the scope is left. NULL gives NULL. */
-const void *job_read(struct job *job, struct buffer *buffer);
+static inline const void *job_read(struct job *job, struct buffer *buffer)
+{
+    if (!buffer || !job_ok(job))
+        return NULL;
+    const void *at_hand = job->side == HOST ? buffer->copies[HOST] : NULL;
+    return at_hand ? at_hand : job_bring(job, buffer);
+}
+
 void *job_write(struct job *job, struct buffer *buffer);
 
 void job_fill(struct job *job, struct buffer *buffer, int byte);

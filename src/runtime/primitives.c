@@ -1,35 +1,54 @@
 /* Scan and sort on whichever side a job runs. */
 #include "runtime/job.h"
 
+#include "base/thresholds.h"
 #include "runtime/cpu/primitives.h"
 #include "runtime/device.h"
 #include "runtime/trace.h"
 
-void job_scan(struct job *job, struct buffer *numbers, int64_t count)
+static void scan_on_device(struct job *job, int64_t *address, int64_t count)
+{
+    size_t scope = job_enter(job);
+    size_t bytes = 0;
+    job_check(job, device_scan(NULL, &bytes, address, count + 1));
+    void *scratch = job_write(job, job_new(job, (int64_t)bytes, 1));
+    if (job_ok(job))
+        job_check(job, device_scan(scratch, &bytes, address, count + 1));
+    job_leave(job, scope, NULL, 0);
+}
+
+/* `total` may be NULL. */
+static void scan(struct job *job, struct buffer *numbers, int64_t count, int64_t *total)
 {
     int64_t *address = job_write(job, numbers);
     if (!job_ok(job))
         return;
     double started = trace_kernel_begin(job);
-    if (job->side == HOST) {
+    bool is_short = job->side == DEVICE && count < DEVICE_SHORT_SCAN;
+    if (is_short) {
+        job_check(job, device_scan_short(address, (int)count, total));
+        job->report.bytes_copied += total ? sizeof *total : 0;
+    } else if (job->side == DEVICE) {
+        scan_on_device(job, address, count);
+    } else {
         address[count] = 0;
         host_scan(address, count + 1);
-    } else {
-        size_t scope = job_enter(job);
-        size_t bytes = 0;
-        job_check(job, device_scan(NULL, &bytes, address, count + 1));
-        void *scratch = job_write(job, job_new(job, (int64_t)bytes, 1));
-        if (job_ok(job))
-            job_check(job, device_scan(scratch, &bytes, address, count + 1));
-        job_leave(job, scope, NULL, 0);
     }
     trace_kernel_end(job, "scan", count, started);
+    if (total && !is_short)
+        *total = job_fetch_count(job, numbers, count);
+}
+
+void job_scan(struct job *job, struct buffer *numbers, int64_t count)
+{
+    scan(job, numbers, count, NULL);
 }
 
 int64_t job_scan_total(struct job *job, struct buffer *numbers, int64_t count)
 {
-    job_scan(job, numbers, count);
-    return job_fetch_count(job, numbers, count);
+    int64_t total = 0;
+    scan(job, numbers, count, &total);
+    return job_ok(job) ? total : 0;
 }
 
 static void sort_on_device(struct job *job, struct sort_request *request)

@@ -45,6 +45,29 @@ Test(residency, results_go_home_to_stay_under_the_limit)
         cr_expect_eq(STAND_IN(weft_simt_live_allocations)(), 0);
 }
 
+/* The other tests on the stand-in have exact allocations. */
+Test(spare_blocks, serve_a_loop_and_are_freed_at_the_end)
+{
+    if (test_path() != PATH_STAND_IN)
+        cr_skip_test("only the stand-in counts allocations");
+    setenv("WEFT_EXACT_MEMORY", "0", 1);
+    start_library();
+    GrB_UnaryOp op = triple_op("triple", TRIPLE_TEXT);
+    int64_t after_two_rounds = 0;
+    for (GrB_Index size = 700; size < 710; size++) {
+        GrB_Vector u = ramp(size);
+        OK(GrB_Vector_apply(u, NULL, NULL, op, u, NULL));
+        cr_expect(is_line(u, 3, 1));
+        OK(GrB_free(&u));
+        if (size == 701)
+            after_two_rounds = STAND_IN(weft_simt_allocations)();
+    }
+    cr_expect_eq(STAND_IN(weft_simt_allocations)(), after_two_rounds);
+    OK(GrB_free(&op));
+    finish_library();
+    cr_expect_eq(STAND_IN(weft_simt_live_allocations)(), 0);
+}
+
 /* Copies of 4 MB or more go in chunks of 2 MB, two to a thread. */
 Test(residency, large_arrays_arrive_whole_through_any_number_of_threads)
 {

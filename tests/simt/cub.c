@@ -16,18 +16,47 @@ static bool has_scratch(const void *scratch, size_t *bytes)
     return memory_require(scratch, *bytes, "the scratch");
 }
 
+/* Returns the last start. */
+static int64_t scan(int64_t *numbers, int64_t count)
+{
+    int64_t start = 0;
+    if (!memory_require(numbers, (size_t)count * sizeof *numbers, "a scan's input"))
+        return start;
+    memory_expose(true);
+    uint64_t total = 0;
+    for (int64_t k = 0; k < count; k++) {
+        start = (int64_t)total;
+        total += (uint64_t)numbers[k];
+        numbers[k] = start;
+    }
+    memory_expose(false);
+    return start;
+}
+
 int weft_cub_scan(void *scratch, size_t *scratch_bytes, int64_t *numbers, int64_t count)
 {
-    if (device_enter() && has_scratch(scratch, scratch_bytes) &&
-        memory_require(numbers, (size_t)count * sizeof *numbers, "a scan's input")) {
+    if (device_enter() && has_scratch(scratch, scratch_bytes))
+        scan(numbers, count);
+    return device_leave();
+}
+
+int weft_cub_scan_short(int64_t *numbers, int count, struct mailbox *mailbox)
+{
+    int64_t total = device_enter() ? scan(numbers, count + 1) : 0;
+    if (mailbox) {
+        memcpy(mailbox->bytes, &total, sizeof total);
+        mailbox->is_full = 1;
+    }
+    return device_leave();
+}
+
+int weft_cub_post(struct mailbox *mailbox, const void *from, int bytes)
+{
+    if (device_enter() && memory_require(from, (size_t)bytes, "what is posted")) {
         memory_expose(true);
-        uint64_t total = 0;
-        for (int64_t k = 0; k < count; k++) {
-            uint64_t number = (uint64_t)numbers[k];
-            numbers[k] = (int64_t)total;
-            total += number;
-        }
+        memcpy(mailbox->bytes, from, (size_t)bytes);
         memory_expose(false);
+        mailbox->is_full = 1;
     }
     return device_leave();
 }

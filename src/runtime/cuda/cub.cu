@@ -1,7 +1,10 @@
-/* Scan and radix sort from CUB. They depend on no semiring, so they are compiled ahead of time,
- * into a library of their own that is opened only on a machine with a GPU. */
+/* Scan and radix sort from CUB, and the mailbox's writer. They depend on no semiring, so they are
+ * compiled ahead of time, into a library of their own that is opened only on a machine with a GPU.
+ */
+#include "runtime/mailbox.h"
 #include "runtime/sort_request.h"
 
+#include <cub/block/block_scan.cuh>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
 
@@ -43,4 +46,58 @@ EXPORTED int weft_cub_sort(void *scratch, size_t *scratch_bytes, sort_request *r
 EXPORTED int weft_cub_scan(void *scratch, size_t *scratch_bytes, int64_t *numbers, int64_t count)
 {
     return cub::DeviceScan::ExclusiveSum(scratch, *scratch_bytes, numbers, count);
+}
+
+static __device__ void raise_flag(mailbox *box)
+{
+    __threadfence_system();
+    *static_cast<volatile int32_t *>(&box->is_full) = 1;
+}
+
+enum { SCAN_THREADS = 512, SCAN_RUN = 8 };
+
+static __global__ void __launch_bounds__(SCAN_THREADS)
+    scan_in_one_block(int64_t *numbers, int count, mailbox *box)
+{
+    using Scan = cub::BlockScan<int64_t, SCAN_THREADS, cub::BLOCK_SCAN_WARP_SCANS>;
+    __shared__ Scan::TempStorage storage;
+    int64_t total = 0;
+    for (int tile = 0; tile <= count; tile += SCAN_THREADS * SCAN_RUN) {
+        int first = tile + static_cast<int>(threadIdx.x) * SCAN_RUN;
+        int64_t run[SCAN_RUN];
+        int64_t tile_total;
+        for (int k = 0; k < SCAN_RUN; k++)
+            run[k] = first + k < count ? numbers[first + k] : 0;
+        Scan(storage).ExclusiveSum(run, run, tile_total);
+        for (int k = 0; k < SCAN_RUN; k++)
+            if (first + k <= count)
+                numbers[first + k] = total + run[k];
+        total += tile_total;
+        __syncthreads();
+    }
+    if (box && threadIdx.x == 0) {
+        *reinterpret_cast<int64_t *>(box->bytes) = total;
+        raise_flag(box);
+    }
+}
+
+EXPORTED int weft_cub_scan_short(int64_t *numbers, int count, mailbox *box)
+{
+    scan_in_one_block<<<1, SCAN_THREADS>>>(numbers, count, box);
+    return cudaGetLastError();
+}
+
+static __global__ void post(mailbox *box, const unsigned char *from, unsigned bytes)
+{
+    for (unsigned k = threadIdx.x; k < bytes; k += warpSize)
+        box->bytes[k] = from[k];
+    __syncwarp();
+    if (threadIdx.x == 0)
+        raise_flag(box);
+}
+
+EXPORTED int weft_cub_post(mailbox *box, const void *from, int bytes)
+{
+    post<<<1, 32>>>(box, static_cast<const unsigned char *>(from), static_cast<unsigned>(bytes));
+    return cudaGetLastError();
 }

@@ -62,6 +62,7 @@ static GrB_Info start(void)
                        "creating a context"));
     CHECK(driver_check(driver.cuCtxSetCurrent(driver.context), "creating a context"));
     pthread_atfork(NULL, NULL, forget_device_in_child);
+    spares_start();
     return create_pool();
 }
 
@@ -92,6 +93,9 @@ void device_close(void)
     if (state != DEVICE_READY || device_wait() != GrB_SUCCESS)
         return;
     staging_free();
+    mailbox_free();
+    spares_free();
+    driver.cuStreamSynchronize(NULL);
     driver.cuMemPoolTrimTo(driver.pool, 0);
 }
 

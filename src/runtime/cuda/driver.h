@@ -4,6 +4,7 @@
 #define RUNTIME_CUDA_DRIVER_H
 
 #include "GraphBLAS/handles.h"
+#include "runtime/mailbox.h"
 #include "runtime/sort_request.h"
 
 enum {
@@ -18,6 +19,7 @@ enum {
     CU_MEMPOOL_ATTR_RELEASE_THRESHOLD = 4,
     CU_MEM_ALLOCATION_TYPE_PINNED = 1,
     CU_MEM_LOCATION_TYPE_DEVICE = 1,
+    CU_MEMHOSTALLOC_DEVICEMAP = 2,
     CU_EVENT_DISABLE_TIMING = 2,
     CU_POINTER_ATTRIBUTE_MEMORY_TYPE = 2,
     CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL = 9,
@@ -74,6 +76,8 @@ struct pool_properties {
 /* What libweft_cub.so adds, compiled ahead of time. Each returns a cudaError_t. */
 #define CUB_FUNCTIONS(X)                                                                      \
     X(weft_cub_scan, (void *scratch, size_t *scratch_bytes, int64_t *numbers, int64_t count)) \
+    X(weft_cub_scan_short, (int64_t * numbers, int count, struct mailbox *mailbox))           \
+    X(weft_cub_post, (struct mailbox * mailbox, const void *from, int bytes))                 \
     X(weft_cub_sort, (void *scratch, size_t *scratch_bytes, struct sort_request *request))
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses) */
@@ -97,6 +101,13 @@ const char *driver_path(void);
 /* Turns a CUresult into a code and a message. */
 GrB_Info driver_check(int result, const char *doing);
 
+GrB_Info download_by_mail(void *host, const void *device, size_t bytes);
+
+void spares_start(void);
+
+/* Each gives back what the driver lent for its purpose. */
+void spares_free(void);
 void staging_free(void);
+void mailbox_free(void);
 
 #endif

@@ -140,6 +140,8 @@ GrB_Info device_upload(void *device, const void *host, size_t bytes)
 GrB_Info device_download(void *host, const void *device, size_t bytes)
 {
     CHECK(device_open());
+    if (bytes <= MAILBOX_BYTES)
+        return download_by_mail(host, device, bytes);
     if (bytes >= STAGED_COPY_MIN_BYTES)
         return driver_check(staged(stage_download, host, device, bytes), "downloading");
     CHECK(driver_check(driver.cuMemcpyDtoHAsync_v2(host, device, bytes, NULL), "downloading"));
