@@ -17,7 +17,7 @@ enum workload {
     SELECT,        /* C = the entries of A above 1, which is half of them */
     APPLY,         /* C = -A */
     REDUCE,        /* the sum of A */
-    MASKED_ASSIGN, /* C<A> = 1 */
+    MASKED_ASSIGN, /* C<A> = 1, into a bitmap */
     BFS,           /* the levels of a symmetric A */
 };
 

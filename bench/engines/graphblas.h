@@ -37,6 +37,7 @@
     X(vector_free, GrB_Vector_free)                   \
     X(vector_wait, GrB_Vector_wait)                   \
     X(vector_nvals, GrB_Vector_nvals)                 \
+    X(matrix_set_option, GrB_Matrix_set_INT32)        \
     X(vector_set_option, GrB_Vector_set_INT32)        \
     X(vector_set_element, GrB_Vector_setElement_BOOL) \
     X(vector_extract, GrB_Vector_extractTuples_FP64)  \

@@ -74,6 +74,10 @@ static bool make_operands(struct trial *t, GrB_Type type)
         return CALL(g, matrix_new, &t->C, type, width, height);
     case REDUCE:
         return true;
+    case MASKED_ASSIGN:
+        /* A sparse result would share the mask's pattern, and repeating the call would be free. */
+        return CALL(g, matrix_new, &t->C, type, height, width) &&
+               CALL(g, matrix_set_option, t->C, GxB_BITMAP, GxB_SPARSITY_CONTROL);
     case BFS:
         return CALL(g, vector_new, &t->x, g->boolean, height) &&
                CALL(g, vector_new, &t->y, g->int32, height) &&
