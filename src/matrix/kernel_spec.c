@@ -68,7 +68,8 @@ uint32_t matrix_layout(const struct matrix *a, enum side side)
 
 static bool fixes_layouts(const struct kernel *kernel)
 {
-    return kernel->work >= JIT_LAYOUT_WORK;
+    bool has_matrices = kernel->a || kernel->b || kernel->c || kernel->mask;
+    return has_matrices && kernel->work >= JIT_LAYOUT_WORK;
 }
 
 uint64_t kernel_key(const struct kernel *kernel, enum side side)
