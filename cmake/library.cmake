@@ -17,6 +17,15 @@ foreach(name IN LISTS generic_kernels)
     COMPILE_DEFINITIONS GB_TEMPLATE="${name}"
     # An operator may ignore a value that was never loaded.
     COMPILE_OPTIONS "$<$<C_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>")
+  # A template on points computes in its own reals, so it is built once for each type.
+  if(name MATCHES "/cloud_")
+    set(twin ${generated}/fp64/${name})
+    file(CONFIGURE OUTPUT ${twin} CONTENT
+         "#define GB_TEMPLATE \"${name}\"\n#define GB_GENERIC_FP64\n#include \"${name}\"\n")
+    list(APPEND sources ${twin})
+    set_source_files_properties(${twin} PROPERTIES
+      COMPILE_OPTIONS "$<$<C_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>")
+  endif()
 endforeach()
 
 add_library(weft SHARED ${sources} ${built_ins} ${generated}/embedded.c)

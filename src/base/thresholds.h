@@ -105,6 +105,22 @@ enum {
     DEVICE_UNFIT_SPREAD = 4096, /* a thinner row would spend its time clearing windows */
 };
 
+/* Point clouds. The figures for the GPU are estimates. */
+enum {
+    UNORDERED_CLOUD_MAX = 256, /* a sort of so few points costs more than measuring them all */
+    CURVE_SPARE_BITS = 16,     /* cells for each point, so that uneven clouds rarely sort twice */
+    CURVE_ROUNDS = 12,         /* each magnifies what is crowded about a thousand times */
+    CURVE_WORK_PER_POINT = 4,
+    QUERY_WORK = 64,          /* a walk down the tree takes a CPU about 200 ns */
+    GAP_TERMS_PER_WORK = 128, /* and it sums about this many terms in 3 ns */
+    HOST_QUERY_SLICE = 256,
+    DEVICE_QUERY_SLICE = 8,          /* a block's 64 queries then share a few leaves */
+    HOST_GAP_ENTRIES = 1 << 22,      /* the table stays in the last cache */
+    DEVICE_GAP_ENTRIES = 1 << 26,    /* a band of 70,000 points has queries for every warp */
+    DEVICE_GAP_BLOCKS = 1 << 13,     /* thirty waves, so that the last one matters little */
+    CLOUD_SCRATCH_ENTRIES = 1 << 24, /* for all workers together, unless the cloud is large */
+};
+
 /* Blobs. */
 enum {
     BLOB_COMPRESS_MIN_BYTES = 256, /* a codec's frame and start-up outweigh what less could save */

@@ -1,0 +1,88 @@
+/* A real for each child of a node or point of a leaf, held by the lanes of a warp. The names are
+ * those of cpu/cloud_lanes.h. */
+#ifndef CUDA_CLOUD_LANES_CUH
+#define CUDA_CLOUD_LANES_CUH
+
+struct lanes {
+    real own;
+};
+
+#define EACH_LANE(lane, mask) if (uint32_t lane = GB_LANE; (mask) >> lane & 1)
+#define LANE(lanes, lane) ((lanes).own)
+
+GB_INLINE void sync_lanes()
+{
+    __syncwarp();
+}
+
+GB_INLINE int first_lane(uint32_t mask)
+{
+    return __ffs(mask) - 1;
+}
+
+GB_INLINE real lane_value(const struct lanes *lanes, int lane)
+{
+    return __shfl_sync(GB_ALL_LANES, lanes->own, lane);
+}
+
+GB_INLINE int32_t least_in_warp(int32_t value)
+{
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
+    for (int distance = GB_LANES / 2; distance; distance /= 2)
+        value = min(value, __shfl_xor_sync(GB_ALL_LANES, value, distance));
+    return value;
+#else
+    return __reduce_min_sync(GB_ALL_LANES, value);
+#endif
+}
+
+GB_INLINE int64_t least_in_warp(int64_t value)
+{
+    int32_t high = least_in_warp((int32_t)(value >> 32));
+    int32_t low = least_in_warp(high == value >> 32 ? (int32_t)value ^ INT32_MIN : INT32_MAX);
+    return (int64_t)((uint64_t)high << 32 | (uint32_t)(low ^ INT32_MIN));
+}
+
+GB_INLINE uint32_t lanes_at_most(const struct lanes *lanes, real bound)
+{
+    return __ballot_sync(GB_ALL_LANES, lanes->own <= bound);
+}
+
+/* A lane of the mask whose value is about the least. The lane's number rides in its last bits. */
+GB_INLINE int least_lane(const struct lanes *lanes, uint32_t mask)
+{
+    int32_t leading = (int32_t)(bits_of(lanes->own) >> (8 * REAL_BYTES - 32));
+    int32_t tagged = (leading & -WIDTH) | GB_LANE;
+    return least_in_warp(mask >> GB_LANE & 1 ? tagged : INT32_MAX) & (WIDTH - 1);
+}
+
+GB_INLINE struct lanes leaf_distances(const struct operands *on, const real *leaf,
+                                      const real *point, int64_t axes)
+{
+    leaf += GB_LANE;
+    real sum = term_of(on, __ldg(leaf) - point[0]);
+#pragma unroll 10
+    for (int64_t axis = 1; axis < axes; axis++)
+        sum += term_of(on, __ldg(leaf + axis * WIDTH) - point[axis]);
+    return {sum};
+}
+
+GB_INLINE real gap_term(const struct operands *on, real low, real high, real coordinate)
+{
+    return term_of(on, max(max(low - coordinate, coordinate - high), (real)0));
+}
+
+/* Rounding keeps order, so no point in a box has a distance less than its gap. */
+GB_INLINE struct lanes box_gaps(const struct operands *on, const real *boxes, const real *point)
+{
+    real sum = 0;
+    GB_UNROLL
+    for (int axis = 0; axis < GB_CONSTANT(0); axis++) {
+        const real *low = boxes + 2 * axis * WIDTH + GB_LANE;
+        real term = gap_term(on, __ldg(low), __ldg(low + WIDTH), point[axis]);
+        sum = axis ? sum + term : term;
+    }
+    return {sum};
+}
+
+#endif
