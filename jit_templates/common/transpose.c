@@ -1,5 +1,5 @@
-/* Transposing. A sparse matrix's entries are sorted by column; the sort is stable, so each new row
- * comes out in order. Values are moved as bytes. */
+/* Transposing. On the GPU a sparse matrix's entries are sorted by column; the sort is stable, so
+ * each new row comes out in order. Values are moved as bytes. */
 #include "common/transpose.h"
 
 #include "common/kernel.h"

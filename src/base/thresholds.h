@@ -9,6 +9,8 @@ enum {
     WORK_PER_THREAD = 16384,       /* about 20 us of work, against 2-5 us to wake a thread */
     HOST_SLICE = 8192,             /* fixed, so that sums have the same bits on any thread count */
     INSERTION_SORT_MAX = 48,       /* below this, clearing a radix histogram costs more */
+    HOST_BUCKET_ENTRIES = 1 << 14, /* of a transpose: with its copy, within the second cache */
+    HOST_BUCKET_BITS = 9,          /* kron:18: 47 ms on one thread, against 59 with 7 */
     STAGED_COPY_MIN_BYTES = 4 << 20, /* two chunks */
     STAGING_CHUNK_BYTES = 2 << 20,   /* 47 GB/s on 16 threads */
 };

@@ -3,6 +3,7 @@
 
 #include "base/thresholds.h"
 #include "matrix/launch.h"
+#include "runtime/cpu/threads.h"
 
 static struct matrix turned_shape(const struct matrix *a)
 {
@@ -25,7 +26,7 @@ static struct matrix dense_transpose(struct job *job, const struct matrix *a)
     return c;
 }
 
-static struct matrix transpose_by_columns(struct job *job, const struct matrix *a)
+static struct matrix transpose_by_sorting(struct job *job, const struct matrix *a)
 {
     size_t size = a->type && !a->iso ? a->type->size : 0;
     enum cargo cargo = size == 0                             ? CARGO_NOTHING
@@ -57,6 +58,55 @@ static struct matrix transpose_by_columns(struct job *job, const struct matrix *
     return c;
 }
 
+/* Turns the counts into the place of each part's first entry in each bucket. */
+static void place_buckets(struct bucket_arguments *k)
+{
+    int64_t place = 0;
+    for (int64_t bucket = 0; bucket < k->buckets; bucket++) {
+        int64_t first = place;
+        for (int64_t part = 0; part < k->parts; part++) {
+            int64_t *count = &k->places[part * k->buckets + bucket];
+            place += *count;
+            *count = place - *count;
+        }
+        k->largest = larger(k->largest, place - first);
+    }
+}
+
+static struct matrix transpose_by_buckets(struct job *job, const struct matrix *a)
+{
+    int bucket_bits = (int)smaller(HOST_BUCKET_BITS, index_bits(a->slots / HOST_BUCKET_ENTRIES));
+    int64_t part_length = divide_up(a->slots, threads_for(a->slots));
+    struct bucket_arguments k = {.shift =
+                                     smaller(16, larger(0, index_bits(a->width) - bucket_bits)),
+                                 .parts = divide_up(a->slots, part_length)};
+    k.buckets = divide_up(a->width, (int64_t)1 << k.shift);
+    k.places = job_write(job, job_filled(job, k.parts * k.buckets, sizeof(int64_t), 0));
+    k.rows_within = job_write(job, job_new(job, a->slots, sizeof(uint16_t)));
+    struct matrix like = {.format = SPARSE, .row_count = a->width};
+    struct matrix c = matrix_new_sparse(job, turned_shape(a), &like);
+    matrix_allocate_entries(job, &c, a->slots);
+    int64_t *starts = job_write(job, c.starts);
+    struct kernel kernel = {
+        .a = a, .b = &c, .c = &c, .work = a->slots, .slice_length = part_length};
+    LAUNCH(job, count_buckets, &kernel, a->slots, k);
+    if (!job_ok(job))
+        return c;
+    place_buckets(&k);
+    starts[c.height] = c.slots;
+
+    /* More workers than this would only wait for the one with the largest bucket. */
+    int workers = (int)smaller(k.parts, a->slots / k.largest);
+    struct matrix aside = c;
+    matrix_allocate_entries(job, &aside, workers * k.largest);
+    kernel.b = &aside;
+    LAUNCH(job, deal_to_buckets, &kernel, a->slots, k);
+    kernel.slice_length = 1;
+    kernel.workers = workers;
+    LAUNCH(job, order_buckets, &kernel, k.buckets, k);
+    return c;
+}
+
 static struct matrix transpose_by_tuples(struct job *job, const struct matrix *a)
 {
     struct tuples tuples = matrix_tuples(job, a);
@@ -71,7 +121,9 @@ struct matrix matrix_transpose(struct job *job, const struct matrix *a)
     size_t scope = job_enter(job);
     bool narrow = !needs_wide_columns(larger(a->height, a->width)) && a->slots <= UINT32_MAX;
     bool rows_fill = a->slots > 0 && a->width / SPARSE_ROWS_PER_ENTRY <= a->slots;
+    if (!narrow || !rows_fill)
+        return matrix_leave(job, scope, transpose_by_tuples(job, a));
     return matrix_leave(job, scope,
-                        narrow && rows_fill ? transpose_by_columns(job, a)
-                                            : transpose_by_tuples(job, a));
+                        job->side == HOST ? transpose_by_buckets(job, a)
+                                          : transpose_by_sorting(job, a));
 }
