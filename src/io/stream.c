@@ -108,7 +108,7 @@ static size_t read_compressed(struct stream *stream, unsigned char *to, size_t b
     return got;
 }
 
-size_t stream_read(struct stream *stream, void *to, size_t bytes)
+static size_t read_further(struct stream *stream, void *to, size_t bytes)
 {
     if (stream->compressed)
         return read_compressed(stream, to, bytes);
@@ -119,6 +119,25 @@ size_t stream_read(struct stream *stream, void *to, size_t bytes)
     return held + read_file(stream, (unsigned char *)to + held, bytes - held);
 }
 
+GrB_Info stream_peek(struct stream *stream, size_t bytes)
+{
+    char *head = stream->head = memory_new(bytes);
+    if (!head)
+        return GrB_OUT_OF_MEMORY;
+    stream->unread = (struct span){head, head + read_further(stream, head, bytes)};
+    return GrB_SUCCESS;
+}
+
+size_t stream_read(struct stream *stream, void *to, size_t bytes)
+{
+    size_t held = (size_t)smaller((int64_t)bytes, (int64_t)span_length(stream->unread));
+    if (held) {
+        memcpy(to, stream->unread.at, held);
+        stream->unread.at += held;
+    }
+    return held + read_further(stream, (char *)to + held, bytes - held);
+}
+
 void stream_close(struct stream *stream)
 {
     if (stream->compressed)
@@ -126,4 +145,5 @@ void stream_close(struct stream *stream)
     if (stream->file >= 0)
         close(stream->file);
     memory_free(stream->ahead);
+    memory_free(stream->head);
 }

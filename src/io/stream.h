@@ -4,6 +4,7 @@
 #define IO_STREAM_H
 
 #include "base/error.h"
+#include "io/text/span.h"
 
 #include <zlib.h>
 
@@ -14,6 +15,8 @@ struct stream {
     bool inside_member; /* of a gzip file, which may hold several */
     z_stream zlib;      /* its input is the bytes read ahead, compressed or not */
     unsigned char *ahead;
+    char *head;         /* what stream_peek read */
+    struct span unread; /* the part of it that stream_read has yet to give */
     uint64_t bytes_in;
     uint64_t bytes_out;
     const char *problem; /* why reading stopped early, or NULL */
@@ -21,6 +24,9 @@ struct stream {
 
 /* "-" is the standard input. Close the stream even if this fails. */
 GrB_Info stream_open(struct stream *stream, const char *path);
+
+/* Puts the first bytes in `unread`, without using them up. Only before any other reading. */
+GrB_Info stream_peek(struct stream *stream, size_t bytes);
 
 /* Gives fewer bytes than asked only at the end, or on a problem. */
 size_t stream_read(struct stream *stream, void *to, size_t bytes);

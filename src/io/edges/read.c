@@ -193,7 +193,11 @@ GrB_Info read_edge_list(weft_input *result, struct text_input *input,
     list->pattern = reading.layout.columns[WEIGHT] == NO_COLUMN;
     list->type = &built_in_types[list->pattern ? TYPE_BOOL : TYPE_FP64];
 
-    struct record_parser parser = {&reading, entry_size(list), 1, parse_line, keep_edges};
+    struct record_parser parser = {.context = &reading,
+                                   .record_size = entry_size(list),
+                                   .most_per_line = 1,
+                                   .parse = parse_line,
+                                   .keep = keep_edges};
     int64_t first_line = input->line + 1;
     int64_t lines;
     TRY(parse_records(input, &parser, &lines));

@@ -152,8 +152,11 @@ GrB_Info read_matrix_market(weft_input *result, struct text_input *input)
                                        .wide = larger(header->height, header->width) > UINT32_MAX,
                                        .height = header->height,
                                        .width = header->width};
-    struct record_parser parser = {&reading, entry_size(&reading.list),
-                                   header->symmetry == GENERAL ? 1 : 2, parse_line, keep_entries};
+    struct record_parser parser = {.context = &reading,
+                                   .record_size = entry_size(&reading.list),
+                                   .most_per_line = header->symmetry == GENERAL ? 1 : 2,
+                                   .parse = parse_line,
+                                   .keep = keep_entries};
     int64_t lines;
     TRY(parse_records(input, &parser, &lines));
     if (lines != header->promised)

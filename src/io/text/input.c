@@ -106,11 +106,9 @@ GrB_Info text_refill(struct text_input *input)
     return GrB_SUCCESS;
 }
 
-GrB_Info text_open(struct text_input *input, const char *path)
+GrB_Info text_start(struct text_input *input)
 {
     static const char utf8_mark[] = "\xef\xbb\xbf";
-    *input = (struct text_input){0};
-    CHECK(stream_open(&input->stream, path));
     char *first = input->blocks[0] = memory_new(BLOCK_BYTES);
     input->blocks[1] = memory_new(BLOCK_BYTES);
     if (!input->blocks[0] || !input->blocks[1])
@@ -125,6 +123,13 @@ GrB_Info text_open(struct text_input *input, const char *path)
     while (span_begins_with(input->rest, utf8_mark))
         input->rest.at += strlen(utf8_mark);
     return info == GrB_NO_VALUE ? text_refuse(input, 0, "the file is empty") : info;
+}
+
+GrB_Info text_open(struct text_input *input, const char *path)
+{
+    *input = (struct text_input){0};
+    CHECK(stream_open(&input->stream, path));
+    return text_start(input);
 }
 
 void text_close(struct text_input *input)

@@ -58,8 +58,12 @@ static GrB_Info share_out_records(struct parsing *parsing)
 {
     size_t line_bytes = parsing->parser->record_size * (size_t)parsing->parser->most_per_line;
     size_t offsets[PIECES + 1] = {0};
-    for (int k = 0; k < PIECES; k++)
-        offsets[k + 1] = offsets[k] + bytes_for(parsing->pieces[k].lines, line_bytes);
+    int64_t least_bytes = larger(1, (int64_t)parsing->parser->least_line_bytes);
+    for (int k = 0; k < PIECES; k++) {
+        const struct piece *piece = &parsing->pieces[k];
+        int64_t most = (int64_t)span_length(piece->text) / least_bytes + 1;
+        offsets[k + 1] = offsets[k] + bytes_for(smaller(piece->lines, most), line_bytes);
+    }
     if (offsets[PIECES] > parsing->record_bytes) {
         memory_free(parsing->records);
         parsing->record_bytes = offsets[PIECES] + offsets[PIECES] / 8;
@@ -103,12 +107,27 @@ static void parse_or_read(const void *context, int64_t task, int worker)
         parse_piece(parsing->parser, &parsing->pieces[task - 1], &parsing->batches[task - 1]);
 }
 
+static struct span lines_to_parse(const struct parsing *parsing)
+{
+    struct span rest = parsing->input->rest;
+    if (!parsing->parser->most_lines)
+        return rest;
+    int64_t wanted = parsing->parser->most_lines - parsing->data_lines;
+    while (wanted > 0 && !span_is_empty(rest)) {
+        struct span line = take_line(&rest);
+        skip_blanks(&line);
+        wanted -= !span_is_empty(line);
+    }
+    return (struct span){parsing->input->rest.at, rest.at};
+}
+
 static GrB_Info parse_block(struct parsing *parsing)
 {
     struct text_input *input = parsing->input;
     const struct record_parser *parser = parsing->parser;
-    int threads = threads_for((int64_t)span_length(input->rest) / 2);
-    cut_pieces(parsing, input->rest);
+    struct span block = lines_to_parse(parsing);
+    int threads = threads_for((int64_t)span_length(block) / 2);
+    cut_pieces(parsing, block);
     run_tasks(count_lines, parsing, PIECES, threads);
     CHECK(share_out_records(parsing));
     run_tasks(parse_or_read, parsing, PIECES + 1, threads);
@@ -128,7 +147,7 @@ static GrB_Info parse_block(struct parsing *parsing)
     }
     CHECK(parser->keep(parser->context,
                        &(struct harvest){parsing->batches, PIECES, count, parsing->data_lines}));
-    input->rest.at = input->rest.end;
+    input->rest.at = block.end;
     return GrB_SUCCESS;
 }
 
@@ -139,6 +158,8 @@ GrB_Info parse_records(struct text_input *input, const struct record_parser *par
     GrB_Info info = text_refill(input);
     while (info == GrB_SUCCESS) {
         info = parse_block(&parsing);
+        if (parser->most_lines && parsing.data_lines == parser->most_lines)
+            break;
         if (info == GrB_SUCCESS)
             info = text_refill(input);
     }

@@ -25,6 +25,8 @@ struct record_parser {
     void *context;
     size_t record_size;
     int most_per_line;
+    size_t least_line_bytes; /* of a line that gives records; it bounds the room for wide ones */
+    int64_t most_lines;      /* if not 0, stop after this many that are not blank */
 
     /* Writes a line's records and returns their number, or sets the error message and returns
      * LINE_REFUSED. Many threads call it at once, and it may see a line twice. */
