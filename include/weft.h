@@ -14,5 +14,6 @@
 #include "weft/ranking.h"
 #include "weft/semiring.h"
 #include "weft/settings.h"
+#include "weft/table.h"
 
 #endif

@@ -11,11 +11,7 @@ static GrB_Info check_options(const weft_read_options *options)
 {
     if (options->format > WEFT_FORMAT_GENERATOR || options->header > WEFT_HEADER_ABSENT)
         return fail(GrB_INVALID_VALUE, "the options' format or header is not one of the choices");
-    if (!strchr(".,", options->decimal_mark))
-        return fail(GrB_INVALID_VALUE, "the decimal mark must be a point or a comma");
-    if (options->separator && strchr("\"\n\r0123456789.+-", options->separator))
-        return fail(GrB_INVALID_VALUE,
-                    "the separator cannot be a quote, a line end or part of a number");
+    CHECK(check_marks(options->separator, options->decimal_mark));
     CHECK(check_optional_handle(options->repeats, HANDLE_BINARY_OP, "the operator for repeats"));
     const struct op *op = (const struct op *)options->repeats;
     const struct type *real = &built_in_types[TYPE_FP64];

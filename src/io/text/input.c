@@ -158,3 +158,13 @@ GrB_Info text_refuse(const struct text_input *input, int64_t line, const char *f
     return fail(GrB_INVALID_VALUE, "%s:%lld: %s", input->stream.name, (long long)line,
                 error_message());
 }
+
+GrB_Info check_marks(char separator, char decimal_mark)
+{
+    if (!strchr(".,", decimal_mark))
+        return fail(GrB_INVALID_VALUE, "the decimal mark must be a point or a comma");
+    if (separator && strchr("\"\n\r0123456789.+-", separator))
+        return fail(GrB_INVALID_VALUE,
+                    "the separator cannot be a quote, a line end or part of a number");
+    return GrB_SUCCESS;
+}

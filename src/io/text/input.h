@@ -43,4 +43,7 @@ GrB_Info text_next_line(struct text_input *input, struct span *line);
 GrB_Info text_refuse(const struct text_input *input, int64_t line, const char *format, ...)
     PRINTF_LIKE(3);
 
+/* Checks a caller's choices; 0 leaves one to the reader. */
+GrB_Info check_marks(char separator, char decimal_mark);
+
 #endif

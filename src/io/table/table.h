@@ -1,0 +1,163 @@
+/* Reading clouds and tables. Each format's header becomes a list of properties, which lay out a
+ * record; the body is then read into records, and the public columns point into those. */
+#ifndef IO_TABLE_TABLE_H
+#define IO_TABLE_TABLE_H
+
+#include "algebra/algebra.h"
+#include "io/edges/ids.h"
+#include "io/text/numbers.h"
+#include "io/text/records.h"
+#include "weft/table.h"
+
+enum { MAX_COLUMNS = 1 << 16, MAX_HEADER_BYTES = 1 << 20 };
+
+enum property_kind {
+    PROPERTY_NUMBER,
+    PROPERTY_TEXT,    /* its first four bytes are the number of one of the table's texts */
+    PROPERTY_COLOUR,  /* PCD's four bytes, which become a column each */
+    PROPERTY_PADDING, /* has room in a record, but no column */
+    PROPERTY_LIST     /* PLY's: has neither */
+};
+
+struct property {
+    enum property_kind kind;
+    const struct type *type;
+    const struct type *length_type; /* of a list */
+    int count;                      /* of values, each with a column; 0 stands for 1 */
+    uint32_t name;                  /* among the table's texts */
+    size_t offset;
+};
+
+struct schema {
+    struct property *properties;
+    int count;
+    int value_count;
+    size_t record_size;
+    bool has_lists;
+};
+
+struct weft_table_storage {
+    struct schema schema;
+    char *records;
+    size_t capacity; /* in bytes */
+    int64_t rows;
+    bool by_property; /* all values of one property come together, and not those of one row */
+    struct name_table texts;
+
+    const char *encoding;
+    int64_t header_lines;
+    const char **text_list;
+    weft_column *columns;
+};
+
+typedef struct weft_table_storage table_storage;
+
+static inline size_t property_bytes(const struct property *property)
+{
+    return property->kind == PROPERTY_LIST ? 0 : (size_t)property->count * property->type->size;
+}
+
+static inline size_t little_endian(const unsigned char *bytes, size_t count)
+{
+    size_t number = 0;
+    while (count > 0)
+        number = number << 8 | bytes[--count];
+    return number;
+}
+
+static inline const struct type *type_of(const weft_column *column)
+{
+    return (const struct type *)column->type;
+}
+
+/* storage.c */
+
+/* Lays a property out after the schema's others. Its name goes among the table's texts. */
+GrB_Info schema_add(struct schema *schema, table_storage *table, struct property property,
+                    struct field name);
+GrB_Info table_add(table_storage *table, enum property_kind kind, enum type_code type,
+                   const char *name);
+GrB_Info table_add_text(table_storage *table, struct field text, uint32_t *number);
+const char *table_text(const table_storage *table, uint32_t number);
+
+/* Makes room for this many bytes of records in all. It grows by doubling, but not past `most`. */
+GrB_Info table_reserve(table_storage *table, size_t bytes, size_t most);
+
+/* Makes the public columns. The storage is then the table's. */
+GrB_Info table_publish(weft_table *result, table_storage *table, weft_table_format format);
+void table_free(table_storage *table);
+
+/* body.c: the rows that a header promised. A NULL `table` passes over them. */
+
+struct element {
+    const char *name; /* for messages, such as "points" */
+    int64_t rows;
+    struct schema schema;
+};
+
+/* The next line of a header, which must all be in input->rest. */
+GrB_Info take_header_line(struct text_input *input, struct span *line);
+bool parse_count(struct span word, int64_t *count);
+
+/* Puts the file's name, and the line unless it is 0, before the message of a GrB_INVALID_VALUE. */
+GrB_Info blame_line(const struct text_input *input, int64_t line, GrB_Info info);
+
+/* After the header: what follows a binary one goes back to the stream. */
+GrB_Info start_body(struct text_input *input, bool binary);
+
+GrB_Info read_text_rows(table_storage *table, struct text_input *input,
+                        const struct element *element);
+GrB_Info check_text_ends(struct text_input *input);
+GrB_Info append_records(table_storage *table, const struct harvest *harvest);
+
+/* Reads up to `bytes` into the table's records, which grow only as the bytes come. */
+GrB_Info read_bytes(table_storage *table, struct text_input *input, size_t bytes, size_t *got);
+GrB_Info read_binary_rows(table_storage *table, struct text_input *input,
+                          const struct element *element, bool big_endian);
+void swap_bytes(table_storage *table, const struct property *property, bool big_endian);
+void reverse_bytes(char *value, size_t size);
+
+/* Only zeros and blanks may be left. */
+GrB_Info check_binary_ends(struct text_input *input);
+
+/* The formats. A binary file's first bytes are in input->rest, and its stream is still to give
+ * them.
+ */
+
+extern const char *const ply_type_names[TYPE_FC32];
+extern const char type_letters[TYPE_FC32];
+
+/* The type for a letter (i, u or f, in either case) and a size in bytes, or NULL. */
+const struct type *type_of_letter(char letter, int64_t size);
+
+bool is_ply(struct span head);
+bool is_pcd(struct span head);
+bool is_npy(struct span head);
+bool is_table_recipe(const char *source);
+
+GrB_Info read_ply(table_storage *table, struct text_input *input);
+GrB_Info read_pcd(table_storage *table, struct text_input *input);
+GrB_Info read_npy(table_storage *table, struct text_input *input);
+GrB_Info read_delimited(table_storage *table, struct text_input *input,
+                        const weft_table_options *options);
+GrB_Info generate_table(table_storage *table, const char *recipe, uint64_t seed);
+
+/* columns.c */
+
+/* Takes a name, a number or a range off a list of them. After the last, list->at is NULL. */
+typedef const char *column_namer(const void *context, int column);
+GrB_Info take_columns(int range[2], struct span *list, int count, column_namer *name_of,
+                      const void *context);
+
+GrB_Info take_table_columns(int range[2], struct span *list, const weft_table *table);
+
+/* -1 if there is none. */
+int column_named(const weft_table *table, const char *name);
+
+GrB_Info check_table(const weft_table *table);
+double column_value(const weft_column *column, int64_t row);
+
+/* read.c: whether the path ends so, in any letter case, before any ".gz". */
+bool has_ending(const char *path, const char *ending);
+
+#endif

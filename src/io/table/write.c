@@ -1,0 +1,265 @@
+/* Writing a table's rows as text, PLY or NPY. All threads format a round of slices, and then one
+ * writes them in order. */
+#include "io/table/table.h"
+
+#include "api/entry.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "io/output.h"
+#include "io/text/values.h"
+#include "runtime/cpu/threads.h"
+
+#include <math.h>
+#include <stdio.h>
+
+enum { ROUND_SLICES = 64, SLICE_BYTES = 1 << 18, NPY_ALIGNMENT = 64 };
+
+struct writing {
+    const weft_table *table;
+    const GrB_Index *rows;
+    int64_t count;
+    char separator;            /* of text, and else 0 */
+    const struct type *common; /* of an NPY file's values, and else NULL */
+
+    int64_t slice_rows;
+    size_t slice_bytes;
+    int64_t first; /* row of this round */
+    char *bytes;
+    size_t *lengths;
+};
+
+static bool is_long_integer(const struct type *type)
+{
+    return type->code == TYPE_INT64 || type->code == TYPE_UINT64;
+}
+
+/* PLY has no integers of 64 bits. */
+static const struct type *stored_type(const struct writing *writing, const weft_column *column)
+{
+    if (writing->common)
+        return writing->common;
+    return is_long_integer(type_of(column)) ? &built_in_types[TYPE_FP64] : type_of(column);
+}
+
+static int64_t row_at(const struct writing *writing, int64_t k)
+{
+    return writing->rows ? (int64_t)writing->rows[k] : k;
+}
+
+/* A text is quoted unless it is a plain word. A line end in it, which no reader gave, is a blank.
+ */
+static char *format_text(char *to, const char *text)
+{
+    bool quoted = !*text || strpbrk(text, ",;| \t\r\n\"#%/");
+    *to = '"';
+    to += quoted;
+    for (; *text; text++) {
+        *to++ = (char)(*text == '\n' || *text == '\r' ? ' ' : *text);
+        if (*text == '"')
+            *to++ = '"';
+    }
+    *to = '"';
+    return to + quoted;
+}
+
+static char *format_cell(char *to, const struct writing *writing, const weft_column *column,
+                         int64_t row)
+{
+    uint64_t value;
+    uint64_t stored;
+    memcpy(&value, (const char *)column->values + (size_t)row * column->stride,
+           type_of(column)->size);
+    if (writing->separator) {
+        to = column->texts ? format_text(to, column->texts[(uint32_t)column_value(column, row)])
+                           : format_value(to, type_of(column), &value, 0);
+        *to = writing->separator;
+        return to + 1;
+    }
+    const struct type *type = stored_type(writing, column);
+    cast_value(&stored, type, &value, type_of(column));
+    if (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
+        reverse_bytes((char *)&stored, type->size);
+    return mempcpy(to, &stored, type->size);
+}
+
+static void format_slice(const void *context, int64_t slice, int worker)
+{
+    (void)worker;
+    const struct writing *writing = context;
+    char *start = writing->bytes + (size_t)slice * writing->slice_bytes;
+    char *to = start;
+    int64_t first = writing->first + slice * writing->slice_rows;
+    for (int64_t k = first; k < smaller(writing->count, first + writing->slice_rows); k++) {
+        for (int column = 0; column < writing->table->column_count; column++)
+            to = format_cell(to, writing, &writing->table->columns[column], row_at(writing, k));
+        if (writing->separator)
+            to[-1] = '\n';
+    }
+    writing->lengths[slice] = (size_t)(to - start);
+}
+
+static size_t longest_row(const struct writing *writing)
+{
+    size_t bytes = 0;
+    for (int c = 0; c < writing->table->column_count; c++) {
+        const weft_column *column = &writing->table->columns[c];
+        int64_t chars = writing->separator ? MAX_VALUE_CHARS : (int64_t)sizeof(double);
+        for (int64_t k = 0; column->texts && k < writing->count; k++) {
+            const char *text = column->texts[(uint32_t)column_value(column, row_at(writing, k))];
+            chars = larger(chars, 2 + 2 * (int64_t)strlen(text));
+        }
+        bytes += (size_t)chars + 1;
+    }
+    return bytes;
+}
+
+static GrB_Info write_rows(weft_output *output, struct writing writing)
+{
+    size_t lengths[ROUND_SLICES];
+    size_t row_bytes = longest_row(&writing);
+    writing.slice_rows = larger(1, divide_up(SLICE_BYTES, larger(1, (int64_t)row_bytes)));
+    writing.slice_bytes = (size_t)writing.slice_rows * row_bytes;
+    int64_t slices = smaller(ROUND_SLICES, divide_up(writing.count, writing.slice_rows));
+    writing.bytes = memory_new(bytes_for(slices, writing.slice_bytes));
+    writing.lengths = lengths;
+    GrB_Info info = writing.bytes ? GrB_SUCCESS : GrB_OUT_OF_MEMORY;
+    for (; writing.first < writing.count && info == GrB_SUCCESS;
+         writing.first += slices * writing.slice_rows) {
+        run_tasks(format_slice, &writing, slices,
+                  threads_for(saturating_product(writing.count, 4 * writing.table->column_count)));
+        for (int64_t k = 0; k < slices && info == GrB_SUCCESS; k++)
+            info =
+                output_write(output, writing.bytes + (size_t)k * writing.slice_bytes, lengths[k]);
+    }
+    memory_free(writing.bytes);
+    return info;
+}
+
+/* A column with no name is called after its place. In PLY a name is one word. */
+static void append_name(struct text *header, const struct writing *writing, int column)
+{
+    const char *name = writing->table->columns[column].name;
+    char *copy = memory_new(2 * strlen(name) + 3);
+    header->failed |= !copy;
+    if (!*name) {
+        text_printf(header, "column%d", column);
+    } else if (copy && writing->separator) {
+        text_append(header, copy, (size_t)(format_text(copy, name) - copy));
+    } else {
+        for (; *name; name++)
+            text_append(header, (unsigned char)*name <= ' ' ? "_" : name, 1);
+    }
+    memory_free(copy);
+}
+
+static void describe_text(struct text *header, const struct writing *writing)
+{
+    for (int k = 0; k < writing->table->column_count; k++) {
+        append_name(header, writing, k);
+        text_append(header, k + 1 < writing->table->column_count ? &writing->separator : "\n", 1);
+    }
+}
+
+static void describe_ply(struct text *header, const struct writing *writing)
+{
+    text_printf(header, "ply\nformat binary_little_endian 1.0\nelement vertex %lld\n",
+                (long long)writing->count);
+    for (int k = 0; k < writing->table->column_count; k++) {
+        text_printf(header, "property %s ",
+                    ply_type_names[stored_type(writing, &writing->table->columns[k])->code]);
+        append_name(header, writing, k);
+        text_printf(header, "\n");
+    }
+    text_printf(header, "end_header\n");
+}
+
+/* The columns' one type, or else the least of float, int64 and double that holds them all. */
+static const struct type *common_type(const weft_table *table)
+{
+    bool same = true;
+    bool single = true;
+    bool whole = true;
+    for (int k = 0; k < table->column_count; k++) {
+        const struct type *type = type_of(&table->columns[k]);
+        same &= type == type_of(&table->columns[0]);
+        single &= type->code == TYPE_FP32 || type->size <= 2;
+        whole &= type->code < TYPE_UINT64;
+    }
+    return same ? type_of(&table->columns[0])
+                : &built_in_types[whole    ? TYPE_INT64
+                                  : single ? TYPE_FP32
+                                           : TYPE_FP64];
+}
+
+static void describe_npy(struct text *header, const struct writing *writing)
+{
+    enum { PREFIX = 10, LENGTH = 2 * NPY_ALIGNMENT - PREFIX };
+    char dictionary[LENGTH];
+    snprintf(dictionary, sizeof dictionary,
+             "{'descr': '%c%c%zu', 'fortran_order': False, 'shape': (%lld, %d), }",
+             writing->common->size == 1 ? '|' : '<', type_letters[writing->common->code],
+             writing->common->size, (long long)writing->count, writing->table->column_count);
+    text_append(header, (const char[]){'\x93', 'N', 'U', 'M', 'P', 'Y', 1, 0, LENGTH, 0}, PREFIX);
+    text_printf(header, "%-*s\n", LENGTH - 1, dictionary);
+}
+
+static GrB_Info check_storable(const struct writing *writing, const char *path)
+{
+    for (int64_t k = 0; writing->rows && k < writing->count; k++)
+        if (writing->rows[k] >= writing->table->rows)
+            return fail(GrB_INDEX_OUT_OF_BOUNDS, "row %llu is listed, but the table has %llu",
+                        (unsigned long long)writing->rows[k],
+                        (unsigned long long)writing->table->rows);
+    for (int c = 0; !writing->separator && c < writing->table->column_count; c++) {
+        const weft_column *column = &writing->table->columns[c];
+        bool widened =
+            is_long_integer(type_of(column)) && stored_type(writing, column)->code == TYPE_FP64;
+        bool rounded = false;
+        for (int64_t k = 0; widened && k < writing->count; k++)
+            rounded |= fabs(column_value(column, row_at(writing, k))) >= 0x1p53;
+        if (column->texts || rounded)
+            return fail(GrB_DOMAIN_MISMATCH, "%s cannot hold the %s of column %d; write CSV", path,
+                        rounded ? "long integers" : "text", c);
+    }
+    return GrB_SUCCESS;
+}
+
+static GrB_Info write_table(const char *path, const weft_table *table, const GrB_Index *rows,
+                            GrB_Index count)
+{
+    CHECK(check_pointer(path, "the path"));
+    CHECK(check_table(table));
+    if (has_ending(path, ".pcd") || has_ending(path, ".bin"))
+        return fail(GrB_INVALID_VALUE, "cannot write %s: name it .ply, .npy, .xyz, .tsv or .csv",
+                    path);
+    struct writing writing = {
+        .table = table, .rows = rows, .count = (int64_t)(rows ? count : table->rows)};
+    if (has_ending(path, ".npy"))
+        writing.common = common_type(table);
+    else if (!has_ending(path, ".ply"))
+        writing.separator = (char)(has_ending(path, ".xyz")   ? ' '
+                                   : has_ending(path, ".tsv") ? '\t'
+                                                              : ',');
+    CHECK(check_storable(&writing, path));
+
+    GrB_Info info;
+    weft_output *output = NULL;
+    struct text header = {0};
+    if (writing.separator != ' ')
+        (writing.separator ? describe_text
+         : writing.common  ? describe_npy
+                           : describe_ply)(&header, &writing);
+    TRY(header.failed ? fail(GrB_OUT_OF_MEMORY, "out of host memory") : output_open(&output, path));
+    TRY(output_write(output, header.chars, header.length));
+    TRY(write_rows(output, writing));
+done:
+    text_free(&header);
+    GrB_Info closed = output_close(output, info == GrB_SUCCESS);
+    return info == GrB_SUCCESS ? closed : info;
+}
+
+GrB_Info weft_table_write(const char *path, const weft_table *table, const GrB_Index *rows,
+                          GrB_Index count)
+{
+    return ENTER(NULL, write_table(path, table, rows, count));
+}
