@@ -11,6 +11,7 @@
 #include "weft/graph.h"
 #include "weft/inspect.h"
 #include "weft/io.h"
+#include "weft/progress.h"
 #include "weft/ranking.h"
 #include "weft/semiring.h"
 #include "weft/settings.h"

@@ -104,6 +104,13 @@ static inline enum status checked(GrB_Info info)
 /* A string like printf's, to be freed. The command ends if there is no memory for it. */
 char *formatted(const char *format, ...) PRINTS(1);
 
+/* progress.c: what the library reports is shown, and the line is cleared before anything else is
+ * printed. A command may show work of its own too; `total` is 0 if it is not known. */
+
+void progress_begin(void);
+void progress_show(void *context, const char *task, uint64_t done, uint64_t total);
+void progress_clear(void);
+
 /* files.c */
 
 extern const struct flag input_flags[];

@@ -48,9 +48,11 @@ static enum status run_command(const struct command *command, const char *const 
     enum status status;
     REQUIRE(checked(GrB_init(GrB_NONBLOCKING)));
     report_begin();
+    progress_begin();
     if (common.backend)
         ATTEMPT(choose_backend(command, common.backend));
     ATTEMPT(command->run(operands));
+    progress_clear();
     ATTEMPT(report_show(command->has_product));
 done:
     report_end();

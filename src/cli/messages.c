@@ -5,6 +5,7 @@ void print_error(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
+    progress_clear();
     fputs("weft: ", stderr);
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);

@@ -37,6 +37,8 @@ struct figure duration(double seconds);
 
 extern const struct flag timing_flags[];
 
+double seconds_now(void);
+
 struct timing {
     uint64_t runs;
     double started;

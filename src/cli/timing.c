@@ -10,7 +10,7 @@ const struct flag timing_flags[] = {
     {0},
 };
 
-static double now(void)
+double seconds_now(void)
 {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
@@ -19,19 +19,19 @@ static double now(void)
 
 enum status timing_begin(struct timing *timing)
 {
-    *timing = (struct timing){.runs = 1, .started = now(), .fastest = INFINITY};
+    *timing = (struct timing){.runs = 1, .started = seconds_now(), .fastest = INFINITY};
     return parse_number(&timing->runs, repeat, "--repeat", 1);
 }
 
 enum status time_step(struct timing *timing, GrB_Info (*step)(void *context), void *context)
 {
     REQUIRE(checked(weft_synchronize()));
-    timing->reading = now() - timing->started;
+    timing->reading = seconds_now() - timing->started;
     for (uint64_t run = 0; run < timing->runs; run++) {
-        double started = now();
+        double started = seconds_now();
         REQUIRE(checked(step(context)));
         REQUIRE(checked(weft_synchronize()));
-        double seconds = now() - started;
+        double seconds = seconds_now() - started;
         timing->fastest = fmin(timing->fastest, seconds);
         if (run == 0)
             timing->first = seconds;

@@ -1,0 +1,23 @@
+/* The functions of weft/progress.h. Neither enters the library, so neither clears a message. */
+#include "weft/progress.h"
+
+static _Thread_local struct {
+    weft_progress_handler *handler;
+    void *context;
+} listener;
+
+GrB_Info weft_set_progress_handler(weft_progress_handler *handler, void *context)
+{
+    listener.handler = handler;
+    listener.context = context;
+    return GrB_SUCCESS;
+}
+
+GrB_Info weft_report_progress(const char *task, uint64_t done, uint64_t total)
+{
+    if (!task)
+        return GrB_NULL_POINTER;
+    if (listener.handler)
+        listener.handler(listener.context, task, done, total);
+    return GrB_SUCCESS;
+}
