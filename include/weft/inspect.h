@@ -23,6 +23,9 @@ GrB_Info weft_last_call(weft_call_report *report);
 /* The message of this thread's latest failed call, for failures that have no object to ask. */
 GrB_Info weft_last_error(const char **message);
 
+/* For functions built on Weft: words that message as printf would, and returns `code`. */
+GrB_Info weft_fail(GrB_Info code, const char *format, ...);
+
 typedef struct {
     char name[128];
     int architecture; /* 90 for sm_90 */

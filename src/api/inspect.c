@@ -30,6 +30,15 @@ GrB_Info weft_last_error(const char **message)
     return GrB_SUCCESS;
 }
 
+PRINTF_LIKE(2) GrB_Info weft_fail(GrB_Info code, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    error_set_list(format ? format : "", arguments);
+    va_end(arguments);
+    return code;
+}
+
 static GrB_Info describe_device(weft_device_report *report)
 {
     CHECK(check_pointer(report, "the report"));

@@ -10,74 +10,21 @@
  * grid or a uniform one, never earns back. */
 enum { SKEWED_DEGREE_RATIO = 8 };
 
-/* G is a symmetric pattern with the value true. It may have loops. */
-static GrB_Info make_undirected(GrB_Matrix *G, GrB_Matrix A, weft_graph_kind kind)
+/* Turns the undirected graph into L. `order` stays NULL if the vertices keep their numbers. */
+static GrB_Info orient(struct graph *graph, GrB_Vector *order, GrB_Vector degrees)
 {
     GrB_Info info;
-    GrB_Index n;
-    STEP(GrB_Matrix_nrows(&n, A));
-    STEP(GrB_Matrix_new(G, GrB_BOOL, n, n));
-    STEP(GrB_Matrix_apply(*G, NULL, NULL, GxB_ONE_BOOL, A, NULL));
-    if (kind != WEFT_UNDIRECTED)
-        STEP(GrB_Matrix_eWiseAdd_BinaryOp(*G, NULL, NULL, GrB_ONEB_BOOL, *G, *G, GrB_DESC_T1));
-done:
-    return info;
-}
-
-/* Vertices with no edge get no entry. */
-static GrB_Info find_degrees(GrB_Vector *degrees, GrB_Matrix G)
-{
-    GrB_Info info;
-    GrB_Index n;
-    GrB_Vector all = NULL;
-    STEP(GrB_Matrix_nrows(&n, G));
-    STEP(GrB_Vector_new(degrees, GrB_INT64, n));
-    STEP(GrB_Vector_new(&all, GrB_BOOL, n));
-    STEP(GrB_Vector_assign_BOOL(all, NULL, NULL, true, GrB_ALL, n, NULL));
-    STEP(GrB_mxv(*degrees, NULL, NULL, GxB_PLUS_PAIR_INT64, G, all, NULL));
-done:
-    GrB_Vector_free(&all);
-    return info;
-}
-
-/* Replaces G with G(p, p), where p lists its `count` vertices that have edges, by falling degree.
- */
-static GrB_Info order_by_degree(GrB_Matrix *G, GrB_Vector degrees, GrB_Index count)
-{
-    GrB_Info info;
-    GrB_Index n;
-    GrB_Vector order = NULL;
-    GrB_Matrix ordered = NULL;
-    STEP(GrB_Vector_size(&n, degrees));
-    STEP(GrB_Vector_new(&order, GrB_INT64, n));
-    STEP(GxB_Vector_sort(NULL, order, GrB_GT_INT64, degrees, NULL));
-    STEP(GrB_Matrix_new(&ordered, GrB_BOOL, count, count));
-    STEP(GxB_Matrix_extract_Vector(ordered, NULL, NULL, *G, order, order, NULL));
-    GrB_Matrix_free(G);
-    *G = ordered;
-    ordered = NULL;
-done:
-    GrB_Vector_free(&order);
-    GrB_Matrix_free(&ordered);
-    return info;
-}
-
-static GrB_Info order_if_skewed(GrB_Matrix *G, bool *ordered)
-{
-    GrB_Info info;
-    GrB_Vector degrees = NULL;
     GrB_Index entries;
     GrB_Index count;
     int64_t largest;
-    STEP(find_degrees(&degrees, *G));
-    STEP(GrB_Matrix_nvals(&entries, *G));
+    STEP(GrB_Matrix_nvals(&entries, graph->A));
     STEP(GrB_Vector_nvals(&count, degrees));
     STEP(GrB_Vector_reduce_INT64(&largest, NULL, GrB_MAX_MONOID_INT64, degrees, NULL));
-    *ordered = (double)largest * (double)count > SKEWED_DEGREE_RATIO * (double)entries;
-    if (*ordered)
-        STEP(order_by_degree(G, degrees, count));
+    if ((double)largest * (double)count > SKEWED_DEGREE_RATIO * (double)entries)
+        STEP(order_by_degree(order, graph, degrees));
+    STEP(GrB_Matrix_select_INT64(graph->A, NULL, NULL, GrB_TRIL, graph->A, -1, NULL));
+    weft_report_progress("counting triangles", 1, 4);
 done:
-    GrB_Vector_free(&degrees);
     return info;
 }
 
@@ -85,25 +32,91 @@ GrB_Info weft_count_triangles(weft_triangle_count *count, GrB_Matrix A, weft_gra
 {
     GrB_Info info;
     weft_triangle_count found = {0};
-    GrB_Index n;
-    GrB_Matrix L = NULL;
+    struct graph graph;
+    GrB_Vector degrees = NULL;
+    GrB_Vector order = NULL;
     GrB_Matrix C = NULL;
-    int64_t triangles;
-    STEP(count ? GrB_SUCCESS : GrB_NULL_POINTER);
-    STEP(make_undirected(&L, A, kind));
-    STEP(order_if_skewed(&L, &found.ordered_by_degree));
-    STEP(GrB_Matrix_select_INT64(L, NULL, NULL, GrB_TRIL, L, -1, NULL));
+    STEP(graph_open_undirected(&graph, __func__, count, A, kind));
+    STEP(new_degrees(&degrees, &graph));
+    STEP(orient(&graph, &order, degrees));
+    GrB_Matrix L = graph.A;
     STEP(GrB_Matrix_nvals(&found.edges, L));
 
-    STEP(GrB_Matrix_nrows(&n, L));
-    STEP(GrB_Matrix_new(&C, GrB_INT64, n, n));
+    STEP(GrB_Matrix_new(&C, GrB_INT64, graph.n, graph.n));
     STEP(GrB_mxm(C, L, NULL, GxB_PLUS_PAIR_INT64, L, L, GrB_DESC_ST1));
     STEP(weft_last_call(&found.product));
-    STEP(GrB_Matrix_reduce_INT64(&triangles, NULL, GrB_PLUS_MONOID_INT64, C, NULL));
-    found.triangles = (uint64_t)triangles;
+    STEP(GrB_Matrix_reduce_UINT64(&found.triangles, NULL, GrB_PLUS_MONOID_INT64, C, NULL));
+    found.ordered_by_degree = order != NULL;
     *count = found;
 done:
-    GrB_Matrix_free(&L);
+    FREE_VECTORS(&degrees, &order);
     GrB_Matrix_free(&C);
+    graph_close(&graph);
+    return info;
+}
+
+/* L * L' puts a triangle on the edge between its two latest vertices, and L * L on the edge between
+ * its latest and its earliest. */
+static GrB_Info count_at_corners(GrB_Vector *counts, GrB_Matrix L, GrB_Index n)
+{
+    GrB_Info info;
+    GrB_BinaryOp plus = GrB_PLUS_INT64;
+    GrB_Matrix C = NULL;
+    STEP(new_filled(counts, GrB_INT64, n, 0));
+    STEP(GrB_Matrix_new(&C, GrB_INT64, n, n));
+    STEP(GrB_mxm(C, L, NULL, GxB_PLUS_PAIR_INT64, L, L, GrB_DESC_ST1));
+    STEP(GrB_Matrix_reduce_Monoid(*counts, NULL, plus, GrB_PLUS_MONOID_INT64, C, NULL));
+    STEP(GrB_Matrix_reduce_Monoid(*counts, NULL, plus, GrB_PLUS_MONOID_INT64, C, GrB_DESC_T0));
+    weft_report_progress("counting triangles", 2, 4);
+    STEP(GrB_mxm(C, L, NULL, GxB_PLUS_PAIR_INT64, L, L, GrB_DESC_RS));
+    STEP(GrB_Matrix_reduce_Monoid(*counts, NULL, plus, GrB_PLUS_MONOID_INT64, C, GrB_DESC_T0));
+done:
+    GrB_Matrix_free(&C);
+    return info;
+}
+
+/* 2 t / (d (d - 1)), where the degree d is above 1. */
+static GrB_Info find_clustering(GrB_Vector *shares, GrB_Vector triangles, GrB_Vector degrees,
+                                GrB_Index n)
+{
+    GrB_Info info;
+    GrB_Vector pairs = NULL;
+    STEP(GrB_Vector_new(&pairs, GrB_FP64, n));
+    STEP(GrB_Vector_select_INT64(pairs, NULL, NULL, GrB_VALUEGT_INT64, degrees, 1, NULL));
+    STEP(GrB_Vector_apply_BinaryOp2nd_FP64(pairs, NULL, GrB_TIMES_FP64, GrB_MINUS_FP64, pairs, 1,
+                                           NULL));
+    STEP(GrB_Vector_apply_BinaryOp2nd_FP64(pairs, NULL, NULL, GrB_DIV_FP64, pairs, 2, NULL));
+    STEP(new_filled(shares, GrB_FP64, n, 0));
+    STEP(GrB_Vector_eWiseMult_BinaryOp(*shares, NULL, GrB_PLUS_FP64, GrB_DIV_FP64, triangles, pairs,
+                                       NULL));
+done:
+    GrB_Vector_free(&pairs);
+    return info;
+}
+
+GrB_Info weft_vertex_triangles(GrB_Vector *triangles, GrB_Vector *clustering, GrB_Matrix A,
+                               weft_graph_kind kind)
+{
+    GrB_Info info;
+    struct graph graph;
+    GrB_Vector degrees = NULL;
+    GrB_Vector order = NULL;
+    GrB_Vector ordered = NULL;
+    GrB_Vector counts = NULL;
+    GrB_Vector shares = NULL;
+    STEP(graph_open_simple(&graph, __func__, triangles ? triangles : clustering, A, kind));
+    GrB_Index n = graph.n;
+    STEP(new_degrees(&degrees, &graph));
+    STEP(orient(&graph, &order, degrees));
+    STEP(count_at_corners(&ordered, graph.A, graph.n));
+    STEP(new_filled(&counts, GrB_INT64, n, 0));
+    STEP(GxB_Vector_assign_Vector(counts, NULL, NULL, ordered, order, NULL));
+    if (clustering)
+        STEP(find_clustering(&shares, counts, degrees, n));
+    deliver(triangles, &counts);
+    deliver(clustering, &shares);
+done:
+    FREE_VECTORS(&degrees, &order, &ordered, &counts, &shares);
+    graph_close(&graph);
     return info;
 }

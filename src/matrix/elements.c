@@ -78,7 +78,7 @@ GrB_Info object_set(struct object *object, int64_t i, int64_t j, const void *val
     struct matrix *a = &object->stored;
     struct position at = stored_position(object, i, j);
     char *own = full_value_at_home(object, at);
-    if (own && is_private(a->values) && !object->has_transpose) {
+    if (own && is_private(a->values) && !object->has_transpose && !object->symmetric) {
         buffer_change(a->values, HOST);
         memcpy(own, value, a->type->size);
         return GrB_SUCCESS;

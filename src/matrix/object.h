@@ -40,6 +40,7 @@ struct object {
     struct matrix stored;
     bool by_column; /* `stored` is the transpose of what the user sees */
     bool jumbled;   /* stored rows are not yet sorted */
+    bool symmetric; /* vouched for by the user, until the next change */
     struct format_policy policy;
     struct pending pending;
     pthread_mutex_t finishing; /* all zeros is an unlocked one */

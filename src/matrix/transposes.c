@@ -30,6 +30,7 @@ static bool take_transpose(struct matrix *transpose, const struct object *object
 void object_drop_transpose(struct object *object)
 {
     struct matrix transpose;
+    object->symmetric = false;
     atomic_store_explicit(&object->work_without_transpose, 0, memory_order_relaxed);
     if (object->has_transpose && take_transpose(&transpose, object))
         matrix_release(&transpose);
@@ -73,7 +74,7 @@ static void remember(struct object *object, const struct matrix *transpose)
 
 static bool is_stored(struct operand operand)
 {
-    return operand.transposed == operand.object->by_column;
+    return operand.transposed == operand.object->by_column || operand.object->symmetric;
 }
 
 /* A dense vector is its own transpose. */

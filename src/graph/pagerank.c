@@ -1,0 +1,176 @@
+/* PageRank (Page, Brin, Motwani and Winograd, 1999), by the power method. In each iteration every
+ * vertex hands the damped part of its score to its edges. What does not arrive anywhere, because of
+ * the damping or because a vertex has no edges, is shared out as jumps. */
+#include "graph/steps.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+/* The algebra in one precision. Totals are always summed in GrB_FP64. */
+struct reals {
+    GrB_Type type;
+    GrB_BinaryOp plus;
+    GrB_BinaryOp minus;
+    GrB_BinaryOp times;
+    GrB_UnaryOp abs;
+    GrB_Semiring along_edges;
+};
+
+struct walk {
+    struct graph graph;
+    struct reals reals;
+    GrB_Vector scale;   /* the part of a vertex's score that goes to each unit of its weight */
+    GrB_Vector landing; /* the part of the jumps that lands on each vertex */
+    GrB_Vector scores;
+    GrB_Vector next;
+    GrB_Vector flow;
+};
+
+static struct reals reals_for(const weft_pagerank_options *options)
+{
+    if (options->single_precision)
+        return (struct reals){
+            GrB_FP32,       GrB_PLUS_FP32,
+            GrB_MINUS_FP32, GrB_TIMES_FP32,
+            GrB_ABS_FP32,   options->weighted ? GxB_PLUS_TIMES_FP32 : GxB_PLUS_FIRST_FP32};
+    return (struct reals){
+        GrB_FP64,       GrB_PLUS_FP64,
+        GrB_MINUS_FP64, GrB_TIMES_FP64,
+        GrB_ABS_FP64,   options->weighted ? GxB_PLUS_TIMES_FP64 : GxB_PLUS_FIRST_FP64};
+}
+
+static GrB_Info complete_options(weft_pagerank_options *options, const char *caller)
+{
+    if (!(options->damping >= 0 && options->damping < 1))
+        return weft_fail(GrB_INVALID_VALUE, "%s: the damping is %g, but must lie between 0 and 1",
+                         caller, options->damping);
+    if (!(options->tolerance >= 0))
+        return weft_fail(GrB_INVALID_VALUE, "%s: the tolerance is %g, but must be positive", caller,
+                         options->tolerance);
+    if (options->damping == 0)
+        options->damping = 0.85;
+    if (options->tolerance == 0)
+        options->tolerance = options->single_precision ? 1e-5 : 1e-9;
+    if (options->max_iterations == 0)
+        options->max_iterations = 1000;
+    return GrB_SUCCESS;
+}
+
+/* Of values that stand for chances. */
+static GrB_Info find_total(double *total, const struct graph *graph, GrB_Matrix values,
+                           const char *what)
+{
+    GrB_Info info;
+    struct weights weights;
+    STEP(survey_weights(&weights, graph, values, what));
+    if (weights.least < 0)
+        return weft_fail(GrB_INVALID_VALUE, "%s: a %s is %g, but none may be negative",
+                         graph->caller, what, weights.least);
+    if (isinf(weights.sum))
+        return weft_fail(GrB_INVALID_VALUE, "%s: a %s is infinite, or their sum is", graph->caller,
+                         what);
+    *total = weights.sum;
+done:
+    return info;
+}
+
+static GrB_Info find_scale(struct walk *walk, const weft_pagerank_options *options)
+{
+    GrB_Info info;
+    const struct graph *graph = &walk->graph;
+    GrB_Vector out = NULL;
+    double total;
+    if (options->weighted) {
+        STEP(find_total(&total, graph, graph->A, "weight"));
+        STEP(GrB_Vector_new(&out, GrB_FP64, graph->n));
+        STEP(GrB_Matrix_reduce_Monoid(out, NULL, NULL, GrB_PLUS_MONOID_FP64, graph->A, NULL));
+        STEP(GrB_Vector_select_FP64(out, NULL, NULL, GrB_VALUEGT_FP64, out, 0, NULL));
+    } else {
+        STEP(new_degrees(&out, graph));
+    }
+    STEP(new_filled(&walk->scale, walk->reals.type, graph->n, 0));
+    STEP(GrB_Vector_apply_BinaryOp1st_FP64(walk->scale, NULL, walk->reals.plus, GrB_DIV_FP64,
+                                           options->damping, out, NULL));
+done:
+    GrB_Vector_free(&out);
+    return info;
+}
+
+static GrB_Info find_landing(struct walk *walk, GrB_Vector wishes)
+{
+    GrB_Info info;
+    const struct graph *graph = &walk->graph;
+    GrB_Index size;
+    double total = 0;
+    STEP(new_filled(&walk->landing, walk->reals.type, graph->n, wishes ? 0 : 1 / (double)graph->n));
+    if (!wishes)
+        return info;
+    STEP(GrB_Vector_size(&size, wishes));
+    if (size != graph->n)
+        return weft_fail(GrB_DIMENSION_MISMATCH,
+                         "%s: the personalization has the size %" PRIu64
+                         ", but the graph has %" PRIu64 " vertices",
+                         graph->caller, size, graph->n);
+    STEP(find_total(&total, graph, (GrB_Matrix)wishes, "personalization value"));
+    if (total == 0)
+        return weft_fail(GrB_INVALID_VALUE, "%s: the personalization has no value above 0",
+                         graph->caller);
+    STEP(GrB_Vector_apply_BinaryOp2nd_FP64(walk->landing, NULL, walk->reals.plus, GrB_DIV_FP64,
+                                           wishes, total, NULL));
+done:
+    return info;
+}
+
+static GrB_Info iterate(struct walk *walk, double *change)
+{
+    GrB_Info info;
+    const struct reals *reals = &walk->reals;
+    GrB_Vector old = walk->scores;
+    GrB_Vector flow = walk->flow;
+    double arrived;
+    STEP(GrB_Vector_eWiseMult_BinaryOp(flow, NULL, NULL, reals->times, old, walk->scale, NULL));
+    STEP(GrB_vxm(flow, NULL, NULL, reals->along_edges, flow, walk->graph.A, NULL));
+    STEP(GrB_Vector_reduce_FP64(&arrived, NULL, GrB_PLUS_MONOID_FP64, flow, NULL));
+    STEP(GrB_Vector_apply_BinaryOp2nd_FP64(walk->next, NULL, NULL, reals->times, walk->landing,
+                                           1 - arrived, NULL));
+    STEP(GrB_Vector_eWiseAdd_BinaryOp(walk->next, NULL, NULL, reals->plus, walk->next, flow, NULL));
+    walk->scores = walk->next;
+    walk->next = old;
+    STEP(GrB_Vector_eWiseMult_BinaryOp(old, NULL, NULL, reals->minus, old, walk->scores, NULL));
+    STEP(GrB_Vector_apply(old, NULL, NULL, reals->abs, old, NULL));
+    STEP(GrB_Vector_reduce_FP64(change, NULL, GrB_PLUS_MONOID_FP64, old, NULL));
+done:
+    return info;
+}
+
+GrB_Info weft_pagerank(GrB_Vector *scores, weft_pagerank_report *report, GrB_Matrix A,
+                       weft_graph_kind kind, const weft_pagerank_options *options)
+{
+    GrB_Info info;
+    weft_pagerank_options chosen = options ? *options : (weft_pagerank_options){0};
+    weft_pagerank_report run = {0};
+    struct walk walk = {.reals = reals_for(&chosen)};
+    STEP(graph_open(&walk.graph, __func__, scores, A, kind));
+    STEP(complete_options(&chosen, __func__));
+    STEP(find_scale(&walk, &chosen));
+    STEP(find_landing(&walk, chosen.personalization));
+    STEP(GrB_Vector_dup(&walk.scores, walk.landing));
+    STEP(GrB_Vector_new(&walk.next, walk.reals.type, walk.graph.n));
+    STEP(GrB_Vector_new(&walk.flow, walk.reals.type, walk.graph.n));
+    while (!run.converged && run.iterations < chosen.max_iterations) {
+        STEP(iterate(&walk, &run.change));
+        if (!isfinite(run.change))
+            STEP(weft_fail(GrB_INVALID_VALUE, "%s: the weights are too large or small for %s",
+                           __func__, chosen.single_precision ? "GrB_FP32" : "GrB_FP64"));
+        run.iterations++;
+        run.converged = run.change < chosen.tolerance;
+        weft_report_progress("ranking, iteration", run.iterations, 0);
+    }
+    if (report)
+        *report = run;
+    deliver(scores, &walk.scores);
+done:
+    FREE_VECTORS(&walk.scale, &walk.landing, &walk.scores, &walk.next, &walk.flow);
+    graph_close(&walk.graph);
+    return info;
+}

@@ -1,0 +1,209 @@
+/* Shortest paths. A step offers each neighbour of the frontier a distance, which is a product over
+ * min.plus, and the vertices that gain by it must make offers in turn.
+ *
+ * Delta-stepping (Meyer and Sanders, 2003) lets them do so only once their distance is within the
+ * current bucket, so that few make offers twice. The others wait in one pile (Davidson, Baxter,
+ * Garland and Owens, 2014). With a negative weight no order is safe, and all go at once, as in
+ * Bellman and Ford's method. */
+#include "graph/steps.h"
+
+#include <math.h>
+
+/* A bucket should make enough offers to pay for its calls, and for a pass over the pile. One that
+ * makes many times more, in many steps, is probably repeating itself. */
+enum { LEAST_OFFERS = 1 << 12, PILE_PASSES = 2, WASTEFUL_RATIO = 8, WASTEFUL_STEPS = 8 };
+
+enum { FIRST_CYCLE_CHECK = 16 }; /* steps; and again whenever their number has doubled */
+
+struct paths {
+    struct graph graph;
+    GrB_Index source;
+    GrB_Vector distances;
+    GrB_Vector frontier;
+    GrB_Vector useless; /* true where an offer is no gain */
+    GrB_Vector pile;
+};
+
+/* Turns the frontier into the vertices that gain by its offers, of which there were `count`. */
+static GrB_Info make_offers(struct paths *paths, GrB_Index *count)
+{
+    GrB_Info info;
+    GrB_Index n = paths->graph.n;
+    GrB_Vector offers = paths->frontier;
+    STEP(GrB_vxm(offers, NULL, NULL, GrB_MIN_PLUS_SEMIRING_FP64, offers, paths->graph.A, NULL));
+    STEP(GrB_Vector_nvals(count, offers));
+    STEP(GrB_Vector_eWiseMult_BinaryOp(paths->useless, NULL, NULL, GrB_GE_FP64, offers,
+                                       paths->distances, NULL));
+    STEP(GrB_Vector_assign(offers, paths->useless, NULL, offers, GrB_ALL, n, GrB_DESC_RC));
+    STEP(GrB_Vector_assign(paths->distances, NULL, GrB_MIN_FP64, offers, GrB_ALL, n, NULL));
+done:
+    return info;
+}
+
+struct bucket {
+    double limit; /* its greatest distance */
+    GrB_Index steps;
+    GrB_Index offers;
+};
+
+/* Settles every distance up to the limit, and takes those vertices off the pile. */
+static GrB_Info empty_bucket(struct paths *paths, struct bucket *bucket)
+{
+    GrB_Info info;
+    GrB_Vector frontier = paths->frontier;
+    GrB_Vector pile = paths->pile;
+    GrB_Index count;
+    STEP(GrB_Vector_select_FP64(frontier, NULL, NULL, GrB_VALUELE_FP64, pile, bucket->limit, NULL));
+    do {
+        STEP(make_offers(paths, &count));
+        bucket->steps++;
+        bucket->offers += count;
+        STEP(GrB_Vector_assign(pile, NULL, GrB_MIN_FP64, frontier, GrB_ALL, paths->graph.n, NULL));
+        STEP(GrB_Vector_select_FP64(frontier, NULL, NULL, GrB_VALUELE_FP64, frontier, bucket->limit,
+                                    NULL));
+        STEP(GrB_Vector_nvals(&count, frontier));
+    } while (count > 0);
+    STEP(GrB_Vector_select_FP64(pile, NULL, NULL, GrB_VALUEGT_FP64, pile, bucket->limit, NULL));
+done:
+    return info;
+}
+
+static double adapted(double delta, const struct bucket *last, GrB_Index waiting)
+{
+    GrB_Index wanted = LEAST_OFFERS + PILE_PASSES * waiting;
+    if (last->offers < wanted)
+        return 2 * delta;
+    bool wasteful = last->steps > WASTEFUL_STEPS && last->offers > WASTEFUL_RATIO * wanted;
+    return wasteful ? delta / 2 : delta;
+}
+
+/* A `delta` of 0 starts from the weight that about one edge of a vertex is under, and adapts. */
+static GrB_Info delta_stepping(struct paths *paths, double delta, double total_weight)
+{
+    GrB_Info info;
+    GrB_Index edges;
+    bool adapts = delta == 0;
+    STEP(GrB_Matrix_nvals(&edges, paths->graph.A));
+    if (adapts && edges > 0)
+        delta = total_weight / (double)edges * (double)paths->graph.n / (double)edges;
+    STEP(GrB_Vector_dup(&paths->pile, paths->frontier));
+    for (GrB_Index waiting = 1, buckets = 1; waiting > 0; buckets++) {
+        struct bucket bucket = {0};
+        STEP(GrB_Vector_reduce_FP64(&bucket.limit, NULL, GrB_MIN_MONOID_FP64, paths->pile, NULL));
+        bucket.limit += delta;
+        STEP(empty_bucket(paths, &bucket));
+        STEP(GrB_Vector_nvals(&waiting, paths->pile));
+        if (adapts)
+            delta = adapted(delta, &bucket, waiting);
+        weft_report_progress("finding paths, bucket", buckets, 0);
+    }
+done:
+    return info;
+}
+
+/* A search tree over the edges (i, j) with d(i) + A(i, j) <= d(j). Choosing any such edge for each
+ * vertex would not do, because edges of length 0 can form a cycle. */
+static GrB_Info find_parents(GrB_Vector *parents, const struct paths *paths)
+{
+    GrB_Info info;
+    GrB_Matrix A = paths->graph.A;
+    GrB_Index n = paths->graph.n;
+    GrB_Matrix offered = NULL;
+    GrB_Matrix held = NULL;
+    struct graph tight = {.n = n};
+    STEP(GrB_Matrix_new(&offered, GrB_FP64, n, n));
+    STEP(GrB_Matrix_new(&held, GrB_FP64, n, n));
+    STEP(GrB_Matrix_new(&tight.A, GrB_BOOL, n, n));
+    STEP(combine_ends(offered, A, GxB_PLUS_FIRST_FP64, paths->distances));
+    STEP(GrB_Matrix_eWiseMult_BinaryOp(offered, NULL, NULL, GrB_PLUS_FP64, offered, A, NULL));
+    STEP(combine_ends(held, A, GxB_PLUS_SECOND_FP64, paths->distances));
+    STEP(GrB_Matrix_eWiseMult_BinaryOp(tight.A, NULL, NULL, GrB_LE_FP64, offered, held, NULL));
+    STEP(GrB_Matrix_select_BOOL(tight.A, NULL, NULL, GrB_VALUEEQ_BOOL, tight.A, true, NULL));
+    STEP(new_record(parents, GrB_INT64, &paths->graph));
+    STEP(breadth_first(&(struct search){.parents = *parents}, &tight, paths->source, INT64_MAX));
+done:
+    FREE_MATRICES(&offered, &held, &tight.A);
+    return info;
+}
+
+/* Without a negative cycle, the offers that were accepted last form a tree of such edges at every
+ * step, and the source stays at 0. With one, that soon fails. */
+static GrB_Info look_for_cycle(bool *found, const struct paths *paths, GrB_Index steps)
+{
+    GrB_Info info;
+    GrB_Vector parents = NULL;
+    GrB_Index reached;
+    GrB_Index in_tree;
+    double at_source;
+    STEP(find_parents(&parents, paths));
+    STEP(GrB_Vector_nvals(&in_tree, parents));
+    STEP(GrB_Vector_nvals(&reached, paths->distances));
+    STEP(GrB_Vector_extractElement_FP64(&at_source, paths->distances, paths->source));
+    *found = in_tree < reached || at_source < 0 || steps >= reached;
+done:
+    GrB_Vector_free(&parents);
+    return info;
+}
+
+static GrB_Info bellman_ford(struct paths *paths)
+{
+    GrB_Info info;
+    GrB_Index count;
+    bool has_cycle = false;
+    for (GrB_Index steps = 1, next_check = FIRST_CYCLE_CHECK; !has_cycle; steps++) {
+        STEP(make_offers(paths, &count));
+        STEP(GrB_Vector_nvals(&count, paths->frontier));
+        if (count == 0)
+            break;
+        if (steps == next_check) {
+            STEP(look_for_cycle(&has_cycle, paths, steps));
+            next_check *= 2;
+        }
+        weft_report_progress("finding paths, step", steps, 0);
+    }
+    /* Going round a cycle of huge weights ends at minus infinity, where nothing gains any more. */
+    double least;
+    STEP(GrB_Vector_reduce_FP64(&least, NULL, GrB_MIN_MONOID_FP64, paths->distances, NULL));
+    if (has_cycle || least == -INFINITY)
+        return weft_fail(GrB_INVALID_VALUE,
+                         "%s: the source reaches a cycle of negative length%s, so some paths have "
+                         "no shortest",
+                         paths->graph.caller, has_cycle ? "" : " or a distance of minus infinity");
+done:
+    return info;
+}
+
+GrB_Info weft_shortest_paths(GrB_Vector *distances, GrB_Vector *parents, GrB_Matrix A,
+                             weft_graph_kind kind, GrB_Index source,
+                             const weft_paths_options *options)
+{
+    GrB_Info info;
+    struct paths paths = {.source = source};
+    struct weights weights;
+    GrB_Vector tree = NULL;
+    double delta = options ? options->delta : 0;
+    STEP(graph_open(&paths.graph, __func__, distances ? distances : parents, A, kind));
+    STEP(check_source(&paths.graph, source));
+    STEP(survey_weights(&weights, &paths.graph, A, "weight"));
+    if (weights.least == -INFINITY)
+        STEP(weft_fail(GrB_INVALID_VALUE, "%s: a weight is minus infinity", __func__));
+    if (!(delta >= 0))
+        STEP(
+            weft_fail(GrB_INVALID_VALUE, "%s: delta is %g, but must be positive", __func__, delta));
+
+    STEP(new_record(&paths.distances, GrB_FP64, &paths.graph));
+    STEP(GrB_Vector_new(&paths.frontier, GrB_FP64, paths.graph.n));
+    STEP(GrB_Vector_new(&paths.useless, GrB_BOOL, paths.graph.n));
+    STEP(GrB_Vector_setElement_FP64(paths.frontier, 0, source));
+    STEP(GrB_Vector_assign(paths.distances, NULL, GrB_MIN_FP64, paths.frontier, GrB_ALL,
+                           paths.graph.n, NULL));
+    STEP(weights.least < 0 ? bellman_ford(&paths) : delta_stepping(&paths, delta, weights.sum));
+    if (parents)
+        STEP(find_parents(&tree, &paths));
+    deliver(distances, &paths.distances);
+    deliver(parents, &tree);
+done:
+    FREE_VECTORS(&paths.distances, &paths.frontier, &paths.useless, &paths.pile, &tree);
+    graph_close(&paths.graph);
+    return info;
+}
