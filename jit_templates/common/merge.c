@@ -64,6 +64,8 @@ GB_INLINE void next_row(const struct operands *on, struct merger *merger, int64_
 {
     for (int tries = 0; tries < NEAR_ROWS; tries++) {
         merger->row++;
+        merger->a.begin = merger->a.end;
+        merger->b.begin = merger->b.end;
         merger->a.end = on->a.starts[merger->row + 1];
         merger->b.end = on->b.starts[merger->row + 1];
         merger->last_from_a = -1;
@@ -73,39 +75,64 @@ GB_INLINE void next_row(const struct operands *on, struct merger *merger, int64_
     enter_row(on, merger, merger->row + 1, place, 1);
 }
 
-GB_INLINE int64_t next_column(const struct view *view, struct span rest)
+/* As much of a row as one word of marks can take. It counts in 32 bits, where a GPU is faster. */
+struct reach {
+    const char *columns;
+    int taken;
+    int length;
+};
+
+GB_INLINE struct reach reach_of(const struct view *view, struct span rest)
 {
-    return rest.begin < rest.end ? sparse_column(view, rest.begin) : (int64_t)1 << 62;
+    struct reach reach = {(const char *)view->columns + rest.begin * (is_wide(view) ? 8 : 4), 0,
+                          (int)least_of(32, rest.end - rest.begin)};
+    return reach;
+}
+
+/* Past the end it is greater than any column, in 32 bits too. */
+GB_INLINE int64_t next_column(const struct view *view, struct reach reach)
+{
+    return reach.taken < reach.length ? index_at(reach.columns, is_wide(view), reach.taken)
+                                      : INT64_MAX;
 }
 
 /* Over the words of the marks. */
 GB_KERNEL(mark_merge, struct merge_arguments)
 {
     int64_t places = on->a.slots + on->b.slots;
+    bool wide = is_wide(&on->a) || is_wide(&on->b);
     struct merger merger = {0};
     GB_EACH(word) {
         uint32_t from_b = 0;
-        uint32_t distinct = 0;
+        uint32_t twins = 0;
         int length = (int)least_of(32, places - word * 32);
         if (length && (GB_LANES > 1 || word == slice.first))
             seek(on, &merger, word * 32);
         int row_end = (int)least_of(32, merger.a.end + merger.b.end - word * 32);
+        struct reach a = reach_of(&on->a, merger.a);
+        struct reach b = reach_of(&on->b, merger.b);
         for (int bit = 0; bit < length; bit++) {
             if (bit == row_end) {
                 next_row(on, &merger, word * 32 + bit);
                 row_end = (int)least_of(32, merger.a.end + merger.b.end - word * 32);
+                a = reach_of(&on->a, merger.a);
+                b = reach_of(&on->b, merger.b);
             }
-            int64_t ja = next_column(&on->a, merger.a);
-            int64_t jb = next_column(&on->b, merger.b);
-            bool take_b = jb < ja;
+            int64_t ja = next_column(&on->a, a);
+            int64_t jb = next_column(&on->b, b);
+            int64_t last = merger.last_from_a;
+            bool take_b = wide ? jb < ja : (uint32_t)jb < (uint32_t)ja;
+            bool is_twin = wide ? jb == last : (uint32_t)jb == (uint32_t)last;
             from_b |= (uint32_t)take_b << bit;
-            distinct |= (uint32_t)(!take_b | (jb != merger.last_from_a)) << bit;
+            twins |= (uint32_t)is_twin << bit;
             merger.last_from_a = take_b ? -1 : ja;
-            merger.a.begin += !take_b;
-            merger.b.begin += take_b;
+            a.taken += !take_b;
+            b.taken += take_b;
         }
+        merger.a.begin += a.taken;
+        merger.b.begin += b.taken;
         set_marks(k->from_b, word, from_b);
-        set_marks(k->distinct, word, distinct);
+        set_marks(k->distinct, word, ~(twins & from_b) & (length ? ~0U >> (32 - length) : 0));
     }
 }
 

@@ -6,11 +6,9 @@
 
 enum source { ONLY_A, ONLY_B, BOTH };
 
-GB_INLINE void fill_entry(const struct operands *on, struct walk *walk, enum source source,
-                          int64_t q, int64_t pa, int64_t pb)
+GB_INLINE void fill_value(const struct operands *on, struct walk *walk, enum source source,
+                          int64_t q, int64_t pa, int64_t pb, int64_t j)
 {
-    int64_t j = source == ONLY_B ? sparse_column(&on->b, pb) : sparse_column(&on->a, pa);
-    set_column(&on->c, q, j);
     if (on->c.layout & LAYOUT_ISO || on->c.value_size == 0)
         return;
     if (source == BOTH && GB_HAS_OP) {
@@ -62,8 +60,13 @@ GB_INLINE void fill_at_bit(const struct operands *on, struct walk *walk, const s
 {
     uint32_t below = (1U << bit) - 1;
     int of_b = count_bits(in->from_b & below);
-    fill_entry(on, walk, source, in->q + count_bits(in->distinct & below), in->pa + (bit - of_b),
-               in->pb + of_b);
+    int64_t q = in->q + count_bits(in->distinct & below);
+    int64_t pa = in->pa + (bit - of_b);
+    int64_t pb = in->pb + of_b;
+    /* The column is stored last, so that it and the value are loaded together. */
+    int64_t j = source == ONLY_B ? sparse_column(&on->b, pb) : sparse_column(&on->a, pa);
+    fill_value(on, walk, source, q, pa, pb, j);
+    set_column(&on->c, q, j);
 }
 
 #if GB_LANES > 1
