@@ -179,6 +179,29 @@ Test(known_faults, a_count_does_not_wrap)
     }
 }
 
+Test(known_faults, a_result_may_have_more_than_2_to_the_32_entries)
+{
+    const GrB_Index n = 65538;
+    if (test_path() != PATH_GPU)
+        cr_skip_test("only on a real GPU");
+    GrB_Matrix column = matrix_of(GrB_UINT8, n, 1, VALUES(1, 2, 3));
+    GrB_Matrix c = NULL;
+    OK(GrB_Matrix_set_INT32(column, GxB_SPARSE, GxB_SPARSITY_CONTROL));
+    OK(GrB_Matrix_new(&c, GrB_UINT8, n, n));
+    OK(GrB_Matrix_set_INT32(c, GxB_SPARSE, GxB_SPARSITY_CONTROL));
+    GrB_Info info =
+        GrB_mxm(c, NULL, NULL, GrB_PLUS_TIMES_SEMIRING_UINT8, column, column, GrB_DESC_T1);
+    if (info == GrB_OUT_OF_MEMORY)
+        cr_skip_test("the result takes 22 GB: %s", last_message());
+    OK(info);
+    cr_assert_eq(entries_of(c), n * n);
+    cr_assert_eq(element_of(c, n - 1, n - 2), 6);
+    uint64_t sum = 0;
+    OK(GrB_Matrix_reduce_UINT64(&sum, NULL, GrB_PLUS_MONOID_UINT64, c, NULL));
+    cr_assert_eq(sum, (2 * n) * (2 * n));
+    FREE(column, c);
+}
+
 Test(known_faults, sums_keep_their_order)
 {
     const GrB_Index n = 100000;
