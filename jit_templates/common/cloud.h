@@ -48,7 +48,7 @@ struct curve_arguments {
     const uint64_t *runs; /* the keys of the round before, or NULL */
     int32_t *order;
     uint64_t *keys;
-    int64_t *extents; /* [group][axis][-low, high], as ordered_bits */
+    int64_t *extents; /* [group][axis][-low, high], as extent_of */
     int64_t *crowded;
     int bits; /* for each axis */
 };

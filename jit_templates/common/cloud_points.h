@@ -6,6 +6,8 @@
 #include "common/cloud.h"
 #include "common/kernel.h"
 
+#include "common/cloud_extent.h"
+
 #ifdef GB_GENERIC_FP64
 #undef GB_PUBLISH
 #define GB_PUBLISH(name) const struct step name##_fp64 = {GB_TEMPLATE, #name, weft_##name};
@@ -72,29 +74,6 @@ GB_INLINE bool is_number(real value)
 GB_INLINE real term_of(GB_UNUSED const struct operands *on, real difference)
 {
     return IS_MANHATTAN ? magnitude(difference) : difference * difference;
-}
-
-/* Bits whose order, as a number without a sign, is that of the values. */
-GB_INLINE uint64_t ordered_bits(double value)
-{
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits >> 63 ? ~bits : bits | (uint64_t)1 << 63;
-}
-
-/* A maximum that starts from zeros and is raised by atomics. It loses a double's last bit. */
-GB_INLINE int64_t extent_of(double value)
-{
-    return (int64_t)(ordered_bits(value) >> 1);
-}
-
-GB_INLINE double extent_value(int64_t extent)
-{
-    uint64_t bits = (uint64_t)extent << 1;
-    bits = bits >> 63 ? bits << 1 >> 1 : ~(bits | 1);
-    double value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
 }
 
 /* A cloud's rows, less its padding. They are also the positions that hold its finite points. */

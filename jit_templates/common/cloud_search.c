@@ -137,8 +137,7 @@ GB_INLINE void spread_row(struct row row, int64_t count, int64_t cap)
 GB_INLINE void restore_distances(const struct operands *on, const struct search_arguments *k,
                                  const struct query *query, struct row row, int64_t count)
 {
-    EACH_OF_ROW(at, count)
-    {
+    EACH_OF_ROW(at, count) {
         const real *point = point_at(on, &k->sides.cloud, row.indices[at]);
         real sum = 0;
         for (int64_t axis = 0; axis < AXES(k->sides.cloud); axis++)
@@ -171,13 +170,11 @@ GB_INLINE void write_padded(const struct search_arguments *k, const struct query
     real *distances = (real *)k->distances + query->index * k->width;
     int64_t *indices = (int64_t *)k->indices + query->index * k->width;
     int32_t origin = k->local_indices ? query->run.first : 0;
-    EACH_OF_ROW(at, count)
-    {
+    EACH_OF_ROW(at, count) {
         distances[at] = row.keys[at];
         indices[at] = row.indices[at] - origin;
     }
-    EACH_OF_ROW(at, k->width - count)
-    {
+    EACH_OF_ROW(at, k->width - count) {
         distances[count + at] = (real)k->padding;
         indices[count + at] = -1;
     }
@@ -225,7 +222,7 @@ GB_KERNEL(find_neighbors, struct search_arguments)
             write_padded(k, &query, row, count);
         } else if (k->scratch_keys) {
             EACH_OF_ROW(at, count)
-            put_entry(result, at, entry_at(row, at));
+                put_entry(result, at, entry_at(row, at));
         }
         sync_lanes();
     }

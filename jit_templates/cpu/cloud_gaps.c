@@ -18,7 +18,7 @@ GB_INLINE struct lanes least_distances(const struct operands *on, const real *qu
 {
     struct lanes least;
     EACH_PART(v)
-    least.parts[v] = everywhere(FAR);
+        least.parts[v] = everywhere(FAR);
     for (int first = 0; first < WIDTH; first += POINTS_AT_ONCE) {
         struct lanes sums[POINTS_AT_ONCE] = {0};
         for (int64_t axis = 0; axis < axes; axis++) {
@@ -26,14 +26,15 @@ GB_INLINE struct lanes least_distances(const struct operands *on, const real *qu
             GB_UNROLL
             for (int p = 0; p < POINTS_AT_ONCE; p++) {
                 EACH_PART(v)
-                sums[p].parts[v] += terms_of(on, coordinates[v] - leaf[axis * WIDTH + first + p]);
+                    sums[p].parts[v] +=
+                        terms_of(on, coordinates[v] - leaf[axis * WIDTH + first + p]);
             }
         }
         GB_UNROLL
         for (int p = 0; p < POINTS_AT_ONCE; p++) {
             EACH_PART(v)
-            least.parts[v] = (reals)chosen(sums[p].parts[v] < least.parts[v],
-                                           (words)sums[p].parts[v], (words)least.parts[v]);
+                least.parts[v] = (reals)chosen(sums[p].parts[v] < least.parts[v],
+                                               (words)sums[p].parts[v], (words)least.parts[v]);
         }
     }
     return least;

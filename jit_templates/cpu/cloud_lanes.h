@@ -127,7 +127,7 @@ GB_INLINE uint32_t lanes_at_most(const struct lanes *lanes, real bound)
 {
     uint32_t mask = 0;
     EACH_PART(v)
-    mask |= mask_at_most(lanes->parts[v], everywhere(bound)) << v * PER_VECTOR;
+        mask |= mask_at_most(lanes->parts[v], everywhere(bound)) << v * PER_VECTOR;
     return mask;
 }
 
@@ -135,8 +135,7 @@ GB_INLINE uint32_t lanes_at_most(const struct lanes *lanes, real bound)
 GB_INLINE int least_lane(const struct lanes *lanes, uint32_t mask)
 {
     words least = (words){0} + MOST_BITS;
-    EACH_PART(v)
-    {
+    EACH_PART(v) {
         words tagged = ((words)lanes->parts[v] & -WIDTH) | (counting_up() + v * PER_VECTOR);
         least = chosen(spread_mask(mask, v), v ? lesser(least, tagged) : tagged, least);
     }
@@ -154,10 +153,10 @@ GB_INLINE struct lanes leaf_distances(const struct operands *on, const real *lea
     const reals *coordinates = (const reals *)leaf;
     struct lanes sums;
     EACH_PART(v)
-    sums.parts[v] = terms_of(on, coordinates[v] - point[0]);
+        sums.parts[v] = terms_of(on, coordinates[v] - point[0]);
     for (int64_t axis = 1; axis < axes; axis++) {
         EACH_PART(v)
-        sums.parts[v] += terms_of(on, coordinates[axis * VECTORS + v] - point[axis]);
+            sums.parts[v] += terms_of(on, coordinates[axis * VECTORS + v] - point[axis]);
     }
     return sums;
 }
@@ -168,8 +167,7 @@ GB_INLINE struct lanes box_gaps(const struct operands *on, const real *boxes, co
     const reals *sides = (const reals *)boxes;
     struct lanes sums = {0};
     for (int axis = 0; axis < GB_CONSTANT(0); axis++) {
-        EACH_PART(v)
-        {
+        EACH_PART(v) {
             reals below = sides[2 * axis * VECTORS + v] - point[axis];
             reals above = point[axis] - sides[(2 * axis + 1) * VECTORS + v];
             words gap = ((words)below & (below > 0)) | ((words)above & (above > 0));

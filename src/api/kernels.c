@@ -1,6 +1,7 @@
 /* Showing and compiling the kernels of a semiring, outside any call. */
 #include "api/entry.h"
 #include "base/thresholds.h"
+#include "common/cloud_sample.h"
 #include "common/dot.h"
 #include "jit/jit.h"
 #include "jit/source.h"
@@ -46,6 +47,8 @@ static const struct example cuda_examples[] = {
     {"sparse_dense", "cuda/sparse_dense.cu", FULL, FULL, {8, 4, DEVICE_DENSE_BATCH}},
     {"row_bitmap", "cuda/row_bitmap.cu", SPARSE, SPARSE, {32}},
     {"row_hash", "cuda/row_hash.cu", SPARSE, SPARSE, {32}},
+    {"cloud_gaps", "cuda/cloud_gaps.cu", FULL, FULL, {0}},
+    {"cloud_sample", "cuda/cloud_sample.cu", FULL, FULL, {3, 0, SAMPLE_SHAPE(1, 2)}},
 };
 
 static const struct example *example_numbered(weft_backend backend, int index)

@@ -113,8 +113,11 @@ enum {
     CURVE_SPARE_BITS = 16,     /* cells for each point, so that uneven clouds rarely sort twice */
     CURVE_ROUNDS = 12,         /* each magnifies what is crowded about a thousand times */
     CURVE_WORK_PER_POINT = 4,
-    QUERY_WORK = 64,          /* a walk down the tree takes a CPU about 200 ns */
-    GAP_TERMS_PER_WORK = 128, /* and it sums about this many terms in 3 ns */
+    QUERY_WORK = 64,              /* a walk down the tree takes a CPU about 200 ns */
+    GAP_TERMS_PER_WORK = 128,     /* and it sums about this many terms in 3 ns */
+    STREAMED_TERMS_PER_WORK = 16, /* or this many, if it must read each from memory */
+    OWNED_POINT_BYTES = 48,       /* a thread's boxes, of two points each, leave it room to work */
+    DEVICE_SAMPLE_PARTS = 2048,   /* enough warps to keep memory busy, and few for one to compare */
     HOST_QUERY_SLICE = 256,
     DEVICE_QUERY_SLICE = 8,          /* a block's 64 queries then share a few leaves */
     HOST_GAP_ENTRIES = 1 << 22,      /* the table stays in the last cache */

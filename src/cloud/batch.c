@@ -16,11 +16,9 @@ static GrB_Info check_real_type(const struct type *type, const char *what)
     return fail(GrB_DOMAIN_MISMATCH, "the type of %s must be GrB_FP32 or GrB_FP64", what);
 }
 
-GrB_Info check_reals(struct object *object, const char *what)
+GrB_Info check_full(struct object *object, const char *what)
 {
     int64_t entries;
-    CHECK(check_object(object, RANK_MATRIX, what));
-    CHECK(check_real_type(object->stored.type, what));
     CHECK(object_finish(object));
     CHECK(object_count(object, &entries));
     if (entries == matrix_area(&object->stored))
@@ -29,6 +27,13 @@ GrB_Info check_reals(struct object *object, const char *what)
                 "the matrix of %s is %" PRId64 " x %" PRId64 " but has %" PRId64
                 " entries; it must have every one",
                 what, object_height(object), object_width(object), entries);
+}
+
+GrB_Info check_reals(struct object *object, const char *what)
+{
+    CHECK(check_object(object, RANK_MATRIX, what));
+    CHECK(check_real_type(object->stored.type, what));
+    return check_full(object, what);
 }
 
 static GrB_Info check_offsets(const struct cloud *cloud, const char *what)
@@ -123,29 +128,42 @@ const void *full_rows(struct job *job, struct object *object)
     return job_read(job, rows.values);
 }
 
+struct buffer *new_at_home(struct job *job, int64_t count, size_t size)
+{
+    struct buffer *buffer = NULL;
+    if (job_ok(job))
+        job_check(job, buffer_new(&buffer, bytes_for(count, size), HOST));
+    return job_adopt(job, buffer);
+}
+
 struct batch_view cloud_view(struct job *job, const struct cloud *cloud)
 {
     struct batch_view view = {full_rows(job, cloud->object), NULL, cloud->count, cloud->size,
                               cloud->dimension};
-    struct buffer *buffer = NULL;
     bool is_whole = cloud->count == 1 && cloud->longest == cloud->size;
-    if (is_whole || !job_ok(job) ||
-        !job_check(job, buffer_new(&buffer, bytes_for(2 * cloud->count, sizeof(int64_t)), HOST)))
+    struct buffer *buffer = is_whole ? NULL : new_at_home(job, 2 * cloud->count, sizeof(int64_t));
+    if (!buffer)
         return view;
     int64_t *spans = buffer->copies[HOST];
     for (int64_t c = 0; c < cloud->count; c++) {
         spans[2 * c] = cloud_start(cloud, c);
         spans[2 * c + 1] = spans[2 * c] + cloud_length(cloud, c);
     }
-    view.spans = job_read(job, job_adopt(job, buffer));
+    view.spans = job_read(job, buffer);
     return view;
+}
+
+struct kernel reals_kernel(const struct type *type, int64_t work)
+{
+    return (struct kernel){.constants = {0, type->code == TYPE_FP64 ? CLOUD_FP64 : 0},
+                           .work = work};
 }
 
 struct kernel cloud_kernel(const struct cloud *cloud, int64_t work)
 {
-    return (struct kernel){.constants = {cloud_has_boxes(cloud) ? (int)cloud->dimension : 0,
-                                         cloud->type->code == TYPE_FP64 ? CLOUD_FP64 : 0},
-                           .work = work};
+    struct kernel kernel = reals_kernel(cloud->type, work);
+    kernel.constants[0] = cloud_has_boxes(cloud) ? (int)cloud->dimension : 0;
+    return kernel;
 }
 
 int64_t share_scratch(const struct job *job, struct kernel *kernel, int64_t count, int64_t length,
@@ -174,6 +192,20 @@ void allocate_rows(struct job *job, struct matrix *rows, int64_t entries)
     matrix_allocate_entries(job, rows, entries);
 }
 
+struct matrix true_rows(struct job *job, int64_t height, int64_t width, struct buffer *columns,
+                        int64_t entries)
+{
+    struct matrix rows = matrix_shape(NULL, height, width);
+    struct matrix truth = matrix_of_value(job, &built_in_types[TYPE_BOOL], &(bool){true});
+    rows.format = SPARSE;
+    rows.row_count = height;
+    rows.wide = false;
+    rows.slots = rows.entries = entries;
+    rows.starts = job_new(job, height + 1, sizeof(int64_t));
+    rows.columns = columns;
+    return matrix_with_value(&rows, &truth);
+}
+
 static struct object *object_of(struct job *job, const struct matrix *a)
 {
     struct object *made = NULL;
@@ -190,13 +222,9 @@ static struct object *object_of(struct job *job, const struct matrix *a)
 void deliver_results(struct job *job, const struct result *results, size_t count)
 {
     for (size_t k = 0; k < count; k++)
-        *(struct object **)results[k].place = object_of(job, results[k].matrix);
-    for (size_t k = 0; k < count && !job_ok(job); k++) {
-        struct object **place = results[k].place;
-        if (*place)
-            object_free(*place);
-        *place = NULL;
-    }
+        *results[k].place = (GrB_Matrix)object_of(job, results[k].matrix);
+    for (size_t k = 0; k < count && !job_ok(job); k++)
+        GrB_Matrix_free(results[k].place);
 }
 
 static GrB_Info wrap(const char *name, GrB_Matrix *points, const struct type *type,

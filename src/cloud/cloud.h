@@ -24,7 +24,8 @@ struct cloud {
 
 /* batch.c */
 
-/* A finished matrix of reals with every entry. `what` is its name, for the message. */
+/* Each finishes a matrix, which must have every entry. `what` is its name, for the message. */
+GrB_Info check_full(struct object *object, const char *what);
 GrB_Info check_reals(struct object *object, const char *what);
 GrB_Info check_cloud(struct cloud *cloud, const weft_cloud *given, const char *what);
 
@@ -40,7 +41,11 @@ static inline bool cloud_has_boxes(const struct cloud *cloud)
 const void *full_rows(struct job *job, struct object *object);
 struct batch_view cloud_view(struct job *job, const struct cloud *cloud);
 
-/* With the constants for the cloud's type and dimension. */
+/* A buffer that the host is to fill, on whichever side the job runs. */
+struct buffer *new_at_home(struct job *job, int64_t count, size_t size);
+
+/* With the constant for a type, and with that for the cloud's dimension too. */
+struct kernel reals_kernel(const struct type *type, int64_t work);
 struct kernel cloud_kernel(const struct cloud *cloud, int64_t work);
 
 /* Sets the slices of a launch over `count` items, so that scratch of `length` for each worker stays
@@ -53,9 +58,13 @@ struct matrix new_full(struct job *job, const struct type *type, int64_t height,
 /* Makes a shape that has its starts a sparse matrix, with room for columns of 32 bits. */
 void allocate_rows(struct job *job, struct matrix *rows, int64_t entries);
 
+/* A sparse matrix whose every entry is true, around columns of 32 bits. Its starts are not set. */
+struct matrix true_rows(struct job *job, int64_t height, int64_t width, struct buffer *columns,
+                        int64_t entries);
+
 /* Makes an object, by rows, of each matrix: of all of them or of none. */
 struct result {
-    void *place;
+    GrB_Matrix *place;
     const struct matrix *matrix;
 };
 

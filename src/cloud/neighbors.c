@@ -104,9 +104,8 @@ static GrB_Info check_ball(double radius, const weft_search_options *options)
     return GrB_SUCCESS;
 }
 
-static GrB_Info ball_query(const char *name, weft_neighbors *neighbors, const weft_cloud *cloud,
-                           const weft_cloud *queries, double radius,
-                           const weft_search_options *options)
+GrB_Info ball_query(const char *name, weft_neighbors *neighbors, const weft_cloud *cloud,
+                    const weft_cloud *queries, double radius, const weft_search_options *options)
 {
     struct search search;
     struct search_arguments *rules = &search.rules;

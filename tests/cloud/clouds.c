@@ -56,9 +56,12 @@ void points_finish(struct points *points)
         else
             ((double *)values)[at] = points->coordinates[at];
     }
-    OK(GrB_Matrix_new(&points->matrix, points->type, (GrB_Index)points->size,
-                      (GrB_Index)points->dimension));
-    OK(GxB_Matrix_pack_FullR(points->matrix, &values, bytes + 1, false, NULL));
+    GrB_Matrix lent;
+    OK(weft_cloud_wrap(&lent, points->type, values, (GrB_Index)points->size,
+                       (GrB_Index)points->dimension));
+    OK(GrB_Matrix_dup(&points->matrix, lent));
+    OK(GrB_free(&lent));
+    free(values);
 }
 
 struct points points_on_line(const double *x, int64_t size)

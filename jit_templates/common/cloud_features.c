@@ -1,0 +1,85 @@
+/* The steps around the products that use neighbourhoods. */
+#include "common/cloud_features.h"
+
+#include "common/cloud_points.h"
+#include "common/marks.h"
+
+/* Over the gathered values. */
+GB_KERNEL(gather_features, struct gather_arguments)
+{
+    int64_t first_place = slice.first / k->width;
+    uint32_t width = (uint32_t)k->width;
+    uint32_t lead = (uint32_t)(slice.first - first_place * k->width);
+    GB_EACH(p) {
+        uint32_t at = lead + (uint32_t)(p - slice.first);
+        int64_t place = first_place + at / width;
+        int64_t row = k->indices[place];
+        bool exists = row >= 0 && row < k->height;
+        if (!exists && row != -1)
+            atomic_raise(k->stray, place + 1);
+        ((real *)k->gathered)[p] =
+            exists ? ((const real *)k->features)[row * k->width + at % width] : (real)k->padding;
+    }
+}
+
+GB_KERNEL(count_upwards, struct counting_arguments)
+{
+    GB_EACH(p)
+        k->numbers[p] = p;
+}
+
+/* Relative to the nearest neighbour's, so that no weight overflows. */
+GB_INLINE double weight_of(const struct weight_arguments *k, double nearest, int64_t p)
+{
+    double ratio = k->distances[p] > nearest ? nearest / k->distances[p] : 1;
+    return k->power == 1 ? ratio : pow(ratio, k->power);
+}
+
+/* Over the stored rows. The weights of each add up to 1. */
+GB_KERNEL(weigh_neighbors, struct weight_arguments)
+{
+    GB_EACH(row) {
+        double nearest = (double)FAR;
+        double total = 0;
+        for (int64_t p = k->starts[row]; p < k->starts[row + 1]; p++)
+            nearest = k->distances[p] < nearest ? k->distances[p] : nearest;
+        nearest = nearest > k->epsilon ? nearest : k->epsilon;
+        for (int64_t p = k->starts[row]; p < k->starts[row + 1]; p++)
+            total += weight_of(k, nearest, p);
+        for (int64_t p = k->starts[row]; p < k->starts[row + 1]; p++)
+            ((real *)k->weights)[p] = (real)(weight_of(k, nearest, p) / total);
+    }
+}
+
+/* The last three are over the points. A run of one cluster costs one atomic. */
+GB_KERNEL(size_clusters, struct label_arguments)
+{
+    int64_t root = 0;
+    int64_t run = 0;
+    GB_EACH(p) {
+        if (run && k->roots[p] != root) {
+            atomic_increase(&k->sizes[root], run);
+            run = 0;
+        }
+        root = k->roots[p];
+        run += k->edge_starts[p] < k->edge_starts[p + 1];
+    }
+    if (run)
+        atomic_increase(&k->sizes[root], run);
+}
+
+GB_KERNEL(mark_clusters, struct label_arguments)
+{
+    GB_EACH_WORD(word) {
+        uint32_t bits = 0;
+        GB_EACH_BIT(p, word)
+            bits |= mark_if(k->min_size <= k->sizes[p] && k->sizes[p] <= k->max_size, p);
+        put_marks(k->kept, word, bits);
+    }
+}
+
+GB_KERNEL(label_clusters, struct label_arguments)
+{
+    GB_EACH(p)
+        k->labels[p] = is_marked(k->kept, k->roots[p]) ? rank_of(k->kept, k->roots[p]) : -1;
+}

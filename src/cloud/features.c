@@ -1,0 +1,235 @@
+/* Using neighbourhoods: all but gathering are products of a sparse matrix with the features. */
+#include "cloud/cloud.h"
+
+#include "api/delivery.h"
+#include "common/cloud_features.h"
+
+#include <inttypes.h>
+
+static const weft_interpolate_options default_weights = {.power = 1, .epsilon = 1e-10};
+
+/* A call that makes a matrix from the first of its two operands. */
+struct use {
+    GrB_Matrix *made;
+    struct object *neighbors;
+    struct object *features;
+    double padding;
+    weft_interpolate_options weights;
+};
+
+static GrB_Info run_use(const char *name, job_body *body, struct use *use, int64_t work)
+{
+    struct placement placement = {name, {use->neighbors, use->features}, work, 0};
+    return run_placed(&placement, body, use);
+}
+
+static void gather_in(struct job *job, void *context)
+{
+    const struct use *use = context;
+    const struct type *type = use->features->stored.type;
+    struct matrix gathered =
+        new_full(job, type, matrix_area(&use->neighbors->stored), object_width(use->features));
+    struct buffer *stray = job_filled(job, 1, sizeof(int64_t), 0);
+    struct gather_arguments k = {.indices = full_rows(job, use->neighbors),
+                                 .features = full_rows(job, use->features),
+                                 .gathered = job_write(job, gathered.values),
+                                 .stray = job_write(job, stray),
+                                 .height = object_height(use->features),
+                                 .width = gathered.width,
+                                 .padding = use->padding};
+    struct kernel kernel = reals_kernel(type, gathered.slots);
+    LAUNCH(job, STEP_FOR(type, gather_features), &kernel, gathered.slots, k);
+    int64_t place = job_fetch_count(job, stray, 0) - 1;
+    if (place >= 0)
+        job_fail(job, GrB_INDEX_OUT_OF_BOUNDS,
+                 "indices(%" PRId64 ", %" PRId64 ") is neither -1 nor one of the %" PRId64
+                 " rows of features",
+                 place / object_width(use->neighbors), place % object_width(use->neighbors),
+                 k.height);
+    deliver_results(job, &(struct result){use->made, &gathered}, 1);
+}
+
+static GrB_Info gather(const char *name, struct use use)
+{
+    CHECK(clear_result(use.made));
+    CHECK(check_object(use.neighbors, RANK_MATRIX, "indices"));
+    if (use.neighbors->stored.type->code != TYPE_INT64)
+        return fail(GrB_DOMAIN_MISMATCH, "the type of the indices must be GrB_INT64");
+    CHECK(check_full(use.neighbors, "the indices"));
+    CHECK(check_reals(use.features, "the features"));
+    int64_t width = object_width(use.features);
+    if (width > INT32_MAX)
+        return fail(GrB_INVALID_VALUE, "there are %" PRId64 " features; the most is 2^31 - 1",
+                    width);
+    return run_use(name, gather_in, &use, saturating_product(use.neighbors->stored.slots, width));
+}
+
+static GrB_Info check_use(GrB_Matrix *result, const struct use *use)
+{
+    CHECK(clear_result(result));
+    CHECK(check_object(use->neighbors, RANK_MATRIX, "N"));
+    CHECK(check_reals(use->features, "the features"));
+    if (object_width(use->neighbors) != object_height(use->features))
+        return fail(GrB_DIMENSION_MISMATCH,
+                    "N has columns for %" PRId64 " points, but there are features for %" PRId64,
+                    object_width(use->neighbors), object_height(use->features));
+    return object_finish(use->neighbors);
+}
+
+static bool has_doubles(const struct use *use)
+{
+    return use->features->stored.type->code == TYPE_FP64;
+}
+
+/* A new matrix of the features' type: A times the features. */
+static GrB_Info multiply(GrB_Matrix *C, GrB_Semiring semiring, GrB_Matrix A, const struct use *use)
+{
+    struct object *made;
+    CHECK(object_new(&made, use->features->stored.type, object_height((struct object *)A),
+                     object_width(use->features)));
+    return deliver_object(
+        C, made,
+        GrB_mxm((GrB_Matrix)made, NULL, NULL, semiring, A, (GrB_Matrix)use->features, NULL));
+}
+
+/* The same, of a matrix that the body makes from N. */
+static GrB_Info multiply_made(const char *name, GrB_Matrix *C, GrB_Semiring semiring,
+                              job_body *body, struct use use)
+{
+    GrB_Matrix A = NULL;
+    use.made = &A;
+    CHECK(run_use(name, body, &use,
+                  saturating_product(use.neighbors->stored.slots, object_width(use.features))));
+    GrB_Info info = multiply(C, semiring, A, &use);
+    GrB_Matrix_free(&A);
+    return info;
+}
+
+static struct matrix sparse_rows(struct job *job, struct object *object)
+{
+    struct matrix rows = operand_rows(job, (struct operand){object, false});
+    return matrix_as_sparse(job, &rows);
+}
+
+/* A row for each entry of N, with one entry in that entry's column. */
+static void select_entries(struct job *job, void *context)
+{
+    const struct use *use = context;
+    const struct type *type = use->features->stored.type;
+    struct matrix N = sparse_rows(job, use->neighbors);
+    struct matrix selection = true_rows(job, N.slots, N.width, N.columns, N.slots);
+    selection.wide = N.wide;
+    struct counting_arguments k = {job_write(job, selection.starts)};
+    struct kernel kernel = reals_kernel(type, N.slots);
+    LAUNCH(job, STEP_FOR(type, count_upwards), &kernel, N.slots + 1, k);
+    deliver_results(job, &(struct result){use->made, &selection}, 1);
+}
+
+static GrB_Info group(const char *name, GrB_Matrix *grouped, struct use use)
+{
+    CHECK(check_use(grouped, &use));
+    GrB_Semiring semiring = has_doubles(&use) ? GxB_ANY_SECOND_FP64 : GxB_ANY_SECOND_FP32;
+    return multiply_made(name, grouped, semiring, select_entries, use);
+}
+
+/* Divides each row of the sums by the entries in that row of N. */
+static GrB_Info divide_by_counts(GrB_Matrix sums, const struct use *use)
+{
+    GrB_Info info;
+    GrB_Type type = (GrB_Type)use->features->stored.type;
+    GrB_Index points = (GrB_Index)object_width(use->neighbors);
+    GrB_Vector all = NULL;
+    GrB_Vector counts = NULL;
+    GrB_Matrix diagonal = NULL;
+    TRY(GrB_Vector_new(&all, GrB_BOOL, points));
+    TRY(GrB_Vector_assign_BOOL(all, NULL, NULL, true, GrB_ALL, points, NULL));
+    TRY(GrB_Vector_new(&counts, type, (GrB_Index)object_height(use->neighbors)));
+    TRY(GrB_mxv(counts, NULL, NULL, GxB_PLUS_PAIR_INT64, (GrB_Matrix)use->neighbors, all, NULL));
+    TRY(GrB_Matrix_diag(&diagonal, counts, 0));
+    TRY(GrB_mxm(sums, NULL, NULL, has_doubles(use) ? GxB_ANY_RDIV_FP64 : GxB_ANY_RDIV_FP32,
+                diagonal, sums, NULL));
+done:
+    GrB_Vector_free(&all);
+    GrB_Vector_free(&counts);
+    GrB_Matrix_free(&diagonal);
+    return info;
+}
+
+static GrB_Info pool(GrB_Matrix *pooled, struct use use, weft_pooling pooling)
+{
+    GrB_Matrix N = (GrB_Matrix)use.neighbors;
+    GrB_Matrix sums;
+    CHECK(check_use(pooled, &use));
+    if (pooling == WEFT_POOL_MAX)
+        return multiply(pooled, has_doubles(&use) ? GxB_MAX_SECOND_FP64 : GxB_MAX_SECOND_FP32, N,
+                        &use);
+    if (pooling != WEFT_POOL_MEAN)
+        return fail(GrB_INVALID_VALUE, "%d is not a kind of pooling", (int)pooling);
+    CHECK(
+        multiply(&sums, has_doubles(&use) ? GxB_PLUS_SECOND_FP64 : GxB_PLUS_SECOND_FP32, N, &use));
+    return deliver_object(pooled, (struct object *)sums, divide_by_counts(sums, &use));
+}
+
+static void weigh(struct job *job, void *context)
+{
+    const struct use *use = context;
+    const struct type *type = use->features->stored.type;
+    struct matrix N = sparse_rows(job, use->neighbors);
+    N = matrix_cast(job, &N, &built_in_types[TYPE_FP64]);
+    N = matrix_expand_iso(job, &N);
+    struct matrix weights = matrix_with_new_values(job, &N, type);
+    struct weight_arguments k = {job_read(job, N.starts), job_read(job, N.values),
+                                 job_write(job, weights.values), use->weights.power,
+                                 use->weights.epsilon};
+    struct kernel kernel = reals_kernel(type, 4 * N.slots);
+    LAUNCH(job, STEP_FOR(type, weigh_neighbors), &kernel, N.row_count, k);
+    deliver_results(job, &(struct result){use->made, &weights}, 1);
+}
+
+static GrB_Info interpolate(const char *name, GrB_Matrix *interpolated, struct use use,
+                            const weft_interpolate_options *options)
+{
+    CHECK(check_use(interpolated, &use));
+    CHECK(check_cast(&built_in_types[TYPE_FP64], "a distance", use.neighbors->stored.type, "N"));
+    use.weights.power = options && options->power != 0 ? options->power : default_weights.power;
+    use.weights.epsilon =
+        options && options->epsilon != 0 ? options->epsilon : default_weights.epsilon;
+    if (!(use.weights.power > 0 && use.weights.epsilon > 0))
+        return fail(GrB_INVALID_VALUE, "the power is %g and epsilon %g; both must be more than 0",
+                    use.weights.power, use.weights.epsilon);
+    GrB_Semiring semiring =
+        has_doubles(&use) ? GrB_PLUS_TIMES_SEMIRING_FP64 : GrB_PLUS_TIMES_SEMIRING_FP32;
+    return multiply_made(name, interpolated, semiring, weigh, use);
+}
+
+static struct use use_of(GrB_Matrix neighbors, GrB_Matrix features)
+{
+    return (struct use){.neighbors = (struct object *)neighbors,
+                        .features = (struct object *)features};
+}
+
+GrB_Info weft_cloud_gather(GrB_Matrix *gathered, GrB_Matrix indices, GrB_Matrix features,
+                           double padding)
+{
+    struct use use = use_of(indices, features);
+    use.made = gathered;
+    use.padding = padding;
+    return ENTER(NULL, gather(__func__, use));
+}
+
+GrB_Info weft_cloud_group(GrB_Matrix *grouped, GrB_Matrix N, GrB_Matrix features)
+{
+    return ENTER(NULL, group(__func__, grouped, use_of(N, features)));
+}
+
+GrB_Info weft_cloud_pool(GrB_Matrix *pooled, GrB_Matrix N, GrB_Matrix features,
+                         weft_pooling pooling)
+{
+    return ENTER(NULL, pool(pooled, use_of(N, features), pooling));
+}
+
+GrB_Info weft_cloud_interpolate(GrB_Matrix *interpolated, GrB_Matrix N, GrB_Matrix features,
+                                const weft_interpolate_options *options)
+{
+    return ENTER(NULL, interpolate(__func__, interpolated, use_of(N, features), options));
+}
