@@ -5,6 +5,8 @@ option(WEFT_CUDA "Build the GPU primitives if the CUDA Toolkit is found" ON)
 option(WEFT_WERROR "Treat compiler warnings as errors" OFF)
 option(WEFT_TESTS "Build the tests" OFF)
 option(WEFT_BENCH "Build the benchmark" OFF)
+option(WEFT_PACKAGES "Let cpack make a .deb and a tarball" ${PROJECT_IS_TOP_LEVEL})
+set(WEFT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 
 if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
   set(CMAKE_BUILD_TYPE Release)
@@ -22,12 +24,21 @@ target_compile_definitions(weft_options INTERFACE _GNU_SOURCE)
 target_compile_options(weft_options INTERFACE -Wall -Wextra -Wconversion -Wshadow
                        $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes -Wmissing-prototypes>
                        $<$<BOOL:${WEFT_WERROR}>:-Werror>)
+# A project that fetches Weft and names no build type still wants it fast.
+target_compile_options(weft_options INTERFACE $<$<CONFIG:>:-O2>)
+if(WEFT_SANITIZE)
+  target_compile_options(weft_options INTERFACE -fsanitize=${WEFT_SANITIZE}
+                         -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
+  target_link_options(weft_options INTERFACE -fsanitize=${WEFT_SANITIZE})
+endif()
 
+include(GNUInstallDirs)
 include(cmake/cuda.cmake)
 include(cmake/generated.cmake)
 include(cmake/library.cmake)
 include(cmake/compat.cmake)
 include(cmake/command.cmake)
+include(cmake/install.cmake)
 
 if(WEFT_TESTS)
   add_subdirectory(tests)

@@ -2,7 +2,6 @@
 # auditor behind `weft run`, and a CMake package. They are installed in a folder of their own, so
 # that they never shadow a real SuiteSparse by accident.
 include(CMakePackageConfigHelpers)
-include(GNUInstallDirs)
 
 set(compat ${PROJECT_BINARY_DIR}/compat)
 set(installed_compat ${CMAKE_INSTALL_LIBDIR}/weft/compat)
@@ -50,11 +49,5 @@ file(RELATIVE_PATH installed_include ${CMAKE_INSTALL_FULL_LIBDIR}/weft/compat
      ${CMAKE_INSTALL_FULL_INCLUDEDIR}/weft)
 write_package(${package} ../.. ${installed_include})
 
-install(TARGETS weft)
-install(DIRECTORY include/ ${PROJECT_BINARY_DIR}/include/
-        DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/weft)
 install(TARGETS graphblas9 graphblas10 weft_redirect DESTINATION ${installed_compat})
 install(DIRECTORY ${package}/ DESTINATION ${installed_compat})
-if(TARGET weft_cub)
-  install(FILES ${PROJECT_BINARY_DIR}/libweft_cub.so TYPE LIB)
-endif()

@@ -45,8 +45,10 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
   # Marks are ranked by counting bits, which x86 processors have done in one instruction since 2008.
   target_compile_options(weft PRIVATE -mpopcnt)
 endif()
-target_link_libraries(weft PRIVATE weft_options OpenMP::OpenMP_C Threads::Threads ZLIB::ZLIB m
+target_link_libraries(weft PRIVATE weft_options OpenMP::OpenMP_C Threads::Threads ZLIB::ZLIB
                       ${LZ4_LIBRARY} ${ZSTD_LIBRARY} ${CMAKE_DL_LIBS})
+# Operators that a program defines are likely to call libm.
+target_link_libraries(weft PUBLIC m)
 target_link_options(weft PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
 set_target_properties(weft PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
                       LINK_DEPENDS ${PROJECT_SOURCE_DIR}/cmake/exports.map)
