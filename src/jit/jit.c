@@ -1,5 +1,6 @@
 #include "jit/jit.h"
 
+#include "base/locks.h"
 #include "base/sizes.h"
 #include "base/thresholds.h"
 #include "jit/compilers.h"
@@ -7,7 +8,6 @@
 #include "runtime/device.h"
 
 #include <dlfcn.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,7 +30,6 @@ struct module {
     } entries[MAX_ENTRIES];
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct module *buckets[BUCKETS];
 
 static struct module *module_for(const struct jit_request *request)
@@ -140,15 +139,15 @@ static GrB_Info find_under_lock(void **function, const struct jit_request *reque
 GrB_Info jit_find(void **function, const struct jit_request *request)
 {
     *function = NULL;
-    pthread_mutex_lock(&lock);
+    lock_take(LOCK_KERNELS);
     GrB_Info info = find_under_lock(function, request);
-    pthread_mutex_unlock(&lock);
+    lock_give(LOCK_KERNELS);
     return info;
 }
 
 void jit_clear(void)
 {
-    pthread_mutex_lock(&lock);
+    lock_take(LOCK_KERNELS);
     for (int k = 0; k < BUCKETS; k++) {
         while (buckets[k]) {
             struct module *module = buckets[k];
@@ -161,5 +160,5 @@ void jit_clear(void)
             free(module);
         }
     }
-    pthread_mutex_unlock(&lock);
+    lock_give(LOCK_KERNELS);
 }

@@ -1,18 +1,16 @@
 /* An object's rows in either orientation, and the cache of transposes behind that. */
 #include "matrix/object.h"
 
+#include "base/locks.h"
 #include "base/thresholds.h"
 
-#include <pthread.h>
-
-/* Buffers are released only outside this lock: a full device calls in holding the buffers' own. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+/* Buffers are released only outside its lock: a full device calls in holding the buffers' own. */
 static struct object *with_transposes;
 
 /* Takes the transpose from the given object, or else from any. False if there was none. */
 static bool take_transpose(struct matrix *transpose, const struct object *object)
 {
-    pthread_mutex_lock(&lock);
+    lock_take(LOCK_TRANSPOSES);
     struct object **link = &with_transposes;
     while (*link && object && *link != object)
         link = &(*link)->next_with_transpose;
@@ -23,7 +21,7 @@ static bool take_transpose(struct matrix *transpose, const struct object *object
         found->work_without_transpose = 0;
         found->has_transpose = false;
     }
-    pthread_mutex_unlock(&lock);
+    lock_give(LOCK_TRANSPOSES);
     return found != NULL;
 }
 
@@ -47,12 +45,12 @@ static bool recall(struct job *job, struct matrix *transpose, struct object *obj
 {
     if (!object->has_transpose)
         return false;
-    pthread_mutex_lock(&lock);
+    lock_take(LOCK_TRANSPOSES);
     bool found = object->has_transpose;
     *transpose = object->transpose;
     if (found)
         matrix_retain(transpose);
-    pthread_mutex_unlock(&lock);
+    lock_give(LOCK_TRANSPOSES);
     for (size_t k = 0; found && k < LENGTH(transpose->buffers); k++)
         transpose->buffers[k] = job_adopt(job, transpose->buffers[k]);
     return found;
@@ -60,7 +58,7 @@ static bool recall(struct job *job, struct matrix *transpose, struct object *obj
 
 static void remember(struct object *object, const struct matrix *transpose)
 {
-    pthread_mutex_lock(&lock);
+    lock_take(LOCK_TRANSPOSES);
     if (!object->has_transpose) {
         matrix_retain(transpose);
         object->transpose = *transpose;
@@ -69,7 +67,7 @@ static void remember(struct object *object, const struct matrix *transpose)
         with_transposes = object;
         buffer_on_pressure(drop_all_transposes);
     }
-    pthread_mutex_unlock(&lock);
+    lock_give(LOCK_TRANSPOSES);
 }
 
 static bool is_stored(struct operand operand)

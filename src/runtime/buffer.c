@@ -1,14 +1,10 @@
 #include "runtime/buffer.h"
 
 #include "base/error.h"
+#include "base/locks.h"
 #include "base/memory.h"
 #include "base/sizes.h"
 #include "runtime/device.h"
-
-#include <pthread.h>
-
-/* Recursive, because freeing a buffer frees what was derived from it. */
-static pthread_mutex_t residency = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 
 /* The buffers whose device copy is Weft's, in a ring: its `newer` is the least recently used. */
 static struct buffer ring = {.older = &ring, .newer = &ring};
@@ -198,9 +194,9 @@ GrB_Info buffer_bring(struct buffer *buffer, enum side side, size_t *copied)
 {
     if (side == HOST && buffer->copies[HOST])
         return GrB_SUCCESS;
-    pthread_mutex_lock(&residency);
+    lock_take(LOCK_RESIDENCY);
     GrB_Info info = side == HOST ? download(buffer) : pin_on_device(buffer, copied);
-    pthread_mutex_unlock(&residency);
+    lock_give(LOCK_RESIDENCY);
     if (side == HOST)
         *copied += buffer->bytes;
     return info;
@@ -208,9 +204,9 @@ GrB_Info buffer_bring(struct buffer *buffer, enum side side, size_t *copied)
 
 void buffer_unpin(struct buffer *buffer)
 {
-    pthread_mutex_lock(&residency);
+    lock_take(LOCK_RESIDENCY);
     buffer->pins--;
-    pthread_mutex_unlock(&residency);
+    lock_give(LOCK_RESIDENCY);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): through derived buffers */
@@ -219,28 +215,28 @@ void buffer_change(struct buffer *buffer, enum side side)
     forget_facts(buffer);
     if (!buffer->is_watched)
         return;
-    pthread_mutex_lock(&residency);
+    lock_take(LOCK_RESIDENCY);
     if (buffer->copies[!side])
         drop_copy(buffer, side == HOST ? DEVICE : HOST);
     drop_derived(buffer);
-    pthread_mutex_unlock(&residency);
+    lock_give(LOCK_RESIDENCY);
 }
 
 struct buffer *buffer_recall(struct buffer *buffer, enum derived kind)
 {
-    pthread_mutex_lock(&residency);
+    lock_take(LOCK_RESIDENCY);
     struct buffer *derived = buffer_retain(buffer->derived[kind]);
-    pthread_mutex_unlock(&residency);
+    lock_give(LOCK_RESIDENCY);
     return derived;
 }
 
 void buffer_remember(struct buffer *buffer, enum derived kind, struct buffer *derived)
 {
-    pthread_mutex_lock(&residency);
+    lock_take(LOCK_RESIDENCY);
     if (!buffer->derived[kind])
         buffer->derived[kind] = buffer_retain(derived);
     buffer->is_watched = true;
-    pthread_mutex_unlock(&residency);
+    lock_give(LOCK_RESIDENCY);
 }
 
 void buffer_on_pressure(void (*drop_caches)(void))
