@@ -69,6 +69,7 @@ enum {
     DOT_HELD_STREAM = 1 << 14, /* a longer partner would keep one team busy while the rest wait */
     DOT_MERGE_RATIO = 6,       /* at 1, merging is 1.5x faster than searching */
     DOT_LOOSE_PIECE = 2048,    /* long enough to repay the searches that find its ends */
+    HOST_DOT_DIRECT_WORK = 48, /* a band of 17 a row: 87 ms, against 166 with 200 */
     HOST_DOT_TABLE_BITS = 1 << 23, /* 1 MB, about a core's second cache */
     HOST_DOT_HASH_SLICE = 2048,    /* pairs; a longer group holds its row again in each slice */
     DEVICE_DOT_HASH_LANES = 16,    /* shuffled: 71 ms, against 81 with 8 */

@@ -71,6 +71,8 @@ static struct dot_arguments plan_dots(const struct dots *dots)
                               .loose_piece = DOT_LOOSE_PIECE};
     /* A tally for every row must not dwarf the mask. */
     bool holds = owners / 64 <= dots->sums.slots;
+    if (holds && job->side == HOST && dots->sums.slots > HOST_SLICE)
+        k.direct_work = HOST_DOT_DIRECT_WORK;
     if (is_forced(WEFT_STRATEGY_DOT_HASH)) {
         k.direct_work = 0;
         k.least_group = 1;
