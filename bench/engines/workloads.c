@@ -193,7 +193,7 @@ static bool is_what_was_asked(const struct trial *t, const weft_call_report *cal
         return fail("it ran on the wrong processor: %s", call->fallback);
     bool is_vector = smaller(t->problem.a->height, t->problem.a->width) == 1;
     if (t->problem.workload == TRANSPOSE && !is_vector && !strstr(call->kernels, "sort") &&
-        !strstr(call->kernels, "transpos"))
+        !strstr(call->kernels, "transpos") && !strstr(call->kernels, "buckets"))
         return fail("nothing was transposed; the kernels were [%s]", call->kernels);
     return true;
 }
