@@ -1,9 +1,10 @@
 # The weft command and the demos, which see only the public headers.
-file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c)
+find_package(PNG 1.6.22 REQUIRED)
+file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(weft_command ${command_sources})
 set_target_properties(weft_command PROPERTIES OUTPUT_NAME weft)
 target_compile_definitions(weft_command PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(weft_command PRIVATE weft weft_options m ${CMAKE_DL_LIBS})
+target_link_libraries(weft_command PRIVATE weft weft_options PNG::PNG m ${CMAKE_DL_LIBS})
 add_dependencies(weft_command graphblas9 graphblas10 weft_redirect)
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -18,6 +18,15 @@ const struct flag *flag_table(const struct command *command, int k)
     return k == MAX_FLAG_TABLES ? common_flags : command->flags[k];
 }
 
+/* Python's spelling, as in --n_neighbors, will do too. */
+static bool is_spelling_of(const char *flag, const char *name, size_t length)
+{
+    size_t same = 0;
+    while (same < length && flag[same] == (name[same] == '_' ? '-' : name[same]))
+        same++;
+    return same == length && !flag[same];
+}
+
 static const struct flag *find_flag(const struct command *command, const char *name, size_t length)
 {
     if (length == strlen("--output") && strncmp(name, "--output", length) == 0)
@@ -26,7 +35,7 @@ static const struct flag *find_flag(const struct command *command, const char *n
         length = strlen(name = "--help");
     for (int k = 0; k <= MAX_FLAG_TABLES; k++)
         for (const struct flag *flag = flag_table(command, k); flag && flag->name; flag++)
-            if (strlen(flag->name) == length && strncmp(flag->name, name, length) == 0)
+            if (is_spelling_of(flag->name, name, length))
                 return flag;
     return NULL;
 }
@@ -93,6 +102,35 @@ enum status parse_number(uint64_t *number, const char *text, const char *flag, u
         return DONE;
     return complain(BAD_USAGE, "%s takes a whole number from %" PRIu64 ", not '%s'", flag, least,
                     text);
+}
+
+enum status parse_real(double *real, const char *text, const char *flag, bool positive)
+{
+    if (!text)
+        return DONE;
+    char *end;
+    *real = strtod(text, &end);
+    if (end > text && !*end && isfinite(*real) && (positive ? *real > 0 : *real >= 0))
+        return DONE;
+    return complain(BAD_USAGE, "%s takes a number %s 0, not '%s'", flag,
+                    positive ? "above" : "from", text);
+}
+
+enum status parse_choice(int *choice, const char *text, const char *flag, const char *const *words)
+{
+    char list[128] = "";
+    for (int k = 0; text && words[k]; k++) {
+        if (strcasecmp(text, words[k]) == 0) {
+            *choice = k;
+            return DONE;
+        }
+        snprintf(list + strlen(list), sizeof list - strlen(list), "%s%s",
+                 k == 0         ? ""
+                 : words[k + 1] ? ", "
+                                : " or ",
+                 words[k]);
+    }
+    return text ? complain(BAD_USAGE, "%s takes %s, not '%s'", flag, list, text) : DONE;
 }
 
 bool has_suffix(const char *text, const char *suffix)

@@ -16,7 +16,7 @@ struct flag {
     const char **value; /* stays NULL unless the option is given */
 };
 
-enum { MAX_OPERANDS = 2, MAX_FLAG_TABLES = 4 };
+enum { MAX_OPERANDS = 2, MAX_FLAG_TABLES = 6 };
 
 struct command {
     const char *name;
@@ -36,13 +36,16 @@ extern const struct command *const commands[]; /* it ends with NULL */
 extern const char about_inputs[];
 
 extern const struct command check_command;
+extern const struct command cluster_command;
 extern const struct command completion_command;
 extern const struct command doctor_command;
 extern const struct command info_command;
 extern const struct command kernel_command;
 extern const struct command manual_command;
 extern const struct command multiply_command;
+extern const struct command neighbors_command;
 extern const struct command run_program_command;
+extern const struct command sample_command;
 extern const struct command triangles_command;
 
 /* The options that every command takes. */
@@ -66,6 +69,12 @@ void print_command_help(const struct command *command);
 
 /* Leaves the number as it is if the text is NULL. */
 enum status parse_number(uint64_t *number, const char *text, const char *flag, uint64_t least);
+
+/* The same for a finite number that is not negative, or else is positive. */
+enum status parse_real(double *real, const char *text, const char *flag, bool positive);
+
+/* The same for one of a list of words that ends with NULL. */
+enum status parse_choice(int *choice, const char *text, const char *flag, const char *const *words);
 
 bool has_suffix(const char *text, const char *suffix);
 
@@ -104,6 +113,9 @@ static inline enum status checked(GrB_Info info)
 /* A string like printf's, to be freed. The command ends if there is no memory for it. */
 char *formatted(const char *format, ...) PRINTS(1);
 
+/* The same for an array of zeros. */
+void *allocated(size_t count, size_t size);
+
 /* progress.c: what the library reports is shown, and the line is cleared before anything else is
  * printed. A command may show work of its own too; `total` is 0 if it is not known. */
 
@@ -114,7 +126,9 @@ void progress_clear(void);
 /* files.c */
 
 extern const struct flag input_flags[];
+extern const struct flag layout_flags[]; /* those of them that a cloud or a table has too */
 
+enum status parse_input_flags(weft_read_options *options);
 enum status read_input(weft_input *input, const char *source, bool with_weights);
 
 struct extent {
@@ -137,6 +151,7 @@ enum status measure(struct extent *extent, GrB_Matrix A);
 /* The real part of the sum of the values. */
 enum status sum_values(double *sum, GrB_Matrix A);
 
+enum status write_bytes(const char *path, const void *bytes, size_t count);
 enum status write_text(const char *path, const char *text);
 
 /* Gives a command's product to -o, or else to the JSON under a key, or else prints it. */

@@ -23,7 +23,16 @@ const struct flag input_flags[] = {
     {0},
 };
 
-static enum status parse_input_flags(weft_read_options *options)
+const struct flag layout_flags[] = {
+    {"--seed", "N", "the seed of all that is random; by default 1", &given.seed},
+    {"--header", NULL, "a text file's first line names the columns", &given.header},
+    {"--no-header", NULL, "its first line is a row", &given.no_header},
+    {"--separator", "CHAR", "what parts its fields; also 'tab' or 'space'", &given.separator},
+    {"--decimal", "CHAR", "its decimal mark: . or ,", &given.decimal},
+    {0},
+};
+
+enum status parse_input_flags(weft_read_options *options)
 {
     const char *separator = given.separator;
     if (separator && strcmp(separator, "space") == 0)
@@ -85,13 +94,18 @@ enum status sum_values(double *sum, GrB_Matrix A)
     return checked(GrB_Matrix_reduce_FP64(sum, NULL, GrB_PLUS_MONOID_FP64, A, NULL));
 }
 
-enum status write_text(const char *path, const char *text)
+enum status write_bytes(const char *path, const void *bytes, size_t count)
 {
     weft_output *output;
     REQUIRE(checked(weft_output_open(&output, path)));
     /* A failed write makes the close fail too. */
-    weft_output_write(output, text, strlen(text));
+    weft_output_write(output, bytes, count);
     return checked(weft_output_close(&output, true));
+}
+
+enum status write_text(const char *path, const char *text)
+{
+    return write_bytes(path, text, strlen(text));
 }
 
 enum status deliver_text(const char *key, const char *text)

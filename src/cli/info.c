@@ -1,5 +1,5 @@
 /* weft info: what a file holds, as Weft reads it. */
-#include "report.h"
+#include "points/tables.h"
 
 static enum status report_edge_list(const weft_input *input, const struct extent *extent)
 {
@@ -48,6 +48,10 @@ static enum status report_input(const weft_input *input, const char *source)
 static enum status run_info(const char *const *operands)
 {
     weft_input input = {0};
+    bool dataset;
+    REQUIRE(is_dataset(&dataset, operands[0]));
+    if (dataset)
+        return describe_dataset(operands[0]);
     REQUIRE(read_input(&input, operands[0], true));
     enum status status = report_input(&input, operands[0]);
     weft_input_free(&input);
@@ -61,7 +65,8 @@ const struct command info_command = {
     .most_operands = 1,
     .purpose = "Say what a file holds",
     .details = "Reads a matrix or an edge list, and prints its size, its type and the sum of its\n"
-               "values. Symmetric files are mirrored, and repeated entries summed.",
-    .flags = {input_flags},
+               "values. Symmetric files are mirrored, and repeated entries summed. Of a cloud\n"
+               "or a table it prints the columns, the number of points and their bounding box.",
+    .flags = {input_flags, table_flags},
     .run = run_info,
 };

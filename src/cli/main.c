@@ -5,13 +5,25 @@
 #include <strings.h>
 
 const struct command *const commands[] = {
-    &info_command,        &multiply_command, &check_command,  &triangles_command,  &kernel_command,
-    &run_program_command, &doctor_command,   &manual_command, &completion_command, NULL,
+    &info_command,
+    &multiply_command,
+    &check_command,
+    &triangles_command,
+    &sample_command,
+    &neighbors_command,
+    &cluster_command,
+    &kernel_command,
+    &run_program_command,
+    &doctor_command,
+    &manual_command,
+    &completion_command,
+    NULL,
 };
 
 const char about_inputs[] =
     "An input is a Matrix Market file or an edge list, plain or gzip; - for the standard\n"
-    "input; or a generator: kron:SCALE, urand:SCALE, grid2d:SIDE or lap3d:SIDE.";
+    "input; or a generator: kron:SCALE, urand:SCALE, grid2d:SIDE or lap3d:SIDE. A cloud or\n"
+    "a table is PLY, PCD, NPY, KITTI .bin, CSV, TSV or XYZ; or uniform:N[xD] or blobs:N[xD].";
 
 static void print_help(FILE *to)
 {

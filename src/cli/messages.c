@@ -35,3 +35,11 @@ char *formatted(const char *format, ...)
         exit(complain(BAD_INPUT, "out of memory"));
     return text;
 }
+
+void *allocated(size_t count, size_t size)
+{
+    void *block = calloc(count ? count : 1, size);
+    if (!block)
+        exit(complain(BAD_INPUT, "out of memory"));
+    return block;
+}

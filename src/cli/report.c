@@ -67,13 +67,38 @@ void report_count(const char *key, uint64_t count)
     fprintf(after_key(key), "%" PRIu64, count);
 }
 
-void report_real(const char *key, double real)
+static void put_real(FILE *to, double real)
 {
     char digits[32];
     snprintf(digits, sizeof digits, "%.15g", real);
     if (strtod(digits, NULL) != real)
         snprintf(digits, sizeof digits, "%.17g", real);
-    fputs(isfinite(real) ? digits : "null", after_key(key));
+    fputs(isfinite(real) ? digits : "null", to);
+}
+
+void report_real(const char *key, double real)
+{
+    put_real(after_key(key), real);
+}
+
+void report_reals(const char *key, const double *reals, size_t count)
+{
+    FILE *to = after_key(key);
+    fputc('[', to);
+    for (size_t k = 0; k < count; k++) {
+        fputs(k ? ", " : "", to);
+        put_real(to, reals[k]);
+    }
+    fputc(']', to);
+}
+
+void report_counts(const char *key, const uint64_t *counts, size_t count)
+{
+    FILE *to = after_key(key);
+    fputc('[', to);
+    for (size_t k = 0; k < count; k++)
+        fprintf(to, "%s%" PRIu64, k ? ", " : "", counts[k]);
+    fputc(']', to);
 }
 
 void report_truth(const char *key, bool truth)
@@ -81,8 +106,7 @@ void report_truth(const char *key, bool truth)
     fputs(truth ? "true" : "false", after_key(key));
 }
 
-/* The length of the UTF-8 sequence that starts here, or 0 if it is not one. */
-static size_t character_length(const unsigned char *at)
+size_t character_length(const unsigned char *at)
 {
     static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
     if (*at < 0xc0 || *at >= 0xf8)
@@ -98,9 +122,8 @@ static size_t character_length(const unsigned char *at)
 }
 
 /* A name may hold any bytes, but JSON must be UTF-8. */
-void report_text(const char *key, const char *text)
+static void put_text(FILE *to, const char *text)
 {
-    FILE *to = after_key(key);
     fputc('"', to);
     for (const unsigned char *at = (const unsigned char *)text; *at;) {
         size_t length = character_length(at);
@@ -111,6 +134,22 @@ void report_text(const char *key, const char *text)
         at += length ? length : 1;
     }
     fputc('"', to);
+}
+
+void report_text(const char *key, const char *text)
+{
+    put_text(after_key(key), text);
+}
+
+void report_texts(const char *key, const char *const *texts, size_t count)
+{
+    FILE *to = after_key(key);
+    fputc('[', to);
+    for (size_t k = 0; k < count; k++) {
+        fputs(k ? ", " : "", to);
+        put_text(to, texts[k]);
+    }
+    fputc(']', to);
 }
 
 struct figure grouped(uint64_t count)

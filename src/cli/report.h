@@ -22,6 +22,14 @@ void report_real(const char *key, double real); /* null if it is not finite */
 void report_truth(const char *key, bool truth);
 void report_text(const char *key, const char *text);
 
+/* Lists. */
+void report_counts(const char *key, const uint64_t *counts, size_t count);
+void report_reals(const char *key, const double *reals, size_t count);
+void report_texts(const char *key, const char *const *texts, size_t count);
+
+/* The length of the UTF-8 sequence that starts here, or 0 if it is not one. */
+size_t character_length(const unsigned char *at);
+
 /* A matrix in both forms. `values` says what they are. */
 void report_matrix(const char *label, const struct extent *extent, const char *values, double sum);
 

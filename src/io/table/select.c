@@ -199,7 +199,8 @@ static struct matrix copy_values(struct job *job, const struct object *object, c
 
 static void free_selection(weft_selection *selection)
 {
-    object_free((struct object *)selection->matrix);
+    if (selection->matrix)
+        object_free((struct object *)selection->matrix);
     memory_free(selection->columns);
     memory_free(selection->rows);
     *selection = (weft_selection){0};

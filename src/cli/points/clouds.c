@@ -1,0 +1,278 @@
+/* Reading, writing and drawing a cloud, for sample, neighbors and cluster. */
+#include "tables.h"
+
+#include <float.h>
+#include <strings.h>
+
+enum { MERGE_TEST_POINTS = 1 << 16 };
+
+/* Rounding by less than this share of a cloud's size is not worth a word. */
+static const double unnoticed_rounding = 1e-5;
+
+static struct {
+    const char *type;
+    const char *plot;
+    const char *view;
+} given;
+
+const struct flag cloud_flags[] = {
+    {"--type", "NAME", "compute in fp32 or fp64", &given.type},
+    {"--plot", "FILE", "draw the result as PNG or SVG", &given.plot},
+    {"--view", "AXES", "the plot's right and up, such as xz or x-y; by default the widest two",
+     &given.view},
+    {0},
+};
+
+struct view {
+    int axes[3]; /* to the right, up, and towards the viewer */
+    double signs[3];
+};
+
+static enum status parse_view(struct view *view)
+{
+    const char *at = given.view;
+    for (int k = 0; k < 2; k++) {
+        view->signs[k] = *at == '-' ? -1 : 1;
+        at += *at == '-';
+        view->axes[k] = *at - 'x';
+        if (*at < 'x' || *at > 'z' || (k == 1 && (at[1] || view->axes[0] == view->axes[1])))
+            return complain(BAD_USAGE, "--view takes two of x, y and z, such as xz or x-y");
+        at += 1 + (k == 0 && at[1] == ',');
+    }
+    return DONE;
+}
+
+static enum status parse_type(GrB_Type *type)
+{
+    int choice = -1;
+    REQUIRE(
+        parse_choice(&choice, given.type, "--type", (const char *const[]){"fp32", "fp64", NULL}));
+    *type = choice < 0 ? NULL : choice ? GrB_FP64 : GrB_FP32;
+    return DONE;
+}
+
+enum status check_cloud_flags(void)
+{
+    struct view view;
+    GrB_Type type;
+    REQUIRE(parse_type(&type));
+    REQUIRE(given.view ? parse_view(&view) : DONE);
+    return check_plot_path(given.plot);
+}
+
+enum status bound_cloud(double **least, double **most, const struct dataset *cloud)
+{
+    size_t dimension = (size_t)cloud->chosen.column_count;
+    GrB_Index rows = cloud->table.rows;
+    bool *broken = allocated(rows, sizeof *broken);
+    enum status status = DONE;
+    *least = allocated(dimension, sizeof **least);
+    *most = allocated(dimension, sizeof **most);
+    /* The first round finds the points that are not finite. */
+    for (size_t k = cloud->chosen.complete_rows < rows ? 0 : dimension;
+         k < 2 * dimension && status == DONE; k++) {
+        double *values;
+        double low = INFINITY;
+        double high = -INFINITY;
+        status = column_values(&values, &cloud->table, cloud->chosen.columns[k % dimension]);
+        for (GrB_Index row = 0; row < rows; row++) {
+            broken[row] |= !isfinite(values[row]);
+            low = !broken[row] && values[row] < low ? values[row] : low;
+            high = !broken[row] && values[row] > high ? values[row] : high;
+        }
+        (*least)[k % dimension] = low;
+        (*most)[k % dimension] = high;
+        free(values);
+    }
+    free(broken);
+    return status;
+}
+
+static int compare_hashes(const void *a, const void *b)
+{
+    return (*(const uint64_t *)a > *(const uint64_t *)b) -
+           (*(const uint64_t *)a < *(const uint64_t *)b);
+}
+
+/* How many of the first points differ, by a hash of each. */
+static size_t count_distinct(const double *points, size_t count, size_t dimension, bool rounded)
+{
+    uint64_t *hashes = allocated(count, sizeof *hashes);
+    for (size_t k = 0; k < count * dimension; k++) {
+        uint64_t bits;
+        memcpy(&bits, &(double){rounded ? (float)points[k] : points[k]}, sizeof bits);
+        bits = (hashes[k / dimension] ^ bits) * 0x9e3779b97f4a7c15U;
+        hashes[k / dimension] = bits ^ bits >> 32;
+    }
+    qsort(hashes, count, sizeof *hashes, compare_hashes);
+    size_t distinct = 0;
+    for (size_t k = 0; k < count; k++)
+        distinct += k == 0 || hashes[k] != hashes[k - 1];
+    free(hashes);
+    return distinct;
+}
+
+/* Takes doubles down to fp32, unless that would merge points or overflow their distances. Map
+ * coordinates, which are large and close together, are the usual case. */
+static enum status narrow_cloud(struct dataset *cloud)
+{
+    enum status status;
+    double *least = NULL;
+    double *most = NULL;
+    double *first = NULL;
+    size_t dimension = (size_t)cloud->chosen.column_count;
+    size_t count = cloud->table.rows < MERGE_TEST_POINTS ? cloud->table.rows : MERGE_TEST_POINTS;
+    double size = 0;
+    double rounding = 0;
+    ATTEMPT(bound_cloud(&least, &most, cloud));
+    for (size_t k = 0; k < dimension && cloud->chosen.complete_rows; k++) {
+        size = hypot(size, most[k] - least[k]);
+        rounding = fmax(rounding, fmax(-least[k], most[k]) * FLT_EPSILON / 2);
+    }
+    if (size * size > FLT_MAX || rounding > FLT_MAX * FLT_EPSILON / 2 ||
+        size * size * FLT_EPSILON < FLT_MIN)
+        goto done;
+    if (rounding > unnoticed_rounding * size) {
+        ATTEMPT(dense_values((void **)&first, cloud->chosen.matrix, GrB_FP64));
+        if (count_distinct(first, count, dimension, true) <
+            count_distinct(first, count, dimension, false))
+            goto done;
+        print_error(
+            "in fp32 these coordinates are rounded by up to %.1g; --type fp64 keeps every digit",
+            rounding);
+    }
+    ATTEMPT(choose_points(cloud, GrB_FP32));
+done:
+    free(least);
+    free(most);
+    free(first);
+    return status;
+}
+
+enum status read_cloud(struct dataset *cloud, const char *source, bool prefer_single)
+{
+    GrB_Type type;
+    REQUIRE(parse_type(&type));
+    REQUIRE(read_dataset(cloud, source));
+    REQUIRE(choose_points(cloud, type));
+    const weft_selection *chosen = &cloud->chosen;
+    if (!columns_were_given() && chosen->column_count < cloud->table.column_count &&
+        strcasecmp(cloud->table.columns[chosen->columns[0]].name, "x") != 0) {
+        char *names = column_names(&cloud->table, chosen->columns, chosen->column_count);
+        print_error("%s: the coordinates are taken to be the columns %s; --use picks others",
+                    source, names);
+        free(names);
+    }
+    GrB_Type found;
+    REQUIRE(checked(GxB_Matrix_type(&found, chosen->matrix)));
+    return !type && prefer_single && found == GrB_FP64 ? narrow_cloud(cloud) : DONE;
+}
+
+enum status report_cloud(const struct dataset *cloud)
+{
+    struct extent extent;
+    REQUIRE(measure(&extent, cloud->chosen.matrix));
+    report_count("points", extent.rows);
+    report_count("finite_points", cloud->chosen.complete_rows);
+    report_count("dimension", extent.cols);
+    report_text("type", extent.type_name);
+    char *finite = formatted(", %s of them finite", grouped(cloud->chosen.complete_rows).chars);
+    report_line("cloud", "%s points%s, in %" PRIu64 " dimensions (%s)", grouped(extent.rows).chars,
+                cloud->chosen.complete_rows < extent.rows ? finite : "", extent.cols,
+                extent.type_name);
+    free(finite);
+    return DONE;
+}
+
+/* The coordinates come first, and a new property replaces an old one of its name. */
+enum status write_cloud(const struct dataset *cloud, const weft_column *added, int added_count,
+                        const GrB_Index *rows, GrB_Index count)
+{
+    static const char *const axes[] = {"x", "y", "z"};
+    if (!common.output)
+        return DONE;
+    const weft_table *table = &cloud->table;
+    const weft_selection *chosen = &cloud->chosen;
+    weft_table all = {
+        .rows = table->rows,
+        .columns = allocated((size_t)table->column_count + (size_t)added_count, sizeof *added)};
+    bool *placed = allocated((size_t)table->column_count, sizeof *placed);
+    bool has_x = false;
+    for (int k = 0; k < table->column_count; k++)
+        has_x |= strcmp(table->columns[k].name, "x") == 0;
+    for (int k = 0; k < chosen->column_count; k++) {
+        weft_column *column = &all.columns[all.column_count++];
+        *column = table->columns[chosen->columns[k]];
+        placed[chosen->columns[k]] = true;
+        if (chosen->column_count <= 3 && !has_x &&
+            (!*column->name || is_named(common.output, ".ply")))
+            column->name = axes[k];
+    }
+    for (int k = 0; k < table->column_count; k++) {
+        for (int other = 0; other < added_count; other++)
+            placed[k] |= strcmp(table->columns[k].name, added[other].name) == 0;
+        if (!placed[k])
+            all.columns[all.column_count++] = table->columns[k];
+    }
+    for (int k = 0; k < added_count; k++)
+        all.columns[all.column_count++] = added[k];
+    enum status status = write_columns(&all, rows, count);
+    free(all.columns);
+    free(placed);
+    return status;
+}
+
+/* It looks along the axis on which the cloud is thinnest. */
+static enum status choose_view(struct view *view, const struct dataset *cloud)
+{
+    int thinnest = 2;
+    double *least;
+    double *most;
+    enum status status = bound_cloud(&least, &most, cloud);
+    for (int k = 1; k >= 0 && cloud->chosen.column_count > 2; k--)
+        if (most[k] - least[k] < 0.9 * (most[thinnest] - least[thinnest]))
+            thinnest = k;
+    free(least);
+    free(most);
+    *view = (struct view){{thinnest == 0, thinnest == 2 ? 1 : 2}, {1, 1}};
+    if (given.view)
+        parse_view(view);
+    view->axes[2] = 3 - view->axes[0] - view->axes[1];
+    view->signs[2] =
+        view->signs[0] * view->signs[1] * (view->axes[1] == (view->axes[0] + 1) % 3 ? 1 : -1);
+    return status;
+}
+
+enum status plot_cloud(const struct dataset *cloud, struct scatter scatter)
+{
+    if (!given.plot)
+        return DONE;
+    enum status status;
+    struct view view;
+    double *values[3] = {0};
+    char scale[32];
+    ATTEMPT(choose_view(&view, cloud));
+    for (int k = 0; k < 3; k++) {
+        if (view.axes[k] < cloud->chosen.column_count)
+            ATTEMPT(column_values(&values[k], &cloud->table, cloud->chosen.columns[view.axes[k]]));
+        else
+            values[k] = allocated(cloud->table.rows, sizeof *values[k]);
+        for (GrB_Index row = 0; row < cloud->table.rows; row++) {
+            values[k][row] *= view.signs[k];
+            values[0][row] = isfinite(values[k][row]) ? values[0][row] : NAN;
+        }
+    }
+    snprintf(scale, sizeof scale, "%s%c to the right, %s%c up", view.signs[0] < 0 ? "-" : "",
+             'x' + view.axes[0], view.signs[1] < 0 ? "-" : "", 'x' + view.axes[1]);
+    scatter.title = file_name(cloud->source);
+    scatter.count = cloud->table.rows;
+    scatter.x = values[0];
+    scatter.y = values[1];
+    scatter.depth = cloud->chosen.column_count > 2 ? values[2] : NULL;
+    scatter.scale = scale;
+    ATTEMPT(draw_scatter(given.plot, &scatter));
+done:
+    for (int k = 0; k < 3; k++)
+        free(values[k]);
+    return status;
+}

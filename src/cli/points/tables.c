@@ -1,0 +1,215 @@
+/* Clouds and tables as the commands' inputs and outputs. */
+#include "tables.h"
+
+enum { MOST_NAMES_SHOWN = 8, AS_GRAPH = WEFT_TABLE_GENERATOR };
+
+static struct {
+    const char *format;
+    const char *use;
+    const char *ignore;
+    const char *text;
+} given;
+
+const struct flag table_flags[] = {
+    {"--use", "COLUMNS", "the columns to compute with: names, numbers from 0, or ranges",
+     &given.use},
+    {"--ignore", "COLUMNS", "columns to pass over", &given.ignore},
+    {"--text", "COLUMNS", "columns of a text file that are text, though they look like numbers",
+     &given.text},
+    {"--format", "NAME", "table, ply, pcd, npy, kitti or graph; by default, found from the file",
+     &given.format},
+    {0},
+};
+
+static enum status parse_table_flags(weft_table_options *options)
+{
+    static const char *const formats[] = {"auto", "table", "ply",   "pcd",
+                                          "npy",  "kitti", "graph", NULL};
+    weft_read_options layout;
+    int format = WEFT_TABLE_AUTO;
+    REQUIRE(parse_input_flags(&layout));
+    REQUIRE(parse_choice(&format, given.format, "--format", formats));
+    *options = (weft_table_options){.format = (weft_table_format)format,
+                                    .seed = layout.seed,
+                                    .header = layout.header,
+                                    .separator = layout.separator,
+                                    .decimal_mark = layout.decimal_mark,
+                                    .as_text = given.text};
+    return DONE;
+}
+
+enum status is_dataset(bool *answer, const char *source)
+{
+    weft_table_options options;
+    weft_read_options edges;
+    REQUIRE(parse_table_flags(&options));
+    REQUIRE(parse_input_flags(&edges));
+    *answer = given.use || given.ignore || given.text;
+    if ((int)options.format == AS_GRAPH || edges.columns || edges.names)
+        *answer = false;
+    else if (!*answer)
+        return checked(weft_source_is_table(answer, source, &options));
+    return DONE;
+}
+
+enum status read_dataset(struct dataset *dataset, const char *source)
+{
+    weft_table_options options;
+    REQUIRE(parse_table_flags(&options));
+    if ((int)options.format == AS_GRAPH)
+        return complain(BAD_USAGE, "this command reads a cloud or a table, and not a graph");
+    dataset->source = source;
+    return checked(weft_table_read(&dataset->table, source, &options));
+}
+
+void free_dataset(struct dataset *dataset)
+{
+    weft_selection_free(&dataset->chosen);
+    weft_table_free(&dataset->table);
+}
+
+static enum status checked_on(const char *source, GrB_Info info)
+{
+    const char *message = "";
+    if (info == GrB_SUCCESS)
+        return DONE;
+    weft_last_error(&message);
+    const char *cause = strstr(message, ": ");
+    return complain(BAD_INPUT, "%s: %s", source, cause ? cause + 2 : message);
+}
+
+enum status choose_points(struct dataset *dataset, GrB_Type type)
+{
+    weft_selection_free(&dataset->chosen);
+    return checked_on(dataset->source,
+                      weft_table_points(&dataset->chosen, &dataset->table,
+                                        &(weft_select_options){given.use, given.ignore, type}));
+}
+
+/* The label is named by its place from the end, which no column is likely to have as its name. */
+enum status choose_features(struct dataset *dataset, int label)
+{
+    char *except = label < 0 ? NULL
+                             : formatted("%d%s%s", label - dataset->table.column_count,
+                                         given.ignore ? "," : "", given.ignore ? given.ignore : "");
+    weft_select_options options = {given.use, except ? except : given.ignore, GrB_FP32};
+    GrB_Info info = weft_table_features(&dataset->chosen, &dataset->table, &options);
+    free(except);
+    return checked_on(dataset->source, info);
+}
+
+bool columns_were_given(void)
+{
+    return given.use || given.ignore;
+}
+
+char *column_name(const weft_table *table, int column)
+{
+    const char *name = table->columns[column].name;
+    return *name ? formatted("%s", name) : formatted("%d", column);
+}
+
+/* The names come from a file and go to a terminal, so control characters do not pass. */
+char *column_names(const weft_table *table, const int *columns, int count)
+{
+    char *list = formatted("%s", "");
+    for (int k = 0; k < count && k <= MOST_NAMES_SHOWN; k++) {
+        bool rest = k == MOST_NAMES_SHOWN && k + 1 < count;
+        char *name = rest ? formatted("and %d more", count - k)
+                          : column_name(table, columns ? columns[k] : k);
+        char *longer = formatted("%s%s%.60s", list, k ? ", " : "", name);
+        free(name);
+        free(list);
+        list = longer;
+    }
+    for (char *at = list; *at; at++)
+        if ((unsigned char)*at < ' ')
+            *at = '?';
+    return list;
+}
+
+void report_columns(const char *key, const weft_table *table, const int *columns, int count)
+{
+    char **names = allocated((size_t)count, sizeof *names);
+    for (int k = 0; k < count; k++)
+        names[k] = column_name(table, columns ? columns[k] : k);
+    report_texts(key, (const char *const *)names, (size_t)count);
+    for (int k = 0; k < count; k++)
+        free(names[k]);
+    free(names);
+}
+
+enum status column_values(double **values, const weft_table *table, int column)
+{
+    *values = allocated(table->rows, sizeof **values);
+    return checked(weft_column_values(*values, &table->columns[column], table->rows));
+}
+
+enum status dense_values(void **values, GrB_Matrix A, GrB_Type type)
+{
+    GrB_Index count;
+    REQUIRE(checked(GrB_Matrix_set_INT32(A, GrB_ROWMAJOR, GrB_STORAGE_ORIENTATION_HINT)));
+    REQUIRE(checked(GrB_Matrix_nvals(&count, A)));
+    *values = allocated(count, type == GrB_FP32 ? sizeof(float) : sizeof(double));
+    return checked(type == GrB_FP32 ? GrB_Matrix_extractTuples_FP32(NULL, NULL, *values, &count, A)
+                   : type == GrB_FP64
+                       ? GrB_Matrix_extractTuples_FP64(NULL, NULL, *values, &count, A)
+                       : GrB_Matrix_extractTuples_INT64(NULL, NULL, *values, &count, A));
+}
+
+bool is_named(const char *path, const char *ending)
+{
+    char *compressed = formatted("%s.gz", ending);
+    bool named = path && (has_suffix(path, ending) || has_suffix(path, compressed));
+    free(compressed);
+    return named;
+}
+
+const char *file_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
+enum status write_columns(const weft_table *table, const GrB_Index *rows, GrB_Index count)
+{
+    const char *path = common.output;
+    weft_table kept = {.rows = table->rows,
+                       .columns = allocated((size_t)table->column_count, sizeof(weft_column))};
+    for (int k = 0; k < table->column_count; k++) {
+        if (table->columns[k].texts && (is_named(path, ".ply") || is_named(path, ".npy"))) {
+            char *name = column_names(table, &k, 1);
+            print_error("%s cannot hold the text of column %s, which is left out", path, name);
+            free(name);
+        } else {
+            kept.columns[kept.column_count++] = table->columns[k];
+        }
+    }
+    enum status status = checked(weft_table_write(path, &kept, rows, count));
+    free(kept.columns);
+    report_line("wrote", "%s", path);
+    return status;
+}
+
+enum status write_array(const void *values, GrB_Type type, GrB_Index rows, GrB_Index width)
+{
+    size_t size = type == GrB_FP32 ? sizeof(float) : sizeof(int64_t);
+    if (width == 0 || width > INT_MAX)
+        return complain(BAD_INPUT, "cannot write %s with %" PRIu64 " columns", common.output,
+                        width);
+    weft_table table = {
+        .rows = rows, .column_count = (int)width, .columns = allocated(width, sizeof(weft_column))};
+    for (size_t k = 0; k < width; k++)
+        table.columns[k] =
+            (weft_column){"", type, (const char *)values + k * size, width * size, NULL};
+    enum status status = write_columns(&table, NULL, 0);
+    free(table.columns);
+    return status;
+}
+
+enum status report_latest_run(const struct timing *timing)
+{
+    weft_call_report call;
+    REQUIRE(checked(weft_last_call(&call)));
+    return report_run(timing, &call);
+}

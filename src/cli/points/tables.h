@@ -1,0 +1,76 @@
+/* What the commands on clouds and tables share. */
+#ifndef CLI_POINTS_TABLES_H
+#define CLI_POINTS_TABLES_H
+
+#include "../plot/plot.h"
+
+/* tables.c */
+
+extern const struct flag table_flags[];
+
+/* A file, and the columns of it that are computed with. */
+struct dataset {
+    const char *source;
+    weft_table table;
+    weft_selection chosen;
+};
+
+/* Whether `info` should read the source as a cloud or a table. */
+enum status is_dataset(bool *answer, const char *source);
+
+enum status read_dataset(struct dataset *dataset, const char *source);
+void free_dataset(struct dataset *dataset);
+
+/* These follow --use and --ignore. The type may be NULL, and the label's column -1. */
+enum status choose_points(struct dataset *dataset, GrB_Type type);
+enum status choose_features(struct dataset *dataset, int label);
+bool columns_were_given(void);
+
+/* The caller frees what these give. A column with no name goes by its number. */
+char *column_name(const weft_table *table, int column);
+char *column_names(const weft_table *table, const int *columns, int count);
+enum status column_values(double **values, const weft_table *table, int column);
+
+/* The values of a matrix that has every entry, row by row, in GrB_INT64, GrB_FP32 or GrB_FP64. */
+enum status dense_values(void **values, GrB_Matrix A, GrB_Type type);
+
+void report_columns(const char *key, const weft_table *table, const int *columns, int count);
+
+#define COLUMN(name, type, array) ((weft_column){(name), (type), (array), sizeof *(array), NULL})
+
+bool is_named(const char *path, const char *ending); /* before any .gz */
+const char *file_name(const char *path);
+
+/* Writes to -o, leaving out with a warning any text that the format cannot hold. */
+enum status write_columns(const weft_table *table, const GrB_Index *rows, GrB_Index count);
+
+/* The same for rows of GrB_FP32 or GrB_INT64. */
+enum status write_array(const void *values, GrB_Type type, GrB_Index rows, GrB_Index width);
+
+/* report_run, for the latest call of the library. */
+enum status report_latest_run(const struct timing *timing);
+
+/* clouds.c */
+
+extern const struct flag cloud_flags[];
+
+enum status check_cloud_flags(void);
+
+/* In the type that --type gives; or else the file's, or fp32 if that is preferred and will do. */
+enum status read_cloud(struct dataset *cloud, const char *source, bool prefer_single);
+enum status report_cloud(const struct dataset *cloud);
+
+/* Writes the points to -o, if it is given, with their properties and some new ones. */
+enum status write_cloud(const struct dataset *cloud, const weft_column *added, int added_count,
+                        const GrB_Index *rows, GrB_Index count);
+
+/* Draws the points to --plot, if it is given. It fills in the scatter's title and coordinates. */
+enum status plot_cloud(const struct dataset *cloud, struct scatter scatter);
+
+/* The least and the greatest of each coordinate, over the finite points. The caller frees them. */
+enum status bound_cloud(double **least, double **most, const struct dataset *cloud);
+
+/* describe.c: `weft info` of a cloud or a table. */
+enum status describe_dataset(const char *source);
+
+#endif
