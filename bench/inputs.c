@@ -12,6 +12,7 @@ static const char *const family_names[] = {
     [KRON] = "kron",
     [URAND] = "urand",
     [LAP3D] = "lap3d",
+    [GRID2D] = "grid2d",
     [SCATTERED] = "scattered",
     [BANDED] = "banded",
     [WIDE] = "wide",
@@ -36,6 +37,8 @@ struct source source_shrunk(struct source source, int steps)
         size = larger(size - steps, LEAST_SCALE);
     else if (source.family == LAP3D)
         size = larger(llround((double)size / exp2(steps / 3.0)), LEAST_SIDE);
+    else if (source.family == GRID2D)
+        size = larger(size >> steps / 2, LEAST_SIDE);
     else if (source.family == LONG_ROWS || source.family == TWO_PER_ROW)
         size = larger(size >> steps / 2, LEAST_SIZE);
     else

@@ -12,6 +12,7 @@ enum family {
     KRON,
     URAND,
     LAP3D,
+    GRID2D,
 
     /* The shapes of shapes.c, sized by their number of rows, except where noted. */
     SCATTERED, /* by its number of entries */

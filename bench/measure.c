@@ -23,6 +23,8 @@ struct runner {
 
 double tolerance_of(const struct row *row)
 {
+    if (row->workload == PAGERANK || row->workload == BETWEENNESS)
+        return row->workload == PAGERANK ? 1e-3 : 1e-9;
     bool sums =
         row->workload <= PRODUCT ? row->semiring <= PLUS_TIMES_FP64 : row->workload == REDUCE;
     if (!sums)
@@ -30,16 +32,18 @@ double tolerance_of(const struct row *row)
     return row->semiring == PLUS_TIMES_FP64 ? 1e-12 : 1e-4;
 }
 
-static const struct engine *engine_of(enum contender contender)
+static const struct engine *engine_of(enum contender contender, const struct problem *problem)
 {
     if (contender == CUSPARSE)
         return &cusparse_engine;
-    return contender == MKL ? &mkl_engine : &graphblas_engine;
+    if (contender == MKL)
+        return &mkl_engine;
+    return is_graph_algorithm(problem->workload) ? &graph_engine : &graphblas_engine;
 }
 
 bool can_compete(enum contender contender, const struct problem *problem)
 {
-    const struct engine *engine = engine_of(contender);
+    const struct engine *engine = engine_of(contender, problem);
     return !engine->can_solve || engine->can_solve(problem);
 }
 
@@ -236,11 +240,12 @@ static bool time_each_algorithm(struct contest *contest, struct runner *runner,
 
 bool measure(struct contest *contest, enum contender contender, struct measurement *measurement)
 {
-    struct runner runner = {engine_of(contender), setup_of(contest, contender), NULL};
+    struct runner runner = {engine_of(contender, &contest->problem), setup_of(contest, contender),
+                            NULL};
     struct problem problem = contest->problem;
     if (contender == OVER_PLUS_TIMES)
         problem.semiring = PLUS_TIMES;
-    if (runner.engine == &graphblas_engine)
+    if (runner.engine == &graphblas_engine || runner.engine == &graph_engine)
         matrices_unload(graphblas_enter(runner.setup.library), &problem);
     /* A rehearsal only loads or compiles kernels; whether the peer works is judged afterwards. */
     double unused;

@@ -40,6 +40,7 @@ enum goal {
     LATENCY,      /* microseconds, at most */
     UPLOAD_RATE,  /* GB/s, at least */
     COMPILE_WAIT, /* milliseconds, at most */
+    RUN_TIME,     /* milliseconds, at most */
 };
 
 enum { NAME_BYTES = 92 };
@@ -59,6 +60,7 @@ struct row {
     double goal_value;
     enum goal goal;
 
+    bool by_weft_function;
     bool back_to_back;   /* timed in batches, with nothing between the calls */
     bool in_mean;        /* counts in the CPU's geometric mean */
     bool second_process; /* runs after the row before it, in a new process */
@@ -83,7 +85,8 @@ struct row row_shrunk(struct row row, int steps);
 
 static inline bool row_needs_gpu(const struct row *row)
 {
-    return row->backend == WEFT_BACKEND_CUDA || row->targets[FORCED_CUDA] != 0;
+    return row->backend == WEFT_BACKEND_CUDA || row->targets[FORCED_CUDA] != 0 ||
+           (row->backend == WEFT_BACKEND_AUTO && is_graph_algorithm(row->workload));
 }
 
 #endif

@@ -13,7 +13,8 @@ enum { REHEARSAL_SHRINK = 8 };
 static bool pose(struct problem *problem, const struct row *row)
 {
     *problem = (struct problem){row->workload, row->semiring, input_of(row->a),
-                                .dense_width = row->dense_width};
+                                .dense_width = row->dense_width,
+                                .by_weft_function = row->by_weft_function};
     problem->b = row->b.family == NO_INPUT ? problem->a : input_of(row->b);
     problem->mask = row->mask.family == NO_INPUT ? problem->a : input_of(row->mask);
     return problem->a && problem->b && problem->mask;
@@ -22,6 +23,8 @@ static bool pose(struct problem *problem, const struct row *row)
 /* In the least that CSR takes: 32-bit indices and offsets. */
 static double least_bytes(const struct problem *problem, int64_t result_entries)
 {
+    if (is_graph_algorithm(problem->workload))
+        return 0;
     const struct tuples *a = problem->a;
     double value = problem->semiring == PLUS_PAIR ? 0 : (double)value_size_of(problem->semiring);
     double entry = value + sizeof(int32_t);
@@ -38,8 +41,6 @@ static double least_bytes(const struct problem *problem, int64_t result_entries)
         return (double)a->count * value;
     case BUILD:
         return (double)a->count * (2 * sizeof(uint64_t) + value) + written;
-    case BFS:
-        return 0;
     default:
         return read + written + (problem->b == a ? 0 : (double)problem->b->count * entry + offsets);
     }

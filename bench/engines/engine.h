@@ -18,8 +18,21 @@ enum workload {
     APPLY,         /* C = -A */
     REDUCE,        /* the sum of A */
     MASKED_ASSIGN, /* C<A> = 1, into a bitmap */
-    BFS,           /* the levels of a symmetric A */
+
+    /* On the graph of a symmetric A. */
+    BFS,
+    BFS_PARENTS,
+    PAGERANK,
+    SHORTEST_PATHS,
+    COMPONENTS,
+    TRIANGLES,
+    BETWEENNESS,
 };
+
+static inline bool is_graph_algorithm(enum workload workload)
+{
+    return workload >= BFS;
+}
 
 enum semiring {
     PLUS_TIMES,
@@ -39,7 +52,8 @@ struct problem {
     const struct tuples *a;
     const struct tuples *b;
     const struct tuples *mask;
-    int64_t dense_width; /* of X; 1 for x */
+    int64_t dense_width;   /* of X; 1 for x */
+    bool by_weft_function; /* Weft runs its own graph algorithm, and not LAGraph's calls */
 };
 
 static inline size_t value_size_of(enum semiring semiring)
@@ -85,6 +99,7 @@ struct engine {
 };
 
 extern const struct engine graphblas_engine;
+extern const struct engine graph_engine;
 extern const struct engine cusparse_engine;
 extern const struct engine mkl_engine;
 

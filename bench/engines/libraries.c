@@ -32,7 +32,7 @@ void *graphblas_allocate(size_t bytes)
     return block;
 }
 
-static void counted_free(void *block)
+void graphblas_free(void *block)
 {
     count_bytes(-(int64_t)malloc_usable_size(block));
     free(block);
@@ -55,6 +55,27 @@ bool graphblas_succeeded(const struct graphblas *g, const char *what, GrB_Info i
     if (g->is_weft)
         weft_last_error(&message);
     return message[0] ? fail("%s", message) : fail("%s returned %d", what, info);
+}
+
+bool graphblas_begin(struct graphblas *g, const struct setup *setup)
+{
+    g->heap_peak = g->heap_bytes;
+    if (!g->is_weft)
+        return true;
+    weft_device_report peak_so_far;
+    return graphblas_succeeded(g, "weft_set_backend", weft_set_backend(setup->backend)) &&
+           graphblas_succeeded(g, "weft_set_strategy", weft_set_strategy(setup->strategy)) &&
+           (setup->backend != WEFT_BACKEND_CUDA ||
+            graphblas_succeeded(g, "weft_device", weft_device(&peak_so_far)));
+}
+
+size_t graphblas_peak_bytes(const struct graphblas *g, const struct setup *setup)
+{
+    weft_device_report device;
+    if (!g->is_weft || setup->backend == WEFT_BACKEND_CPU)
+        return (size_t)g->heap_peak;
+    bool known = setup->backend == WEFT_BACKEND_CUDA && weft_device(&device) == GrB_SUCCESS;
+    return known ? device.peak_bytes : 0;
 }
 
 static bool find_object(void *handle, const char *name, void *slot)
@@ -84,7 +105,8 @@ static bool start(struct graphblas *g, void *handle)
     g->semirings[PLUS_PAIR] = g->plus_pair;
     g->semirings[MIN_PLUS] = g->min_plus;
     g->semirings[MAX_MIN] = g->max_min;
-    return CALL(g, init, GrB_NONBLOCKING, graphblas_allocate, NULL, counted_realloc, counted_free);
+    return CALL(g, init, GrB_NONBLOCKING, graphblas_allocate, NULL, counted_realloc,
+                graphblas_free);
 }
 
 bool weft_open(int threads, uint64_t run_id)

@@ -26,7 +26,7 @@ static bool build(struct graphblas *g, GrB_Matrix *A, const struct tuples *a, Gr
     return built;
 }
 
-bool matrix_load(struct graphblas *g, GrB_Matrix *A, const struct tuples *a, GrB_Type type)
+bool matrix_recall(const struct graphblas *g, GrB_Matrix *A, const struct tuples *a, GrB_Type type)
 {
     for (const struct loaded_matrix *loaded = g->loaded; loaded; loaded = loaded->next) {
         if (loaded->serial == a->serial && loaded->type == type) {
@@ -34,6 +34,13 @@ bool matrix_load(struct graphblas *g, GrB_Matrix *A, const struct tuples *a, GrB
             return true;
         }
     }
+    return false;
+}
+
+bool matrix_load(struct graphblas *g, GrB_Matrix *A, const struct tuples *a, GrB_Type type)
+{
+    if (matrix_recall(g, A, a, type))
+        return true;
     if (!build(g, A, a, type))
         return false;
     struct loaded_matrix *loaded = allocate(1, sizeof *loaded);
@@ -45,8 +52,11 @@ bool matrix_load(struct graphblas *g, GrB_Matrix *A, const struct tuples *a, GrB
 static bool is_read(const struct graphblas *g, const struct loaded_matrix *loaded,
                     const struct problem *problem)
 {
-    return problem && problem->workload != BUILD &&
-           (loaded->type == g->fp64) == (problem->semiring == PLUS_TIMES_FP64) &&
+    if (!problem || problem->workload == BUILD)
+        return false;
+    GrB_Type real = problem->semiring == PLUS_TIMES_FP64 ? g->fp64 : g->fp32;
+    GrB_Type whole = problem->workload == SHORTEST_PATHS ? g->int32 : g->boolean;
+    return loaded->type == (is_graph_algorithm(problem->workload) ? whole : real) &&
            (loaded->serial == problem->a->serial || loaded->serial == problem->b->serial ||
             loaded->serial == problem->mask->serial);
 }

@@ -5,9 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A search pulls once its frontier holds more than one vertex in this many. */
-enum { PULL_DIVISOR = 512 };
-
 struct trial {
     struct graphblas *g;
     struct problem problem;
@@ -16,7 +13,7 @@ struct trial {
     GrB_Matrix A, B, M; /* the library's loaded copies */
     GrB_Matrix X;       /* the dense operand, or the copy of A that is transposed */
     GrB_Matrix C;
-    GrB_Vector x, y; /* in a search, the frontier and the levels */
+    GrB_Vector x, y;
     float *tuple_values;
     float sum;
 };
@@ -78,10 +75,6 @@ static bool make_operands(struct trial *t, GrB_Type type)
         /* A sparse result would share the mask's pattern, and repeating the call would be free. */
         return CALL(g, matrix_new, &t->C, type, height, width) &&
                CALL(g, matrix_set_option, t->C, GxB_BITMAP, GxB_SPARSITY_CONTROL);
-    case BFS:
-        return CALL(g, vector_new, &t->x, g->boolean, height) &&
-               CALL(g, vector_new, &t->y, g->int32, height) &&
-               CALL(g, vector_set_option, t->y, GxB_BITMAP + GxB_FULL, GxB_SPARSITY_CONTROL);
     default:
         return CALL(g, matrix_new, &t->C, type, height, width);
     }
@@ -95,17 +88,8 @@ static bool prepare(void *state, const struct problem *problem, const struct set
     *t = (struct trial){.g = g, .problem = *problem, .setup = *setup};
     GrB_Type type = problem->semiring == PLUS_TIMES_FP64 ? g->fp64 : g->fp32;
     weft_set_backend(WEFT_BACKEND_CPU);
-    if (!graphblas_semiring(g, &t->semiring, problem->semiring) || !load_inputs(t, type) ||
-        !make_operands(t, type))
-        return false;
-    g->heap_peak = g->heap_bytes;
-    if (!g->is_weft)
-        return true;
-    weft_device_report peak_so_far;
-    return graphblas_succeeded(g, "weft_set_backend", weft_set_backend(setup->backend)) &&
-           graphblas_succeeded(g, "weft_set_strategy", weft_set_strategy(setup->strategy)) &&
-           (setup->backend != WEFT_BACKEND_CUDA ||
-            graphblas_succeeded(g, "weft_device", weft_device(&peak_so_far)));
+    return graphblas_semiring(g, &t->semiring, problem->semiring) && load_inputs(t, type) &&
+           make_operands(t, type) && graphblas_begin(g, setup);
 }
 
 /* Weft keeps a transpose that is asked for twice, so each run gets a new object to transpose. */
@@ -117,28 +101,6 @@ static bool reset(void *state)
         !(CALL(g, matrix_free, &t->X) && CALL(g, matrix_dup, &t->X, t->A)))
         return false;
     return !t->C || (CALL(g, matrix_clear, t->C) && CALL(g, matrix_wait, t->C, GrB_MATERIALIZE));
-}
-
-/* LAGraph's loop. A is symmetric, so it serves as its own transpose in the pull steps. */
-static bool search(struct trial *t)
-{
-    struct graphblas *g = t->g;
-    GrB_Index n = (GrB_Index)t->problem.a->height;
-    if (!CALL(g, vector_clear, t->x) || !CALL(g, vector_clear, t->y) ||
-        !CALL(g, vector_set_element, t->x, true, t->problem.a->rows[0]))
-        return false;
-    GrB_Index frontier = 1;
-    for (int32_t level = 0; frontier; level++) {
-        bool pull = frontier > n / PULL_DIVISOR;
-        if (!CALL(g, vector_assign, t->y, t->x, NULL, level, g->all, n, g->structural) ||
-            !CALL(g, vector_set_option, t->x, pull ? GxB_BITMAP : GxB_SPARSE,
-                  GxB_SPARSITY_CONTROL) ||
-            !(pull ? CALL(g, mxv, t->x, t->y, NULL, g->any_pair, t->A, t->x, g->complemented)
-                   : CALL(g, vxm, t->x, t->y, NULL, g->any_pair, t->x, t->A, g->complemented)) ||
-            !CALL(g, vector_nvals, &frontier, t->x))
-            return false;
-    }
-    return true;
 }
 
 static bool compute(struct trial *t)
@@ -167,11 +129,9 @@ static bool compute(struct trial *t)
         return CALL(g, matrix_apply, t->C, NULL, NULL, g->negate, t->A, NULL);
     case REDUCE:
         return CALL(g, matrix_reduce, &t->sum, NULL, g->sum, t->A, NULL);
-    case MASKED_ASSIGN:
+    default:
         return CALL(g, matrix_assign, t->C, t->A, NULL, 1, g->all, (GrB_Index)a->height, g->all,
                     (GrB_Index)a->width, g->structural);
-    default:
-        return search(t);
     }
 }
 
@@ -202,7 +162,6 @@ static bool is_what_was_asked(const struct trial *t, const weft_call_report *cal
 static bool observe_weft(struct trial *t, struct observation *seen)
 {
     weft_call_report call;
-    weft_device_report device;
     if (!reset(t) || !compute(t) ||
         !graphblas_succeeded(t->g, "weft_last_call", weft_last_call(&call)) || !complete(t) ||
         !is_what_was_asked(t, &call))
@@ -211,10 +170,6 @@ static bool observe_weft(struct trial *t, struct observation *seen)
     snprintf(seen->method, sizeof seen->method, "%s: %.300s",
              call.backend == WEFT_BACKEND_CUDA ? "cuda" : tier, call.kernels);
     seen->bytes_copied = call.bytes_copied;
-    if (t->setup.backend == WEFT_BACKEND_AUTO)
-        seen->peak_bytes = 0;
-    else if (t->setup.backend == WEFT_BACKEND_CUDA && weft_device(&device) == GrB_SUCCESS)
-        seen->peak_bytes = device.peak_bytes;
     return true;
 }
 
@@ -222,7 +177,7 @@ static bool observe(void *state, struct observation *seen)
 {
     struct trial *t = state;
     struct graphblas *g = t->g;
-    seen->peak_bytes = (size_t)g->heap_peak;
+    seen->peak_bytes = graphblas_peak_bytes(g, &t->setup);
     GrB_Index entries = 1;
     bool observed = (!g->is_weft || observe_weft(t, seen)) &&
                     (!t->C || CALL(g, matrix_nvals, &entries, t->C)) &&

@@ -9,6 +9,7 @@ const struct goal_kind goal_kinds[] = {
     [LATENCY] = {"latency", "us", true},
     [UPLOAD_RATE] = {"upload", "GB/s", false},
     [COMPILE_WAIT] = {"wait for kernels", "ms", true},
+    [RUN_TIME] = {"time", "ms", true},
 };
 
 double ratio_of(const struct outcome *outcome, enum contender who)
@@ -43,6 +44,8 @@ double goal_figure(const struct session *session, int row)
         return copy_share(session, row, WEFT);
     case LATENCY:
         return m->median * 1e6;
+    case RUN_TIME:
+        return m->median * 1e3;
     case UPLOAD_RATE:
         return m->first > m->median ? (double)m->uploaded_bytes / (m->first - m->median) * 1e-9
                                     : NAN;
