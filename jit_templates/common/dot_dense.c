@@ -1,5 +1,6 @@
 /* Over the mask's slots: dot products of sparse rows of A with dense rows of B, a team of lanes to
  * each. A pair costs the length of A's row, or less if its sum settles. */
+#include "common/bitmaps.h"
 #include "common/dot_pairs.h"
 
 #define TEAM GB_CONSTANT(0)
@@ -13,6 +14,16 @@ GB_KERNEL(dot_dense, struct dense_dot_arguments)
         int64_t j = k->mask_turned ? walk.i : column;
         struct span row = find_row(&on->a, i);
         GB_DECLARE_SUM(cij);
+        bool looks_ahead = GB_LANES == 1 && on->b.layout & LAYOUT_BITMAP && !GB_STOPS_EARLY;
+        for (; looks_ahead && row.begin < row.end; row.begin += PICKS) {
+            uint8_t picks[PICKS];
+            int64_t offset = j * k->outer_stride;
+            int count = pick_meetings(on, picks, row.begin, row.end, k->inner_stride, offset);
+            for (int n = 0; n < count; n++) {
+                int64_t pa = row.begin + picks[n];
+                GB_DOT_MERGE(pa, sparse_column(&on->a, pa) * k->inner_stride + offset);
+            }
+        }
         for (int64_t pa = row.begin + GB_LANE % TEAM; pa < row.end; pa += TEAM) {
             int64_t pb = sparse_column(&on->a, pa) * k->inner_stride + j * k->outer_stride;
             if (!holds_entry(&on->b, pb))

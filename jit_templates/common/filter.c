@@ -1,6 +1,7 @@
 /* Keeping some of A's entries, in order. Values are moved as bytes. Linear in A's slots. */
 #include "common/filter.h"
 
+#include "common/bitmaps.h"
 #include "common/marks.h"
 
 /* Over A's slots: marks the entries that the mask allows. */
@@ -12,6 +13,11 @@ GB_KERNEL(mark_entries, struct marks)
     if (on->masked)
         prefetch_columns(&on->a, slice.first, slice.end);
     GB_EACH_WORD(word) {
+        if (GB_LANES == 1 && (!on->masked || (is_dense(&on->a) && is_dense(&on->mask)))) {
+            uint32_t entries = entry_bits(&on->a, 32 * word, slice.end);
+            set_marks(*k, word, allowed_bits(on, 32 * word, slice.end, entries));
+            continue;
+        }
         uint32_t bits = 0;
         GB_EACH_BIT(p, word) {
             bool kept = holds_entry(&on->a, p);

@@ -60,7 +60,7 @@ enum { PULL_LANES, PULL_VALUES, PULL_BATCH, PULL_SCALED }; /* the kernels' const
 
 extern const struct step pull_rows, fold_pulled_carries;   /* CPU */
 extern const struct step sparse_dense, fold_dense_carries; /* CPU */
-extern const struct step mark_row_heads;
+extern const struct step mark_row_heads, row_lengths;
 extern const struct step count_columns, key_columns, code_columns, recode_columns;
 
 #endif

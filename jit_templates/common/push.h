@@ -12,7 +12,13 @@ struct push_arguments {
     int64_t *columns;
 };
 
-extern const struct step count_products, mark_products, expand_products, push_scatter,
-    fill_identity;
+enum { BLOCK_PUSH_THREADS = 1024, BLOCK_PUSH_ITEM_BYTES = 10 }; /* besides the item's value */
+
+struct block_push_arguments {
+    int most_products;
+};
+
+extern const struct step count_products, mark_products, expand_products, fill_identity;
+extern const struct step push_scatter; /* CPU */
 
 #endif

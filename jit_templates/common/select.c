@@ -2,6 +2,7 @@
  */
 #include "common/filter.h"
 
+#include "common/bitmaps.h"
 #include "common/marks.h"
 
 GB_INLINE bool is_selected(const struct operands *on, struct walk *walk, const void *scalar,
@@ -29,8 +30,13 @@ GB_KERNEL(mark_selected, struct marks)
         prefetch_columns(&on->a, slice.first, slice.end);
     GB_EACH_WORD(word) {
         uint32_t bits = 0;
-        GB_EACH_BIT(p, word)
-            bits |= mark_if(is_selected(on, &walk, scalar, p), p);
+        if (GB_LANES == 1 && on->a.layout & LAYOUT_BITMAP) {
+            GB_EACH_SET_BIT(p, 32 * word, entry_bits(&on->a, 32 * word, slice.end))
+                bits |= mark_if(is_selected(on, &walk, scalar, p), p);
+        } else {
+            GB_EACH_BIT(p, word)
+                bits |= mark_if(is_selected(on, &walk, scalar, p), p);
+        }
         put_marks(*k, word, bits);
     }
 }

@@ -3,7 +3,7 @@
  * nothing for the positions that they leave alone. */
 #include "common/update.h"
 
-#include "common/kernel.h"
+#include "common/bitmaps.h"
 
 /* `pb` is -1 where B has no entry. */
 GB_INLINE void update_position(const struct operands *on, const struct update_arguments *k,
@@ -32,6 +32,24 @@ GB_INLINE void update_position(const struct operands *on, const struct update_ar
     set_present(&on->c, p, true);
 }
 
+/* In place, with nothing to replace, and with B and any mask dense. The positions that C has are
+ * taken apart from the rest, so that each loop always goes the same way. */
+GB_INLINE void update_by_words(const struct operands *on, const struct update_arguments *k,
+                               struct slice slice)
+{
+    for (int64_t first = slice.first; first < slice.end; first += 32) {
+        uint32_t in_a = entry_bits(&on->a, first, slice.end);
+        uint32_t in_b = entry_bits(&on->b, first, slice.end);
+        uint32_t written = allowed_bits(on, first, slice.end, k->keep_alone ? in_b : in_a | in_b);
+        GB_EACH_SET_BIT(p, first, written & in_b & in_a)
+            update_position(on, k, 0, p, p, true);
+        GB_EACH_SET_BIT(p, first, written & in_b & ~in_a)
+            update_position(on, k, 0, p, p, true);
+        GB_EACH_SET_BIT(p, first, written & ~in_b)
+            set_present(&on->c, p, false);
+    }
+}
+
 /* Over C's slots. */
 GB_KERNEL(update_everywhere, struct update_arguments)
 {
@@ -41,10 +59,15 @@ GB_KERNEL(update_everywhere, struct update_arguments)
     prefetch_values(&on->a, slice.first, slice.end);
     if (is_dense(&on->b))
         prefetch_values(&on->b, slice.first, slice.end);
-    if (is_dense(&on->b) && !on->masked && !GB_POSITIONAL) {
+    if (is_dense(&on->b) && mask_is_dense(on) && !GB_POSITIONAL) {
         /* Only the slot matters, so the matrix may pass for one long row. */
+        bool has_gaps = on->masked || (on->a.layout | on->b.layout) & LAYOUT_BITMAP;
+        if (GB_LANES == 1 && has_gaps && k->in_place && !k->replace) {
+            update_by_words(on, k, slice);
+            return;
+        }
         GB_EACH(p)
-            update_position(on, k, 0, p, holds_entry(&on->b, p) ? p : -1, true);
+            update_position(on, k, 0, p, holds_entry(&on->b, p) ? p : -1, allows_slot(on, p));
         return;
     }
     GB_EACH(p) {

@@ -6,7 +6,7 @@
 
 #include "common/rows.h"
 
-#include "common/kernel.h"
+#include "cuda/block.cuh"
 
 constexpr int TEAM = GB_CONSTANT(0); /* lanes to a row of B */
 constexpr int TEAMS = GB_LANES / TEAM;
@@ -49,29 +49,6 @@ GB_INLINE void each_product(const struct operands *on, struct span a, struct win
         for (int entry = GB_WARP * TEAMS; entry < entries; entry += threads / TEAM)
             sweep(entry + GB_LANE / TEAM, is_long ? 0 : length, GB_LANE % TEAM, TEAM);
     }
-}
-
-/* Every thread gets the sum of the values of the threads before it, and in *total that of all. */
-GB_INLINE int block_scan(int value, int *total)
-{
-    __shared__ int warp_totals[ROW_MAX_THREADS / GB_LANES];
-    int through = value;
-    GB_UNROLL
-    for (int distance = 1; distance < GB_LANES; distance *= 2) {
-        int earlier = __shfl_up_sync(GB_ALL_LANES, through, distance);
-        through += GB_LANE >= distance ? earlier : 0;
-    }
-    if (GB_LANE == GB_LANES - 1)
-        warp_totals[GB_WARP] = through;
-    __syncthreads();
-    int before = through - value;
-    *total = 0;
-    for (int warp = 0; warp < (int)blockDim.x / GB_LANES; warp++) {
-        before += warp < GB_WARP ? warp_totals[warp] : 0;
-        *total += warp_totals[warp];
-    }
-    __syncthreads();
-    return before;
 }
 
 /* Sums a window's products into `count` values of C from slot q on, where place(j) is the rank of

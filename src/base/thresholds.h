@@ -59,6 +59,8 @@ enum {
     HOST_ROW_PRODUCTS_MAX = 32768, /* one thread gathers this before others could start */
     HOST_SORT_BATCH = 1 << 20,     /* products, at about 60 bytes each */
     DEVICE_SORT_BATCH = 1 << 24,
+    DEVICE_BLOCK_PUSH_ITEMS = 8, /* results for each of a block's threads: what its memory holds */
+    DEVICE_BLOCK_PUSH_PRODUCTS = 1 << 15, /* about 40 us in one block, or five round trips */
     FUSED_BAND_ENTRIES = 1 << 20, /* a smaller band costs more to cut out than to multiply */
 };
 
@@ -137,6 +139,7 @@ enum {
 enum {
     EXACT_FORMAT_MAX_SLOTS = 1 << 14, /* up to here, entries are counted just to choose a format */
     ISO_DOUBLING_MIN_SLOTS = 1 << 20, /* from here a full iso matrix is summed by doubling */
+    EARNED_BITMAP_SLOTS_PER_ENTRY = 512, /* a thinner object stays sparse, for the memory */
     SPARSE_ROWS_PER_ENTRY = 16,   /* with more rows than this, row starts cost more than a list */
     TRANSPOSE_WORK_PER_ENTRY = 4, /* a transpose costs about four products with a vector */
 };

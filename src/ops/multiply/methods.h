@@ -113,6 +113,12 @@ struct expansion expansion_of(const struct product *product, const struct matrix
 struct matrix push_by_scatter(struct product *product, const struct expansion *expansion);
 struct matrix push_by_sort(struct product *product, const struct expansion *expansion);
 
+/* For one row of A, and a B with under 2^31 columns. The first goes by an estimate of the products,
+ * and the second is false if they turn out to be too many. */
+bool may_fit_one_block(const struct product *product, int64_t entries, int64_t products);
+bool push_in_one_block(struct matrix *c, struct product *product, const struct matrix *a,
+                       const struct matrix *b);
+
 /* rows.c: A * B for sparse A and B, a row at a time. False if the device cannot do this product so.
  */
 

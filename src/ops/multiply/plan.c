@@ -1,5 +1,6 @@
 /* Choosing a method for a product, from the shape of its work and the orientations at hand. */
 #include "ops/multiply/methods.h"
+#include "ops/parts.h"
 
 /* T = a * b, to be returned by rows. */
 struct problem {
@@ -177,7 +178,10 @@ static int64_t pull_work(const struct problem *problem, int64_t push_work)
     const struct product *product = &problem->product;
     int64_t height = operand_height(problem->a);
     int64_t rows = smaller(operand_width(problem->b), stored(problem->b)->slots);
-    double entries = (double)stored(problem->b)->slots * (double)divide_up(height, 4);
+    /* Several rows go at once, in a vector register, unless the CPU must test each for a gap. */
+    bool one_by_one = product->job->side == HOST && stored(problem->a)->format != FULL;
+    double entries =
+        (double)stored(problem->b)->slots * (double)divide_up(height, one_by_one ? 1 : 4);
     if (height == 1 && product->mask && push_work > rows) {
         const struct matrix *mask = &product->mask->matrix;
         double share = (double)matrix_count(product->job, mask) / (double)mask->width;
@@ -186,6 +190,39 @@ static int64_t pull_work(const struct problem *problem, int64_t push_work)
     if (height == 1 && monoid_stops_early(product->add))
         entries /= EARLY_EXIT_GAIN;
     return entries < 0x1p61 ? (int64_t)entries + rows : INT64_MAX;
+}
+
+static bool pushes_in_one_block(struct matrix *t, struct problem *problem, int64_t entries,
+                                int64_t products)
+{
+    if (operand_height(problem->a) > 1 || operand_width(problem->b) > INT32_MAX ||
+        !may_fit_one_block(&problem->product, entries, products))
+        return false;
+    struct matrix a = sparse_rows_of(problem, problem->a, true);
+    struct matrix b = sparse_rows_of(problem, problem->b, false);
+    return push_in_one_block(t, &problem->product, &a, &b);
+}
+
+/* For several searches at once: a dot product for each position that the mask allows, if those read
+ * less than `most_work`. In a skewed graph they often do, since the long rows are found early. */
+static bool pulls_allowed_positions(struct matrix *t, struct problem *problem, int64_t most_work)
+{
+    struct job *job = problem->product.job;
+    const struct mask *mask = problem->product.mask;
+    if (!mask || mask->matrix.height == 1 || matrix_area(&mask->matrix) >= most_work)
+        return false;
+    struct matrix all = matrix_everywhere(mask->matrix.height, mask->matrix.width);
+    struct mask allowed = {matrix_masked(job, &all, mask), false};
+    struct matrix b = indexed_rows_of(problem, turned(problem->b), false, allowed.matrix.slots);
+    struct product flipped = product_flipped(&problem->product);
+    if (expansion_of(&flipped, &allowed.matrix, &b).products >= most_work)
+        return false;
+    struct matrix a = rows_of(problem, problem->a, true);
+    a = matrix_as_dense(job, &a);
+    flipped.mask = &allowed;
+    *t = dot_with_dense(&flipped, &b, &a, false, true);
+    problem->product.mask_applied = true;
+    return true;
 }
 
 /* For an `a` that is dense or has few rows, and a sparse b: pushes the rows of b that a selects, or
@@ -204,6 +241,9 @@ static struct matrix by_pushing_or_pulling(struct problem *problem)
     int64_t entries = matrix_count(job, a);
     double fill = (double)entries / (double)operand_width(problem->a);
     int64_t products = (int64_t)(fill * (double)stored(problem->b)->slots);
+    struct matrix t;
+    if (push_ready && pushes_in_one_block(&t, problem, entries, products))
+        return t;
     struct expansion expansion = {0};
     /* A few entries may select the longest rows, so theirs are counted. */
     if (push_ready && entries < matrix_area(a) / 4) {
@@ -213,6 +253,8 @@ static struct matrix by_pushing_or_pulling(struct problem *problem)
     int64_t push =
         saturating_product(products, may_use_atomics(&problem->product) ? PUSH_COST : SORT_COST);
     int64_t pull = pull_work(problem, push);
+    if (pull_ready && pulls_allowed_positions(&t, problem, smaller(push, pull)))
+        return t;
     bool pulls = pull < push;
     if (pulls && !pull_ready)
         pulls = operand_deserves_transpose(turned(problem->b), push - pull);
@@ -310,6 +352,15 @@ static struct matrix solve(struct problem *problem)
     return by_rows(problem);
 }
 
+/* Casts an iso operand's value, if the operator reads it. False if it is not on the host. */
+static bool load_at_home(void *value, const struct type *type, const struct matrix *a, bool read)
+{
+    const void *at_home = read ? a->values->copies[HOST] : NULL;
+    if (at_home)
+        cast_value(value, type, at_home, a->type);
+    return at_home || !read;
+}
+
 /* If every product is the same value, and summing it changes nothing, the result is iso. */
 static struct matrix with_iso_noticed(const struct problem *problem, const struct matrix *t)
 {
@@ -320,6 +371,15 @@ static struct matrix with_iso_noticed(const struct problem *problem, const struc
     if (!monoid_stops_early(product->add) || !product->add->op->handle.built_in || op->positional ||
         (op->reads_x && !x->iso) || (op->reads_y && !y->iso) || t->entries == 0)
         return *t;
+    GxB_FC64_t terms[3] = {0};
+    if (op->handle.built_in && op->shape == SHAPE_BINARY &&
+        load_at_home(&terms[0], op->x, x, op->reads_x) &&
+        load_at_home(&terms[1], op->y, y, op->reads_y)) {
+        ((void (*)(void *, const void *, const void *))op->function)(&terms[2], &terms[0],
+                                                                     &terms[1]);
+        struct matrix value = matrix_of_value(product->job, op->z, &terms[2]);
+        return matrix_with_value(t, &value);
+    }
     struct matrix values[] = {matrix_iso_value(x), matrix_iso_value(y)};
     if (!op->reads_y)
         values[1] = matrix_pattern(&values[1]);

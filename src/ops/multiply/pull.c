@@ -188,10 +188,33 @@ static void pull(const struct product *product, struct kernel kernel, bool tiles
         pull_by_rows(product, kernel);
 }
 
+/* Whether each sum is just the length of its row, as when a program asks for a graph's degrees. */
+static bool only_counts(const struct product *product, const struct matrix *a,
+                        const struct matrix *b)
+{
+    const struct op *op = product->multiply.op;
+    return product->add->sum == SUM_BY_ADD && op->handle.built_in && !op->reads_x && !op->reads_y &&
+           !op->positional && b->format == FULL && a->format == SPARSE &&
+           is_forced(WEFT_STRATEGY_AUTO);
+}
+
+static struct matrix count_rows(const struct product *product, const struct matrix *a)
+{
+    struct job *job = product->job;
+    struct matrix starts = matrix_pattern(a);
+    starts.columns = NULL;
+    struct matrix c = matrix_new_dense(job, matrix_shape(&built_in_types[TYPE_INT64], 1, a->height),
+                                       census_of(job, a).filled == a->height ? FULL : BITMAP);
+    LAUNCH_PLAIN(job, row_lengths, (&(struct kernel){.a = &starts, .c = &c}), a->height);
+    return matrix_cast(job, &c, product_type(product));
+}
+
 struct matrix pull_vector(struct product *product, const struct matrix *given,
                           const struct matrix *b)
 {
     struct job *job = product->job;
+    if (only_counts(product, given, b))
+        return count_rows(product, given);
     bool tiles = prefers_tiles(product, given);
     struct matrix a = tiles ? matrix_as_sparse(job, given) : *given;
     if (a.format == HYPERSPARSE && a.height / SPARSE_ROWS_PER_ENTRY <= a.row_count)

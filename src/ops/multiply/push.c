@@ -2,6 +2,10 @@
 #include "common/push.h"
 
 #include "ops/multiply/methods.h"
+#include "runtime/device.h"
+
+static const struct step gpu_push_scatter = {"cuda/push.cu", "push_scatter", NULL};
+static const struct step gpu_push_block = {"cuda/push_block.cu", "push_block", NULL};
 
 struct expansion expansion_of(const struct product *product, const struct matrix *a,
                               const struct matrix *b)
@@ -34,9 +38,54 @@ struct matrix push_by_scatter(struct product *product, const struct expansion *e
     }
     struct push_arguments k = {.starts = job_write(job, expansion->starts)};
     LAUNCH_PLAIN(job, fill_identity, &kernel, c.slots);
-    LAUNCH(job, push_scatter, &kernel, expansion->products, k);
+    launch(job, job->side == HOST ? &push_scatter : &gpu_push_scatter, &kernel, expansion->products,
+           &k, sizeof k);
     product->mask_applied = true;
     return c;
+}
+
+static size_t block_item_bytes(const struct product *product)
+{
+    return BLOCK_PUSH_ITEM_BYTES + product_type(product)->size;
+}
+
+/* The results that fit a block's shared memory, in whole rounds of its threads. */
+static int64_t block_capacity(const struct product *product)
+{
+    size_t rounds = device_facts()->shared_bytes / block_item_bytes(product) / BLOCK_PUSH_THREADS;
+    return smaller(DEVICE_BLOCK_PUSH_ITEMS, (int64_t)rounds - 1) * BLOCK_PUSH_THREADS;
+}
+
+static int64_t block_products(const struct product *product)
+{
+    return product->mask ? DEVICE_BLOCK_PUSH_PRODUCTS : block_capacity(product);
+}
+
+bool may_fit_one_block(const struct product *product, int64_t entries, int64_t products)
+{
+    return product->job->side == DEVICE && may_use_atomics(product) &&
+           entries <= block_capacity(product) && products <= block_products(product);
+}
+
+bool push_in_one_block(struct matrix *c, struct product *product, const struct matrix *a,
+                       const struct matrix *b)
+{
+    struct job *job = product->job;
+    int64_t capacity = block_capacity(product);
+    *c = matrix_new_sparse(job, matrix_shape(product_type(product), 1, b->width),
+                           &(struct matrix){.format = SPARSE, .row_count = 1});
+    matrix_allocate_entries(job, c, smaller(capacity, b->width));
+    struct kernel kernel = product_kernel(product, a, b, c);
+    kernel.mask = product->mask;
+    kernel.work = larger(capacity, b->slots); /* so that a large graph's formats are constants */
+    kernel.constants[0] = (int)(capacity / BLOCK_PUSH_THREADS);
+    kernel.block_threads = BLOCK_PUSH_THREADS;
+    kernel.shared_bytes = (size_t)capacity * block_item_bytes(product);
+    struct block_push_arguments k = {(int)block_products(product)};
+    LAUNCH(job, gpu_push_block, &kernel, 1, k);
+    c->slots = c->entries = job_fetch_count(job, c->starts, 1);
+    product->mask_applied = c->slots >= 0;
+    return c->slots >= 0;
 }
 
 /* The sum of `count` products from number `first` on. */

@@ -1,0 +1,78 @@
+/* Passing over a bitmap on the CPU. A branch on each flag is mispredicted about every third time,
+ * which costs more than the work itself. So flags are first gathered with no branch, as the bits of
+ * a word or as a short list, and then only the chosen slots are visited. */
+#ifndef COMMON_BITMAPS_H
+#define COMMON_BITMAPS_H
+
+#include "common/kernel.h"
+
+enum { PICKS = 128 }; /* the length of such a list */
+
+/* Whether a sum is likely to settle after a few terms, so that looking ahead would be wasted. */
+#define GB_STOPS_EARLY (GB_SUM == SUM_BY_STORE || (GB_HAS_TERMINAL && GB_SIZE(z) == 1))
+
+/* Visits the slot first + n for each bit n of a word. */
+#define GB_EACH_SET_BIT(p, first, word) \
+    for (int64_t left_ = (word), p = 0; \
+         left_ && ((p) = (first) + bit_length(left_ & -left_) - 1, true); left_ &= left_ - 1)
+
+/* A bit for each of the 32 slots from `first` that is before `end` and holds an entry. */
+GB_INLINE uint32_t entry_bits(const struct view *view, int64_t first, int64_t end)
+{
+    uint32_t bits = 0;
+    if (end - first < 32) {
+        for (int n = 0; n < end - first; n++)
+            bits |= (uint32_t)holds_entry(view, first + n) << n;
+        return bits;
+    }
+    if (!(view->layout & LAYOUT_BITMAP))
+        return ~bits;
+    for (int n = 0; n < 32; n += 8) {
+        uint64_t flags;
+        memcpy(&flags, view->present + first + n, sizeof flags);
+        bits |= (uint32_t)(flags * 0x0102040810204080U >> 56) << n;
+    }
+    return bits;
+}
+
+GB_INLINE bool mask_is_dense(const struct operands *on)
+{
+    return !on->masked || is_dense(&on->mask);
+}
+
+/* The next two need such a mask. This keeps those of the bits that it allows. */
+GB_INLINE uint32_t allowed_bits(const struct operands *on, int64_t first, int64_t end,
+                                uint32_t bits)
+{
+    if (!on->masked)
+        return bits;
+    uint32_t truths = bits & entry_bits(&on->mask, first, end);
+    GB_EACH_SET_BIT(p, first, on->mask.value_size ? truths : 0)
+        truths ^= (uint32_t)!mask_is_true(on, p) << (p - first);
+    return on->complemented ? bits ^ truths : truths;
+}
+
+GB_INLINE bool allows_slot(const struct operands *on, int64_t p)
+{
+    if (!on->masked)
+        return true;
+    bool truth = holds_entry(&on->mask, p);
+    if (on->mask.value_size)
+        truth = truth && mask_is_true(on, p);
+    return truth != on->complemented;
+}
+
+/* Lists, as distances from `first`, those of up to PICKS slots of sparse A whose column j finds an
+ * entry at slot j * stride + offset of the bitmap B. Returns how many there are. */
+GB_INLINE int pick_meetings(const struct operands *on, uint8_t *picks, int64_t first, int64_t end,
+                            int64_t stride, int64_t offset)
+{
+    int count = 0;
+    for (int n = 0; n < least_of(PICKS, end - first); n++) {
+        picks[count] = (uint8_t)n;
+        count += on->b.present[sparse_column(&on->a, first + n) * stride + offset];
+    }
+    return count;
+}
+
+#endif
