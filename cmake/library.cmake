@@ -15,8 +15,8 @@ foreach(name IN LISTS generic_kernels)
   list(APPEND sources jit_templates/${name})
   set_source_files_properties(jit_templates/${name} PROPERTIES
     COMPILE_DEFINITIONS GB_TEMPLATE="${name}"
-    # An operator may ignore a value that was never loaded.
-    COMPILE_OPTIONS "$<$<C_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>")
+    # An operator may ignore a value that was never loaded. Vectors pass only between inlined calls.
+    COMPILE_OPTIONS "-Wno-psabi;$<$<C_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>")
   # A template on points computes in its own reals, so it is built once for each type.
   if(name MATCHES "/cloud_")
     set(twin ${generated}/fp64/${name})

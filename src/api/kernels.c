@@ -50,6 +50,7 @@ static const struct example cuda_examples[] = {
     {"row_hash", "cuda/row_hash.cu", SPARSE, SPARSE, {32}},
     {"cloud_gaps", "cuda/cloud_gaps.cu", FULL, FULL, {0}},
     {"cloud_sample", "cuda/cloud_sample.cu", FULL, FULL, {3, 0, SAMPLE_SHAPE(1, 2)}},
+    {"embed_join", "cuda/embed_join.cu", FULL, FULL, {0, 1}},
 };
 
 static const struct example *example_numbered(weft_backend backend, int index)

@@ -129,6 +129,19 @@ enum {
     CLOUD_SCRATCH_ENTRIES = 1 << 24, /* for all workers together, unless the cloud is large */
 };
 
+/* Embedding. Times are for 70,000 points of 50 coordinates on one CPU thread. */
+enum {
+    EMBED_DEVICE_POINTS = 50000, /* an estimate: 16 cores embed fewer before a GPU has started */
+    DESCENT_SPARE = 10,    /* entries beyond those wanted; round clusters: 2.8 s, and 5.3 with 6 */
+    DESCENT_TREES = 8,     /* 4 was 13% slower */
+    DESCENT_LONGEST = 256, /* entries; a GPU lane holds eight */
+    DESCENT_ENTRY_PAIRS = 600, /* a point costs as much as this many exact pairs for each entry */
+    DESCENT_JOIN_PAIRS = 8,    /* and this many for each pair of entries */
+    DESCENT_SAMPLE = 512,      /* points whose recall is measured, to within about 0.005 */
+    START_PRODUCTS = 600,      /* a start need not converge: the layout mends it */
+    LAYOUT_HUB_SIZE = 512,     /* edges that one point looks at in an epoch */
+};
+
 /* Blobs. */
 enum {
     BLOB_COMPRESS_MIN_BYTES = 256, /* a codec's frame and start-up outweigh what less could save */

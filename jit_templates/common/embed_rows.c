@@ -1,0 +1,152 @@
+/* The embedding's simple passes over tables and graphs. All values are floats, and none is iso. */
+#include "common/embed_rows.h"
+
+#include "common/embed_math.h"
+
+enum { INFINITE_BITS = 0x7f800000, BISECTIONS = 64 };
+
+GB_KERNEL(survey_values, struct survey_arguments)
+{
+    struct survey found = {0, 0, 0};
+    prefetch_range(k->values, sizeof(float), slice.first, slice.end);
+    GB_EACH(p) {
+        int64_t magnitude = bits_of_float(k->values[p]) & 0x7fffffffU;
+        found.largest_bits = most_of(found.largest_bits, magnitude);
+        found.not_finite = most_of(found.not_finite, magnitude < INFINITE_BITS ? 0 : on->count - p);
+        found.negative = most_of(found.negative, k->values[p] < 0 ? on->count - p : 0);
+    }
+    found.largest_bits = lanes_max(found.largest_bits);
+    found.not_finite = lanes_max(found.not_finite);
+    found.negative = lanes_max(found.negative);
+    if (GB_LANE == 0) {
+        atomic_raise(&k->survey->largest_bits, found.largest_bits);
+        atomic_raise(&k->survey->not_finite, found.not_finite);
+        atomic_raise(&k->survey->negative, found.negative);
+    }
+}
+
+GB_KERNEL(rescale_values, struct rescale_arguments)
+{
+    GB_EACH(p) {
+        double value = k->from[p];
+        k->to[p] = (float)(k->factor * (k->root ? sqrt(value) : value));
+    }
+}
+
+/* Over the rows: unit vectors, whose squared distance is twice the cosine distance. A row of zeros
+ * has no direction, so it gets one of its own, at right angles to all others. */
+GB_KERNEL(take_directions, struct direction_arguments)
+{
+    GB_EACH(i) {
+        const float *row = k->table + i * k->width;
+        float *direction = k->directions + i * (k->width + 1);
+        double square = 0;
+        for (int64_t c = 0; c < k->width; c++)
+            square += (double)row[c] * row[c];
+        double scale = square > 0 ? 1 / sqrt(square) : 0;
+        for (int64_t c = 0; c < k->width; c++)
+            direction[c] = (float)(row[c] * scale);
+        direction[k->width] = square > 0 ? 0 : 1;
+    }
+}
+
+/* The least distance above `floor`, or else `floor`. It adds to `passed` how many have it. */
+GB_INLINE float next_distance(const float *distances, int64_t count, float floor, int64_t *passed)
+{
+    float least = floor;
+    int64_t ties = 0;
+    for (int64_t p = 0; p < count; p++) {
+        if (distances[p] > floor && (ties == 0 || distances[p] < least)) {
+            least = distances[p];
+            ties = 0;
+        }
+        ties += distances[p] > floor && distances[p] == least;
+    }
+    *passed += ties;
+    return least;
+}
+
+/* The nth least distance that is not zero, or the greatest if there are fewer. The 0th is zero. */
+GB_INLINE float nth_distance(const float *distances, int64_t count, int64_t n)
+{
+    float distance = 0;
+    for (int64_t passed = 0, before = -1; passed < n && passed > before;) {
+        before = passed;
+        distance = next_distance(distances, count, distance, &passed);
+    }
+    return distance;
+}
+
+/* UMAP's rho: up to this distance, a neighbour has the full strength of 1. */
+GB_INLINE float full_reach(const float *distances, int64_t count, float connectivity)
+{
+    int64_t whole = connectivity < (float)count ? (int64_t)connectivity : count;
+    float reach = nth_distance(distances, count, whole);
+    if (whole < count && connectivity > (float)whole)
+        reach +=
+            (connectivity - (float)whole) * (nth_distance(distances, count, whole + 1) - reach);
+    return reach;
+}
+
+/* UMAP's sigma, by bisection, as a multiple of the row's mean distance so that scale is no matter.
+ * Where ties alone exceed the target it stops at a thousandth, as umap-learn does. */
+GB_INLINE float bandwidth(const float *distances, int64_t count, float reach, float mean,
+                          float target)
+{
+    float low = 1e-3F;
+    float high = 0; /* none yet */
+    float width = 0.25F;
+    for (int step = 0; step < BISECTIONS && (high == 0 || high - low > 1e-5F * high); step++) {
+        float total = 0;
+        for (int64_t p = 0; p < count; p++) {
+            float excess = (distances[p] - reach) / mean;
+            total += excess > 0 ? expf(-excess / width) : 1;
+        }
+        *(total > target ? &high : &low) = width;
+        width = high == 0 ? 2 * low : (low + high) / 2;
+    }
+    return width;
+}
+
+/* Over the rows of A, which are distances. C gets exp(-(distance - rho) / sigma), with the sigma
+ * that makes a row of k neighbours sum to log2(k). */
+GB_KERNEL(find_strengths, struct strength_arguments)
+{
+    GB_EACH(i) {
+        int64_t count = on->a.starts[i + 1] - on->a.starts[i];
+        const float *distances = (const float *)on->a.values + on->a.starts[i];
+        float *strengths = (float *)on->c.values + on->a.starts[i];
+        double total = 0;
+        for (int64_t p = 0; p < count; p++)
+            total += distances[p];
+        float mean = total > 0 ? (float)(total / (double)count) : 0;
+        mean = mean > 0 ? mean : 1;
+        float reach = full_reach(distances, count, k->connectivity);
+        float target = log2f((float)most_of(2, count + k->uncounted));
+        float width = bandwidth(distances, count, reach, mean, target);
+        for (int64_t p = 0; p < count; p++)
+            strengths[p] = distances[p] > reach ? expf((reach - distances[p]) / mean / width) : 1;
+    }
+}
+
+/* Over the rows of A. */
+GB_KERNEL(find_strongest, struct balance_arguments)
+{
+    GB_EACH(i) {
+        float strongest = 0;
+        for (int64_t p = on->a.starts[i]; p < on->a.starts[i + 1]; p++)
+            strongest = fmaxf(strongest, ((const float *)on->a.values)[p]);
+        k->strongest[i] = strongest;
+    }
+}
+
+/* Over the slots of a symmetric A: each strength, as a share of the strongest at its weaker end. */
+GB_KERNEL(balance_strengths, struct balance_arguments)
+{
+    struct walk walk = {0, 0, 0, 0};
+    GB_EACH(p) {
+        int64_t j = walk_to(&on->a, &walk, p);
+        float unit = fminf(k->strongest[walk.i], k->strongest[j]);
+        ((float *)on->c.values)[p] = ((const float *)on->a.values)[p] / unit;
+    }
+}

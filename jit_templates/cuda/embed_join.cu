@@ -1,0 +1,181 @@
+/* NN-descent's local join: measures the pairs of each group, and offers each point to the other.
+ *
+ * A warp takes a group, in tiles of 32 x 32 pairs. It stages 16 coordinates of both sides in shared
+ * memory, and each lane sums 8 x 4 distances in registers. Then it takes the tile's members in
+ * turn: the lanes hold that member's list, so an offer that is no news costs a vote and no memory.
+ */
+#include "common/embed_search.h"
+
+#include "common/embed_math.h"
+
+#define MANHATTAN GB_CONSTANT(0)
+#define LANE_ENTRIES GB_CONSTANT(1)
+
+enum {
+    TILE = GB_LANES,
+    STAGED = 16,
+    PITCH = STAGED / 4 + 1, /* in vectors; the spare one keeps members in different banks */
+    LANE_ROWS = 8,
+    LANE_COLUMNS = 4,
+};
+
+union workspace {
+    float4 staged[2][TILE][PITCH];
+    uint32_t distances[TILE][TILE + 1];
+};
+
+/* A run of a group's members, one in each lane. Lanes past the group's end repeat its first. */
+struct side {
+    int first;
+    uint32_t point;
+};
+
+GB_INLINE struct side side_at(const struct join_arguments *k, struct group group, int first)
+{
+    int member = first + GB_LANE < group.count ? first + GB_LANE : 0;
+    return {first, k->members[group.first + member]};
+}
+
+/* Half a warp reads each member's run of coordinates. Past the last there are zeros. */
+GB_INLINE void stage(const struct lists *lists, float4 (*staged)[PITCH], struct side side,
+                     int64_t first)
+{
+    int64_t c = first + GB_LANE % STAGED;
+    float values[STAGED];
+    GB_UNROLL
+    for (int n = 0; n < STAGED; n++) {
+        uint32_t point = __shfl_sync(GB_ALL_LANES, side.point, 2 * n + GB_LANE / STAGED);
+        values[n] = c < lists->dimensions ? __ldg(lists->table + point * lists->dimensions + c) : 0;
+    }
+    GB_UNROLL
+    for (int n = 0; n < STAGED; n++)
+        ((float *)staged[2 * n + GB_LANE / STAGED])[GB_LANE % STAGED] = values[n];
+}
+
+GB_INLINE float add_term(float sum, float offset)
+{
+    return MANHATTAN ? sum + fabsf(offset) : fmaf(offset, offset, sum);
+}
+
+GB_INLINE float add_terms(float sum, float4 x, float4 y)
+{
+    return add_term(add_term(add_term(add_term(sum, x.x - y.x), x.y - y.y), x.z - y.z), x.w - y.w);
+}
+
+GB_INLINE void measure_tile(const struct lists *lists, union workspace *space, struct side rows,
+                            struct side columns)
+{
+    int top = GB_LANE / 8;
+    int left = GB_LANE % 8;
+    float sums[LANE_ROWS][LANE_COLUMNS] = {};
+    for (int64_t first = 0; first < lists->dimensions; first += STAGED) {
+        __syncwarp();
+        stage(lists, space->staged[0], rows, first);
+        stage(lists, space->staged[1], columns, first);
+        __syncwarp();
+        int vectors = (int)least_of(STAGED / 4, (lists->dimensions - first + 3) / 4);
+        for (int v = 0; v < vectors; v++) {
+            float4 across[LANE_COLUMNS];
+            GB_UNROLL
+            for (int c = 0; c < LANE_COLUMNS; c++)
+                across[c] = space->staged[1][left + 8 * c][v];
+            GB_UNROLL
+            for (int r = 0; r < LANE_ROWS; r++) {
+                float4 row = space->staged[0][top + 4 * r][v];
+                GB_UNROLL
+                for (int c = 0; c < LANE_COLUMNS; c++)
+                    sums[r][c] = add_terms(sums[r][c], row, across[c]);
+            }
+        }
+    }
+    __syncwarp();
+    GB_UNROLL
+    for (int r = 0; r < LANE_ROWS; r++) {
+        GB_UNROLL
+        for (int c = 0; c < LANE_COLUMNS; c++)
+            space->distances[top + 4 * r][left + 8 * c] = bits_of_float(sums[r][c]);
+    }
+    __syncwarp();
+}
+
+GB_INLINE int64_t worst_of(const int64_t *held)
+{
+    int64_t worst = 0;
+    GB_UNROLL
+    for (int n = 0; n < LANE_ENTRIES; n++)
+        worst = most_of(worst, held[n]);
+    return lanes_max(worst);
+}
+
+GB_INLINE bool is_held(const int64_t *held, int64_t entry)
+{
+    bool found = false;
+    GB_UNROLL
+    for (int n = 0; n < LANE_ENTRIES; n++)
+        found |= (held[n] | 1) == entry;
+    return __any_sync(GB_ALL_LANES, found);
+}
+
+/* Offers one point the entries of the lanes in `waiting`. */
+GB_INLINE void offer(const struct lists *lists, uint32_t to, int64_t own_entry, uint32_t waiting)
+{
+    int64_t *list = lists->entries + (int64_t)to * lists->length + GB_LANE;
+    int64_t held[LANE_ENTRIES];
+    GB_UNROLL
+    for (int n = 0; n < LANE_ENTRIES; n++)
+        held[n] = GB_LANE + n * GB_LANES < lists->length ? __ldcg(list + n * GB_LANES) : -1;
+    int64_t worst = worst_of(held);
+    for (; waiting; waiting &= waiting - 1) {
+        int64_t entry = __shfl_sync(GB_ALL_LANES, own_entry, __ffs((int)waiting) - 1);
+        while (entry < worst && !is_held(held, entry)) {
+            GB_UNROLL
+            for (int n = 0; n < LANE_ENTRIES; n++) {
+                if (held[n] == worst) {
+                    auto seen = (int64_t)compare_and_swap(list + n * GB_LANES, 8, worst, entry);
+                    held[n] = seen == worst ? entry : seen;
+                }
+            }
+            worst = worst_of(held);
+        }
+    }
+    if (GB_LANE == 0)
+        lists->limits[to] = ENTRY_DISTANCE(worst);
+}
+
+/* Offers each of `takers` all of `givers`. The takers are the tile's columns if it is `turned`. */
+GB_INLINE void offer_tile(const struct lists *lists, const union workspace *space,
+                          struct group group, struct side takers, struct side givers, bool turned)
+{
+    uint32_t own_limit = __ldcg(lists->limits + takers.point);
+    int giver = givers.first + GB_LANE;
+    for (int t = 0; t < TILE && takers.first + t < group.count; t++) {
+        int taker = takers.first + t;
+        uint32_t distance = turned ? space->distances[GB_LANE][t] : space->distances[t][GB_LANE];
+        uint32_t limit = __shfl_sync(GB_ALL_LANES, own_limit, t);
+        bool paired = giver < group.count && giver != taker && min(giver, taker) < group.fresh;
+        uint32_t waiting = __ballot_sync(GB_ALL_LANES, paired && distance <= limit);
+        if (waiting)
+            offer(lists, __shfl_sync(GB_ALL_LANES, takers.point, t),
+                  ENTRY_OF(distance, givers.point), waiting);
+    }
+}
+
+/* Over the groups. */
+GB_KERNEL(embed_join, struct join_arguments)
+{
+    __shared__ union workspace spaces[WARP_KERNEL_THREADS / GB_LANES];
+    union workspace *space = &spaces[GB_WARP];
+    for (int64_t g = slice.first; g < slice.end; g++) {
+        struct group group = k->groups[g];
+        for (int top = 0; top < group.fresh; top += TILE) {
+            struct side rows = side_at(k, group, top);
+            for (int left = top; left < group.count; left += TILE) {
+                struct side columns = side_at(k, group, left);
+                measure_tile(&k->lists, space, rows, columns);
+                offer_tile(&k->lists, space, group, rows, columns, false);
+                if (left != top)
+                    offer_tile(&k->lists, space, group, columns, rows, true);
+            }
+        }
+    }
+}

@@ -1,0 +1,99 @@
+/* The second stage: from distances to a symmetric graph of strengths. */
+#include "common/embed_rows.h"
+#include "embed/stages.h"
+
+#include "ops/parts.h"
+
+/* x + y - x y, in a form that is symmetric to the bit and never exceeds 1. */
+static void fuzzy_or(float *z, const float *x, const float *y)
+{
+    *z = *x > *y ? *x + *y * (1 - *x) : *y + *x * (1 - *y);
+}
+
+static const char fuzzy_or_text[] = "void fuzzy_or(float *z, const float *x, const float *y)\n"
+                                    "{ *z = *x > *y ? *x + *y * (1 - *x) : *y + *x * (1 - *y); }";
+
+static struct turned_op built_in(const void *op)
+{
+    return (struct turned_op){.op = op};
+}
+
+static struct matrix plain_graph(struct job *job, struct matrix a)
+{
+    a = matrix_as(job, &a, SPARSE);
+    return matrix_expand_iso(job, &a);
+}
+
+static struct matrix times(struct job *job, const struct matrix *a, double factor)
+{
+    struct matrix scalar = matrix_of_value(job, FLOATS, &(float){(float)factor});
+    return matrix_apply(job, a, built_in(GrB_TIMES_FP32), &scalar);
+}
+
+struct matrix edges_above(struct job *job, const struct matrix *graph, float bound)
+{
+    struct matrix scalar = matrix_of_value(job, FLOATS, &bound);
+    return plain_graph(job, matrix_select(job, graph, built_in(GrB_VALUEGT_FP32), &scalar));
+}
+
+struct matrix strengths_of(struct job *job, const struct matrix *distances, double connectivity,
+                           int uncounted)
+{
+    struct matrix strengths = matrix_with_new_values(job, distances, FLOATS);
+    struct strength_arguments k = {(float)connectivity, uncounted};
+    int64_t length = distances->slots / larger(1, distances->height);
+    struct kernel kernel = kernel_for(job, distances->height, 16 * (length + 1));
+    kernel.a = distances;
+    kernel.c = &strengths;
+    LAUNCH(job, find_strengths, &kernel, distances->height, k);
+    return strengths;
+}
+
+struct matrix fuzzy_graph(struct job *job, const struct matrix *distances,
+                          const weft_umap_options *options)
+{
+    size_t scope = job_enter(job);
+    report_progress(job, options, WEFT_STAGE_FUZZY_GRAPH, 0);
+    struct op either = {.handle.kind = HANDLE_BINARY_OP,
+                        .shape = SHAPE_BINARY,
+                        .z = FLOATS,
+                        .x = FLOATS,
+                        .y = FLOATS,
+                        .function = (any_function *)fuzzy_or,
+                        .source = {"fuzzy_or", fuzzy_or_text, 0},
+                        .reads_x = true,
+                        .reads_y = true};
+    op_refresh(&either);
+    struct matrix a = strengths_of(job, distances, or_zero(options->local_connectivity), 1);
+    struct matrix turned = matrix_transpose(job, &a);
+    struct matrix graph = matrix_union(job, &a, &turned, (struct turned_op){.op = &either}, FLOATS);
+    double mix = or_zero(options->set_op_mix_ratio);
+    if (mix < 1) {
+        struct matrix both = matrix_intersection(job, &a, &turned, built_in(GrB_TIMES_FP32));
+        both = times(job, &both, 1 - mix);
+        graph = times(job, &graph, mix);
+        graph = matrix_union(job, &graph, &both, built_in(GrB_PLUS_FP32), FLOATS);
+    }
+    graph = edges_above(job, &graph, 0);
+    report_progress(job, options, WEFT_STAGE_FUZZY_GRAPH, 1);
+    return matrix_leave(job, scope, graph);
+}
+
+struct matrix undirected(struct job *job, const struct matrix *graph)
+{
+    size_t scope = job_enter(job);
+    struct matrix turned = matrix_transpose(job, graph);
+    struct matrix both = matrix_union(job, graph, &turned, built_in(GrB_MAX_FP32), FLOATS);
+    return matrix_leave(job, scope, edges_above(job, &both, 0));
+}
+
+struct matrix balanced(struct job *job, const struct matrix *graph)
+{
+    size_t scope = job_enter(job);
+    struct matrix c = matrix_with_new_values(job, graph, FLOATS);
+    struct balance_arguments k = {job_write(job, job_new(job, graph->height, sizeof(float)))};
+    struct kernel kernel = {.a = graph, .c = &c, .work = graph->slots + graph->height};
+    LAUNCH(job, find_strongest, &kernel, graph->height, k);
+    LAUNCH(job, balance_strengths, &kernel, graph->slots, k);
+    return matrix_leave(job, scope, c);
+}

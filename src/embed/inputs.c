@@ -1,0 +1,139 @@
+/* Between the user's objects and the matrices that the stages take, and between the two sides. */
+#include "common/embed_rows.h"
+#include "embed/stages.h"
+
+#include "api/entry.h"
+#include "base/thresholds.h"
+
+#include <string.h>
+
+GrB_Info check_input(struct object *object, const char *what)
+{
+    CHECK(check_handle(object, HANDLE_OBJECT, what));
+    const struct type *type = object->stored.type;
+    if (type->code > TYPE_FP64)
+        return fail(GrB_DOMAIN_MISMATCH, "%s has the type %s; it must be a real built-in type",
+                    what, type_name(type));
+    if (larger(object_height(object), object_width(object)) >= INT32_MAX)
+        return fail(GrB_INVALID_VALUE, "%s is %lld x %lld; both must be below 2^31 - 1", what,
+                    (long long)object_height(object), (long long)object_width(object));
+    return object_finish(object);
+}
+
+static void refuse_value(struct job *job, const struct matrix *a, int64_t slot, const char *what,
+                         const char *rule)
+{
+    float value = 0;
+    job_fetch(job, &value, a->values, (size_t)slot * sizeof value, sizeof value);
+    int64_t i = slot / a->width;
+    int64_t j = slot % a->width;
+    if (a->format == SPARSE) {
+        const int64_t *starts = on_host(job, a->starts);
+        const void *columns = on_host(job, a->columns);
+        if (!job_ok(job))
+            return;
+        for (i = 0; starts[i + 1] <= slot; i++)
+            continue;
+        j = a->wide ? ((const int64_t *)columns)[slot] : ((const uint32_t *)columns)[slot];
+    }
+    job_fail(job, GrB_INVALID_VALUE, "%s has %g in row %lld, column %lld; %s", what, value,
+             (long long)i, (long long)j, rule);
+}
+
+float checked_magnitude(struct job *job, const struct matrix *a, const char *what)
+{
+    size_t scope = job_enter(job);
+    struct survey survey = {0};
+    struct buffer *result = job_filled(job, 1, sizeof survey, 0);
+    struct survey_arguments k = {job_read(job, a->values), job_write(job, result)};
+    LAUNCH(job, survey_values, &(struct kernel){0}, a->slots, k);
+    job_fetch(job, &survey, result, 0, sizeof survey);
+    job_leave(job, scope, NULL, 0);
+    if (survey.not_finite)
+        refuse_value(job, a, a->slots - survey.not_finite, what,
+                     "values must be finite in single precision");
+    else if (survey.negative && a->format == SPARSE)
+        refuse_value(job, a, a->slots - survey.negative, what, "values must not be negative");
+    float largest;
+    memcpy(&largest, &(int32_t){(int32_t)survey.largest_bits}, sizeof largest);
+    return largest;
+}
+
+static struct matrix as_floats(struct job *job, struct matrix a)
+{
+    a = matrix_cast(job, &a, FLOATS);
+    return matrix_expand_iso(job, &a);
+}
+
+struct matrix table_of(struct job *job, struct object *object, const char *what)
+{
+    size_t scope = job_enter(job);
+    struct matrix a = operand_rows(job, (struct operand){object, false});
+    a.entries = matrix_count(job, &a);
+    if (a.width == 0)
+        job_fail(job, GrB_INVALID_VALUE, "%s has no columns", what);
+    else if (a.entries != matrix_area(&a))
+        job_fail(job, GrB_INVALID_VALUE,
+                 "%s is %lld x %lld but has %lld entries; it needs them all", what,
+                 (long long)a.height, (long long)a.width, (long long)a.entries);
+    a = as_floats(job, matrix_as(job, &a, FULL));
+    checked_magnitude(job, &a, what);
+    return matrix_leave(job, scope, a);
+}
+
+struct matrix graph_of(struct job *job, struct object *object, const char *what)
+{
+    size_t scope = job_enter(job);
+    struct matrix a = operand_rows(job, (struct operand){object, false});
+    if (a.height != a.width)
+        job_fail(job, GrB_DIMENSION_MISMATCH, "%s is %lld x %lld; it must be square", what,
+                 (long long)a.height, (long long)a.width);
+    struct matrix zero = matrix_of_value(job, &built_in_types[TYPE_INT64], &(int64_t){0});
+    a = matrix_select(job, &a, (struct turned_op){.op = (const struct op *)GrB_OFFDIAG}, &zero);
+    a = as_floats(job, matrix_as(job, &a, SPARSE));
+    checked_magnitude(job, &a, what);
+    return matrix_leave(job, scope, a);
+}
+
+struct object *object_of(struct job *job, const struct matrix *a)
+{
+    struct object *object = NULL;
+    if (!job_ok(job) || !job_check(job, object_new(&object, a->type, a->height, a->width)))
+        return NULL;
+    struct matrix stored = object->by_column ? matrix_transpose(job, a) : *a;
+    object_commit(job, object, &stored);
+    if (job_ok(job))
+        return object;
+    object_free(object);
+    return NULL;
+}
+
+struct buffer *host_buffer(struct job *job, int64_t count, size_t size)
+{
+    struct buffer *buffer = NULL;
+    if (job_ok(job))
+        job_check(job, buffer_new(&buffer, bytes_for(count, size), HOST));
+    return job_adopt(job, buffer);
+}
+
+void *on_host(struct job *job, struct buffer *buffer)
+{
+    if (!job_ok(job) || !job_check(job, buffer_bring(buffer, HOST, &job->report.bytes_copied)))
+        return NULL;
+    return buffer->copies[HOST];
+}
+
+struct matrix host_table(struct job *job, int64_t height, int64_t width)
+{
+    struct matrix table = matrix_new_dense(job, matrix_shape(NULL, height, width), FULL);
+    table.type = FLOATS;
+    table.values = host_buffer(job, table.slots, sizeof(float));
+    return table;
+}
+
+struct kernel kernel_for(const struct job *job, int64_t items, int64_t work_per_item)
+{
+    int64_t on_a_thread = larger(1, HOST_SLICE / larger(1, work_per_item));
+    return (struct kernel){.work = saturating_product(items, work_per_item),
+                           .slice_length = job->side == HOST ? on_a_thread : 32};
+}

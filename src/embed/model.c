@@ -1,0 +1,149 @@
+/* A model, and placing new points by it. */
+#include "embed/request.h"
+
+#include "api/entry.h"
+#include "base/memory.h"
+
+static void model_free(weft_umap_model *model)
+{
+    if (model && model->table)
+        object_free(model->table);
+    if (model && model->embedding)
+        object_free(model->embedding);
+    memory_free(model);
+}
+
+static struct matrix checked_table(struct job *job, const struct request *request)
+{
+    return table_of(job, request->table, "X");
+}
+
+static struct matrix checked_embedding(struct job *job, const struct request *request)
+{
+    return table_of(job, request->start, "Y");
+}
+
+static GrB_Info check_shapes(struct object *table, struct object *embedding)
+{
+    CHECK(check_input(table, "X"));
+    CHECK(check_input(embedding, "Y"));
+    long long points = object_height(table);
+    if (object_height(embedding) != points)
+        return fail(GrB_DIMENSION_MISMATCH, "X has %lld rows, but Y has %lld", points,
+                    (long long)object_height(embedding));
+    if (points < FEWEST_POINTS)
+        return fail(GrB_INVALID_VALUE, "a model needs at least %d points, and X has %lld",
+                    FEWEST_POINTS, points);
+    return GrB_SUCCESS;
+}
+
+GrB_Info model_new(weft_umap_model **model, struct object *table, struct object *embedding,
+                   const weft_umap_options *options)
+{
+    GrB_Info info;
+    CHECK(check_pointer(model, "the model"));
+    CHECK(check_shapes(table, embedding));
+    weft_umap_options kept = options ? *options : (weft_umap_options){0};
+    kept.n_components = (int)object_width(embedding);
+    kept.knn = kept.start = NULL;
+    kept.progress = NULL;
+    kept.progress_context = NULL;
+    weft_umap_model *made = memory_new_zeroed(sizeof *made);
+    if (!made)
+        return GrB_OUT_OF_MEMORY;
+    struct request request = {"weft_umap_model_new", checked_table, .table = table,
+                              .start = embedding};
+    TRY(options_complete(&made->options, &kept));
+    TRY(run_request((GrB_Matrix *)&made->table, &request));
+    request.body = checked_embedding;
+    TRY(run_request((GrB_Matrix *)&made->embedding, &request));
+    *model = made;
+    made = NULL;
+done:
+    model_free(made);
+    return info;
+}
+
+static GrB_Info forget(weft_umap_model **model)
+{
+    CHECK(check_pointer((const void *)model, "the model"));
+    model_free(*model);
+    *model = NULL;
+    return GrB_SUCCESS;
+}
+
+static GrB_Info contents(GrB_Matrix *X, GrB_Matrix *Y, weft_umap_options *options,
+                         const weft_umap_model *model)
+{
+    struct object *table = NULL;
+    struct object *embedding = NULL;
+    CHECK(check_pointer(model, "the model"));
+    if (X)
+        CHECK(object_duplicate(&table, model->table));
+    GrB_Info info = Y ? object_duplicate(&embedding, model->embedding) : GrB_SUCCESS;
+    if (info != GrB_SUCCESS && table)
+        object_free(table);
+    CHECK(info);
+    if (X)
+        *X = (GrB_Matrix)table;
+    if (Y)
+        *Y = (GrB_Matrix)embedding;
+    if (options)
+        *options = model->options;
+    return GrB_SUCCESS;
+}
+
+static struct matrix place_queries(struct job *job, const struct request *request)
+{
+    if (object_height(request->table) == 0)
+        return matrix_empty(job, matrix_shape(FLOATS, 0, request->options.n_components));
+    struct matrix queries = table_of(job, request->table, "X");
+    struct matrix table = operand_rows(job, (struct operand){request->model->table, false});
+    struct matrix embedding = operand_rows(job, (struct operand){request->model->embedding, false});
+    struct matrix distances = nearest_in_table(job, &table, &queries, &request->options);
+    return place_among(job, &distances, &embedding, &request->options);
+}
+
+static GrB_Info transform(GrB_Matrix *Y, const weft_umap_model *model, struct object *queries,
+                          weft_embed_progress *progress, void *progress_context)
+{
+    CHECK(check_pointer((const void *)Y, "the result"));
+    CHECK(check_pointer(model, "the model"));
+    CHECK(check_input(queries, "X"));
+    if (object_width(queries) != object_width(model->table))
+        return fail(GrB_DIMENSION_MISMATCH, "X has %lld columns, but the model's points have %lld",
+                    (long long)object_width(queries), (long long)object_width(model->table));
+    struct request request = {.name = "weft_umap_transform",
+                              .body = place_queries,
+                              .options = model->options,
+                              .points = object_height(model->table),
+                              .table = queries,
+                              .model = model};
+    request.options.progress = progress;
+    request.options.progress_context = progress_context;
+    return run_request(Y, &request);
+}
+
+GrB_Info weft_umap_model_new(weft_umap_model **model, GrB_Matrix X, GrB_Matrix Y,
+                             const weft_umap_options *options)
+{
+    return ENTER(NULL, model_new(model, (struct object *)X, (struct object *)Y, options));
+}
+
+GrB_Info weft_umap_model_free(weft_umap_model **model)
+{
+    /* It keeps the message of a failure that the caller is cleaning up after. */
+    return model && !*model ? GrB_SUCCESS : ENTER(NULL, forget(model));
+}
+
+GrB_Info weft_umap_model_contents(GrB_Matrix *X, GrB_Matrix *Y, weft_umap_options *options,
+                                  const weft_umap_model *model)
+{
+    return ENTER(NULL, contents(X, Y, options, model));
+}
+
+GrB_Info weft_umap_transform(GrB_Matrix *Y, const weft_umap_model *model, GrB_Matrix X,
+                             weft_embed_progress *progress, void *progress_context)
+{
+    return ENTER(NULL, transform(Y, model, (struct object *)X, progress, progress_context));
+}

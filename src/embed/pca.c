@@ -1,0 +1,184 @@
+/* Principal components by subspace iteration. The covariance is never formed: a round multiplies by
+ * the centred table and then by its transpose. The axes are few, and live on the host. */
+#include "embed/ritz.h"
+#include "embed/stages.h"
+
+#include "base/random.h"
+
+#include <math.h>
+#include <string.h>
+
+#define TOLERANCE 1e-3 /* of a residual, as a share of its variance */
+
+enum { CHUNK_ROWS = 256 };
+
+struct pca {
+    struct job *job;
+    struct projection_arguments k; /* but for its axes */
+    struct buffer *block;
+    double *mean;
+    double *axes;   /* [dimensions + 1][width] */
+    double *images; /* the covariance times the axes */
+    struct ritz_problem problem;
+};
+
+/* The block becomes the table times the axes, plus their last row. */
+static void project(const struct pca *pca)
+{
+    struct projection_arguments k = pca->k;
+    size_t bytes = bytes_for((k.dimensions + 1) * k.width, sizeof(double));
+    k.axes = job_read(pca->job, job_copy_in(pca->job, pca->axes, bytes));
+    int64_t panels = k.points * k.width / BLOCK_PANEL;
+    struct kernel kernel = kernel_for(pca->job, panels, k.dimensions);
+    LAUNCH(pca->job, project_table, &kernel, panels, k);
+}
+
+/* The images become the table's transpose times that block. */
+static void project_and_back(const struct pca *pca)
+{
+    struct job *job = pca->job;
+    size_t scope = job_enter(job);
+    project(pca);
+    struct projection_arguments k = pca->k;
+    int64_t length = k.dimensions * k.width;
+    int64_t chunks[] = {0, divide_up(k.points, k.chunk_rows)};
+    k.shares = job_write(job, job_new(job, saturating_product(chunks[1], length), sizeof(double)));
+    int64_t panels = chunks[1] * length / BLOCK_PANEL;
+    struct kernel kernel = kernel_for(job, panels, smaller(k.points, k.chunk_rows));
+    LAUNCH(job, project_back, &kernel, panels, k);
+    struct buffer *totals = job_new(job, length, sizeof(double));
+    struct total_arguments sum = {job_read(job, job_copy_in(job, chunks, sizeof chunks)), k.shares,
+                                  job_write(job, totals), length};
+    LAUNCH(job, total_chunks, &kernel, length, sum);
+    job_fetch(job, pca->images, totals, 0, bytes_for(length, sizeof(double)));
+    job_leave(job, scope, NULL, 0);
+}
+
+static void find_mean(const struct pca *pca)
+{
+    int64_t length = pca->k.dimensions * pca->k.width;
+    memset(pca->axes, 0, bytes_for(length + pca->k.width, sizeof(double)));
+    pca->axes[length] = 1;
+    project_and_back(pca);
+    for (int64_t r = 0; r < pca->k.dimensions && job_ok(pca->job); r++)
+        pca->mean[r] = pca->images[r * pca->k.width] / (double)pca->k.points;
+}
+
+/* Scales each axis to length 1, and sets the last row to what centres the points along it. */
+static void finish_axes(const struct pca *pca)
+{
+    int64_t width = pca->k.width;
+    for (int64_t c = 0; c < width; c++) {
+        double length = 0;
+        double offset = 0;
+        for (int64_t r = 0; r < pca->k.dimensions; r++)
+            length = hypot(length, pca->axes[r * width + c]);
+        for (int64_t r = 0; r < pca->k.dimensions; r++) {
+            pca->axes[r * width + c] /= length > 0 ? length : 1;
+            offset -= pca->axes[r * width + c] * pca->mean[r];
+        }
+        pca->axes[pca->k.dimensions * width + c] = offset;
+    }
+}
+
+/* The covariance is negated, so that the greatest variance comes first. */
+static void find_grams(const struct pca *pca, double *grams)
+{
+    int64_t width = pca->k.width;
+    int64_t area = width * width;
+    memset(grams, 0, bytes_for(GRAMS * area, sizeof(double)));
+    for (int64_t r = 0; r < pca->k.dimensions; r++) {
+        const double *axes = pca->axes + r * width;
+        const double *images = pca->images + r * width;
+        for (int64_t cell = 0; cell < area; cell++) {
+            grams[GRAM_PLAIN * area + cell] += axes[cell / width] * axes[cell % width];
+            grams[GRAM_MIXED * area + cell] -= axes[cell / width] * images[cell % width];
+            grams[GRAM_IMAGES * area + cell] += images[cell / width] * images[cell % width];
+        }
+    }
+}
+
+/* The axes become `vectors`, which may be the axes, times the rotation. */
+static void rotate_into_axes(const struct pca *pca, const double *vectors)
+{
+    int64_t width = pca->k.width;
+    double *row = pca->problem.scratch;
+    for (int64_t r = 0; r < pca->k.dimensions; r++) {
+        memset(row, 0, bytes_for(width, sizeof *row));
+        for (int64_t cell = 0; cell < width * width; cell++)
+            row[cell % width] += vectors[r * width + cell / width] * pca->problem.rotation[cell];
+        memcpy(pca->axes + r * width, row, bytes_for(width, sizeof *row));
+    }
+    finish_axes(pca);
+}
+
+static bool has_converged(const struct ritz_problem *problem, int wanted)
+{
+    for (int c = 0; c < wanted; c++)
+        if (problem->residuals[c] > TOLERANCE * fabs(problem->values[c]))
+            return false;
+    return true;
+}
+
+static void iterate(struct pca *pca, int rounds, const weft_umap_options *options)
+{
+    struct job *job = pca->job;
+    int64_t width = pca->k.width;
+    double *grams = host_array(job, (GRAMS + RITZ_SCRATCH + 2) * width * width, sizeof(double));
+    if (!job_ok(job))
+        return;
+    double *rotation = grams + (GRAMS + RITZ_SCRATCH) * width * width;
+    pca->problem = (struct ritz_problem){.width = width,
+                                         .most_rank = pca->k.dimensions,
+                                         .grams = grams,
+                                         .scratch = grams + GRAMS * width * width,
+                                         .rotation = rotation,
+                                         .values = rotation + width * width,
+                                         .residuals = rotation + width * width + width};
+    uint32_t stream = stream_for(options, FOR_BLOCK, 1);
+    for (int64_t p = 0; p < pca->k.dimensions * width; p++)
+        pca->axes[p] = (double)(int64_t)random_at(stream, (uint64_t)p);
+    finish_axes(pca);
+    for (bool last = false; !last; rounds--) {
+        project_and_back(pca);
+        if (!job_ok(job))
+            return;
+        find_grams(pca, grams);
+        rayleigh_ritz(&pca->problem);
+        last = rounds == 1 || has_converged(&pca->problem, options->n_components);
+        rotate_into_axes(pca, last ? pca->axes : pca->images);
+    }
+}
+
+struct matrix principal_components(struct job *job, const struct matrix *table, int rounds,
+                                   const weft_umap_options *options)
+{
+    struct matrix result = host_table(job, table->height, options->n_components);
+    size_t scope = job_enter(job);
+    int64_t width = block_width_for(options->n_components);
+    struct pca pca = {.job = job,
+                      .block = job_new(job, table->height * width, sizeof(double)),
+                      .mean = host_array(job, table->width, sizeof(double)),
+                      .axes = host_array(job, (table->width + 1) * width, sizeof(double)),
+                      .images = host_array(job, table->width * width, sizeof(double))};
+    pca.k = (struct projection_arguments){.table = job_read(job, table->values),
+                                          .points = table->height,
+                                          .dimensions = table->width,
+                                          .width = width,
+                                          .block = job_write(job, pca.block),
+                                          .chunk_rows = CHUNK_ROWS * width / BLOCK_PANEL};
+    if (!job_ok(job))
+        return result;
+    find_mean(&pca);
+    iterate(&pca, rounds, options);
+    project(&pca);
+    const double *block = on_host(job, pca.block);
+    float *values = on_host(job, result.values);
+    /* Only proportions matter, and at full size a rotated point might be too long for a float. */
+    for (int64_t i = 0; i < result.height && values; i++)
+        for (int64_t c = 0; c < result.width; c++)
+            values[i * result.width + c] =
+                (float)(block[i * width + c] / (double)(2 * table->width));
+    job_leave(job, scope, NULL, 0);
+    return result;
+}

@@ -1,0 +1,134 @@
+/* The stages of an embedding, as functions on a job's matrices. A table or an embedding is full,
+ * and a graph is sparse; all hold floats, and none is iso. Options have been through
+ * options_complete. */
+#ifndef EMBED_STAGES_H
+#define EMBED_STAGES_H
+
+#include "matrix/launch.h"
+#include "matrix/object.h"
+#include "weft/embed.h"
+
+#define FLOATS (&built_in_types[TYPE_FP32])
+#define DOUBLES (&built_in_types[TYPE_FP64])
+
+enum { FEWEST_POINTS = 3 };
+
+/* options.c */
+
+/* Checks the options and fills in the defaults, but for n_epochs. WEFT_ZERO stays as it is. */
+GrB_Info options_complete(weft_umap_options *options, const weft_umap_options *given);
+
+static inline double or_zero(double option)
+{
+    return option < 0 ? 0 : option;
+}
+
+enum purpose { FOR_FOREST, FOR_GROUPS, FOR_SAMPLE, FOR_BLOCK, FOR_START, FOR_NOISE, FOR_EPOCH };
+
+/* A random stream for one use of the seed. */
+uint32_t stream_for(const weft_umap_options *options, enum purpose purpose, int64_t number);
+
+/* Tells the callback, and fails the job if that cancels. */
+void report_progress(struct job *job, const weft_umap_options *options, weft_embed_stage stage,
+                     double done);
+
+/* curve.c */
+
+GrB_Info fit_curve(double *a, double *b, double min_dist, double spread);
+
+/* inputs.c: `what` names an argument, for messages. */
+
+/* Checks the handle, that its type is real and its size within bounds, and finishes it. */
+GrB_Info check_input(struct object *object, const char *what);
+
+/* Each fails unless the values are finite; a graph's must not be negative, and lose its diagonal.
+ */
+struct matrix table_of(struct job *job, struct object *object, const char *what);
+struct matrix graph_of(struct job *job, struct object *object, const char *what);
+
+/* Returns the greatest magnitude in a table or a graph, and fails as those two do. */
+float checked_magnitude(struct job *job, const struct matrix *a, const char *what);
+
+/* A new object that shares a matrix, or NULL if the job has failed. */
+struct object *object_of(struct job *job, const struct matrix *a);
+
+/* Memory on the host that the job owns. It goes to the job's side when a kernel first reads it. */
+struct buffer *host_buffer(struct job *job, int64_t count, size_t size);
+
+/* The host's copy, or NULL if the job has failed. Write it only before any kernel has read it. */
+void *on_host(struct job *job, struct buffer *buffer);
+
+static inline void *host_array(struct job *job, int64_t count, size_t size)
+{
+    return on_host(job, host_buffer(job, count, size));
+}
+
+/* A table whose values are yet to be written on the host. */
+struct matrix host_table(struct job *job, int64_t height, int64_t width);
+
+/* For steps whose items are rows or other large pieces, and which need no algebra. */
+struct kernel kernel_for(const struct job *job, int64_t items, int64_t work_per_item);
+
+/* neighbours.c */
+
+struct matrix nearest_neighbours(struct job *job, const struct matrix *table,
+                                 const weft_umap_options *options);
+
+/* The distances from each query to its n_neighbors nearest in the table. */
+struct matrix nearest_in_table(struct job *job, const struct matrix *table,
+                               const struct matrix *queries, const weft_umap_options *options);
+
+/* By sums of squares or of magnitudes. With no queries, each point finds the others. */
+struct matrix exact_search(struct job *job, const struct matrix *points,
+                           const struct matrix *queries, int64_t wanted, bool manhattan);
+
+/* descent.c: false if an exact search is the better way to the promised recall. */
+
+bool search_by_descent(struct job *job, struct matrix *found, const struct matrix *points,
+                       int64_t wanted, const weft_umap_options *options);
+
+/* fuzzy.c */
+
+/* `uncounted` is 1 if a row leaves out the point itself. */
+struct matrix strengths_of(struct job *job, const struct matrix *distances, double connectivity,
+                           int uncounted);
+struct matrix fuzzy_graph(struct job *job, const struct matrix *distances,
+                          const weft_umap_options *options);
+
+/* The edges that are stronger than a bound. */
+struct matrix edges_above(struct job *job, const struct matrix *graph, float bound);
+
+/* The stronger of each pair of directions, with no zeros. */
+struct matrix undirected(struct job *job, const struct matrix *graph);
+
+/* Rescales a symmetric graph so that every vertex has an edge of strength 1, as a fuzzy one has. */
+struct matrix balanced(struct job *job, const struct matrix *graph);
+
+/* pca.c: the points' first n_components principal components, as far as `rounds` get towards them.
+ */
+
+struct matrix principal_components(struct job *job, const struct matrix *table, int rounds,
+                                   const weft_umap_options *options);
+
+/* spectral.c: the graph is symmetric, and `table` may be NULL. A start need not converge. */
+
+struct matrix spectral_embedding(struct job *job, const struct matrix *graph,
+                                 const struct matrix *table, bool is_start,
+                                 const weft_umap_options *options);
+
+/* start.c: any of the three matrices may be NULL, unless the options need it. */
+
+struct matrix starting_positions(struct job *job, const struct matrix *graph,
+                                 const struct matrix *table, const struct matrix *given,
+                                 const weft_umap_options *options);
+
+/* layout.c */
+
+struct matrix lay_out(struct job *job, const struct matrix *graph, const struct matrix *start,
+                      const weft_umap_options *options);
+
+/* Places new points, given their distances to points that are embedded already. */
+struct matrix place_among(struct job *job, const struct matrix *distances,
+                          const struct matrix *embedding, const weft_umap_options *options);
+
+#endif

@@ -1,0 +1,184 @@
+/* The entry points of the stages, and of the whole. */
+#include "embed/request.h"
+
+#include "api/entry.h"
+
+/* The arguments that a call takes. A call that takes an option's matrix checks it too. */
+enum needs { NEEDS_TABLE = 1, NEEDS_GRAPH = 2, TAKES_KNN = 4, TAKES_START = 8, NEEDS_START = 16 };
+
+static struct matrix graph_for_layout(struct job *job, const struct request *request)
+{
+    size_t scope = job_enter(job);
+    struct matrix graph = graph_of(job, request->graph, "the graph");
+    return matrix_leave(job, scope, undirected(job, &graph));
+}
+
+static struct matrix start_for(struct job *job, const struct request *request,
+                               const struct matrix *graph, const struct matrix *table)
+{
+    if (!request->start)
+        return starting_positions(job, graph, table, NULL, &request->options);
+    struct matrix given = table_of(job, request->start, "the start");
+    return starting_positions(job, graph, table, &given, &request->options);
+}
+
+static struct matrix embed_table(struct job *job, const struct request *request)
+{
+    struct matrix table = table_of(job, request->table, "X");
+    size_t scope = job_enter(job);
+    struct matrix distances = request->graph ? graph_of(job, request->graph, "the kNN graph")
+                                             : nearest_neighbours(job, &table, &request->options);
+    struct matrix graph = matrix_leave(job, scope, fuzzy_graph(job, &distances, &request->options));
+    struct matrix start = start_for(job, request, &graph, &table);
+    return lay_out(job, &graph, &start, &request->options);
+}
+
+static struct matrix embed_graph(struct job *job, const struct request *request)
+{
+    struct matrix graph = graph_for_layout(job, request);
+    graph = balanced(job, &graph);
+    struct matrix start = start_for(job, request, &graph, NULL);
+    return lay_out(job, &graph, &start, &request->options);
+}
+
+static struct matrix only_neighbours(struct job *job, const struct request *request)
+{
+    struct matrix table = table_of(job, request->table, "X");
+    return nearest_neighbours(job, &table, &request->options);
+}
+
+static struct matrix only_fuzzy_graph(struct job *job, const struct request *request)
+{
+    struct matrix distances = graph_of(job, request->graph, "D");
+    return fuzzy_graph(job, &distances, &request->options);
+}
+
+static struct matrix only_start(struct job *job, const struct request *request)
+{
+    struct matrix graph = request->graph ? graph_for_layout(job, request) : (struct matrix){0};
+    struct matrix table = request->table ? table_of(job, request->table, "X") : (struct matrix){0};
+    return start_for(job, request, request->graph ? &graph : NULL, request->table ? &table : NULL);
+}
+
+static struct matrix only_layout(struct job *job, const struct request *request)
+{
+    struct matrix graph = graph_for_layout(job, request);
+    struct matrix start = table_of(job, request->start, "the start");
+    return lay_out(job, &graph, &start, &request->options);
+}
+
+static struct matrix only_eigenvectors(struct job *job, const struct request *request)
+{
+    const weft_umap_options *options = &request->options;
+    if (request->points <= options->n_components)
+        job_fail(job, GrB_INVALID_VALUE, "a graph of %lld vertices has no %d eigenvectors to give",
+                 (long long)request->points, options->n_components);
+    report_progress(job, options, WEFT_STAGE_START, 0);
+    struct matrix graph = graph_for_layout(job, request);
+    struct matrix embedding = spectral_embedding(job, &graph, NULL, false, options);
+    report_progress(job, options, WEFT_STAGE_START, 1);
+    return embedding;
+}
+
+/* The first input sets the number of points, and the others must agree. */
+static GrB_Info take_input(struct request *request, struct object *object, bool needed,
+                           const char *what)
+{
+    if (!object && !needed)
+        return GrB_SUCCESS;
+    CHECK(check_input(object, what));
+    long long rows = object_height(object);
+    if (request->points && rows != request->points)
+        return fail(GrB_DIMENSION_MISMATCH, "%s has %lld rows, but there are %lld points", what,
+                    rows, (long long)request->points);
+    if (rows < FEWEST_POINTS)
+        return fail(GrB_INVALID_VALUE, "%s has %lld row%s; an embedding needs at least %d", what,
+                    rows, rows == 1 ? "" : "s", FEWEST_POINTS);
+    request->points = rows;
+    return GrB_SUCCESS;
+}
+
+static GrB_Info check_start(const struct request *request)
+{
+    const weft_umap_options *options = &request->options;
+    if (request->start && object_width(request->start) != options->n_components)
+        return fail(GrB_DIMENSION_MISMATCH, "the start has %lld columns, but n_components is %d",
+                    (long long)object_width(request->start), options->n_components);
+    if (!request->start && options->init == WEFT_INIT_PCA && !request->table)
+        return fail(GrB_INVALID_VALUE, "a start by PCA needs a table, and there is only a graph");
+    return GrB_SUCCESS;
+}
+
+static GrB_Info embed(GrB_Matrix *result, struct request request, unsigned needs,
+                      const weft_umap_options *given)
+{
+    CHECK(check_pointer(result, "the result"));
+    CHECK(options_complete(&request.options, given));
+    if (needs & TAKES_KNN)
+        request.graph = (struct object *)request.options.knn;
+    if (needs & TAKES_START)
+        request.start = (struct object *)request.options.start;
+    CHECK(take_input(&request, request.table, needs & NEEDS_TABLE, "X"));
+    CHECK(take_input(&request, request.graph, needs & NEEDS_GRAPH, "the graph"));
+    CHECK(take_input(&request, request.start, needs & NEEDS_START, "the start"));
+    if (needs & (TAKES_START | NEEDS_START))
+        CHECK(check_start(&request));
+    return run_request(result, &request);
+}
+
+#define EMBED(result, stages, needs, ...) \
+    ENTER(NULL, embed(result, (struct request){__func__, stages, __VA_ARGS__}, needs, options))
+
+GrB_Info weft_umap(GrB_Matrix *Y, GrB_Matrix X, const weft_umap_options *options)
+{
+    return EMBED(Y, embed_table, NEEDS_TABLE | TAKES_KNN | TAKES_START,
+                 .table = (struct object *)X);
+}
+
+GrB_Info weft_umap_of_graph(GrB_Matrix *Y, GrB_Matrix A, const weft_umap_options *options)
+{
+    return EMBED(Y, embed_graph, NEEDS_GRAPH | TAKES_START, .graph = (struct object *)A);
+}
+
+GrB_Info weft_umap_neighbors(GrB_Matrix *D, GrB_Matrix X, const weft_umap_options *options)
+{
+    return EMBED(D, only_neighbours, NEEDS_TABLE, .table = (struct object *)X);
+}
+
+GrB_Info weft_umap_fuzzy_graph(GrB_Matrix *G, GrB_Matrix D, const weft_umap_options *options)
+{
+    return EMBED(G, only_fuzzy_graph, NEEDS_GRAPH, .graph = (struct object *)D);
+}
+
+GrB_Info weft_umap_start(GrB_Matrix *Y, GrB_Matrix G, GrB_Matrix X,
+                         const weft_umap_options *options)
+{
+    bool spectral = !options || (options->init == WEFT_INIT_SPECTRAL && !options->start);
+    bool has_points = X || (options && options->start);
+    return EMBED(Y, only_start, TAKES_START | (spectral || !has_points ? NEEDS_GRAPH : 0),
+                 .table = (struct object *)X, .graph = (struct object *)G);
+}
+
+GrB_Info weft_umap_layout(GrB_Matrix *Y, GrB_Matrix G, GrB_Matrix start,
+                          const weft_umap_options *options)
+{
+    return EMBED(Y, only_layout, NEEDS_GRAPH | NEEDS_START, .graph = (struct object *)G,
+                 .start = (struct object *)start);
+}
+
+GrB_Info weft_spectral_embedding(GrB_Matrix *Y, GrB_Matrix A, const weft_umap_options *options)
+{
+    return EMBED(Y, only_eigenvectors, NEEDS_GRAPH, .graph = (struct object *)A);
+}
+
+static GrB_Info curve(double *a, double *b, double min_dist, double spread)
+{
+    CHECK(check_pointer(a, "a"));
+    CHECK(check_pointer(b, "b"));
+    return fit_curve(a, b, min_dist, spread);
+}
+
+GrB_Info weft_umap_curve(double *a, double *b, double min_dist, double spread)
+{
+    return ENTER(NULL, curve(a, b, min_dist, spread));
+}
