@@ -1,5 +1,4 @@
-/* Writing a matrix's entries as lines of text, for Matrix Market and for edge lists. All threads
- * format a round of slices, and then one writes them in order. */
+/* Writing a matrix's entries as lines of text, for Matrix Market and for edge lists. */
 #include "weft/io.h"
 
 #include "api/entry.h"
@@ -8,9 +7,8 @@
 #include "io/market/market.h"
 #include "io/output.h"
 #include "io/text/values.h"
-#include "runtime/cpu/threads.h"
 
-enum { MAX_VALUE_COLUMNS = 32, ROUND_SLICES = 64, SLICE_BYTES = 1 << 18 };
+enum { MAX_VALUE_COLUMNS = 32 };
 
 struct writing {
     weft_output *output;
@@ -24,12 +22,6 @@ struct writing {
     const uint64_t *indices[2];
     struct matrix columns[MAX_VALUE_COLUMNS];
     const char *values[MAX_VALUE_COLUMNS];
-
-    int64_t slice_entries;
-    size_t slice_bytes;
-    int64_t first; /* entry of this round */
-    char *text;
-    size_t *lengths;
 };
 
 /* Names are always quoted, so that none is taken for a comment or a separator. */
@@ -59,28 +51,22 @@ static uint64_t vertex_in(const struct writing *writing, int column, int64_t k)
     return (uint64_t)vertex;
 }
 
-static void format_slice(const void *context, int64_t slice, int worker)
+static char *format_entry(char *to, const void *context, int64_t k)
 {
-    (void)worker;
     const struct writing *writing = context;
     char separator = writing->names ? ',' : ' ';
-    char *start = writing->text + (size_t)slice * writing->slice_bytes;
-    char *to = start;
-    int64_t first = writing->first + slice * writing->slice_entries;
-    for (int64_t k = first; k < smaller(writing->entries, first + writing->slice_entries); k++) {
-        to = format_id(to, writing->ids, writing->indices[0][k]);
+    to = format_id(to, writing->ids, writing->indices[0][k]);
+    *to++ = separator;
+    to = format_id(to, writing->ids, writing->indices[1][k]);
+    for (int column = 0; column < writing->column_count; column++) {
         *to++ = separator;
-        to = format_id(to, writing->ids, writing->indices[1][k]);
-        for (int column = 0; column < writing->column_count; column++) {
-            *to++ = separator;
-            to = writing->holds_vertices[column]
-                     ? format_id(to, writing->ids, vertex_in(writing, column, k))
-                     : format_value(to, writing->columns[column].type, value_in(writing, column, k),
-                                    separator);
-        }
-        *to++ = '\n';
+        to = writing->holds_vertices[column]
+                 ? format_id(to, writing->ids, vertex_in(writing, column, k))
+                 : format_value(to, writing->columns[column].type, value_in(writing, column, k),
+                                separator);
     }
-    writing->lengths[slice] = (size_t)(to - start);
+    *to++ = '\n';
+    return to;
 }
 
 static size_t longest_line(const struct writing *writing)
@@ -93,26 +79,6 @@ static size_t longest_line(const struct writing *writing)
     for (int column = 0; column < writing->column_count; column++)
         chars += 1 + (size_t)(writing->holds_vertices[column] ? id_chars : MAX_VALUE_CHARS);
     return chars;
-}
-
-static void write_lines(struct job *job, struct writing *writing)
-{
-    size_t lengths[ROUND_SLICES];
-    size_t line_bytes = longest_line(writing);
-    writing->slice_entries = larger(1, (int64_t)(SLICE_BYTES / line_bytes));
-    writing->slice_bytes = (size_t)writing->slice_entries * line_bytes;
-    int64_t slices = smaller(ROUND_SLICES, divide_up(writing->entries, writing->slice_entries));
-    writing->text = job_write(job, job_new(job, slices, writing->slice_bytes));
-    writing->lengths = lengths;
-    for (; writing->first < writing->entries && job_ok(job);
-         writing->first += slices * writing->slice_entries) {
-        run_tasks(format_slice, writing, slices, threads_for(8 * writing->entries));
-        for (int64_t k = 0; k < slices && job_ok(job); k++)
-            job_check(job,
-                      output_write(writing->output,
-                                   writing->text + (size_t)k * writing->slice_bytes, lengths[k]));
-    }
-    writing->lengths = NULL;
 }
 
 static void list_column(struct job *job, struct writing *writing, int column)
@@ -201,7 +167,9 @@ static void write_file(struct job *job, void *context)
     job_check(job, header.failed ? fail(GrB_OUT_OF_MEMORY, "out of host memory")
                                  : output_write(writing->output, header.chars, header.length));
     text_free(&header);
-    write_lines(job, writing);
+    if (job_ok(job))
+        job_check(job, output_rows(writing->output, writing->entries, longest_line(writing),
+                                   format_entry, writing));
 }
 
 static GrB_Info check_matrix(struct object *object, const weft_ids *ids)

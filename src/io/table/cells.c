@@ -91,3 +91,10 @@ struct line_shape shape_of(struct span line, char separator)
     }
     return shape;
 }
+
+bool may_be_number(struct span text)
+{
+    double value;
+    return parse_cell(text, '.', &value) == CELL_NUMBER ||
+           parse_cell(text, ',', &value) == CELL_NUMBER;
+}

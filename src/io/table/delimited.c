@@ -22,8 +22,8 @@ bool is_table_comment(const struct table_layout *layout, struct span line)
 {
     if (!is_comment(line))
         return span_is(line, "\032");
-    return !layout->opens_with_text || layout->separator == ANY_BLANKS ||
-           shape_of(line, layout->separator).count < larger(2, layout->width);
+    return !layout->opens_with_text || layout->separator == ANY_BLANKS || span_length(line) < 2 ||
+           line.at[1] == ' ' || shape_of(line, layout->separator).count < larger(2, layout->width);
 }
 
 static int refuse_ragged(const struct table_layout *layout, struct span line)

@@ -21,6 +21,9 @@ enum cell { CELL_MISSING, CELL_NUMBER, CELL_TEXT };
 /* A number may have its thousands parted, as in 12,345.6 or 12 345,6. A missing one is NaN. */
 enum cell parse_cell(struct span text, char mark, double *value);
 
+/* Under either decimal mark. */
+bool may_be_number(struct span text);
+
 struct line_shape {
     int count;  /* of fields; 0, with the message set, if their quotes are unsound */
     int filled; /* up to the last that is not empty */

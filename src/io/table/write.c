@@ -1,5 +1,4 @@
-/* Writing a table's rows as text, PLY or NPY. All threads format a round of slices, and then one
- * writes them in order. */
+/* Writing a table's rows as text, PLY or NPY. */
 #include "io/table/table.h"
 
 #include "api/entry.h"
@@ -7,12 +6,11 @@
 #include "base/text.h"
 #include "io/output.h"
 #include "io/text/values.h"
-#include "runtime/cpu/threads.h"
 
 #include <math.h>
 #include <stdio.h>
 
-enum { ROUND_SLICES = 64, SLICE_BYTES = 1 << 18, NPY_ALIGNMENT = 64 };
+enum { NPY_ALIGNMENT = 64 };
 
 struct writing {
     const weft_table *table;
@@ -20,12 +18,6 @@ struct writing {
     int64_t count;
     char separator;            /* of text, and else 0 */
     const struct type *common; /* of an NPY file's values, and else NULL */
-
-    int64_t slice_rows;
-    size_t slice_bytes;
-    int64_t first; /* row of this round */
-    char *bytes;
-    size_t *lengths;
 };
 
 static bool is_long_integer(const struct type *type)
@@ -82,20 +74,14 @@ static char *format_cell(char *to, const struct writing *writing, const weft_col
     return mempcpy(to, &stored, type->size);
 }
 
-static void format_slice(const void *context, int64_t slice, int worker)
+static char *format_row(char *to, const void *context, int64_t k)
 {
-    (void)worker;
     const struct writing *writing = context;
-    char *start = writing->bytes + (size_t)slice * writing->slice_bytes;
-    char *to = start;
-    int64_t first = writing->first + slice * writing->slice_rows;
-    for (int64_t k = first; k < smaller(writing->count, first + writing->slice_rows); k++) {
-        for (int column = 0; column < writing->table->column_count; column++)
-            to = format_cell(to, writing, &writing->table->columns[column], row_at(writing, k));
-        if (writing->separator)
-            to[-1] = '\n';
-    }
-    writing->lengths[slice] = (size_t)(to - start);
+    for (int column = 0; column < writing->table->column_count; column++)
+        to = format_cell(to, writing, &writing->table->columns[column], row_at(writing, k));
+    if (writing->separator)
+        to[-1] = '\n';
+    return to;
 }
 
 static size_t longest_row(const struct writing *writing)
@@ -111,28 +97,6 @@ static size_t longest_row(const struct writing *writing)
         bytes += (size_t)chars + 1;
     }
     return bytes;
-}
-
-static GrB_Info write_rows(weft_output *output, struct writing writing)
-{
-    size_t lengths[ROUND_SLICES];
-    size_t row_bytes = longest_row(&writing);
-    writing.slice_rows = larger(1, divide_up(SLICE_BYTES, larger(1, (int64_t)row_bytes)));
-    writing.slice_bytes = (size_t)writing.slice_rows * row_bytes;
-    int64_t slices = smaller(ROUND_SLICES, divide_up(writing.count, writing.slice_rows));
-    writing.bytes = memory_new(bytes_for(slices, writing.slice_bytes));
-    writing.lengths = lengths;
-    GrB_Info info = writing.bytes ? GrB_SUCCESS : GrB_OUT_OF_MEMORY;
-    for (; writing.first < writing.count && info == GrB_SUCCESS;
-         writing.first += slices * writing.slice_rows) {
-        run_tasks(format_slice, &writing, slices,
-                  threads_for(saturating_product(writing.count, 4 * writing.table->column_count)));
-        for (int64_t k = 0; k < slices && info == GrB_SUCCESS; k++)
-            info =
-                output_write(output, writing.bytes + (size_t)k * writing.slice_bytes, lengths[k]);
-    }
-    memory_free(writing.bytes);
-    return info;
 }
 
 /* A column with no name is called after its place. In PLY a name is one word. */
@@ -251,7 +215,7 @@ static GrB_Info write_table(const char *path, const weft_table *table, const GrB
                            : describe_ply)(&header, &writing);
     TRY(header.failed ? fail(GrB_OUT_OF_MEMORY, "out of host memory") : output_open(&output, path));
     TRY(output_write(output, header.chars, header.length));
-    TRY(write_rows(output, writing));
+    TRY(output_rows(output, writing.count, longest_row(&writing), format_row, &writing));
 done:
     text_free(&header);
     GrB_Info closed = output_close(output, info == GrB_SUCCESS);
