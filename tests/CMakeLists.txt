@@ -3,7 +3,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
 
 file(GLOB test_sources CONFIGURE_DEPENDS */*.c)
-list(FILTER test_sources EXCLUDE REGEX "/tests/simt/[^/]*$")
+list(FILTER test_sources EXCLUDE REGEX "/tests/(simt|fuzz)/[^/]*$")
 
 add_library(weft_test_options INTERFACE)
 target_include_directories(weft_test_options INTERFACE . ${PROJECT_SOURCE_DIR}/src)

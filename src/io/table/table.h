@@ -9,7 +9,13 @@
 #include "io/text/records.h"
 #include "weft/table.h"
 
-enum { MAX_COLUMNS = 1 << 16, MAX_HEADER_BYTES = 1 << 20 };
+enum { MAX_COLUMNS = 1 << 16 };
+
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+enum { MAX_HEADER_BYTES = 512 };
+#else
+enum { MAX_HEADER_BYTES = 1 << 20 };
+#endif
 
 enum property_kind {
     PROPERTY_NUMBER,

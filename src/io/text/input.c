@@ -2,8 +2,14 @@
 
 #include "base/memory.h"
 
+/* A fuzzer's inputs are small, and must still cross from block to block. */
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+enum { MAX_LINE_BYTES = 512 };
+#else
+enum { MAX_LINE_BYTES = 4 << 20 };
+#endif
+
 enum {
-    MAX_LINE_BYTES = 4 << 20,
     UTF16_CHUNK_BYTES = 4096,
     BLOCK_BYTES = MAX_LINE_BYTES + 2 * UTF16_CHUNK_BYTES, /* room for one more chunk */
 };
