@@ -13,7 +13,7 @@ target_link_libraries(weft_test_options INTERFACE weft weft_options PkgConfig::C
                       Threads::Threads m ${CMAKE_DL_LIBS})
 
 add_executable(weft_tests ${test_sources})
-target_link_libraries(weft_tests PRIVATE weft_test_options)
+target_link_libraries(weft_tests PRIVATE weft_test_options PNG::PNG)
 
 add_subdirectory(simt)
 add_dependencies(weft_tests weft_simt weft_command)

@@ -34,6 +34,43 @@ static void check_graph(const char *path, const char *expected)
     check_contains(found, on_device() ? "\"backend\": \"cuda\"" : "\"backend\": \"cpu\"");
 }
 
+/* The list of numbers under a key. */
+static void json_numbers(double *numbers, int count, const char *json, const char *key)
+{
+    char *at = strstr(json, key);
+    cr_assert_not_null(at, "there is no %s in %s", key, json);
+    at = strchr(at, '[');
+    for (int k = 0; k < count; k++)
+        numbers[k] = strtod(at + 1, &at);
+    cr_assert_eq(*at, ']');
+}
+
+/* The reference rounds coordinates to floats. */
+static void check_same_list(const char *found, const char *key, const char *expected,
+                            const char *its_key, int count)
+{
+    double numbers[2][16];
+    json_numbers(numbers[0], count, found, key);
+    json_numbers(numbers[1], count, expected, its_key);
+    for (int k = 0; k < count; k++)
+        cr_assert_eq((float)numbers[0][k], (float)numbers[1][k], "%s of %s", key, found);
+}
+
+static void check_cloud(const char *path, const char *expected)
+{
+    const char *found = WEFT(0, "info", path, "--json").out;
+    check_same(found, "points", expected, "points");
+    check_same(found, "finite_points", expected, "finite_points");
+    check_same_list(found, "\"bbox_min\"", expected, "\"bbox_min\"", 3);
+    check_same_list(found, "\"bbox_max\"", expected, "\"bbox_max\"", 3);
+    /* The stand-in takes seconds over a whole scan. */
+    if (test_path() == PATH_STAND_IN && json_number(expected, "points") > 10000 && !long_tests())
+        return;
+    found = WEFT(0, "sample", path, "-k", "16", "--json").out;
+    check_same_list(found, "\"indices\"", expected, "\"fps16\"", 16);
+    check_contains(found, on_device() ? "\"backend\": \"cuda\"" : "\"backend\": \"cpu\"");
+}
+
 /* expected.json has a line for each file, and only a section's lines have its key. */
 static void check_section(const char *folder, const char *key,
                           void (*check)(const char *, const char *))
@@ -62,4 +99,9 @@ Test(data, matrices)
 Test(data, graphs)
 {
     check_section("graphs", "\"edge_lines\":", check_graph);
+}
+
+Test(data, clouds)
+{
+    check_section("clouds", "\"fps_min_margin\":", check_cloud);
 }

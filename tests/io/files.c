@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <ftw.h>
+#include <locale.h>
 #include <unistd.h>
 
 enum { MAX_LISTED = 64, OPEN_FOLDERS = 8 };
@@ -80,6 +81,20 @@ int files_in_scratch(void)
         count++;
     cr_assert(folder && closedir(folder) == 0);
     return count - 2;
+}
+
+void use_decimal_commas(void)
+{
+    put_text("charmap", "<code_set_name> TINY\nCHARMAP\n<U002C> \\x2c\nEND CHARMAP\n");
+    put_text("source", "LC_NUMERIC\ndecimal_point \"<U002C>\"\nthousands_sep \"\"\ngrouping -1\n"
+                       "END LC_NUMERIC\n");
+    char folder[PATH_MAX];
+    cr_assert(realpath(".", folder) && setenv("LOCPATH", folder, 1) == 0);
+    // NOLINTNEXTLINE(cert-env33-c): the line is a constant
+    if (system("localedef -c -f ./charmap -i ./source ./comma >/dev/null 2>&1") < 0 ||
+        !setlocale(LC_NUMERIC, "comma"))
+        cr_skip_test("localedef could not make a locale");
+    cr_assert_str_eq(localeconv()->decimal_point, ",");
 }
 
 const char *listing(const weft_input *input)

@@ -23,6 +23,9 @@ char *file_text(const char *name);
 
 int files_in_scratch(void);
 
+/* Makes such a locale and switches to it, or else skips the test. */
+void use_decimal_commas(void);
+
 /* Entries as "from>to=value ...", by rows and under the input's ids. It lasts until the next call.
  */
 const char *listing(const weft_input *input);

@@ -1,8 +1,6 @@
 /* Matrix Market files: every form, malformed ones, and round trips. */
 #include "io/files.h"
 
-#include <locale.h>
-
 FILE_SUITE(market);
 
 #define SPARSE "%%MatrixMarket matrix coordinate "
@@ -175,16 +173,7 @@ Test(market, reads_the_same_when_objects_are_by_column)
 
 Test(market, ignores_a_locale_with_decimal_commas)
 {
-    put_text("charmap", "<code_set_name> TINY\nCHARMAP\n<U002C> \\x2c\nEND CHARMAP\n");
-    put_text("source", "LC_NUMERIC\ndecimal_point \"<U002C>\"\nthousands_sep \"\"\ngrouping -1\n"
-                       "END LC_NUMERIC\n");
-    char folder[PATH_MAX];
-    cr_assert(realpath(".", folder) && setenv("LOCPATH", folder, 1) == 0);
-    // NOLINTNEXTLINE(cert-env33-c): the line is a constant
-    if (system("localedef -c -f ./charmap -i ./source ./comma >/dev/null 2>&1") < 0 ||
-        !setlocale(LC_NUMERIC, "comma"))
-        cr_skip_test("localedef could not make a locale");
-    cr_assert_str_eq(localeconv()->decimal_point, ",");
+    use_decimal_commas();
     check_round_trip(GrB_FP64, "a.mtx");
     weft_input input;
     double value;

@@ -113,7 +113,8 @@ static void tally_cell(struct tally *tally, struct span text, struct span line, 
         tally->doubt = line;
 }
 
-static void tally_lines(struct sample *sample, struct span lines)
+/* Files that were joined repeat their header. */
+static void tally_lines(struct sample *sample, struct span lines, struct span header)
 {
     const struct table_layout *layout = sample->layout;
     memset(sample->tallies, 0, bytes_for(layout->width, sizeof *sample->tallies));
@@ -121,7 +122,7 @@ static void tally_lines(struct sample *sample, struct span lines)
         struct span line = take_line(&lines);
         struct span rest = line;
         struct field field;
-        if (is_comment(line) || (sample->header.at && spans_match(line, sample->header)))
+        if (is_comment(line) || (header.at && spans_match(line, header)))
             continue;
         for (int k = 0;
              k < layout->width && rest.at && take_field(&rest, layout->separator, &field); k++)
@@ -202,11 +203,12 @@ static GrB_Info study_sample(struct sample *sample)
     struct text_input *input = sample->input;
     if (sample->options->header != WEFT_HEADER_ABSENT) {
         struct span later = sample->lines[smaller(MAX_TITLE_LINES, sample->count / 2)];
-        tally_lines(sample, (struct span){later.at, sample->lines[sample->count - 1].end + 1});
+        tally_lines(sample, (struct span){later.at, sample->lines[sample->count - 1].end + 1},
+                    sample->count > 1 ? sample->lines[0] : sample->header);
         CHECK(find_header(sample));
     }
     const char *first_row = sample->lines[sample->first_row].at;
-    tally_lines(sample, (struct span){first_row, input->rest.end});
+    tally_lines(sample, (struct span){first_row, input->rest.end}, sample->header);
     CHECK(find_decimal_mark(sample));
     CHECK(make_schema(sample));
     sample->table->header_lines = larger(sample->first_row, sample->header.at != NULL);

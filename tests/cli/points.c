@@ -1,0 +1,113 @@
+/* The commands on clouds. */
+#include "cli/run.h"
+#include "tables/tables.h"
+
+#include <png.h>
+
+FILE_SUITE(point_commands);
+
+static void put_cloud(void)
+{
+    put_text(
+        "a.csv",
+        "name,x,y,z,mass\nlost,nan,0,0,1\na,0,0,0,2\nb,1,0,0,3\nc,3,0,0,4\nd,9,0,0,5\ne,9,2,0,6\n");
+}
+
+Test(point_commands, sample)
+{
+    put_cloud();
+    struct printed printed = WEFT(0, "sample", "a.csv", "-k", "3", "--json", "-o", "b.ply");
+    check_contains(printed.out, "\"indices\": [1, 5, 3]");
+    check_contains(printed.error, "cannot hold the text of column name");
+    check_table_reads("b.ply", NULL, "x=0,9,3 y=0,2,0 z=0,0,0 mass=2,6,4");
+    printed = WEFT(0, "sample", "a.csv", "-k", "9", "--start", "3", "--json");
+    check_contains(printed.out, "\"indices\": [3, 5, 1, 4, 2]");
+    check_contains(printed.error, "only 5 finite points");
+    WEFT(0, "sample", "a.csv", "--voxel", "4", "-o", "b.csv");
+    check_table_reads("b.csv", NULL, "x=1,9 y=0,0 z=0,0 name='b','d' mass=3,5");
+    put_text("input", "0 0 0\n0 0 0\n1 0 0\n1 0 0\n");
+    check_contains(WEFT(0, "sample", "-", "-k", "4", "--json").out, "\"indices\": [0, 2, 1, 3]");
+}
+
+Test(point_commands, keep_close_map_coordinates_apart)
+{
+    put_text("a.ply", "ply\nformat ascii 1.0\nelement vertex 3\nproperty double x\nproperty double "
+                      "y\nproperty double z\n"
+                      "end_header\n5000000.123 0 0\n5000000.124 0 0\n5000000.126 0 0\n");
+    check_contains(WEFT(0, "sample", "a.ply", "-k", "2", "--json").out, "\"indices\": [0, 2]");
+    const char *found =
+        WEFT(0, "neighbors", "a.ply", "--radius", ".0015", "--no-self", "--json").out;
+    cr_assert_eq(json_number(found, "pairs"), 2);
+    cr_assert_float_eq(json_number(found, "mean_distance"), 0.001, 1e-9);
+}
+
+Test(point_commands, neighbors)
+{
+    put_cloud();
+    WEFT(0, "neighbors", "a.csv", "-k", "2", "--no-self", "-o", "b.npy");
+    check_table_reads("b.npy", NULL, "=-1,2,1,2,5,4 =-1,3,3,1,3,3");
+    WEFT(0, "neighbors", "a.csv", "--radius", "2.5", "-o", "b.ply");
+    check_table_reads("b.ply", NULL,
+                      "x=nan,0,1,3,9,9 y=0,0,0,0,0,2 z=0,0,0,0,0,0 mass=1,2,3,4,5,6 "
+                      "neighbors=0,2,3,2,2,2 mean_distance=nan,0.5,1,1,1,1");
+    put_text("q.xyz", "2.5 0 0\n");
+    WEFT(0, "neighbors", "a.csv", "--queries", "q.xyz", "--radius", "3", "-k", "2", "--keep",
+         "first", "-o", "b.csv");
+    check_table_reads("b.csv", NULL, "query=0,0 neighbor=1,2 distance=2.5,1.5");
+    WEFT(0, "neighbors", "a.csv", "--queries", "q.xyz", "-k", "2", "-o", "b.mtx");
+    check_reads("b.mtx", NULL, "1>3=2.25 1>4=0.25");
+}
+
+static int pixels_near(const char *path, uint32_t colour)
+{
+    png_image image = {.version = PNG_IMAGE_VERSION};
+    cr_assert(png_image_begin_read_from_file(&image, path));
+    image.format = PNG_FORMAT_RGB;
+    png_byte *pixels = malloc((size_t)image.width * image.height * 3);
+    cr_assert(png_image_finish_read(&image, NULL, pixels, 0, NULL));
+    int count = 0;
+    for (size_t k = 0; k < (size_t)image.width * image.height; k++) {
+        int difference = 0;
+        for (size_t channel = 0; channel < 3; channel++)
+            difference += abs(pixels[3 * k + channel] - (int)(colour >> (16 - 8 * channel) & 0xff));
+        count += k % image.width < image.width * 6 / 7 && difference < 40;
+    }
+    free(pixels);
+    return count;
+}
+
+Test(point_commands, cluster)
+{
+    put_cloud();
+    const char *found =
+        WEFT(0, "cluster", "a.csv", "--radius", "2.5", "--json", "-o", "b.tsv", "--plot", "b.png")
+            .out;
+    check_contains(found, "\"clusters\": 2, \"largest\": 3, \"unclustered\": 1, \"sizes\": [3, 2]");
+    /* Left of the legend, there are three dots of the first colour and two of the second. */
+    int blue = pixels_near("b.png", 0x2f6fd0);
+    cr_assert_gt(blue, 300);
+    cr_assert_float_eq((double)pixels_near("b.png", 0xf28522) / blue, 2.0 / 3, 0.1);
+    WEFT(0, "cluster", "b.tsv", "--radius", "2.5", "--min-size", "3", "-o", "b.csv");
+    check_table_reads("b.csv", NULL,
+                      "x=nan,0,1,3,9,9 y=0,0,0,0,0,2 z=0,0,0,0,0,0 name='lost','a','b','c','d','e' "
+                      "mass=1,2,3,4,5,6 cluster=-1,0,0,0,-1,-1");
+}
+
+Test(point_commands, refuse_bad_usage_and_bad_input)
+{
+    put_cloud();
+    check_contains(WEFT(2, "sample", "a.csv").error, "needs either -k");
+    check_contains(WEFT(2, "neighbors", "a.csv", "--radius", "-1").error,
+                   "--radius takes a number from 0");
+    check_contains(WEFT(2, "cluster", "a.csv", "--radius", "1", "--plot", "a.jpg").error,
+                   ".png or .svg");
+    check_contains(WEFT(2, "sample", "a.csv", "-k", "1", "--view", "xx").error,
+                   "two of x, y and z");
+    check_contains(WEFT(1, "sample", "a.csv", "-k", "1", "--use", "x,w").error,
+                   "a.csv: there is no column \"w\"");
+    check_contains(WEFT(1, "sample", put_text("none.xyz", "nan 0 0\n"), "-k", "1").error,
+                   "no finite points");
+    check_contains(WEFT(1, "info", put_text("cut.ply", "ply\nformat ascii 1.0\n")).error,
+                   "cut short");
+    WEFT(1, "sample", "a.csv", "-k", "1", "--start", "6");
+}

@@ -1,0 +1,136 @@
+/* Tables in text, as people save them. */
+#include "tables/tables.h"
+
+FILE_SUITE(table_text);
+
+#define PLAIN "name='a b','c' x=1.5,-3 y=2000,0.25"
+
+Test(table_text, reads_one_table_however_it_was_saved)
+{
+    static const struct table_case cases[] = {
+        CASE("name,x,y\na b,1.5,2000\nc,-3,.25\n", PLAIN),
+        CASE("\xef\xbb\xbfname,x,y\r\na b,1.5,2e3\r\nc,-3,.25", PLAIN),
+        CASE("name,x,y\ra b,1.5,2000\rc,-3,.25\r\032", PLAIN),
+        CASE("name\tx\ty\na b\t1.5\t2000\nc\t-3\t.25\n", PLAIN),
+        CASE("name | x | y\na b | 1.5 | 2000\nc | -3 | .25\n", PLAIN),
+        CASE("name  x y\n\"a b\"\t1.5  2000 \n c -3 .25\n", PLAIN),
+        CASE("name;x;y\na b;1,5;2000\nc;-3;0,25\n", PLAIN),
+        CASE("sep=;\nname;x;y\na b;1,5;2.000\nc;\xe2\x88\x92"
+             "3;0,25\n",
+             PLAIN),
+        CASE("name;x;y\na b;1,5;2\xc2\xa0"
+             "000\nc;-3;0,25\n",
+             PLAIN),
+        CASE("\"name\",\"x\",\"y\"\n\"a b\",\"1.5\",\"2,000\"\n\"c\",\"-3\",\".25\"\n", PLAIN),
+        CASE("name,x,y\na b,\"1,5\",2000\nc,-3,\"0,25\"\n", PLAIN),
+        CASE("Survey of 2024\nBy: us, again\n\nname,x,y\na b,1.5,2000\nc,-3,.25\n", PLAIN),
+        CASE("Survey,,\n,,\nname,x,y\n,mm,mm\na b,1.5,2000\n,,\n\nc,-3,.25\n,,\n", PLAIN),
+        CASE("name,x,y,\na b,1.5,2000,\nc,-3,.25,\n", PLAIN),
+        CASE("# a note\n# name,x,y\na b,1.5,2000\n# one, two, three\nc,-3,.25\n", PLAIN),
+        CASE("name,x,y\na b,1.5,2000\nname,x,y\nc,-3,.25\n", PLAIN),
+        CASE("\xff\xfex\0,\0y\0\n\0"
+             "1\0,\0"
+             "2\0\n\0",
+             "x=1 y=2"),
+    };
+    CHECK_CASES(check_table_reads, "a.csv", cases);
+    check_table_reads(put_gzip("a.gz", cases[0].bytes, 1), NULL, PLAIN);
+}
+
+Test(table_text, tells_headers_rows_and_texts_apart)
+{
+    static const struct table_case cases[] = {
+        CASE("1,2\n3,4\n", "=1,3 =2,4"),
+        CASE("7\n8\n", "=7,8"),
+        CASE("1,5 2,5\n3,5 4\n", "=1.5,3.5 =2.5,4"),
+        CASE("0,1,2\n3,4,5\n6,7,8\n", "=0,3,6 =1,4,7 =2,5,8"),
+        CASE("0,1,2\n.5,.5,.5\n", "0=0.5 1=0.5 2=0.5"),
+        CASE(",0,1\n0,5,6\n1,7,8\n", "=0,1 0=5,7 1=6,8"),
+        CASE("\"a\",\"b\"\n\"r\",5,6\n", "='r' a=5 b=6"),
+        CASE("//X Y Z\n2\n1 2 3\n4 5 6\n", "X=1,4 Y=2,5 Z=3,6"),
+        CASE("# made by hand\n1 2 3\n", "=1 =2 =3"),
+        CASE("a,b\nNA,\n#N/A,null\n1,inf\n", "a=nan,nan,1 b=nan,nan,inf"),
+        CASE("#1,2\nb,3\n#4,5\n", "='#1','b','#4' =2,3,5"),
+        CASE("a,b\n\"x \"\"y\"\", z\",1\n,2\n", "a='x \"y\", z','' b=1,2"),
+        CASE("id,a\n9007199254740993,1\n", "id='9007199254740993' a=1"),
+        CASE("a,b\n007,1\n", "a='007' b=1", .options.as_text = "A"),
+        CASE("1,2\n3,4\n", "1=3 2=4", .options.header = WEFT_HEADER_PRESENT),
+        CASE("a,b\n3,4\n", "='a','3' ='b','4'", .options.header = WEFT_HEADER_ABSENT),
+        CASE("1.500;2\n", "=1500 =2", .options.decimal_mark = ','),
+        CASE("1:2\n", "=1 =2", .options.separator = ':'),
+    };
+    CHECK_CASES(check_table_reads, "a.csv", cases);
+    check_table_reads(put_text("a.XYZ", "1 2 3 4\n"), NULL, "x=1 y=2 z=3 =4");
+}
+
+Test(table_text, names_the_cause_of_a_refusal)
+{
+    static const struct table_case cases[] = {
+        CASE("", "the file is empty"),
+        CASE("# only this\n\n", "holds no rows"),
+        CASE("a,b\n", "a header but no rows"),
+        CASE("a,b,c\n1,2,3\n4,5\n", "a.csv:3: the table is ragged: this line has 2 fields"),
+        CASE("a,b,c\n1,2,3\n4,5,6,7\n", "a.csv:3: the table is ragged: this line has 4 fields"),
+        CASE("1,2\n1,2,3\n4,5,6\n", "a.csv:1: the table is ragged"),
+        CASE("a,b\n1,2,3\n4,5,6\n", "a.csv:1: the table is ragged: the header names 2"),
+        CASE("a;b\n1.500;2\n", "may part decimals or thousands"),
+        CASE("a,b\n\"1,500\",2\n", "--decimal"),
+        CASE("a,b\n\"x,1\ny,2\n", "a.csv:2: the quote"),
+        CASE("a,b\n1,1\n1,1\n1,1\n1,1\n1,1\n1,1\n1,1\n1,1\n1,1\n1,12 kg\n",
+             "a.csv:11: \"12 kg\" is not a number, as the rest of column 1 \"b\" is"),
+        CASE("3\n1 2 3\n4 5 6\n", "promises 3 rows but the file holds 2"),
+        CASE("%%MatrixMarket matrix array real general\n1 1\n1\n", "is Matrix Market"),
+        CASE("a,b\n1,2\n", "there is no column \"c\"", .options.as_text = "c"),
+    };
+    CHECK_CASES(check_table_refused, "a.csv", cases);
+    check_table_refused("kron:3", NULL, "makes a graph");
+    check_table_refused("blobs:10x0", NULL, "the size must be N or NxD");
+}
+
+/* Texts and line numbers must come through the change of block. */
+Test(table_text, reads_past_the_first_block)
+{
+    enum { ROWS = 400000 };
+    FILE *file = fopen("long.csv", "w");
+    for (int row = 0; row < ROWS; row++)
+        fprintf(file, "%d,kind %d\n", row, row % 1000);
+    cr_assert_eq(fflush(file), 0);
+    weft_table table;
+    OK(weft_table_read(&table, "long.csv", NULL));
+    cr_assert_eq(table.rows, ROWS);
+    double *values = malloc(sizeof *values * 2 * ROWS);
+    OK(weft_column_values(values, &table.columns[0], ROWS));
+    OK(weft_column_values(values + ROWS, &table.columns[1], ROWS));
+    int wrong = 0;
+    for (int row = 0; row < ROWS; row++)
+        wrong +=
+            values[row] != row ||
+            strtol(table.columns[1].texts[(size_t)values[ROWS + row]] + 5, NULL, 10) != row % 1000;
+    cr_assert_eq(wrong, 0);
+    free(values);
+    weft_table_free(&table);
+    fputs("oops,kind 0\n", file);
+    cr_assert_eq(fclose(file), 0);
+    check_table_refused("long.csv", NULL, "long.csv:400001: \"oops\" is not a number");
+}
+
+Test(table_text, is_told_from_an_edge_list)
+{
+    static const struct {
+        const char *text;
+        bool is_table;
+    } cases[] = {{"1 2\n2 3\n", false},
+                 {"1,2,0.5\n2,3,1.5\n", false},
+                 {"x y\ny z\n", false},
+                 {"source,target,a,b,c\n1,2,3,4,5\n", false},
+                 {"1 2\n1.5 2\n3 4\n", false},
+                 {"0.5 1\n1.5 2\n", true},
+                 {"X,Y,Z\n1,2,3\n", true},
+                 {"1,2,3,4,5\n", true},
+                 {"ply\n", true}};
+    for (size_t k = 0; k < COUNT_OF(cases); k++) {
+        bool is_table;
+        OK(weft_source_is_table(&is_table, put_text("a", cases[k].text), NULL));
+        cr_expect_eq(is_table, cases[k].is_table, "%s", cases[k].text);
+    }
+}
