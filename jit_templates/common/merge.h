@@ -8,6 +8,8 @@
 struct merge_arguments {
     struct marks from_b;
     struct marks distinct; /* not a B entry that follows its twin in A */
+    const void *a_filler;  /* for fill_union: the operator's x where A has no entry */
+    const void *b_filler;
 };
 
 extern const struct step mark_merge, merged_starts, fill_union;

@@ -1,24 +1,33 @@
 /* Over the merged list that common/merge.c marked: C is A or B where one has an entry, and where
- * both do, op(A, B), or B if there is no operator. */
+ * both do, op(A, B), or B if there is no operator. With fillers it is op(A, B) everywhere. */
 #include "common/merge.h"
 
 #include "common/marks.h"
 
 enum source { ONLY_A, ONLY_B, BOTH };
 
-GB_INLINE void fill_value(const struct operands *on, struct walk *walk, enum source source,
-                          int64_t q, int64_t pa, int64_t pb, int64_t j)
+#define HAS_FILLERS GB_CONSTANT(0)
+
+GB_INLINE void fill_value(const struct operands *on, const struct merge_arguments *k,
+                          struct walk *walk, enum source source, int64_t q, int64_t pa, int64_t pb,
+                          int64_t j)
 {
     if (on->c.layout & LAYOUT_ISO || on->c.value_size == 0)
         return;
-    if (source == BOTH && GB_HAS_OP) {
+    if ((source == BOTH || HAS_FILLERS) && GB_HAS_OP) {
         GB_DECLARE(x, left);
         GB_DECLARE(y, right);
         GB_DECLARE(z, result);
         if (GB_POSITIONAL)
             walk_to(&on->a, walk, pa);
-        GB_LOAD_A(left, pa);
-        GB_LOAD_B(right, pb);
+        if (source == ONLY_B)
+            memcpy(left, k->a_filler, GB_SIZE(x));
+        else
+            GB_LOAD_A(left, pa);
+        if (source == ONLY_A)
+            memcpy(right, k->b_filler, GB_SIZE(y));
+        else
+            GB_LOAD_B(right, pb);
         GB_APPLY(result, left, right, walk->i, j);
         GB_STORE_C(q, result);
     } else if (source == ONLY_A) {
@@ -55,8 +64,8 @@ GB_INLINE struct stretch stretch_at(const struct operands *on, const struct merg
     return stretch;
 }
 
-GB_INLINE void fill_at_bit(const struct operands *on, struct walk *walk, const struct stretch *in,
-                           enum source source, int bit)
+GB_INLINE void fill_at_bit(const struct operands *on, const struct merge_arguments *k,
+                           struct walk *walk, const struct stretch *in, enum source source, int bit)
 {
     uint32_t below = (1U << bit) - 1;
     int of_b = count_bits(in->from_b & below);
@@ -65,29 +74,31 @@ GB_INLINE void fill_at_bit(const struct operands *on, struct walk *walk, const s
     int64_t pb = in->pb + of_b;
     /* The column is stored last, so that it and the value are loaded together. */
     int64_t j = source == ONLY_B ? sparse_column(&on->b, pb) : sparse_column(&on->a, pa);
-    fill_value(on, walk, source, q, pa, pb, j);
+    fill_value(on, k, walk, source, q, pa, pb, j);
     set_column(&on->c, q, j);
 }
 
 #if GB_LANES > 1
-GB_INLINE void fill_stretch(const struct operands *on, struct walk *walk, struct stretch in)
+GB_INLINE void fill_stretch(const struct operands *on, const struct merge_arguments *k,
+                            struct walk *walk, struct stretch in)
 {
     enum source source = in.from_b >> GB_LANE & 1    ? ONLY_B
                          : in.twinned >> GB_LANE & 1 ? BOTH
                                                      : ONLY_A;
     if (in.distinct >> GB_LANE & 1)
-        fill_at_bit(on, walk, &in, source, GB_LANE);
+        fill_at_bit(on, k, walk, &in, source, GB_LANE);
 }
 #else
 /* One kind of entry at a time, for a CPU cannot predict which comes next. */
-GB_INLINE void fill_stretch(const struct operands *on, struct walk *walk, struct stretch in)
+GB_INLINE void fill_stretch(const struct operands *on, const struct merge_arguments *k,
+                            struct walk *walk, struct stretch in)
 {
     for (uint32_t bits = in.distinct & ~in.from_b & ~in.twinned; bits; bits &= bits - 1)
-        fill_at_bit(on, walk, &in, ONLY_A, __builtin_ctz(bits));
+        fill_at_bit(on, k, walk, &in, ONLY_A, __builtin_ctz(bits));
     for (uint32_t bits = in.distinct & in.from_b; bits; bits &= bits - 1)
-        fill_at_bit(on, walk, &in, ONLY_B, __builtin_ctz(bits));
+        fill_at_bit(on, k, walk, &in, ONLY_B, __builtin_ctz(bits));
     for (uint32_t bits = in.twinned; bits; bits &= bits - 1)
-        fill_at_bit(on, walk, &in, BOTH, __builtin_ctz(bits));
+        fill_at_bit(on, k, walk, &in, BOTH, __builtin_ctz(bits));
 }
 #endif
 
@@ -100,5 +111,5 @@ GB_KERNEL(fill_union, struct merge_arguments)
     prefetch_columns(&on->b, of_b.begin, of_b.end);
     prefetch_values(&on->b, of_b.begin, of_b.end);
     GB_EACH_WORD(word)
-        fill_stretch(on, &walk, stretch_at(on, k, word));
+        fill_stretch(on, k, &walk, stretch_at(on, k, word));
 }

@@ -172,6 +172,11 @@ struct matrix matrix_select_as_bitmap(struct job *job, const struct matrix *a, s
 struct matrix matrix_union(struct job *job, const struct matrix *a, const struct matrix *b,
                            struct turned_op op, const struct type *type);
 
+/* op(A, B) at the entries of either, with a 1 x 1 filler for the one that has none. A and B are
+ * sparse and not empty, and the operator reads both values and no positions. */
+struct matrix matrix_filled_union(struct job *job, const struct matrix *a, const struct matrix *b,
+                                  const struct op *op, const struct matrix fillers[2]);
+
 /* build.c */
 
 struct tuples {

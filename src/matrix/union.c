@@ -23,15 +23,16 @@ static struct matrix dense_union(struct job *job, const struct matrix *a, const 
     return c;
 }
 
-/* Of sparse matrices that store the same rows. */
+/* Of sparse matrices that store the same rows. `fillers` may be NULL. */
 static struct matrix aligned_union(struct job *job, const struct matrix *a, const struct matrix *b,
-                                   struct turned_op op, struct matrix shape)
+                                   struct turned_op op, struct matrix shape,
+                                   const struct matrix *fillers)
 {
     int64_t places = a->slots + b->slots;
     struct matrix patterns[] = {matrix_pattern(a), matrix_pattern(b)};
     struct marking from_b = marking_new(job, places);
     struct marking distinct = marking_new(job, places);
-    struct merge_arguments arguments = {from_b.marks, distinct.marks};
+    struct merge_arguments arguments = {.from_b = from_b.marks, .distinct = distinct.marks};
     struct matrix c = matrix_new_sparse(job, shape, a);
     struct matrix starts = matrix_pattern(&c);
     struct kernel kernel = {.a = &patterns[0],
@@ -47,6 +48,11 @@ static struct matrix aligned_union(struct job *job, const struct matrix *a, cons
 
     matrix_allocate_entries(job, &c, entries);
     kernel = (struct kernel){.a = a, .b = b, .c = &c, .op = op, .casts = c.type && !c.iso};
+    if (fillers) {
+        kernel.constants[0] = true;
+        arguments.a_filler = job_read(job, fillers[0].values);
+        arguments.b_filler = job_read(job, fillers[1].values);
+    }
     LAUNCH(job, fill_union, &kernel, places, arguments);
     if (job_ok(job))
         c.starts->facts[FACT_FILLED_ROWS_AT_LEAST] =
@@ -75,8 +81,19 @@ static struct matrix rows_of_either(struct job *job, const struct matrix *a, con
     if (b->format == SPARSE)
         return *b;
     struct matrix lists[] = {row_list(job, a), row_list(job, b)};
-    struct matrix both = aligned_union(job, &lists[0], &lists[1], (struct turned_op){0}, lists[0]);
+    struct matrix both =
+        aligned_union(job, &lists[0], &lists[1], (struct turned_op){0}, lists[0], NULL);
     return (struct matrix){.format = HYPERSPARSE, .row_count = both.slots, .rows = both.columns};
+}
+
+static struct matrix sparse_union(struct job *job, const struct matrix *a, const struct matrix *b,
+                                  struct turned_op op, struct matrix shape,
+                                  const struct matrix *fillers)
+{
+    struct matrix rows = rows_of_either(job, a, b);
+    struct matrix left = matrix_on_rows_of(job, a, &rows);
+    struct matrix right = matrix_on_rows_of(job, b, &rows);
+    return aligned_union(job, &left, &right, op, shape, fillers);
 }
 
 /* One value serves the result if every case gives the same bytes. */
@@ -109,8 +126,16 @@ struct matrix matrix_union(struct job *job, const struct matrix *a, const struct
     struct matrix shape = result_shape(job, a, b, op, type);
     if (matrix_is_dense(a) || matrix_is_dense(b))
         return matrix_leave(job, scope, dense_union(job, a, b, op, shape));
-    struct matrix rows = rows_of_either(job, a, b);
-    struct matrix left = matrix_on_rows_of(job, a, &rows);
-    struct matrix right = matrix_on_rows_of(job, b, &rows);
-    return matrix_leave(job, scope, aligned_union(job, &left, &right, op, shape));
+    return matrix_leave(job, scope, sparse_union(job, a, b, op, shape, NULL));
+}
+
+struct matrix matrix_filled_union(struct job *job, const struct matrix *a, const struct matrix *b,
+                                  const struct op *op, const struct matrix fillers[2])
+{
+    size_t scope = job_enter(job);
+    struct matrix cast[] = {matrix_cast(job, &fillers[0], op->x),
+                            matrix_cast(job, &fillers[1], op->y)};
+    struct matrix shape = matrix_shape(op->z, a->height, a->width);
+    return matrix_leave(job, scope,
+                        sparse_union(job, a, b, (struct turned_op){.op = op}, shape, cast));
 }

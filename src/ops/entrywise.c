@@ -32,6 +32,11 @@ static struct matrix padded(struct job *job, const struct matrix *a, const struc
     return matrix_union(job, &padding, &same, (struct turned_op){0}, value.type);
 }
 
+static bool is_plainly_sparse(const struct matrix *a)
+{
+    return !matrix_is_dense(a) && a->slots > 0;
+}
+
 static struct matrix compute_union(struct computation *computation)
 {
     struct job *job = computation->job;
@@ -40,6 +45,11 @@ static struct matrix compute_union(struct computation *computation)
     const struct scalar *fillers = call->details;
     struct matrix a = rows_under_mask(computation, call->a);
     struct matrix b = rows_under_mask(computation, call->b);
+    if (is_plainly_sparse(&a) && is_plainly_sparse(&b) && !(a.iso && b.iso) && op->reads_x &&
+        op->reads_y && !op->positional) {
+        struct matrix values[] = {scalar_matrix(job, &fillers[0]), scalar_matrix(job, &fillers[1])};
+        return matrix_filled_union(job, &a, &b, op, values);
+    }
     struct matrix x = padded(job, &a, &b, &fillers[0], op->reads_x ? op->x : NULL);
     struct matrix y = padded(job, &b, &a, &fillers[1], op->reads_y ? op->y : NULL);
     /* The patterns are equal, and sharing one spares the search. */
