@@ -38,6 +38,7 @@ include(cmake/cuda.cmake)
 include(cmake/generated.cmake)
 include(cmake/library.cmake)
 include(cmake/compat.cmake)
+include(cmake/blas.cmake)
 include(cmake/command.cmake)
 include(cmake/install.cmake)
 

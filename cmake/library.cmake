@@ -7,7 +7,7 @@ find_library(ZSTD_LIBRARY zstd REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER sources EXCLUDE REGEX "/src/(cli|compat)/")
+list(FILTER sources EXCLUDE REGEX "/src/(cli|compat|blas/mkl/library)/")
 
 file(GLOB generic_kernels CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/jit_templates
      jit_templates/common/*.c jit_templates/cpu/*.c)

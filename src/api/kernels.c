@@ -1,6 +1,7 @@
 /* Showing and compiling the kernels of a semiring, outside any call. */
 #include "api/entry.h"
 #include "base/thresholds.h"
+#include "common/blas.h"
 #include "common/cloud_sample.h"
 #include "common/dot.h"
 #include "jit/jit.h"
@@ -51,6 +52,7 @@ static const struct example cuda_examples[] = {
     {"cloud_gaps", "cuda/cloud_gaps.cu", FULL, FULL, {0}},
     {"cloud_sample", "cuda/cloud_sample.cu", FULL, FULL, {3, 0, SAMPLE_SHAPE(1, 2)}},
     {"embed_join", "cuda/embed_join.cu", FULL, FULL, {0, 1}},
+    {"solve_levels", "cuda/solve_levels.cu", FULL, FULL, {NUMBERS_DOUBLE}},
 };
 
 static const struct example *example_numbered(weft_backend backend, int index)

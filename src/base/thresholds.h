@@ -142,6 +142,18 @@ enum {
     LAYOUT_HUB_SIZE = 512,     /* edges that one point looks at in an epoch */
 };
 
+/* The sparse BLAS. */
+enum {
+    LOOSE_BANDS_MAX = 16, /* threads that a transposed product from a user's arrays can use */
+    LOOSE_BAND_ENTRIES = 1 << 16, /* fewer do not repay a thread and a list of sums */
+    LOOSE_ENTRIES_PER_SUM = 2, /* clearing and adding one of a band's sums costs about an entry */
+    HOST_SOLVE_CHAIN = 256,    /* rows; the lines of a 2-D grid are cut so that they can overlap */
+    HOST_SOLVE_TASK = 512,     /* entries solved in about the time that a level takes to hand on */
+    HOST_SOLVE_LEVEL_TASKS = 64, /* more would queue at the two counters */
+    DEVICE_DOT_SLICES = 1 << 12, /* their sums, 64 KB, are added on the host */
+    DEVICE_LEVEL_PS = 1500000,   /* an estimate: a store and a load through the L2 cache */
+};
+
 /* Blobs. */
 enum {
     BLOB_COMPRESS_MIN_BYTES = 256, /* a codec's frame and start-up outweigh what less could save */

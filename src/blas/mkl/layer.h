@@ -1,0 +1,119 @@
+/* MKL's interface, once for all types and index widths. It is compiled into libweft, and exports.c,
+ * which is all of libweft_mkl, gives each routine its names. These functions are exported for that
+ * library alone, and are no part of Weft's API. */
+#ifndef BLAS_MKL_LAYER_H
+#define BLAS_MKL_LAYER_H
+
+#include "GraphBLAS/handles.h"
+#include "mkl/mkl_spblas.h"
+
+bool weft_mkl_enter(const char *name);
+sparse_status_t weft_mkl_leave(GrB_Info info);
+
+/* What a routine's name says. */
+struct mkl_variant {
+    char letter; /* 0 takes a matrix of any type */
+    bool wide;
+};
+
+enum mkl_format { FORMAT_CSR, FORMAT_CSC, FORMAT_COO, FORMAT_BSR };
+
+/* A matrix as a call reads it. */
+struct mkl_term {
+    sparse_matrix_t handle;
+    sparse_operation_t op;
+    struct matrix_descr descr;
+};
+
+struct mkl_dense {
+    const void *values;
+    sparse_layout_t layout;
+    int64_t leading;
+};
+
+struct mkl_form {
+    enum mkl_format format;
+    sparse_index_base_t base;
+    int64_t block;
+    sparse_layout_t block_layout;
+};
+
+struct mkl_arrays {
+    struct mkl_form form;
+    int64_t rows; /* of blocks */
+    int64_t columns;
+    int64_t coordinates;
+    void *starts; /* for COO, the rows */
+    void *ends;
+    void *indices;
+    void *values;
+};
+
+/* Where an export goes: each is the address of what mkl_arrays has, in the routine's integer. Those
+ * that the format lacks are not looked at. */
+struct mkl_export {
+    sparse_index_base_t *base;
+    sparse_layout_t *block_layout;
+    void *rows;
+    void *columns;
+    void *size; /* of a block, or of the list of coordinates */
+    void *starts;
+    void *ends;
+    void *indices;
+    void *values;
+};
+
+/* handles.c */
+
+GrB_Info weft_mkl_create(struct mkl_variant variant, sparse_matrix_t *made, struct mkl_arrays given);
+GrB_Info weft_mkl_export(struct mkl_variant variant, sparse_matrix_t a, enum mkl_format format,
+                         struct mkl_export to);
+GrB_Info weft_mkl_destroy(sparse_matrix_t a);
+GrB_Info weft_mkl_order(sparse_matrix_t a);
+GrB_Info weft_mkl_update(struct mkl_variant variant, sparse_matrix_t a, int64_t count,
+                         const void *rows, const void *columns, const void *values);
+GrB_Info weft_mkl_hint(struct mkl_term a, bool solves, sparse_layout_t layout, int64_t columns,
+                       int64_t calls);
+GrB_Info weft_mkl_memory_hint(sparse_matrix_t a, sparse_memory_usage_t policy);
+GrB_Info weft_mkl_optimize(sparse_matrix_t a);
+GrB_Info weft_mkl_refuse(void);
+
+/* operations.c */
+
+/* A solve has no beta. */
+struct mkl_update {
+    struct mkl_term a;
+    const void *alpha;
+    const void *beta;
+};
+
+/* `dot` points at the routine's own pointer, if it has one. */
+GrB_Info weft_mkl_on_vectors(struct mkl_variant variant, struct mkl_update call, const void *x,
+                             void *y, void *const *dot);
+GrB_Info weft_mkl_on_matrices(struct mkl_variant variant, struct mkl_update call, int64_t columns,
+                              struct mkl_dense x, struct mkl_dense y);
+
+/* With no form, the copy has A's. It always has A's base. */
+GrB_Info weft_mkl_convert(struct mkl_variant variant, struct mkl_term a, const struct mkl_form *form,
+                          sparse_matrix_t *made);
+GrB_Info weft_mkl_from_dense(struct mkl_variant variant, int64_t rows, int64_t columns,
+                             struct mkl_dense a, struct matrix_descr descr, struct mkl_form form,
+                             sparse_matrix_t *made);
+
+enum mkl_formula { FORMULA_A, FORMULA_SUM, FORMULA_PRODUCT, FORMULA_GRAM, FORMULA_SANDWICH };
+
+/* A NULL alpha is 1, and a NULL beta 0. */
+struct mkl_combination {
+    enum mkl_formula formula;
+    struct mkl_term a;
+    struct mkl_term b;
+    const void *alpha;
+    const void *beta;
+};
+
+GrB_Info weft_mkl_into_sparse(struct mkl_variant variant, struct mkl_combination call,
+                              sparse_request_t stage, sparse_matrix_t *c);
+GrB_Info weft_mkl_into_dense(struct mkl_variant variant, struct mkl_combination call,
+                             struct mkl_dense c);
+
+#endif

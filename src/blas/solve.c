@@ -1,0 +1,131 @@
+/* y = alpha T^-1 x. A settled matrix is solved in parallel by its schedule. Making that costs several
+ * solves, so on the host a loose matrix is solved straight from its arrays, a column to a thread. */
+#include "blas/sparse.h"
+
+#include "base/thresholds.h"
+#include "runtime/cpu/threads.h"
+
+enum { WARP = 32 };
+
+static const struct step gpu_solve = {"cuda/solve_levels.cu", "solve_levels", NULL};
+
+struct solving {
+    struct term t;
+    const struct update *update;
+    struct form *form;
+};
+
+GrB_Info term_check_solvable(struct term t)
+{
+    bool two_sided = t.reading & READ_BELOW && t.reading & READ_ABOVE;
+    if (two_sided || t.reading & (READ_MIRRORED | READ_BY_BLOCKS))
+        return fail(GrB_NOT_IMPLEMENTED, "only a triangular or diagonal matrix can be solved");
+    if (t.matrix->height != t.matrix->width)
+        return fail(GrB_DIMENSION_MISMATCH, "a %lld x %lld matrix cannot be solved; it must be square",
+                    (long long)t.matrix->height, (long long)t.matrix->width);
+    return GrB_SUCCESS;
+}
+
+/* It works aside, because an unsound index is found only on the way. */
+static void solve_from_lines(struct job *job, void *context)
+{
+    const struct solving *solving = context;
+    const struct update *update = solving->update;
+    const struct sparse *t = solving->t.matrix;
+    struct dense aside = dense_scratch(job, &update->y, true);
+    dense_update(job, &aside, update->alpha, &update->x, number_of(0, 0), READ_ALL);
+    uint8_t faulty = false;
+    struct solve_arguments k = {.traits = term_line_traits(solving->t),
+                                .forward = reading_is_lower(solving->t.reading),
+                                .lines = t->lines,
+                                .x = aside.at,
+                                .faulty = &faulty};
+    struct kernel kernel =
+        blas_kernel(k.traits, saturating_product(t->entries + t->height, aside.width));
+    kernel.slice_length = 1;
+    LAUNCH(job, solve_lines, &kernel, aside.width, k);
+    check_lines(job, t, faulty);
+    dense_copy(job, &update->y, &aside);
+}
+
+static void solve_on_host(struct job *job, const struct host_schedule *schedule,
+                          struct kernel kernel, struct solve_arguments k)
+{
+    int workers = (int)smaller(schedule->workers, threads_for(kernel.work));
+    if (workers <= 1) {
+        /* Columns need nothing of each other, so they can be shared out even where rows cannot. */
+        kernel.slice_length = divide_up(k.width, threads_for(kernel.work));
+        LAUNCH(job, solve_in_order, &kernel, k.width, k);
+        return;
+    }
+    int64_t counters[2 * SOLVE_COUNTER_SPACING] = {0};
+    k.counters = counters;
+    k.chains = job_read(job, schedule->chains);
+    k.tasks = job_read(job, schedule->tasks);
+    k.task_count = schedule->task_count;
+    kernel.slice_length = 1;
+    kernel.workers = workers;
+    LAUNCH(job, solve_by_tasks, &kernel, workers, k);
+}
+
+static void solve_on_device(struct job *job, const struct device_schedule *schedule,
+                            struct kernel kernel, struct solve_arguments k)
+{
+    kernel.a = &schedule->renumbered;
+    int64_t parts = saturating_product(kernel.a->height, k.width) * (k.traits & NUMBERS_COMPLEX ? 2 : 1);
+    k.solved = job_write(job, job_filled(job, parts, sizeof *k.solved, 0xff));
+    k.counters = job_write(job, job_filled(job, 1, sizeof *k.counters, 0));
+    k.order = job_read(job, schedule->order);
+    k.tasks = job_read(job, schedule->tasks);
+    k.task_count = schedule->task_count;
+    kernel.slice_length = 1;
+    kernel.block_threads = SOLVE_THREADS;
+    int64_t warps = saturating_product(k.task_count, k.width);
+    LAUNCH(job, gpu_solve, &kernel, divide_up(warps, SOLVE_THREADS / WARP), k);
+}
+
+static void solve_form(struct job *job, void *context)
+{
+    const struct solving *solving = context;
+    const struct update *update = solving->update;
+    struct schedule *schedule = &solving->form->schedule;
+    const struct matrix *t = &solving->form->object.stored;
+    if (job->side == DEVICE)
+        schedule_for_device(job, schedule, t);
+    struct staged x = stage(job, &update->x, STAGE_IN);
+    struct staged y = stage(job, &update->y, 0);
+    struct solve_arguments k = {.traits = update->y.field.traits | (solving->t.reading & READ_UNIT),
+                                .forward = schedule->forward,
+                                .b = x.usable.at,
+                                .x = y.usable.at,
+                                .width = update->y.width,
+                                .alpha = update->alpha};
+    struct kernel kernel = blas_kernel(k.traits, saturating_product(t->slots, k.width));
+    kernel.a = t;
+    if (job->side == HOST)
+        solve_on_host(job, &schedule->host, kernel, k);
+    else if (job_ok(job))
+        solve_on_device(job, &schedule->device, kernel, k);
+    unstage(job, &y);
+}
+
+GrB_Info sparse_solve(struct term t, const struct update *update)
+{
+    struct solving solving = {t, update, NULL};
+    CHECK(term_check_solvable(t));
+    if (dense_bytes(&update->y) == 0)
+        return GrB_SUCCESS;
+    if (t.matrix->loose && t.matrix->scheme.storage != STORAGE_COO &&
+        may_stay_home(&update->x, &update->y))
+        return run_on(HOST, blas_call_name(), solve_from_lines, &solving);
+    CHECK(form_acquire(&solving.form, (struct term){t.matrix, t.reading | READ_FOR_SOLVING}));
+    /* The wait for each level is a cost of the device alone, as a copy is. */
+    int64_t waits = solving.form->schedule.depth * (DEVICE_LEVEL_PS / COPY_PS_PER_BYTE);
+    struct placement placement = {
+        .objects = {&solving.form->object},
+        .work = saturating_product(solving.form->object.stored.slots, update->y.width),
+        .host_bytes = 2 * (int64_t)dense_bytes(&update->y) + waits};
+    GrB_Info info = run_beside(&update->x, &update->y, placement, solve_form, &solving);
+    form_release(solving.form);
+    return info;
+}

@@ -1,0 +1,199 @@
+/* A sparse matrix's life: borrowing arrays, holding a result, and passing between the two. */
+#include "blas/sparse.h"
+
+#include "base/memory.h"
+#include "runtime/cpu/threads.h"
+#include "runtime/device.h"
+
+static GrB_Info sparse_new(struct sparse **made, const struct sparse *model)
+{
+    *made = memory_new(sizeof **made);
+    if (!*made)
+        return GrB_OUT_OF_MEMORY;
+    **made = (struct sparse){.field = model->field,
+                             .height = model->height,
+                             .width = model->width,
+                             .scheme = model->scheme,
+                             .lock = PTHREAD_MUTEX_INITIALIZER};
+    return GrB_SUCCESS;
+}
+
+static void describe_arrays(struct sparse *a, const struct arrays_given *arrays)
+{
+    struct scheme scheme = a->scheme;
+    bool turned = scheme.storage == STORAGE_CSC;
+    bool listed = scheme.storage == STORAGE_COO;
+    int64_t height = turned ? a->width : a->height;
+    a->lines = (struct lines){.starts = arrays->starts,
+                              .ends = arrays->ends,
+                              .indices = arrays->indices,
+                              .values = arrays->values,
+                              .count = listed ? arrays->coordinates : height,
+                              .height = height,
+                              .width = turned ? a->height : a->width,
+                              .base = scheme.base,
+                              .block = scheme.block,
+                              .block_row_stride = scheme.blocks_by_column ? 1 : scheme.block,
+                              .block_column_stride = scheme.blocks_by_column ? scheme.block : 1};
+    a->line_traits = (scheme.wide ? LINES_WIDE_STARTS | LINES_WIDE_INDICES : 0U) |
+                     (scheme.block > 1 ? LINES_OF_BLOCKS : 0U) |
+                     (listed ? LINES_OF_COORDINATES : 0U);
+    a->has_arrays = true;
+}
+
+static GrB_Info check_arrays(struct sparse *a)
+{
+    const void *arrays[] = {a->lines.starts, a->lines.indices, a->lines.values,
+                            a->scheme.storage == STORAGE_COO ? a->lines.starts : a->lines.ends};
+    for (size_t k = 0; k < LENGTH(arrays); k++) {
+        bool on_device = false;
+        CHECK(device_holds(&on_device, arrays[k]));
+        if (on_device)
+            return fail(GrB_INVALID_VALUE, "a sparse matrix's arrays must be in host memory");
+    }
+    struct survey survey;
+    CHECK(lines_survey(&survey, a));
+    a->entries = survey.entries;
+    return GrB_SUCCESS;
+}
+
+GrB_Info sparse_borrow(struct sparse **made, const struct sparse *model,
+                       const struct arrays_given *arrays)
+{
+    struct sparse *a;
+    CHECK(sparse_new(&a, model));
+    describe_arrays(a, arrays);
+    a->loose = true;
+    GrB_Info info = check_arrays(a);
+    if (info == GrB_SUCCESS)
+        *made = a;
+    else
+        sparse_free(a);
+    return info;
+}
+
+void sparse_hold(struct job *job, struct sparse **made, struct field field, struct scheme scheme,
+                 const struct matrix *a)
+{
+    struct matrix held = matrix_as(job, a, SPARSE);
+    held = matrix_expand_iso(job, &held);
+    held = matrix_without_loans(job, held, &(struct object){0});
+    struct sparse model = {.field = field, .height = a->height, .width = a->width, .scheme = scheme};
+    if (!job_ok(job) || !job_check(job, sparse_new(made, &model)))
+        return;
+    matrix_retain(&held);
+    (*made)->held = held;
+    (*made)->entries = held.slots;
+}
+
+/* With `keeps_plain`, the form that only borrows A's values stays, and forgets its copy of them. */
+static void drop_forms(struct sparse *a, bool keeps_plain)
+{
+    for (struct form **link = &a->forms; *link;) {
+        struct form *form = *link;
+        struct buffer *values = form->object.stored.values;
+        if (keeps_plain && values->lent[HOST] && !(form->reading & READ_FOR_SOLVING)) {
+            buffer_change(values, HOST);
+            object_drop_transpose(&form->object);
+            link = &form->next;
+        } else {
+            *link = form->next;
+            form_release(form);
+        }
+    }
+}
+
+static void drop_contents(struct sparse *a)
+{
+    drop_forms(a, false);
+    matrix_release(&a->held);
+    for (size_t k = 0; k < LENGTH(a->owned); k++)
+        buffer_release(a->owned[k]);
+}
+
+void sparse_free(struct sparse *a)
+{
+    if (a)
+        drop_contents(a);
+    memory_free(a);
+}
+
+static void write_arrays(struct job *job, void *context)
+{
+    struct sparse *a = context;
+    struct buffer *buffers[LENGTH(a->owned)];
+    drop_forms(a, false);
+    write_lines(job, buffers, &a->held, a->scheme);
+    void *addresses[LENGTH(buffers)];
+    for (size_t k = 0; k < LENGTH(buffers); k++) {
+        buffers[k] = job_unshared(job, buffers[k]);
+        addresses[k] = job_write(job, buffers[k]);
+    }
+    if (!job_ok(job))
+        return;
+    for (size_t k = 0; k < LENGTH(buffers); k++)
+        a->owned[k] = buffer_retain(buffers[k]);
+    char *ends = (char *)addresses[0] + (a->scheme.wide ? sizeof(int64_t) : sizeof(int32_t));
+    describe_arrays(a, &(struct arrays_given){addresses[0], ends, addresses[1], addresses[2],
+                                              a->held.slots});
+    a->entries = (int64_t)(buffers[2]->bytes / a->field.type->size);
+    matrix_release(&a->held);
+    a->loose = !a->settled;
+}
+
+GrB_Info sparse_write_arrays(struct sparse *a)
+{
+    pthread_mutex_lock(&a->lock);
+    GrB_Info info = a->has_arrays ? GrB_SUCCESS : run_on(HOST, blas_call_name(), write_arrays, a);
+    pthread_mutex_unlock(&a->lock);
+    return info;
+}
+
+static bool has_room_for(const struct sparse *a, const struct sparse *b)
+{
+    bool fits = a->scheme.wide == b->scheme.wide;
+    for (size_t k = 0; k < LENGTH(a->owned); k++)
+        fits = fits && a->owned[k] && a->owned[k]->bytes == b->owned[k]->bytes;
+    return fits && a->height == b->height && a->width == b->width;
+}
+
+GrB_Info sparse_replace(struct sparse *a, struct sparse *b)
+{
+    b->settled = a->settled;
+    GrB_Info info = a->has_arrays ? sparse_write_arrays(b) : GrB_SUCCESS;
+    if (info == GrB_SUCCESS && a->has_arrays && has_room_for(a, b)) {
+        drop_forms(a, false);
+        for (size_t k = 0; k < LENGTH(a->owned); k++)
+            parallel_copy(a->owned[k]->copies[HOST], b->owned[k]->copies[HOST], b->owned[k]->bytes);
+    } else if (info == GrB_SUCCESS) {
+        drop_contents(a);
+        *a = *b;
+        *b = (struct sparse){0};
+    }
+    sparse_free(b);
+    return info;
+}
+
+void sparse_refresh(struct sparse *a, bool pattern_changed)
+{
+    pthread_mutex_lock(&a->lock);
+    drop_forms(a, !pattern_changed);
+    pthread_mutex_unlock(&a->lock);
+}
+
+GrB_Info sparse_settle(struct sparse *a, const unsigned *readings, int count)
+{
+    GrB_Info info = GrB_SUCCESS;
+    sparse_refresh(a, true);
+    a->loose = false;
+    for (int k = 0; k < count && info == GrB_SUCCESS; k++) {
+        struct form *form = NULL;
+        info = form_acquire(&form, (struct term){a, readings[k]});
+        form_release(form);
+    }
+    a->settled = a->settled || info == GrB_SUCCESS;
+    a->loose = a->has_arrays && !a->settled;
+    if (a->loose)
+        sparse_refresh(a, true);
+    return info;
+}

@@ -1,0 +1,195 @@
+/* The sparse matrix behind a handle of either interface, and what can be done with it.
+ *
+ * A matrix is loose while someone else may edit its arrays: each call reads them afresh, and nothing
+ * is kept. Otherwise it is settled, and keeps a form for each reading that a call has asked for. */
+#ifndef BLAS_SPARSE_MATRIX_H
+#define BLAS_SPARSE_MATRIX_H
+
+#include "blas/dense.h"
+#include "blas/schedule.h"
+
+#include "common/blas_lines.h"
+#include "common/view.h"
+
+enum storage { STORAGE_CSR, STORAGE_CSC, STORAGE_COO, STORAGE_BSR };
+
+/* How a matrix is written as arrays. */
+struct scheme {
+    enum storage storage;
+    int64_t base;
+    bool wide;     /* indices have 64 bits, not 32 */
+    int64_t block; /* 1 unless BSR */
+    bool blocks_by_column;
+};
+
+struct arrays_given {
+    void *starts; /* for COO, the rows */
+    void *ends;
+    void *indices;
+    void *values;
+    int64_t coordinates; /* for COO, how many */
+};
+
+/* The engine's matrix for one reading: sparse, with sorted rows and a value in every slot. */
+struct form {
+    atomic_int references;
+    struct form *next;
+    unsigned reading;
+    struct object object;
+    struct schedule schedule; /* if it is for solving */
+};
+
+struct sparse {
+    struct field field;
+    int64_t height;
+    int64_t width;
+    struct scheme scheme;
+
+    /* A result stays the engine's matrix, on either side, until its arrays are asked for. */
+    struct matrix held;
+    bool has_arrays;
+    struct lines lines; /* for CSC, of the transpose */
+    unsigned line_traits;
+    int64_t entries;         /* when the arrays were first seen */
+    struct buffer *owned[3]; /* the arrays, if they are not a user's */
+
+    bool settled; /* at the user's word, which also covers arrays that are made later */
+    _Atomic bool loose;
+    pthread_mutex_t lock; /* over the forms, and the making of arrays */
+    struct form *forms;
+};
+
+/* A matrix as one call reads it. */
+struct term {
+    struct sparse *matrix;
+    unsigned reading;
+};
+
+static inline int64_t term_height(struct term a)
+{
+    return a.reading & READ_TRANSPOSED ? a.matrix->width : a.matrix->height;
+}
+
+static inline int64_t term_width(struct term a)
+{
+    return a.reading & READ_TRANSPOSED ? a.matrix->height : a.matrix->width;
+}
+
+/* sparse.c */
+
+/* Only the field, the shape and the scheme of `model` count. */
+GrB_Info sparse_borrow(struct sparse **made, const struct sparse *model,
+                       const struct arrays_given *arrays);
+
+/* A settled matrix around the engine's, which it shares. It must be the last step of the job. */
+void sparse_hold(struct job *job, struct sparse **made, struct field field, struct scheme scheme,
+                 const struct matrix *a);
+
+void sparse_free(struct sparse *a);
+
+/* Gives a held matrix its arrays, after which it is loose. */
+GrB_Info sparse_write_arrays(struct sparse *a);
+
+/* A takes the contents of B, which it frees. Arrays that keep their size keep their place. */
+GrB_Info sparse_replace(struct sparse *a, struct sparse *b);
+
+/* Forgets all that was kept, makes the forms of these readings, and keeps those made later too. */
+GrB_Info sparse_settle(struct sparse *a, const unsigned *readings, int count);
+
+/* After a change to the arrays. */
+void sparse_refresh(struct sparse *a, bool pattern_changed);
+
+/* forms.c */
+
+GrB_Info term_check(struct term a);
+
+/* The term's traits for a kernel that walks its arrays. */
+unsigned term_line_traits(struct term a);
+
+/* Forms are made on the host. Each that is acquired must be released; NULL may be too. */
+GrB_Info form_acquire(struct form **form, struct term a);
+void form_release(struct form *form);
+
+/* arrays.c: on the host. */
+
+enum { LINES_PER_TASK = 512 };
+
+struct survey {
+    int64_t entries;
+    bool in_order; /* each line's indices rise */
+    bool gapless;  /* each line starts where the last ended */
+};
+
+/* Fails with the place of the first unsound index. */
+GrB_Info lines_survey(struct survey *survey, const struct sparse *a);
+
+/* Fails the job, naming the index, if a kernel on A's lines has raised this flag. */
+void check_lines(struct job *job, const struct sparse *a, uint8_t faulty);
+
+/* The lines with each block taken as one entry. */
+struct lines lines_of_whole_blocks(const struct sparse *a);
+
+/* The lines as a matrix, which borrows what it can. Entries at one position are summed. */
+struct matrix lines_matrix(struct job *job, const struct sparse *a);
+
+/* export.c */
+
+/* Fills `buffers` with the starts, indices and values of A in a scheme, on the host. */
+void write_lines(struct job *job, struct buffer *buffers[3], const struct matrix *a,
+                 struct scheme scheme);
+
+/* edit.c: positions are in the scheme's base, and must have entries. */
+
+GrB_Info sparse_set_values(struct sparse *a, int64_t count, const void *rows, const void *columns,
+                           bool wide, const void *values);
+
+/* In the order of the array of values. A count of 0 stands for all. */
+GrB_Info sparse_set_all_values(struct sparse *a, int64_t count, const void *values);
+
+/* Sorts each line of the arrays in place. */
+GrB_Info sparse_order(struct sparse *a);
+
+/* multiply.c */
+
+struct update {
+    struct number alpha;
+    struct number beta;
+    struct dense x;
+    struct dense y;
+    struct dense dot; /* if it has values, it takes conj(x) . y afterwards */
+};
+
+/* y = alpha A x + beta y. */
+GrB_Info sparse_multiply(struct term a, const struct update *update);
+
+/* solve.c */
+
+GrB_Info term_check_solvable(struct term t);
+
+/* y = alpha T^-1 x, where y may be x. */
+GrB_Info sparse_solve(struct term t, const struct update *update);
+
+/* combine.c */
+
+/* A, alpha A + B, or A B. */
+enum combination_kind { JUST_A, SUM_OF_BOTH, PRODUCT_OF_BOTH };
+
+struct combination {
+    enum combination_kind kind;
+    struct term a;
+    struct term b;
+    struct number alpha; /* for a sum, and for a dense result */
+    bool upper_only;
+};
+
+GrB_Info combine_into_sparse(struct sparse **made, const struct combination *what,
+                             struct scheme scheme);
+
+/* C = alpha combination + beta C. */
+GrB_Info combine_into_dense(const struct dense *c, const struct combination *what,
+                            struct number beta);
+
+/* The values of A that are not zero. */
+GrB_Info sparse_of_dense(struct sparse **made, const struct dense *a, struct scheme scheme);
+
+#endif
