@@ -108,14 +108,6 @@ struct object *object_of(struct job *job, const struct matrix *a)
     return NULL;
 }
 
-struct buffer *host_buffer(struct job *job, int64_t count, size_t size)
-{
-    struct buffer *buffer = NULL;
-    if (job_ok(job))
-        job_check(job, buffer_new(&buffer, bytes_for(count, size), HOST));
-    return job_adopt(job, buffer);
-}
-
 void *on_host(struct job *job, struct buffer *buffer)
 {
     if (!job_ok(job) || !job_check(job, buffer_bring(buffer, HOST, &job->report.bytes_copied)))

@@ -52,9 +52,6 @@ float checked_magnitude(struct job *job, const struct matrix *a, const char *wha
 /* A new object that shares a matrix, or NULL if the job has failed. */
 struct object *object_of(struct job *job, const struct matrix *a);
 
-/* Memory on the host that the job owns. It goes to the job's side when a kernel first reads it. */
-struct buffer *host_buffer(struct job *job, int64_t count, size_t size);
-
 /* The host's copy, or NULL if the job has failed. Write it only before any kernel has read it. */
 void *on_host(struct job *job, struct buffer *buffer);
 

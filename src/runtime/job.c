@@ -115,6 +115,14 @@ struct buffer *job_new(struct job *job, int64_t count, size_t size)
     return take(job, (struct hold){buffer, job->side == DEVICE});
 }
 
+struct buffer *host_buffer(struct job *job, int64_t count, size_t size)
+{
+    struct buffer *buffer = NULL;
+    if (job_ok(job))
+        job_check(job, buffer_new(&buffer, bytes_for(count, size), HOST));
+    return job_adopt(job, buffer);
+}
+
 struct buffer *job_filled(struct job *job, int64_t count, size_t size, int byte)
 {
     struct buffer *buffer = job_new(job, count, size);

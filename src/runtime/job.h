@@ -58,6 +58,9 @@ void job_leave(struct job *job, size_t scope, struct buffer *const *kept, size_t
 struct buffer *job_new(struct job *job, int64_t count, size_t size);
 struct buffer *job_filled(struct job *job, int64_t count, size_t size, int byte);
 
+/* Uninitialised, and on the host whichever side the job runs on. */
+struct buffer *host_buffer(struct job *job, int64_t count, size_t size);
+
 /* A private copy of host memory, and a loan of it that must not outlive the job. */
 struct buffer *job_copy_in(struct job *job, const void *host, size_t bytes);
 struct buffer *job_borrow(struct job *job, const void *host, size_t bytes);
