@@ -13,10 +13,10 @@ target_link_libraries(weft_test_options INTERFACE weft weft_options PkgConfig::C
                       Threads::Threads m ${CMAKE_DL_LIBS})
 
 add_executable(weft_tests ${test_sources})
-target_link_libraries(weft_tests PRIVATE weft_test_options PNG::PNG)
+target_link_libraries(weft_tests PRIVATE weft_test_options weft_mkl PNG::PNG)
 
 add_subdirectory(simt)
-add_dependencies(weft_tests weft_simt weft_command)
+add_dependencies(weft_tests weft_simt weft_command weft_mkl_ilp64)
 
 # Only the tests of threads, so that a build for ThreadSanitizer need not compile the others.
 add_executable(weft_thread_tests EXCLUDE_FROM_ALL survive/threads.c survive/workload.c io/files.c

@@ -142,7 +142,7 @@ struct solve_arguments {
     int64_t *counters; /* zeros: the tasks taken and, a spacing further on, the tasks ended */
     const struct chain *chains; /* CPU */
     const int64_t *order;       /* GPU: the row that each new number stands for */
-    uint64_t *solved;           /* GPU: x by column and new number, in doubles; all ones till then */
+    uint64_t *solved; /* GPU: x by column and new number, in doubles; all ones till then */
 };
 
 struct renumber_arguments {

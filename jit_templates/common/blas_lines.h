@@ -53,16 +53,15 @@ GB_INLINE struct stored_entry entry_at(unsigned traits, const struct lines *line
 {
     int64_t block = block_of(traits, lines);
     int64_t index = signed_at(lines->indices, traits & LINES_WIDE_INDICES, p) - lines->base;
-    return (struct stored_entry){index * block + within,
-                                 p * block * block + line.offset +
-                                     within * lines->block_column_stride};
+    return (struct stored_entry){index * block + within, p * block * block + line.offset +
+                                                             within * lines->block_column_stride};
 }
 
 /* A `break` does not leave it. */
-#define EACH_STORED(entry, traits, lines, line)                                             \
-    for (int64_t p_ = (line).first; p_ < (line).end; p_++)                                  \
-        for (int64_t within_ = 0, once_ = 1; within_ < block_of(traits, lines);             \
-             within_++, once_ = 1)                                                          \
+#define EACH_STORED(entry, traits, lines, line)                                                 \
+    for (int64_t p_ = (line).first; p_ < (line).end; p_++)                                      \
+        for (int64_t within_ = 0, once_ = 1; within_ < block_of(traits, lines);                 \
+             within_++, once_ = 1)                                                              \
             for (struct stored_entry entry = entry_at(traits, lines, line, p_, within_); once_; \
                  once_ = 0)
 

@@ -107,7 +107,8 @@ GB_KERNEL(blas_finish, struct lines_arguments)
         struct number sums[REACH_STEP];
         int64_t count = least_of(REACH_STEP, slice.end - first);
         for (int64_t n = 0; n < count; n++)
-            sums[n] = first + n < ones ? load_number(traits, k->x.values, first + n) : number_of(0, 0);
+            sums[n] =
+                first + n < ones ? load_number(traits, k->x.values, first + n) : number_of(0, 0);
         for (int64_t b = 0; b < k->band_count; b++) {
             const void *theirs = sums_of_band(traits, k, b);
             bool reached = k->bands[b].first <= first && first < k->bands[b].end;

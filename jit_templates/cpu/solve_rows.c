@@ -97,7 +97,8 @@ GB_INLINE void solve_any_chain(const struct operands *on, const struct solve_arg
 /* Over the columns of x. */
 GB_KERNEL(solve_in_order, struct solve_arguments)
 {
-    solve_any_chain(on, k, (struct chain){0, on->a.row_count}, (struct span){slice.first, slice.end});
+    solve_any_chain(on, k, (struct chain){0, on->a.row_count},
+                    (struct span){slice.first, slice.end});
 }
 
 /* Over the workers. Tasks are taken in order and wait only for earlier ones, each of which some

@@ -91,7 +91,8 @@ static GrB_Info check_terms(const struct combination *what)
     if (adds ? term_height(a) == term_height(b) && term_width(a) == term_width(b)
              : term_width(a) == term_height(b))
         return GrB_SUCCESS;
-    return fail(GrB_DIMENSION_MISMATCH, "op(A) is %lld x %lld and op(B) is %lld x %lld; the %s must match",
+    return fail(GrB_DIMENSION_MISMATCH,
+                "op(A) is %lld x %lld and op(B) is %lld x %lld; the %s must match",
                 (long long)term_height(a), (long long)term_width(a), (long long)term_height(b),
                 (long long)term_width(b), adds ? "shapes" : "inner sizes");
 }

@@ -10,16 +10,22 @@ static struct field field_of(unsigned traits, GrB_BinaryOp times, GrB_Monoid plu
                              GrB_IndexUnaryOp differs, GrB_UnaryOp conjugate)
 {
     const struct op *op = (const struct op *)times;
-    return (struct field){op->z, traits, op, (const struct monoid *)plus,
-                          (const struct op *)differs, (const struct op *)conjugate};
+    return (struct field){op->z,
+                          traits,
+                          op,
+                          (const struct monoid *)plus,
+                          (const struct op *)differs,
+                          (const struct op *)conjugate};
 }
 
 struct field field_named(char letter)
 {
     if (letter == 's')
-        return field_of(NUMBERS_SINGLE, GrB_TIMES_FP32, GrB_PLUS_MONOID_FP32, GrB_VALUENE_FP32, NULL);
+        return field_of(NUMBERS_SINGLE, GrB_TIMES_FP32, GrB_PLUS_MONOID_FP32, GrB_VALUENE_FP32,
+                        NULL);
     if (letter == 'd')
-        return field_of(NUMBERS_DOUBLE, GrB_TIMES_FP64, GrB_PLUS_MONOID_FP64, GrB_VALUENE_FP64, NULL);
+        return field_of(NUMBERS_DOUBLE, GrB_TIMES_FP64, GrB_PLUS_MONOID_FP64, GrB_VALUENE_FP64,
+                        NULL);
     if (letter == 'c')
         return field_of(NUMBERS_SINGLE | NUMBERS_COMPLEX, GxB_TIMES_FC32, GxB_PLUS_FC32_MONOID,
                         GxB_VALUENE_FC32, GxB_CONJ_FC32);
@@ -78,7 +84,8 @@ GrB_Info dense_matrix(struct dense *dense, struct field field, const void *value
         return fail(GrB_INVALID_VALUE, "%s is %lld x %lld", what, (long long)height,
                     (long long)width);
     if (layout.leading < least)
-        return fail(GrB_INVALID_VALUE, "the leading dimension of %s is %lld, but its %s have %lld values", what,
+        return fail(GrB_INVALID_VALUE,
+                    "the leading dimension of %s is %lld, but its %s have %lld values", what,
                     (long long)layout.leading, layout.by_column ? "columns" : "rows",
                     (long long)least);
     struct strided at = {(void *)values, layout.by_column ? 1 : layout.leading,
@@ -102,14 +109,6 @@ GrB_Info run_beside(const struct dense *x, const struct dense *y, struct placeme
     return device_wait();
 }
 
-struct buffer *host_buffer(struct job *job, int64_t count, size_t size)
-{
-    struct buffer *buffer = NULL;
-    if (job_ok(job))
-        job_check(job, buffer_new(&buffer, bytes_for(count, size), HOST));
-    return job_adopt(job, buffer);
-}
-
 void *host_array(struct job *job, int64_t count, size_t size)
 {
     struct buffer *buffer = host_buffer(job, count, size);
@@ -124,8 +123,11 @@ static bool is_packed_by_rows(const struct dense *a)
 
 static struct dense dense_turned(const struct dense *a)
 {
-    return (struct dense){a->field, {a->at.values, a->at.column_stride, a->at.row_stride},
-                          a->width, a->height, a->on_device};
+    return (struct dense){a->field,
+                          {a->at.values, a->at.column_stride, a->at.row_stride},
+                          a->width,
+                          a->height,
+                          a->on_device};
 }
 
 static bool is_packed(const struct dense *a)
@@ -159,8 +161,9 @@ void dense_update(struct job *job, const struct dense *to, struct number alpha,
         sides[1] = dense_turned(&sides[1]);
         part = reading_of_other_half(part);
     }
-    struct update_dense_arguments k = {to->field.traits | part, sides[0].at, sides[1].at,
-                                       sides[0].height, sides[0].width, alpha, beta};
+    struct update_dense_arguments k = {
+        to->field.traits | part, sides[0].at, sides[1].at, sides[0].height,
+        sides[0].width,          alpha,       beta};
     struct kernel kernel = blas_kernel(k.traits, to->height * to->width);
     kernel.slice_length = larger(1, default_slice_length(job->side, kernel.work) / UPDATE_RUN);
     LAUNCH(job, blas_update, &kernel, divide_up(k.height, UPDATE_RUN) * k.width, k);

@@ -68,21 +68,21 @@ GrB_Info run_beside(const struct dense *x, const struct dense *y, struct placeme
 bool may_stay_home(const struct dense *x, const struct dense *y);
 
 /* Uninitialised host memory that the job owns, on whichever side it runs. */
-struct buffer *host_buffer(struct job *job, int64_t count, size_t size);
 void *host_array(struct job *job, int64_t count, size_t size);
 
-enum { STAGE_IN = 1, /* the job reads it */
-STAGE_BY_ROWS = 2 /* with no gaps, as the engine wants it */
+enum {
+    STAGE_IN = 1,     /* the job reads it */
+    STAGE_BY_ROWS = 2 /* with no gaps, as the engine wants it */
 };
 
 /* A caller's array as a job sees it. */
 struct staged {
     struct dense given;
     struct dense crossing; /* on the host, with no gaps, if there is a bridge */
-    struct dense moved;   /* on the job's side */
-    struct dense usable;  /* and laid out as asked */
+    struct dense moved;    /* on the job's side */
+    struct dense usable;   /* and laid out as asked */
     struct buffer *bridge; /* the device's copy of a host array */
-    struct matrix matrix; /* the usable array, if it is by rows */
+    struct matrix matrix;  /* the usable array, if it is by rows */
 };
 
 struct staged stage(struct job *job, const struct dense *given, int use);

@@ -21,7 +21,8 @@ static bool visit(const struct sparse *a, struct position at, const struct numbe
     bool found = false;
     if (!is_below(at.i, lines->height))
         return false;
-    for (int64_t number = listed ? 0 : at.i; number < (listed ? lines->count : at.i + 1); number++) {
+    for (int64_t number = listed ? 0 : at.i; number < (listed ? lines->count : at.i + 1);
+         number++) {
         struct line line = line_at(traits, lines, number);
         if (line.i != at.i || !line_is_sound(lines, line))
             continue;
@@ -125,7 +126,8 @@ static void order_line(const struct ordering *ordering, struct line line, int wo
     bool wide = ordering->traits & LINES_WIDE_INDICES;
     bool listed = ordering->traits & LINES_OF_COORDINATES;
     struct sort_key *keys = ordering->keys + worker * ordering->longest;
-    char *spare = ordering->spare + bytes_for(worker * ordering->longest, spare_item_size(ordering));
+    char *spare =
+        ordering->spare + bytes_for(worker * ordering->longest, spare_item_size(ordering));
     bool sorted = true;
     for (int64_t p = line.first, n = 0; p < line.end; p++, n++) {
         keys[n] = (struct sort_key){listed ? signed_at(lines->starts, wide, p) : 0,
@@ -153,10 +155,10 @@ static void order_lines(const void *context, int64_t task, int worker)
 static void order_arrays(struct job *job, void *context)
 {
     const struct sparse *a = context;
-    struct ordering ordering = {.lines = lines_of_whole_blocks(a),
-                                .traits = a->line_traits & ~(unsigned)LINES_OF_BLOCKS,
-                                .value_size = bytes_for(a->lines.block * a->lines.block,
-                                                        a->field.type->size)};
+    struct ordering ordering = {
+        .lines = lines_of_whole_blocks(a),
+        .traits = a->line_traits & ~(unsigned)LINES_OF_BLOCKS,
+        .value_size = bytes_for(a->lines.block * a->lines.block, a->field.type->size)};
     int64_t count = ordering.lines.count;
     bool listed = ordering.traits & LINES_OF_COORDINATES;
     int threads = listed ? 1 : threads_for(a->entries);

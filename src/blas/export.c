@@ -1,5 +1,5 @@
-/* Writing the engine's matrix as CSR, CSC, COO or BSR arrays. Those that already have the right form
- * are shared. */
+/* Writing the engine's matrix as CSR, CSC, COO or BSR arrays. Those that already have the right
+ * form are shared. */
 #include "blas/sparse.h"
 
 #include "runtime/cpu/threads.h"
@@ -13,8 +13,8 @@ struct writing {
     struct scheme scheme;
     int64_t *firsts; /* by line, the place of its first index */
     void *starts;
-    void *indices; /* NULL if they are shared */
-    void *values;  /* of blocks */
+    void *indices;    /* NULL if they are shared */
+    void *values;     /* of blocks */
     int64_t *cursors; /* by worker, a slot of A for each row of a block */
     int64_t lines;
 };

@@ -1,5 +1,5 @@
-/* A sparse vector against a dense one. This is too little work to repay a copy, so it runs where the
- * arrays are. */
+/* A sparse vector against a dense one. This is too little work to repay a copy, so it runs where
+ * the arrays are. */
 #include "blas/dense.h"
 
 #include "base/thresholds.h"

@@ -21,9 +21,8 @@ static struct dot begin_dot(struct job *job, const struct update *update)
 static void finish_dot(struct job *job, const struct update *update, const struct dot *dot,
                        const struct staged *x, const struct staged *y)
 {
-    struct indexed_arguments k = {.traits = update->y.field.traits | READ_CONJUGATED,
-                                  .x = x->usable.at,
-                                  .y = y->usable.at};
+    struct indexed_arguments k = {
+        .traits = update->y.field.traits | READ_CONJUGATED, .x = x->usable.at, .y = y->usable.at};
     if (update->dot.at.values)
         dot_finish(job, dot, k, &update->dot);
 }
@@ -48,7 +47,8 @@ static void multiply_form(struct job *job, void *context)
     struct staged x = {0};
     if (a || update->dot.at.values)
         x = stage(job, &update->x, STAGE_IN | STAGE_BY_ROWS);
-    struct staged y = stage(job, &update->y, (is_zero(update->beta) ? 0 : STAGE_IN) | STAGE_BY_ROWS);
+    struct staged y =
+        stage(job, &update->y, (is_zero(update->beta) ? 0 : STAGE_IN) | STAGE_BY_ROWS);
     struct scaling scaling = scaling_of(update);
     struct product product = {
         .job = job, .multiply.op = field.times, .add = field.plus, .scaling = &scaling};

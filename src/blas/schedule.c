@@ -176,7 +176,8 @@ static void cut_for_device(struct task_list *list, const struct levels *levels)
         int64_t end = levels->starts[level + 1];
         for (int64_t c = levels->starts[level]; c < end;) {
             struct solve_task task = {c, row_to_await(levels, level, c), lanes_for(levels, c)};
-            while (++c < end && (c - task.first + 1) * larger(task.lanes, lanes_for(levels, c)) <= WARP)
+            while (++c < end &&
+                   (c - task.first + 1) * larger(task.lanes, lanes_for(levels, c)) <= WARP)
                 task.lanes = larger(task.lanes, lanes_for(levels, c));
             add_task(list, task);
         }

@@ -1,5 +1,6 @@
-/* y = alpha T^-1 x. A settled matrix is solved in parallel by its schedule. Making that costs several
- * solves, so on the host a loose matrix is solved straight from its arrays, a column to a thread. */
+/* y = alpha T^-1 x. A settled matrix is solved in parallel by its schedule. Making that costs
+ * several solves, so on the host a loose matrix is solved straight from its arrays, a column to a
+ * thread. */
 #include "blas/sparse.h"
 
 #include "base/thresholds.h"
@@ -21,7 +22,8 @@ GrB_Info term_check_solvable(struct term t)
     if (two_sided || t.reading & (READ_MIRRORED | READ_BY_BLOCKS))
         return fail(GrB_NOT_IMPLEMENTED, "only a triangular or diagonal matrix can be solved");
     if (t.matrix->height != t.matrix->width)
-        return fail(GrB_DIMENSION_MISMATCH, "a %lld x %lld matrix cannot be solved; it must be square",
+        return fail(GrB_DIMENSION_MISMATCH,
+                    "a %lld x %lld matrix cannot be solved; it must be square",
                     (long long)t.matrix->height, (long long)t.matrix->width);
     return GrB_SUCCESS;
 }
@@ -72,7 +74,8 @@ static void solve_on_device(struct job *job, const struct device_schedule *sched
                             struct kernel kernel, struct solve_arguments k)
 {
     kernel.a = &schedule->renumbered;
-    int64_t parts = saturating_product(kernel.a->height, k.width) * (k.traits & NUMBERS_COMPLEX ? 2 : 1);
+    int64_t parts =
+        saturating_product(kernel.a->height, k.width) * (k.traits & NUMBERS_COMPLEX ? 2 : 1);
     k.solved = job_write(job, job_filled(job, parts, sizeof *k.solved, 0xff));
     k.counters = job_write(job, job_filled(job, 1, sizeof *k.counters, 0));
     k.order = job_read(job, schedule->order);

@@ -78,7 +78,8 @@ void sparse_hold(struct job *job, struct sparse **made, struct field field, stru
     struct matrix held = matrix_as(job, a, SPARSE);
     held = matrix_expand_iso(job, &held);
     held = matrix_without_loans(job, held, &(struct object){0});
-    struct sparse model = {.field = field, .height = a->height, .width = a->width, .scheme = scheme};
+    struct sparse model = {
+        .field = field, .height = a->height, .width = a->width, .scheme = scheme};
     if (!job_ok(job) || !job_check(job, sparse_new(made, &model)))
         return;
     matrix_retain(&held);
@@ -134,8 +135,8 @@ static void write_arrays(struct job *job, void *context)
     for (size_t k = 0; k < LENGTH(buffers); k++)
         a->owned[k] = buffer_retain(buffers[k]);
     char *ends = (char *)addresses[0] + (a->scheme.wide ? sizeof(int64_t) : sizeof(int32_t));
-    describe_arrays(a, &(struct arrays_given){addresses[0], ends, addresses[1], addresses[2],
-                                              a->held.slots});
+    describe_arrays(
+        a, &(struct arrays_given){addresses[0], ends, addresses[1], addresses[2], a->held.slots});
     a->entries = (int64_t)(buffers[2]->bytes / a->field.type->size);
     matrix_release(&a->held);
     a->loose = !a->settled;

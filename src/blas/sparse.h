@@ -1,7 +1,8 @@
 /* The sparse matrix behind a handle of either interface, and what can be done with it.
  *
- * A matrix is loose while someone else may edit its arrays: each call reads them afresh, and nothing
- * is kept. Otherwise it is settled, and keeps a form for each reading that a call has asked for. */
+ * A matrix is loose while someone else may edit its arrays: each call reads them afresh, and
+ * nothing is kept. Otherwise it is settled, and keeps a form for each reading that a call has asked
+ * for. */
 #ifndef BLAS_SPARSE_MATRIX_H
 #define BLAS_SPARSE_MATRIX_H
 

@@ -89,14 +89,16 @@ static GrB_Info reading_of_descriptor(unsigned *reading, struct matrix_descr des
 {
     sparse_matrix_type_t type = descr.type;
     bool mirrored = type == SPARSE_MATRIX_TYPE_SYMMETRIC || type == SPARSE_MATRIX_TYPE_HERMITIAN;
-    bool diagonal = type == SPARSE_MATRIX_TYPE_DIAGONAL || type == SPARSE_MATRIX_TYPE_BLOCK_DIAGONAL;
+    bool diagonal =
+        type == SPARSE_MATRIX_TYPE_DIAGONAL || type == SPARSE_MATRIX_TYPE_BLOCK_DIAGONAL;
     *reading = READ_ALL;
     if (type < SPARSE_MATRIX_TYPE_GENERAL || type > SPARSE_MATRIX_TYPE_BLOCK_DIAGONAL)
         return fail(GrB_INVALID_VALUE, "%d is not a sparse_matrix_type_t", type);
     if (type == SPARSE_MATRIX_TYPE_GENERAL || (mirrored && descr.mode == SPARSE_FILL_MODE_FULL))
         return GrB_SUCCESS;
     if (!diagonal && descr.mode != SPARSE_FILL_MODE_LOWER && descr.mode != SPARSE_FILL_MODE_UPPER)
-        return fail(GrB_INVALID_VALUE, "the fill mode is %d; it must be lower or upper", descr.mode);
+        return fail(GrB_INVALID_VALUE, "the fill mode is %d; it must be lower or upper",
+                    descr.mode);
     if (descr.diag != SPARSE_DIAG_UNIT && descr.diag != SPARSE_DIAG_NON_UNIT)
         return fail(GrB_INVALID_VALUE, "%d is not a sparse_diag_type_t", descr.diag);
     *reading = descr.diag == SPARSE_DIAG_UNIT ? READ_UNIT : READ_DIAGONAL;
@@ -112,7 +114,8 @@ static GrB_Info reading_of_descriptor(unsigned *reading, struct matrix_descr des
 GrB_Info find_term(struct term *term, struct mkl_term given, char letter)
 {
     CHECK(find_sparse(&term->matrix, given.handle, letter));
-    if (given.op < SPARSE_OPERATION_NON_TRANSPOSE || given.op > SPARSE_OPERATION_CONJUGATE_TRANSPOSE)
+    if (given.op < SPARSE_OPERATION_NON_TRANSPOSE ||
+        given.op > SPARSE_OPERATION_CONJUGATE_TRANSPOSE)
         return fail(GrB_INVALID_VALUE, "%d is not a sparse_operation_t", given.op);
     CHECK(reading_of_descriptor(&term->reading, given.descr, term->matrix->scheme.block > 1));
     term->reading |= reading_of_operation(given.op != SPARSE_OPERATION_NON_TRANSPOSE,
@@ -156,7 +159,8 @@ GrB_Info weft_mkl_create(struct mkl_variant variant, sparse_matrix_t *made, stru
         return fail(GrB_INVALID_VALUE, "a matrix cannot be %lld x %lld", (long long)given.rows,
                     (long long)given.columns);
     if (given.coordinates < 0)
-        return fail(GrB_INVALID_VALUE, "the count of entries is %lld", (long long)given.coordinates);
+        return fail(GrB_INVALID_VALUE, "the count of entries is %lld",
+                    (long long)given.coordinates);
     struct arrays_given arrays = {given.starts, given.ends, given.indices, given.values,
                                   given.coordinates};
     struct sparse *a;

@@ -65,7 +65,8 @@ struct mkl_export {
 
 /* handles.c */
 
-GrB_Info weft_mkl_create(struct mkl_variant variant, sparse_matrix_t *made, struct mkl_arrays given);
+GrB_Info weft_mkl_create(struct mkl_variant variant, sparse_matrix_t *made,
+                         struct mkl_arrays given);
 GrB_Info weft_mkl_export(struct mkl_variant variant, sparse_matrix_t a, enum mkl_format format,
                          struct mkl_export to);
 GrB_Info weft_mkl_destroy(sparse_matrix_t a);
@@ -94,8 +95,8 @@ GrB_Info weft_mkl_on_matrices(struct mkl_variant variant, struct mkl_update call
                               struct mkl_dense x, struct mkl_dense y);
 
 /* With no form, the copy has A's. It always has A's base. */
-GrB_Info weft_mkl_convert(struct mkl_variant variant, struct mkl_term a, const struct mkl_form *form,
-                          sparse_matrix_t *made);
+GrB_Info weft_mkl_convert(struct mkl_variant variant, struct mkl_term a,
+                          const struct mkl_form *form, sparse_matrix_t *made);
 GrB_Info weft_mkl_from_dense(struct mkl_variant variant, int64_t rows, int64_t columns,
                              struct mkl_dense a, struct matrix_descr descr, struct mkl_form form,
                              sparse_matrix_t *made);

@@ -58,8 +58,8 @@ static struct scheme scheme_like(const struct sparse *a, struct mkl_variant vari
     return scheme;
 }
 
-GrB_Info weft_mkl_convert(struct mkl_variant variant, struct mkl_term a, const struct mkl_form *form,
-                          sparse_matrix_t *made)
+GrB_Info weft_mkl_convert(struct mkl_variant variant, struct mkl_term a,
+                          const struct mkl_form *form, sparse_matrix_t *made)
 {
     struct combination what = {.kind = JUST_A};
     struct sparse *c;
@@ -94,13 +94,15 @@ static struct term adjoint_of(struct term a)
     return (struct term){a.matrix, a.reading ^ reading_of_operation(true, true)};
 }
 
-static GrB_Info combination_given(struct combination *what, struct mkl_combination call, char letter)
+static GrB_Info combination_given(struct combination *what, struct mkl_combination call,
+                                  char letter)
 {
     bool halved = call.formula == FORMULA_GRAM || call.formula == FORMULA_SANDWICH;
     /* These two are Hermitian, so MKL takes any transpose in them for the conjugate one. */
     if (halved && call.a.op == SPARSE_OPERATION_TRANSPOSE)
         call.a.op = SPARSE_OPERATION_CONJUGATE_TRANSPOSE;
-    *what = (struct combination){.kind = PRODUCT_OF_BOTH, .upper_only = call.formula == FORMULA_GRAM};
+    *what =
+        (struct combination){.kind = PRODUCT_OF_BOTH, .upper_only = call.formula == FORMULA_GRAM};
     CHECK(find_term(&what->a, call.a, letter));
     what->alpha = number_or(what->a.matrix->field, call.alpha, 1);
     if (call.formula == FORMULA_A || call.formula == FORMULA_SUM)
@@ -116,8 +118,8 @@ static GrB_Info sandwich(struct sparse **c, const struct combination *first, str
 {
     struct sparse *left;
     CHECK(combine_into_sparse(&left, first, (struct scheme){.block = 1}));
-    struct combination second = {PRODUCT_OF_BOTH, {left, READ_ALL}, adjoint_of(first->a),
-                                 .upper_only = true};
+    struct combination second = {
+        PRODUCT_OF_BOTH, {left, READ_ALL}, adjoint_of(first->a), .upper_only = true};
     GrB_Info info = combine_into_sparse(c, &second, scheme);
     sparse_free(left);
     return info;

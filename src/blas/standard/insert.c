@@ -35,7 +35,8 @@ static GrB_Info begin(struct insertion *insertion, struct standard_matrix *a, in
                       int64_t width, bool has_arrays)
 {
     if (height < 0 || width < 0)
-        return fail(GrB_INVALID_VALUE, "a count of entries is %lld", (long long)smaller(height, width));
+        return fail(GrB_INVALID_VALUE, "a count of entries is %lld",
+                    (long long)smaller(height, width));
     if (height && width && !has_arrays)
         return fail(GrB_NULL_POINTER, "the values or the indices are NULL");
     *insertion = (struct insertion){a, standard_reading(a), false, a->count};
@@ -51,14 +52,16 @@ static GrB_Info begin(struct insertion *insertion, struct standard_matrix *a, in
 }
 
 /* i and j count from 0. */
-static GrB_Info add(struct insertion *insertion, int64_t i, int64_t j, const void *values, int64_t p)
+static GrB_Info add(struct insertion *insertion, int64_t i, int64_t j, const void *values,
+                    int64_t p)
 {
     struct standard_matrix *a = insertion->a;
     long long row = i + a->base;
     long long column = j + a->base;
     if (!is_below(i, a->height) || !is_below(j, a->width))
-        return fail(GrB_INVALID_INDEX, "(%lld, %lld) is outside a %lld x %lld matrix with base %lld",
-                    row, column, (long long)a->height, (long long)a->width, (long long)a->base);
+        return fail(GrB_INVALID_INDEX,
+                    "(%lld, %lld) is outside a %lld x %lld matrix with base %lld", row, column,
+                    (long long)a->height, (long long)a->width, (long long)a->base);
     struct number value = load_number(a->field.traits, values, p);
     if (!is_read(insertion->reading, 1, i, j)) {
         bool implied = i == j || (insertion->has_both_halves && insertion->reading & READ_MIRRORED);
@@ -124,8 +127,9 @@ GrB_Info standard_insert_block(blas_sparse_matrix handle, char letter, struct pa
     CHECK(find_open(&a, handle, letter));
     const struct partition *sides = a->partitions;
     if (!is_below(i - a->base, sides[0].count) || !is_below(j - a->base, sides[1].count))
-        return fail(GrB_INVALID_INDEX, "block (%d, %d) is outside %lld x %lld blocks with base %lld",
-                    i, j, (long long)sides[0].count, (long long)sides[1].count, (long long)a->base);
+        return fail(GrB_INVALID_INDEX,
+                    "block (%d, %d) is outside %lld x %lld blocks with base %lld", i, j,
+                    (long long)sides[0].count, (long long)sides[1].count, (long long)a->base);
     struct span rows = block_span(&sides[0], i - a->base);
     struct span columns = block_span(&sides[1], j - a->base);
     CHECK(begin(&insertion, a, rows.end - rows.begin, columns.end - columns.begin, patch.values));

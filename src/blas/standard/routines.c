@@ -39,8 +39,9 @@ static GrB_Info begin_call(struct term *term, struct update *update,
     /* Only what the reading takes was stored, so nothing need be picked out again. */
     if (!call->solves && !(reading & (READ_MIRRORED | READ_UNIT)))
         reading = READ_ALL;
-    *term = (struct term){a->matrix, reading | reading_of_operation(call->trans != blas_no_trans,
-                                                                   call->trans == blas_conj_trans)};
+    *term =
+        (struct term){a->matrix, reading | reading_of_operation(call->trans != blas_no_trans,
+                                                                call->trans == blas_conj_trans)};
     *update = (struct update){.beta = {1, 0}};
     return number_given(&update->alpha, a->field, call->alpha, "alpha");
 }

@@ -1,0 +1,268 @@
+/* MKL's routines that make one sparse matrix of others, or change one, against the oracle. */
+#include "mkl_calls.h"
+
+#include <string.h>
+
+BLAS_SUITE(blas_mkl_sparse);
+
+static const sparse_operation_t as_it_is = SPARSE_OPERATION_NON_TRANSPOSE;
+
+static int random_size(struct random *random)
+{
+    return test_path() == PATH_GENERIC ? 6 * (int)random_between(random, 0, 4) : 12;
+}
+
+static struct plain random_matrix(struct random *random, char letter, int height, int width)
+{
+    return plain_random(random, letter, height, width, 0.1);
+}
+
+/* Stores the matrix that the operation turns into `wanted`. */
+static struct stored store_before(sparse_operation_t op, struct plain wanted, struct storage how)
+{
+    return store(plain_after(op, wanted), how);
+}
+
+static void sweep(void (*trial)(struct random *, char, int), int count)
+{
+    for (const char *letter = swept_letters(); *letter; letter++)
+        for (int seed = 1000 * *letter; seed < 1000 * *letter + count; seed++)
+            trial(&(struct random){(uint64_t)seed}, *letter, seed);
+}
+
+static void destroy_all(const sparse_matrix_t *handles)
+{
+    for (; *handles; handles++)
+        DONE(mkl_sparse_destroy(*handles));
+}
+
+#define DESTROY(...) destroy_all((sparse_matrix_t[]){__VA_ARGS__, NULL})
+
+static sparse_matrix_t converted(sparse_matrix_t a, sparse_operation_t op, struct storage to)
+{
+    sparse_matrix_t c = NULL;
+    DONE(to.format == CSR   ? UNTYPED(to, convert_csr, a, op, &c)
+         : to.format == CSC ? UNTYPED(to, convert_csc, a, op, &c)
+         : to.format == COO
+             ? UNTYPED(to, convert_coo, a, op, &c)
+             : UNTYPED(to, convert_bsr, a, to.block, layout_of(to.blocks_by_column), op, &c));
+    return c;
+}
+
+static void try_conversions(struct random *random, char letter, int seed)
+{
+    struct plain a = random_matrix(random, letter, random_size(random), random_size(random));
+    struct stored s = store(a, random_storage(random, letter));
+    struct storage to = random_storage(random, letter);
+    to.base = s.how.base;
+    sparse_operation_t op = random_operation(random);
+    sparse_matrix_t turned = converted(s.handle, op, to);
+    sparse_matrix_t copy;
+    DONE(UNTYPED(s.how, copy, s.handle, general, &copy));
+    DONE(UNTYPED(s.how, order, s.handle));
+    check_exported(s.handle, s.how, a, "order", seed);
+
+    /* Neither may lean on the first matrix's arrays. */
+    DONE(mkl_sparse_destroy(s.handle));
+    memset(s.values, 0xff, (size_t)s.places * value_size(letter));
+    memset(s.indices, 0xff, (size_t)s.places * 4);
+    check_exported(turned, to, plain_after(op, a), "convert", seed);
+    struct argument dense =
+        argument_of(letter, plain_unset(a.height, a.width), random_form(random));
+    sparse_layout_t layout = layout_of(dense.by_column);
+    DONE(MKL(to, convert_dense, copy, general, layout, dense.leading, dense.address));
+    check_argument(dense, a, "convert_dense", seed);
+    check_exported(copy, s.how, a, "copy", seed);
+
+    sparse_matrix_t back;
+    struct storage csc = {letter, to.wide, CSC, to.base, .block = 1};
+    DONE(MKL(to, dense2csc, a.height, a.width, layout, dense.leading, dense.address, to.base,
+             general, &back));
+    check_exported(back, csc, a, "dense2csc", seed);
+    DESTROY(turned, copy, back);
+}
+
+Test(blas_mkl_sparse, conversions_keep_the_matrix)
+{
+    sweep(try_conversions, case_count(60, 12, 12, 30));
+}
+
+static void try_sum(struct random *random, char letter, int seed)
+{
+    struct plain a = random_matrix(random, letter, random_size(random), random_size(random));
+    struct plain b = random_matrix(random, letter, a.height, a.width);
+    sparse_operation_t op = random_operation(random);
+    struct stored first = store_before(op, a, random_storage(random, letter));
+    struct stored second = store(b, random_storage(random, letter));
+    number alpha = random_factor(random, letter);
+    sparse_matrix_t c;
+    DONE(MKL(first.how, add, op, first.handle, SCALAR(alpha), second.handle, &c));
+    check_ran_on_path();
+    check_exported(c, first.how, plain_sum(alpha, a, 1, b), "add", seed);
+    DESTROY(first.handle, second.handle, c);
+}
+
+Test(blas_mkl_sparse, sums_match_the_oracle)
+{
+    sweep(try_sum, case_count(30, 6, 6, 20));
+}
+
+static void try_products(struct random *random, char letter, int seed)
+{
+    struct plain a = random_matrix(random, letter, random_size(random), random_size(random));
+    struct plain b = random_matrix(random, letter, a.width, a.width);
+    sparse_operation_t op = random_operation(random);
+    struct stored first = store_before(op, a, random_storage(random, letter));
+    struct stored second = store(b, random_storage(random, letter));
+    struct storage how = first.how;
+    sparse_matrix_t c, staged;
+    DONE(UNTYPED(how, spmm, op, first.handle, second.handle, &c));
+    check_ran_on_path();
+    check_exported(c, how, plain_product(a, b), "spmm", seed);
+    struct argument dense =
+        argument_of(letter, plain_unset(a.height, a.width), random_form(random));
+    sparse_layout_t layout = layout_of(dense.by_column);
+    DONE(MKL(how, spmmd, op, first.handle, second.handle, layout, dense.address, dense.leading));
+    check_argument(dense, plain_product(a, b), "spmmd", seed);
+
+    struct description shape = {(enum shape)random_below(random, 5), random_chance(random, 0.5),
+                                false, 0};
+    struct matrix_descr descr = descriptor_of(shape);
+    sparse_operation_t op_b = random_operation(random);
+    struct plain product = plain_product(a, plain_after(op_b, plain_described(b, shape)));
+    DONE(UNTYPED(how, sp2m, op, general, first.handle, op_b, descr, second.handle,
+                 SPARSE_STAGE_NNZ_COUNT, &staged));
+    if (seed % 2)
+        exported(staged, how, true);
+    DONE(UNTYPED(how, sp2m, op, general, first.handle, op_b, descr, second.handle,
+                 SPARSE_STAGE_FINALIZE_MULT, &staged));
+    check_exported(staged, how, product, "sp2m", seed);
+    number alpha = random_factor(random, letter);
+    number beta = random_factor(random, letter);
+    DONE(MKL(how, sp2md, op, general, first.handle, op_b, descr, second.handle, SCALAR(alpha),
+             SCALAR(beta), dense.address, layout, dense.leading));
+    check_argument(dense, plain_sum(alpha, product, beta, plain_product(a, b)), "sp2md", seed);
+    DESTROY(first.handle, second.handle, c, staged);
+}
+
+Test(blas_mkl_sparse, products_match_the_oracle)
+{
+    sweep(try_products, case_count(40, 6, 6, 20));
+}
+
+static struct plain upper_half(struct plain a)
+{
+    return plain_described(a, (struct description){.shape = TRIANGULAR, .upper = true});
+}
+
+static void try_halves(struct random *random, char letter, int seed)
+{
+    struct plain a = random_matrix(random, letter, random_size(random), random_size(random));
+    struct plain b = random_matrix(random, letter, a.width, a.width);
+    sparse_operation_t op = random_operation(random);
+    struct stored s =
+        store(plain_operated(a, op != as_it_is, op != as_it_is), random_storage(random, letter));
+    struct stored middle = store(b, random_storage(random, letter));
+    struct plain adjoint = plain_operated(a, true, true);
+    struct plain gram = plain_product(a, adjoint);
+    sparse_matrix_t c, sandwich;
+    DONE(UNTYPED(s.how, syrk, op, s.handle, &c));
+    check_exported(c, s.how, upper_half(gram), "syrk", seed);
+
+    struct description hermitian = {.shape = HERMITIAN};
+    DONE(UNTYPED(s.how, sypr, op, s.handle, middle.handle, descriptor_of(hermitian), &sandwich,
+                 SPARSE_STAGE_FULL_MULT));
+    struct plain whole = plain_product(plain_product(a, plain_described(b, hermitian)), adjoint);
+    check_exported(sandwich, s.how, upper_half(whole), "sypr", seed);
+
+    struct plain old = plain_random(random, letter, a.height, a.height, 1);
+    struct argument dense = argument_of(letter, old, random_form(random));
+    number alpha = random_factor(random, letter);
+    number beta = random_factor(random, letter);
+    DONE(MKL(s.how, syrkd, op, s.handle, SCALAR(alpha), SCALAR(beta), dense.address,
+             layout_of(dense.by_column), dense.leading));
+    struct plain change = upper_half(plain_sum(alpha, gram, beta - 1, old));
+    check_argument(dense, plain_sum(1, old, 1, change), "syrkd", seed);
+    DESTROY(s.handle, middle.handle, c, sandwich);
+}
+
+Test(blas_mkl_sparse, hermitian_products_fill_the_upper_half)
+{
+    sweep(try_halves, case_count(40, 6, 6, 20));
+}
+
+static void check_acts_as(struct stored s, sparse_operation_t op, struct plain a, int seed)
+{
+    struct plain x = plain_random(&(struct random){1}, s.how.letter, a.width, 1, 1);
+    struct argument in = argument_of(s.how.letter, x, (struct argument_form){0});
+    struct argument out = argument_of(s.how.letter, x, (struct argument_form){0});
+    DONE(MKL(s.how, mv, op, SCALAR(1), s.handle, general, in.address, SCALAR(0), out.address));
+    check_argument(out, plain_product(plain_after(op, a), x), "mv", seed);
+}
+
+static void *doubled_values(struct stored s, void *to)
+{
+    for (int64_t p = 0; p < s.places * s.how.block * s.how.block; p++)
+        put_value(s.how.letter, to, p, 2 * get_value(s.how.letter, s.values, p));
+    return to;
+}
+
+static void try_edits(struct random *random, char letter, int seed)
+{
+    struct plain a = random_matrix(random, letter, 12, 12);
+    CELL(a, 3, 7) = CELL(a, 11, 0) = 1;
+    struct stored s = store(a, random_storage(random, letter));
+    sparse_operation_t op = random_operation(random);
+
+    /* Edits in place are seen after optimize alone, and after a hint alone. */
+    for (int step = 0; step < 3; step++) {
+        if (step == 1)
+            DONE(mkl_sparse_optimize(s.handle));
+        if (step == 2)
+            DONE(mkl_sparse_set_mv_hint(s.handle, op, general, 100));
+        check_acts_as(s, op, a, seed);
+        doubled_values(s, s.values);
+        a = plain_sum(2, a, 0, a);
+        check_acts_as(s, op, a, seed);
+    }
+    DONE(mkl_sparse_optimize(s.handle));
+    check_acts_as(s, op, a, seed);
+    int base = (int)s.how.base;
+    DONE(MKL(s.how, set_value, s.handle, 3 + base, 7 + base, SCALAR(CELL(a, 3, 7) = 5)));
+    check_acts_as(s, op, a, seed);
+    void *row = s.how.wide ? (void *)&(int64_t){11 + base} : &(int32_t){11 + base};
+    void *column = s.how.wide ? (void *)&(int64_t){base} : &(int32_t){base};
+    DONE(MKL(s.how, update_values, s.handle, 1, row, column,
+             one_value(letter, CELL(a, 11, 0) = -3)));
+    check_acts_as(s, op, a, seed);
+    void *values = doubled_values(s, scratch(9 * s.places, sizeof(number)));
+    DONE(MKL(s.how, update_values, s.handle, 0, NULL, NULL, values));
+    check_acts_as(s, op, plain_sum(2, a, 0, a), seed);
+    DONE(mkl_sparse_destroy(s.handle));
+}
+
+Test(blas_mkl_sparse, edits_are_seen_as_mkl_sees_them)
+{
+    sweep(try_edits, case_count(30, 10, 10, 20));
+}
+
+Test(blas_mkl_sparse, only_an_optimized_matrix_stays_on_the_gpu)
+{
+    if (!on_device())
+        cr_skip_test("this path has no GPU");
+    struct storage how = {*swept_letters(), .block = 1};
+    struct plain a = random_matrix(&(struct random){2}, how.letter, 12, 12);
+    struct stored s = store(a, how);
+    weft_device_report device;
+    weft_call_report call;
+    check_acts_as(s, as_it_is, a, 0);
+    OK(weft_device(&device));
+    cr_assert_eq(device.bytes_in_use, 0);
+    DONE(mkl_sparse_set_mv_hint(s.handle, as_it_is, general, 100));
+    DONE(mkl_sparse_optimize(s.handle));
+    check_acts_as(s, as_it_is, a, 0);
+    check_acts_as(s, as_it_is, a, 0);
+    OK(weft_last_call(&call));
+    cr_assert_eq(call.bytes_copied, 2 * 12 * value_size(how.letter));
+    DONE(mkl_sparse_destroy(s.handle));
+}
