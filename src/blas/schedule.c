@@ -212,8 +212,9 @@ void schedule_for_host(struct job *job, struct schedule *schedule, const struct 
     assign_levels(&rows, level_of, 1);
     schedule->forward = forward;
     schedule->depth = rows.depth;
-    int64_t workers = smaller(MOST_THREADS, t->slots / larger(1, list.span));
-    if (workers > 1)
+    /* The widest levels have work for about twice as many threads as the mean one. */
+    int64_t workers = smaller(MOST_THREADS, 2 * t->slots / larger(1, list.span));
+    if (workers >= 4)
         schedule->host = (struct host_schedule){buffer_retain(levels.buffer), buffer_retain(tasks),
                                                 list.count, (int)workers};
 }

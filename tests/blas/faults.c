@@ -200,9 +200,9 @@ Test(blas_faults, a_failed_allocation_changes_nothing)
     bool on_gpu = test_path() == PATH_STAND_IN;
     struct storage how = {*swept_letters(), .format = BSR, .base = SPARSE_INDEX_BASE_ONE,
                           .block = 2, .untidy = true};
-    struct plain a = plain_random(&random, how.letter, 4, 4, 0.3);
-    struct plain old = plain_random(&random, how.letter, 4, 4, 1);
-    plain_set_pivots(&random, how.letter, a);
+    struct sheet a = sheet_random(&random, how.letter, 4, 4, 0.3);
+    struct sheet old = sheet_random(&random, how.letter, 4, 4, 1);
+    sheet_set_pivots(&random, how.letter, a);
     struct stored s = store(a, how);
     struct argument_form form = {true, 1, on_device()};
     struct argument x = argument_of(how.letter, old, form);

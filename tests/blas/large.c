@@ -87,7 +87,7 @@ static void check_close(const double *actual, const double *expected, int size)
 
 static int size_on_path(void)
 {
-    return test_path() == PATH_STAND_IN ? 400 : 40000;
+    return test_path() == PATH_STAND_IN ? 400 : 60000;
 }
 
 Test(blas_large, solves_have_the_same_bits_on_any_thread_count)

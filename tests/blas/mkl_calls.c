@@ -29,9 +29,9 @@ sparse_operation_t random_operation(struct random *random)
     return (sparse_operation_t)(SPARSE_OPERATION_NON_TRANSPOSE + random_below(random, 3));
 }
 
-struct plain plain_after(sparse_operation_t op, struct plain a)
+struct sheet sheet_after(sparse_operation_t op, struct sheet a)
 {
-    return plain_operated(a, op != SPARSE_OPERATION_NON_TRANSPOSE,
+    return sheet_operated(a, op != SPARSE_OPERATION_NON_TRANSPOSE,
                           op == SPARSE_OPERATION_CONJUGATE_TRANSPOSE);
 }
 
@@ -66,7 +66,7 @@ static int64_t slot_of(struct storage how, int64_t place, int r, int c)
            (how.blocks_by_column ? c * how.block + r : r * how.block + c);
 }
 
-static bool has_block(struct plain a, int block, int i, int j)
+static bool has_block(struct sheet a, int block, int i, int j)
 {
     for (int n = 0; n < block * block; n++)
         if (CELL(a, i * block + n / block, j * block + n % block) != 0)
@@ -74,7 +74,7 @@ static bool has_block(struct plain a, int block, int i, int j)
     return false;
 }
 
-static void append_block(struct stored *to, struct plain a, int i, int j, double share)
+static void append_block(struct stored *to, struct sheet a, int i, int j, double share)
 {
     int block = to->how.block;
     if (to->how.format == COO)
@@ -87,7 +87,7 @@ static void append_block(struct stored *to, struct plain a, int i, int j, double
     to->places++;
 }
 
-static void append_line(struct stored *to, struct plain a, int i)
+static void append_line(struct stored *to, struct sheet a, int i)
 {
     int width = a.width / to->how.block;
     bool repeats = to->how.untidy;
@@ -102,9 +102,9 @@ static void append_line(struct stored *to, struct plain a, int i)
     }
 }
 
-struct stored store(struct plain a, struct storage how)
+struct stored store(struct sheet a, struct storage how)
 {
-    struct plain lines = plain_operated(a, how.format == CSC, false);
+    struct sheet lines = sheet_operated(a, how.format == CSC, false);
     int64_t room = (int64_t)lines.height * (lines.width + 2 * how.block) + 1;
     struct stored s = {how,
                        NULL,
@@ -160,14 +160,14 @@ static struct stored export_arrays(sparse_matrix_t handle, struct storage how, i
     return s;
 }
 
-struct plain exported(sparse_matrix_t handle, struct storage how, bool sorted)
+struct sheet exported(sparse_matrix_t handle, struct storage how, bool sorted)
 {
     int64_t sizes[3] = {0};
     struct stored s = export_arrays(handle, how, sizes);
     int block = how.block;
     bool listed = how.format == COO;
     bool turned = how.format == CSC;
-    struct plain a = plain_zeros((int)sizes[turned] * block, (int)sizes[!turned] * block);
+    struct sheet a = sheet_zeros((int)sizes[turned] * block, (int)sizes[!turned] * block);
     int64_t last = -1;
     for (int64_t line = 0; line < sizes[listed ? 2 : turned]; line++) {
         int64_t start = index_in(s.starts, how.wide, line) - how.base;
@@ -184,13 +184,13 @@ struct plain exported(sparse_matrix_t handle, struct storage how, bool sorted)
                     get_value(how.letter, s.values, slot_of(how, p, n / block, n % block));
         }
     }
-    return plain_operated(a, turned, false);
+    return sheet_operated(a, turned, false);
 }
 
-void check_exported(sparse_matrix_t handle, struct storage how, struct plain expected,
+void check_exported(sparse_matrix_t handle, struct storage how, struct sheet expected,
                     const char *what, int seed)
 {
-    struct plain actual = exported(handle, how, true);
+    struct sheet actual = exported(handle, how, true);
     cr_assert(actual.height == expected.height && actual.width == expected.width, "%s, seed %d",
               what, seed);
     check_argument(argument_of(how.letter, actual, (struct argument_form){0}), expected, what,

@@ -56,17 +56,17 @@ static const struct matrix_descr general = {.type = SPARSE_MATRIX_TYPE_GENERAL};
 struct matrix_descr descriptor_of(struct description description);
 sparse_layout_t layout_of(bool by_column);
 sparse_operation_t random_operation(struct random *random);
-struct plain plain_after(sparse_operation_t op, struct plain a);
+struct sheet sheet_after(sparse_operation_t op, struct sheet a);
 
 /* Blocks have 1, 2 or 3 rows, so sizes should be multiples of 6. */
 struct storage random_storage(struct random *random, char letter);
-struct stored store(struct plain a, struct storage how);
+struct stored store(struct sheet a, struct storage how);
 
 int64_t index_in(const void *indices, bool wide, int64_t p);
 
 /* Reads a matrix back through its export, and requires its lines to be in order if `sorted`. */
-struct plain exported(sparse_matrix_t handle, struct storage how, bool sorted);
-void check_exported(sparse_matrix_t handle, struct storage how, struct plain expected,
+struct sheet exported(sparse_matrix_t handle, struct storage how, bool sorted);
+void check_exported(sparse_matrix_t handle, struct storage how, struct sheet expected,
                     const char *what, int seed);
 
 #endif

@@ -9,7 +9,7 @@ struct trial {
     sparse_matrix_t handle;
     sparse_operation_t op;
     struct matrix_descr descr;
-    struct plain a; /* as the call sees it */
+    struct sheet a; /* as the call sees it */
     int columns;    /* 0 for a vector */
     struct argument_form x_form;
     struct argument_form y_form;
@@ -34,13 +34,13 @@ static struct trial draw_trial(struct random *random, char letter, bool solves)
     bool square = solves || description.shape == SYMMETRIC || description.shape == HERMITIAN;
     int height = 6 * (int)random_between(random, !varies_sizes(), 7);
     int width = square ? height : 6 * (int)random_between(random, !varies_sizes(), 7);
-    struct plain stored =
-        plain_random(random, letter, height, width, varies_sizes() ? random_unit(random) : 0.05);
+    struct sheet stored =
+        sheet_random(random, letter, height, width, varies_sizes() ? random_unit(random) : 0.05);
     if (solves)
-        plain_set_pivots(random, letter, stored);
+        sheet_set_pivots(random, letter, stored);
     t.handle = store(stored, t.how).handle;
     t.descr = descriptor_of(description);
-    t.a = plain_after(t.op, plain_described(stored, description));
+    t.a = sheet_after(t.op, sheet_described(stored, description));
     if (random_chance(random, 0.5))
         t.columns = varies_sizes() ? (int)random_between(random, 1, 37) : 4;
     t.x_form = random_form(random);
@@ -62,13 +62,13 @@ static void try_product(char letter, int seed)
     int width = t.columns ? t.columns : 1;
     number alpha = random_factor(&random, letter);
     number beta = random_factor(&random, letter);
-    struct plain x = plain_random(&random, letter, t.a.width, width, 1);
-    struct plain y = beta == 0 ? plain_unset(t.a.height, width)
-                               : plain_random(&random, letter, t.a.height, width, 1);
-    struct plain expected = plain_sum(alpha, plain_product(t.a, x), beta, y);
+    struct sheet x = sheet_random(&random, letter, t.a.width, width, 1);
+    struct sheet y = beta == 0 ? sheet_unset(t.a.height, width)
+                               : sheet_random(&random, letter, t.a.height, width, 1);
+    struct sheet expected = sheet_sum(alpha, sheet_product(t.a, x), beta, y);
     struct argument in = argument_of(letter, x, t.x_form);
     struct argument out = argument_of(letter, y, t.y_form);
-    struct argument dot = argument_of(letter, plain_unset(1, 1), random_form(&random));
+    struct argument dot = argument_of(letter, sheet_unset(1, 1), random_form(&random));
     bool dots = !t.columns && random_chance(&random, 0.5);
     if (t.columns)
         DONE(MKL(t.how, mm, t.op, SCALAR(alpha), t.handle, t.descr, layout_of(in.by_column),
@@ -84,7 +84,7 @@ static void try_product(char letter, int seed)
     check_argument(in, x, "x", seed);
     if (dots) {
         x.height = expected.height = x.height < y.height ? x.height : y.height;
-        check_argument(dot, plain_product(plain_operated(x, true, true), expected), "dot", seed);
+        check_argument(dot, sheet_product(sheet_operated(x, true, true), expected), "dot", seed);
     }
     DONE(UNTYPED(t.how, destroy, t.handle));
 }
@@ -102,11 +102,11 @@ static void try_solve(char letter, int seed)
     struct trial t = draw_trial(&random, letter, true);
     int width = t.columns ? t.columns : 1;
     number alpha = random_factor(&random, letter);
-    struct plain x = plain_random(&random, letter, t.a.width, width, 1);
-    struct argument in = argument_of(letter, plain_product(t.a, x), t.x_form);
+    struct sheet x = sheet_random(&random, letter, t.a.width, width, 1);
+    struct argument in = argument_of(letter, sheet_product(t.a, x), t.x_form);
     struct argument out = random_chance(&random, 0.3)
                               ? in
-                              : argument_of(letter, plain_unset(x.height, width), t.y_form);
+                              : argument_of(letter, sheet_unset(x.height, width), t.y_form);
     if (t.columns)
         DONE(MKL(t.how, trsm, t.op, SCALAR(alpha), t.handle, t.descr, layout_of(in.by_column),
                  in.address, width, in.leading, out.address, out.leading));
@@ -114,7 +114,7 @@ static void try_solve(char letter, int seed)
         DONE(MKL(t.how, trsv, t.op, SCALAR(alpha), t.handle, t.descr, in.address, out.address));
     if (x.height)
         check_ran_on_path();
-    check_argument(out, plain_sum(alpha, x, 0, x), "solve", seed);
+    check_argument(out, sheet_sum(alpha, x, 0, x), "solve", seed);
     DONE(UNTYPED(t.how, destroy, t.handle));
 }
 
@@ -130,7 +130,7 @@ Test(blas_mkl_dense, long_and_empty_rows_are_scaled_once)
 {
     struct random random = {1};
     struct storage how = {*swept_letters(), .block = 1};
-    struct plain a = plain_random(&random, how.letter, 6, 9000, 0.002);
+    struct sheet a = sheet_random(&random, how.letter, 6, 9000, 0.002);
     for (int j = 0; j < a.width; j++) {
         CELL(a, 0, j) = CELL(a, 5, j) = 0;
         CELL(a, 2, j) = random_number(&random, how.letter);
@@ -142,15 +142,15 @@ Test(blas_mkl_dense, long_and_empty_rows_are_scaled_once)
     for (int seed = 0; seed < 6; seed++) {
         int width = seed < 3 ? 1 : 2;
         number beta = seed % 3;
-        struct plain x = plain_random(&random, how.letter, a.width, width, 1);
-        struct plain y =
-            beta == 0 ? plain_unset(6, width) : plain_random(&random, how.letter, 6, width, 1);
+        struct sheet x = sheet_random(&random, how.letter, a.width, width, 1);
+        struct sheet y =
+            beta == 0 ? sheet_unset(6, width) : sheet_random(&random, how.letter, 6, width, 1);
         struct argument in = argument_of(how.letter, x, (struct argument_form){0});
         struct argument out = argument_of(how.letter, y, (struct argument_form){0});
         DONE(MKL(how, mm, SPARSE_OPERATION_NON_TRANSPOSE, SCALAR(-2), handle, general,
                  layout_of(false), in.address, width, width, SCALAR(beta), out.address, width));
         cr_assert(kernel_ran(width == 1 ? "fold_pulled_carries" : "fold_dense_carries"));
-        check_argument(out, plain_sum(-2, plain_product(a, x), beta, y), "product", seed);
+        check_argument(out, sheet_sum(-2, sheet_product(a, x), beta, y), "product", seed);
     }
     DONE(mkl_sparse_destroy(handle));
 }

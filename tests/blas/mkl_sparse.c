@@ -12,15 +12,15 @@ static int random_size(struct random *random)
     return test_path() == PATH_GENERIC ? 6 * (int)random_between(random, 0, 4) : 12;
 }
 
-static struct plain random_matrix(struct random *random, char letter, int height, int width)
+static struct sheet random_matrix(struct random *random, char letter, int height, int width)
 {
-    return plain_random(random, letter, height, width, 0.1);
+    return sheet_random(random, letter, height, width, 0.1);
 }
 
 /* Stores the matrix that the operation turns into `wanted`. */
-static struct stored store_before(sparse_operation_t op, struct plain wanted, struct storage how)
+static struct stored store_before(sparse_operation_t op, struct sheet wanted, struct storage how)
 {
-    return store(plain_after(op, wanted), how);
+    return store(sheet_after(op, wanted), how);
 }
 
 static void sweep(void (*trial)(struct random *, char, int), int count)
@@ -51,7 +51,7 @@ static sparse_matrix_t converted(sparse_matrix_t a, sparse_operation_t op, struc
 
 static void try_conversions(struct random *random, char letter, int seed)
 {
-    struct plain a = random_matrix(random, letter, random_size(random), random_size(random));
+    struct sheet a = random_matrix(random, letter, random_size(random), random_size(random));
     struct stored s = store(a, random_storage(random, letter));
     struct storage to = random_storage(random, letter);
     to.base = s.how.base;
@@ -66,9 +66,9 @@ static void try_conversions(struct random *random, char letter, int seed)
     DONE(mkl_sparse_destroy(s.handle));
     memset(s.values, 0xff, (size_t)s.places * value_size(letter));
     memset(s.indices, 0xff, (size_t)s.places * 4);
-    check_exported(turned, to, plain_after(op, a), "convert", seed);
+    check_exported(turned, to, sheet_after(op, a), "convert", seed);
     struct argument dense =
-        argument_of(letter, plain_unset(a.height, a.width), random_form(random));
+        argument_of(letter, sheet_unset(a.height, a.width), random_form(random));
     sparse_layout_t layout = layout_of(dense.by_column);
     DONE(MKL(to, convert_dense, copy, general, layout, dense.leading, dense.address));
     check_argument(dense, a, "convert_dense", seed);
@@ -89,8 +89,8 @@ Test(blas_mkl_sparse, conversions_keep_the_matrix)
 
 static void try_sum(struct random *random, char letter, int seed)
 {
-    struct plain a = random_matrix(random, letter, random_size(random), random_size(random));
-    struct plain b = random_matrix(random, letter, a.height, a.width);
+    struct sheet a = random_matrix(random, letter, random_size(random), random_size(random));
+    struct sheet b = random_matrix(random, letter, a.height, a.width);
     sparse_operation_t op = random_operation(random);
     struct stored first = store_before(op, a, random_storage(random, letter));
     struct stored second = store(b, random_storage(random, letter));
@@ -98,7 +98,7 @@ static void try_sum(struct random *random, char letter, int seed)
     sparse_matrix_t c;
     DONE(MKL(first.how, add, op, first.handle, SCALAR(alpha), second.handle, &c));
     check_ran_on_path();
-    check_exported(c, first.how, plain_sum(alpha, a, 1, b), "add", seed);
+    check_exported(c, first.how, sheet_sum(alpha, a, 1, b), "add", seed);
     DESTROY(first.handle, second.handle, c);
 }
 
@@ -109,8 +109,8 @@ Test(blas_mkl_sparse, sums_match_the_oracle)
 
 static void try_products(struct random *random, char letter, int seed)
 {
-    struct plain a = random_matrix(random, letter, random_size(random), random_size(random));
-    struct plain b = random_matrix(random, letter, a.width, a.width);
+    struct sheet a = random_matrix(random, letter, random_size(random), random_size(random));
+    struct sheet b = random_matrix(random, letter, a.width, a.width);
     sparse_operation_t op = random_operation(random);
     struct stored first = store_before(op, a, random_storage(random, letter));
     struct stored second = store(b, random_storage(random, letter));
@@ -118,18 +118,18 @@ static void try_products(struct random *random, char letter, int seed)
     sparse_matrix_t c, staged;
     DONE(UNTYPED(how, spmm, op, first.handle, second.handle, &c));
     check_ran_on_path();
-    check_exported(c, how, plain_product(a, b), "spmm", seed);
+    check_exported(c, how, sheet_product(a, b), "spmm", seed);
     struct argument dense =
-        argument_of(letter, plain_unset(a.height, a.width), random_form(random));
+        argument_of(letter, sheet_unset(a.height, a.width), random_form(random));
     sparse_layout_t layout = layout_of(dense.by_column);
     DONE(MKL(how, spmmd, op, first.handle, second.handle, layout, dense.address, dense.leading));
-    check_argument(dense, plain_product(a, b), "spmmd", seed);
+    check_argument(dense, sheet_product(a, b), "spmmd", seed);
 
     struct description shape = {(enum shape)random_below(random, 5), random_chance(random, 0.5),
                                 false, 0};
     struct matrix_descr descr = descriptor_of(shape);
     sparse_operation_t op_b = random_operation(random);
-    struct plain product = plain_product(a, plain_after(op_b, plain_described(b, shape)));
+    struct sheet product = sheet_product(a, sheet_after(op_b, sheet_described(b, shape)));
     DONE(UNTYPED(how, sp2m, op, general, first.handle, op_b, descr, second.handle,
                  SPARSE_STAGE_NNZ_COUNT, &staged));
     if (seed % 2)
@@ -141,7 +141,7 @@ static void try_products(struct random *random, char letter, int seed)
     number beta = random_factor(random, letter);
     DONE(MKL(how, sp2md, op, general, first.handle, op_b, descr, second.handle, SCALAR(alpha),
              SCALAR(beta), dense.address, layout, dense.leading));
-    check_argument(dense, plain_sum(alpha, product, beta, plain_product(a, b)), "sp2md", seed);
+    check_argument(dense, sheet_sum(alpha, product, beta, sheet_product(a, b)), "sp2md", seed);
     DESTROY(first.handle, second.handle, c, staged);
 }
 
@@ -150,21 +150,21 @@ Test(blas_mkl_sparse, products_match_the_oracle)
     sweep(try_products, case_count(40, 6, 6, 20));
 }
 
-static struct plain upper_half(struct plain a)
+static struct sheet upper_half(struct sheet a)
 {
-    return plain_described(a, (struct description){.shape = TRIANGULAR, .upper = true});
+    return sheet_described(a, (struct description){.shape = TRIANGULAR, .upper = true});
 }
 
 static void try_halves(struct random *random, char letter, int seed)
 {
-    struct plain a = random_matrix(random, letter, random_size(random), random_size(random));
-    struct plain b = random_matrix(random, letter, a.width, a.width);
+    struct sheet a = random_matrix(random, letter, random_size(random), random_size(random));
+    struct sheet b = random_matrix(random, letter, a.width, a.width);
     sparse_operation_t op = random_operation(random);
     struct stored s =
-        store(plain_operated(a, op != as_it_is, op != as_it_is), random_storage(random, letter));
+        store(sheet_operated(a, op != as_it_is, op != as_it_is), random_storage(random, letter));
     struct stored middle = store(b, random_storage(random, letter));
-    struct plain adjoint = plain_operated(a, true, true);
-    struct plain gram = plain_product(a, adjoint);
+    struct sheet adjoint = sheet_operated(a, true, true);
+    struct sheet gram = sheet_product(a, adjoint);
     sparse_matrix_t c, sandwich;
     DONE(UNTYPED(s.how, syrk, op, s.handle, &c));
     check_exported(c, s.how, upper_half(gram), "syrk", seed);
@@ -172,17 +172,17 @@ static void try_halves(struct random *random, char letter, int seed)
     struct description hermitian = {.shape = HERMITIAN};
     DONE(UNTYPED(s.how, sypr, op, s.handle, middle.handle, descriptor_of(hermitian), &sandwich,
                  SPARSE_STAGE_FULL_MULT));
-    struct plain whole = plain_product(plain_product(a, plain_described(b, hermitian)), adjoint);
+    struct sheet whole = sheet_product(sheet_product(a, sheet_described(b, hermitian)), adjoint);
     check_exported(sandwich, s.how, upper_half(whole), "sypr", seed);
 
-    struct plain old = plain_random(random, letter, a.height, a.height, 1);
+    struct sheet old = sheet_random(random, letter, a.height, a.height, 1);
     struct argument dense = argument_of(letter, old, random_form(random));
     number alpha = random_factor(random, letter);
     number beta = random_factor(random, letter);
     DONE(MKL(s.how, syrkd, op, s.handle, SCALAR(alpha), SCALAR(beta), dense.address,
              layout_of(dense.by_column), dense.leading));
-    struct plain change = upper_half(plain_sum(alpha, gram, beta - 1, old));
-    check_argument(dense, plain_sum(1, old, 1, change), "syrkd", seed);
+    struct sheet change = upper_half(sheet_sum(alpha, gram, beta - 1, old));
+    check_argument(dense, sheet_sum(1, old, 1, change), "syrkd", seed);
     DESTROY(s.handle, middle.handle, c, sandwich);
 }
 
@@ -191,13 +191,13 @@ Test(blas_mkl_sparse, hermitian_products_fill_the_upper_half)
     sweep(try_halves, case_count(40, 6, 6, 20));
 }
 
-static void check_acts_as(struct stored s, sparse_operation_t op, struct plain a, int seed)
+static void check_acts_as(struct stored s, sparse_operation_t op, struct sheet a, int seed)
 {
-    struct plain x = plain_random(&(struct random){1}, s.how.letter, a.width, 1, 1);
+    struct sheet x = sheet_random(&(struct random){1}, s.how.letter, a.width, 1, 1);
     struct argument in = argument_of(s.how.letter, x, (struct argument_form){0});
     struct argument out = argument_of(s.how.letter, x, (struct argument_form){0});
     DONE(MKL(s.how, mv, op, SCALAR(1), s.handle, general, in.address, SCALAR(0), out.address));
-    check_argument(out, plain_product(plain_after(op, a), x), "mv", seed);
+    check_argument(out, sheet_product(sheet_after(op, a), x), "mv", seed);
 }
 
 static void *doubled_values(struct stored s, void *to)
@@ -209,7 +209,7 @@ static void *doubled_values(struct stored s, void *to)
 
 static void try_edits(struct random *random, char letter, int seed)
 {
-    struct plain a = random_matrix(random, letter, 12, 12);
+    struct sheet a = random_matrix(random, letter, 12, 12);
     CELL(a, 3, 7) = CELL(a, 11, 0) = 1;
     struct stored s = store(a, random_storage(random, letter));
     sparse_operation_t op = random_operation(random);
@@ -222,7 +222,7 @@ static void try_edits(struct random *random, char letter, int seed)
             DONE(mkl_sparse_set_mv_hint(s.handle, op, general, 100));
         check_acts_as(s, op, a, seed);
         doubled_values(s, s.values);
-        a = plain_sum(2, a, 0, a);
+        a = sheet_sum(2, a, 0, a);
         check_acts_as(s, op, a, seed);
     }
     DONE(mkl_sparse_optimize(s.handle));
@@ -237,7 +237,7 @@ static void try_edits(struct random *random, char letter, int seed)
     check_acts_as(s, op, a, seed);
     void *values = doubled_values(s, scratch(9 * s.places, sizeof(number)));
     DONE(MKL(s.how, update_values, s.handle, 0, NULL, NULL, values));
-    check_acts_as(s, op, plain_sum(2, a, 0, a), seed);
+    check_acts_as(s, op, sheet_sum(2, a, 0, a), seed);
     DONE(mkl_sparse_destroy(s.handle));
 }
 
@@ -251,7 +251,7 @@ Test(blas_mkl_sparse, only_an_optimized_matrix_stays_on_the_gpu)
     if (!on_device())
         cr_skip_test("this path has no GPU");
     struct storage how = {*swept_letters(), .block = 1};
-    struct plain a = random_matrix(&(struct random){2}, how.letter, 12, 12);
+    struct sheet a = random_matrix(&(struct random){2}, how.letter, 12, 12);
     struct stored s = store(a, how);
     weft_device_report device;
     weft_call_report call;

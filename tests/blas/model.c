@@ -85,30 +85,30 @@ number random_factor(struct random *random, char letter)
     return kind < 2 ? (double)kind : random_number(random, letter);
 }
 
-struct plain plain_zeros(int height, int width)
+struct sheet sheet_zeros(int height, int width)
 {
-    return (struct plain){height, width, scratch((int64_t)height * width, sizeof(number))};
+    return (struct sheet){height, width, scratch((int64_t)height * width, sizeof(number))};
 }
 
-struct plain plain_unset(int height, int width)
+struct sheet sheet_unset(int height, int width)
 {
-    struct plain c = plain_zeros(height, width);
+    struct sheet c = sheet_zeros(height, width);
     for (int p = 0; p < height * width; p++)
         c.cells[p] = NAN;
     return c;
 }
 
-struct plain plain_random(struct random *random, char letter, int height, int width, double fill)
+struct sheet sheet_random(struct random *random, char letter, int height, int width, double fill)
 {
-    struct plain c = plain_zeros(height, width);
+    struct sheet c = sheet_zeros(height, width);
     for (int p = 0; p < height * width; p++)
         c.cells[p] = random_chance(random, fill) ? random_number(random, letter) : 0;
     return c;
 }
 
-struct plain plain_operated(struct plain a, bool transposed, bool conjugated)
+struct sheet sheet_operated(struct sheet a, bool transposed, bool conjugated)
 {
-    struct plain c = transposed ? plain_zeros(a.width, a.height) : plain_zeros(a.height, a.width);
+    struct sheet c = transposed ? sheet_zeros(a.width, a.height) : sheet_zeros(a.height, a.width);
     for (int i = 0; i < c.height; i++) {
         for (int j = 0; j < c.width; j++) {
             number z = transposed ? CELL(a, j, i) : CELL(a, i, j);
@@ -118,9 +118,9 @@ struct plain plain_operated(struct plain a, bool transposed, bool conjugated)
     return c;
 }
 
-struct plain plain_product(struct plain a, struct plain b)
+struct sheet sheet_product(struct sheet a, struct sheet b)
 {
-    struct plain c = plain_zeros(a.height, b.width);
+    struct sheet c = sheet_zeros(a.height, b.width);
     for (int i = 0; i < a.height; i++)
         for (int k = 0; k < a.width; k++)
             for (int j = 0; j < b.width && CELL(a, i, k) != 0; j++)
@@ -128,22 +128,22 @@ struct plain plain_product(struct plain a, struct plain b)
     return c;
 }
 
-struct plain plain_sum(number alpha, struct plain a, number beta, struct plain b)
+struct sheet sheet_sum(number alpha, struct sheet a, number beta, struct sheet b)
 {
-    struct plain c = plain_zeros(a.height, a.width);
+    struct sheet c = sheet_zeros(a.height, a.width);
     for (int p = 0; p < a.height * a.width; p++)
         c.cells[p] = alpha * a.cells[p] + (beta == 0 ? 0 : beta * b.cells[p]);
     return c;
 }
 
-void plain_set_pivots(struct random *random, char letter, struct plain a)
+void sheet_set_pivots(struct random *random, char letter, struct sheet a)
 {
     const number pivots[] = {1, -2, 4, 2 * I, 1 + I, 2 - 2 * I};
     for (int i = 0; i < a.height; i++)
         CELL(a, i, i) = pivots[random_below(random, is_complex(letter) ? COUNT_OF(pivots) : 3)];
 }
 
-static number described_cell(struct plain stored, struct description how, int i, int j)
+static number described_cell(struct sheet stored, struct description how, int i, int j)
 {
     int block = how.block ? how.block : 1;
     if (i / block == j / block && how.unit)
@@ -157,11 +157,11 @@ static number described_cell(struct plain stored, struct description how, int i,
     return how.shape == HERMITIAN ? conj(CELL(stored, j, i)) : 0;
 }
 
-struct plain plain_described(struct plain stored, struct description description)
+struct sheet sheet_described(struct sheet stored, struct description description)
 {
     if (description.shape == GENERAL)
         return stored;
-    struct plain c = plain_zeros(stored.height, stored.width);
+    struct sheet c = sheet_zeros(stored.height, stored.width);
     for (int i = 0; i < c.height; i++)
         for (int j = 0; j < c.width; j++)
             CELL(c, i, j) = described_cell(stored, description, i, j);
@@ -209,7 +209,7 @@ static int64_t place_of(const struct argument *a, int i, int j)
 
 /* With gaps, it also starts one value into its allocation, so that no vector load would be aligned.
  */
-struct argument argument_of(char letter, struct plain a, struct argument_form form)
+struct argument argument_of(char letter, struct sheet a, struct argument_form form)
 {
     struct argument made = {letter,
                             a.height,
@@ -230,7 +230,7 @@ struct argument argument_of(char letter, struct plain a, struct argument_form fo
     return made;
 }
 
-void check_argument(struct argument actual, struct plain expected, const char *what, int seed)
+void check_argument(struct argument actual, struct sheet expected, const char *what, int seed)
 {
     size_t bytes = (size_t)actual.length * value_size(actual.letter);
     const void *values = actual.on_gpu ? copy_from_gpu(actual.address, bytes) : actual.address;

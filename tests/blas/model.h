@@ -30,7 +30,7 @@ number random_number(struct random *random, char letter);
 number random_factor(struct random *random, char letter);
 
 /* A zero is no entry. */
-struct plain {
+struct sheet {
     int height;
     int width;
     number *cells;
@@ -38,14 +38,14 @@ struct plain {
 
 #define CELL(a, i, j) ((a).cells[(int64_t)(i) * (a).width + (j)])
 
-struct plain plain_zeros(int height, int width);
-struct plain plain_random(struct random *random, char letter, int height, int width, double fill);
-struct plain plain_operated(struct plain a, bool transposed, bool conjugated);
-struct plain plain_product(struct plain a, struct plain b);
-struct plain plain_sum(number alpha, struct plain a, number beta, struct plain b);
+struct sheet sheet_zeros(int height, int width);
+struct sheet sheet_random(struct random *random, char letter, int height, int width, double fill);
+struct sheet sheet_operated(struct sheet a, bool transposed, bool conjugated);
+struct sheet sheet_product(struct sheet a, struct sheet b);
+struct sheet sheet_sum(number alpha, struct sheet a, number beta, struct sheet b);
 
 /* Gives it pivots that divide exactly. */
-void plain_set_pivots(struct random *random, char letter, struct plain a);
+void sheet_set_pivots(struct random *random, char letter, struct sheet a);
 
 enum shape { GENERAL, SYMMETRIC, HERMITIAN, TRIANGULAR, DIAGONAL };
 
@@ -56,7 +56,7 @@ struct description {
     int block; /* the half is chosen by blocks of this size; 0 for entries */
 };
 
-struct plain plain_described(struct plain stored, struct description description);
+struct sheet sheet_described(struct sheet stored, struct description description);
 
 /* A dense argument. Its gaps hold a value that must stay there. */
 struct argument {
@@ -77,15 +77,15 @@ struct argument_form {
 };
 
 struct argument_form random_form(struct random *random);
-struct argument argument_of(char letter, struct plain a, struct argument_form form);
+struct argument argument_of(char letter, struct sheet a, struct argument_form form);
 
 /* Full of NaN, for an output that must not be read. */
-struct plain plain_unset(int height, int width);
+struct sheet sheet_unset(int height, int width);
 
 /* An array in the GPU's memory, and a copy of one at home. */
 void *copy_to_gpu(const void *host, size_t bytes);
 void *copy_from_gpu(void *address, size_t bytes);
 
-void check_argument(struct argument actual, struct plain expected, const char *what, int seed);
+void check_argument(struct argument actual, struct sheet expected, const char *what, int seed);
 
 #endif

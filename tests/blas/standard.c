@@ -30,13 +30,13 @@ struct building {
     char letter;
     blas_sparse_matrix handle;
     int base;
-    struct plain a;
+    struct sheet a;
 };
 
 static void insert_lines(struct building b, enum builder builder)
 {
     bool turned = builder == BY_COLUMNS;
-    struct plain a = plain_operated(b.a, turned, false);
+    struct sheet a = sheet_operated(b.a, turned, false);
     void *values = scratch(a.width, sizeof(number));
     int *rows = scratch(a.width, sizeof(int));
     int *columns = scratch(a.width, sizeof(int));
@@ -63,7 +63,7 @@ static void insert_lines(struct building b, enum builder builder)
 /* Cliques go in twice, at half their value. */
 static void insert_patches(struct building b, enum builder builder)
 {
-    struct plain a = plain_sum(builder == BY_CLIQUES ? 0.5 : 1, b.a, 0, b.a);
+    struct sheet a = sheet_sum(builder == BY_CLIQUES ? 0.5 : 1, b.a, 0, b.a);
     struct argument all =
         argument_of(b.letter, a, (struct argument_form){.by_column = true, .gap = 1});
     bool uneven = builder == BY_UNEVEN_BLOCKS;
@@ -85,7 +85,7 @@ static void insert_patches(struct building b, enum builder builder)
     }
 }
 
-static blas_sparse_matrix build(struct random *random, char letter, struct plain stored,
+static blas_sparse_matrix build(struct random *random, char letter, struct sheet stored,
                                 struct description how)
 {
     static const int symmetries[][2] = {{blas_general, blas_general},
@@ -94,7 +94,7 @@ static blas_sparse_matrix build(struct random *random, char letter, struct plain
                                         {blas_lower_triangular, blas_upper_triangular}};
     enum builder builder = (enum builder)random_below(random, BY_UNEVEN_BLOCKS + 1);
     struct description half = {.shape = how.shape ? TRIANGULAR : GENERAL, .upper = how.upper};
-    struct building b = {letter, 0, (int)random_below(random, 2), plain_described(stored, half)};
+    struct building b = {letter, 0, (int)random_below(random, 2), sheet_described(stored, half)};
     int m = stored.height;
     int n = stored.width;
     b.handle = builder == BY_BLOCKS          ? BLAS(letter, uscr_block_begin, m / 2, n / 3, 2, 3)
@@ -112,9 +112,9 @@ static blas_sparse_matrix build(struct random *random, char letter, struct plain
     return b.handle;
 }
 
-static struct plain reversed_if(bool wanted, struct plain a)
+static struct sheet reversed_if(bool wanted, struct sheet a)
 {
-    struct plain c = plain_zeros(a.height, 1);
+    struct sheet c = sheet_zeros(a.height, 1);
     for (int i = 0; wanted && i < a.height; i++)
         c.cells[i] = a.cells[a.height - 1 - i];
     return wanted ? c : a;
@@ -130,13 +130,13 @@ static void try_call(char letter, int seed)
     how.unit = how.unit && how.shape;
     int height = varied ? 6 * (int)random_between(random, 0, 4) : 6;
     int width = how.shape || !varied ? height : 6 * (int)random_between(random, 0, 4);
-    struct plain stored = plain_random(random, letter, height, width, 0.3);
+    struct sheet stored = sheet_random(random, letter, height, width, 0.3);
     if (solves)
-        plain_set_pivots(random, letter, stored);
+        sheet_set_pivots(random, letter, stored);
     blas_sparse_matrix handle = build(random, letter, stored, how);
     enum blas_trans_type op = (enum blas_trans_type)(blas_no_trans + random_below(random, 3));
-    struct plain a =
-        plain_operated(plain_described(stored, how), op != blas_no_trans, op == blas_conj_trans);
+    struct sheet a =
+        sheet_operated(sheet_described(stored, how), op != blas_no_trans, op == blas_conj_trans);
 
     /* A vector is a column of a matrix by rows, whose leading dimension is its increment. */
     int columns = random_chance(random, 0.5) ? 1 : 4;
@@ -145,9 +145,9 @@ static void try_call(char letter, int seed)
     enum blas_order_type order = forms[0].by_column ? blas_colmajor : blas_rowmajor;
     bool backwards = columns == 1 && random_chance(random, 0.3);
     int sign = backwards ? -1 : 1;
-    struct plain x = plain_random(random, letter, a.width, columns, 1);
-    struct plain y =
-        solves ? plain_product(a, x) : plain_random(random, letter, a.height, columns, 1);
+    struct sheet x = sheet_random(random, letter, a.width, columns, 1);
+    struct sheet y =
+        solves ? sheet_product(a, x) : sheet_random(random, letter, a.height, columns, 1);
     struct argument in = argument_of(letter, reversed_if(backwards, x), forms[0]);
     struct argument out = argument_of(letter, reversed_if(backwards, y), forms[1]);
     number alpha = given_scalar = random_factor(random, letter);
@@ -162,8 +162,8 @@ static void try_call(char letter, int seed)
                          out.address, out.leading));
     if (height)
         check_ran_on_path();
-    struct plain expected =
-        solves ? plain_sum(alpha, x, 0, x) : plain_sum(alpha, plain_product(a, x), 1, y);
+    struct sheet expected =
+        solves ? sheet_sum(alpha, x, 0, x) : sheet_sum(alpha, sheet_product(a, x), 1, y);
     check_argument(out, reversed_if(backwards, expected), solves ? "solve" : "product", seed);
     WORKS(BLAS_usds(handle));
 }
@@ -181,9 +181,9 @@ static void try_level_one(char letter, int seed)
     int count = seed % 5 ? (int)random_below(random, 40) : 1100;
     int base = (int)random_below(random, 2);
     enum blas_base_type from = base ? blas_one_base : blas_zero_base;
-    struct plain x = plain_random(random, letter, count, 1, 1);
-    struct plain y = plain_random(random, letter, 2 * count, 1, 1);
-    struct plain spread = plain_zeros(2 * count, 1), picked = plain_zeros(count, 1);
+    struct sheet x = sheet_random(random, letter, count, 1, 1);
+    struct sheet y = sheet_random(random, letter, 2 * count, 1, 1);
+    struct sheet spread = sheet_zeros(2 * count, 1), picked = sheet_zeros(count, 1);
     int *indices = scratch(count, sizeof *indices);
     for (int p = 0; p < count; p++) {
         int i = 2 * (count - 1 - p) + (int)random_below(random, 2);
@@ -197,24 +197,24 @@ static void try_level_one(char letter, int seed)
         argument_of(letter, x, (struct argument_form){.on_gpu = random_form(random).on_gpu});
     if (random_form(random).on_gpu)
         indices = copy_to_gpu(indices, (size_t)count * sizeof *indices);
-    struct argument sum = argument_of(letter, plain_unset(1, 1), random_form(random));
+    struct argument sum = argument_of(letter, sheet_unset(1, 1), random_form(random));
     bool conjugated = seed % 2;
     WORKS(BLAS(letter, usdot, conjugated ? blas_conj : blas_no_conj, count, packed.address, indices,
                dense.address, dense.leading, sum.address, from));
-    check_argument(sum, plain_product(plain_operated(x, true, conjugated), picked), "usdot", seed);
+    check_argument(sum, sheet_product(sheet_operated(x, true, conjugated), picked), "usdot", seed);
 
     number alpha = given_scalar = random_factor(random, letter);
     WORKS(BLAS(letter, usaxpy, count, scalar, packed.address, indices, dense.address, dense.leading,
                from));
-    check_argument(dense, plain_sum(alpha, spread, 1, y), "usaxpy", seed);
+    check_argument(dense, sheet_sum(alpha, spread, 1, y), "usaxpy", seed);
     WORKS(BLAS(letter, usga, count, dense.address, dense.leading, packed.address, indices, from));
-    check_argument(packed, plain_sum(alpha, x, 1, picked), "usga", seed);
+    check_argument(packed, sheet_sum(alpha, x, 1, picked), "usga", seed);
 
     struct argument fresh = argument_of(letter, x, (struct argument_form){0});
     for (int i = 0; i < 2 * count; i++)
         y.cells[i] = spread.cells[i] == 0 ? y.cells[i] : 0;
     WORKS(BLAS(letter, ussc, count, fresh.address, dense.address, dense.leading, indices, from));
-    check_argument(dense, plain_sum(1, spread, 1, y), "ussc", seed);
+    check_argument(dense, sheet_sum(1, spread, 1, y), "ussc", seed);
     WORKS(BLAS(letter, usgz, count, dense.address, dense.leading, packed.address, indices, from));
     check_argument(packed, x, "usgz", seed);
     check_argument(dense, y, "usgz", seed);
