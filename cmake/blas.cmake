@@ -13,5 +13,6 @@ foreach(name weft_mkl weft_mkl_ilp64)
 endforeach()
 target_compile_definitions(weft_mkl_ilp64 PUBLIC MKL_ILP64)
 
-add_executable(weft_cg demo/conjugate_gradient.c)
-target_link_libraries(weft_cg PRIVATE weft_mkl weft weft_options OpenMP::OpenMP_C m)
+if(TARGET weft_demo_conjugate_gradient)
+  target_link_libraries(weft_demo_conjugate_gradient PRIVATE weft_mkl OpenMP::OpenMP_C)
+endif()

@@ -1,7 +1,8 @@
 /* Conjugate gradients through MKL's sparse interface, with every vector on the host. Weft's own API
  * only supplies the matrix and says where the products ran.
  *
- *     build/weft_cg [MATRIX]     a symmetric positive definite one, by default lap3d:64
+ *     build/demo/conjugate_gradient [MATRIX]  a symmetric positive definite one, by default
+ * lap3d:64
  */
 #include <math.h>
 #include <mkl_spblas.h>

@@ -8,6 +8,7 @@ enum lock {
     LOCK_KERNELS,
     LOCK_RESIDENCY, /* recursive, because freeing a buffer frees what was derived from it */
     LOCK_TRANSPOSES,
+    LOCK_BLAS_HANDLES,
     LOCKS
 };
 

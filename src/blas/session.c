@@ -1,11 +1,11 @@
 #include "blas/session.h"
 
+#include "base/locks.h"
 #include "base/memory.h"
 #include "base/settings.h"
 #include "base/sizes.h"
 
 #include <limits.h>
-#include <pthread.h>
 
 /* Small numbers are what an uninitialised handle is most likely to hold. */
 enum { FIRST_HANDLE = 1 << 20, LEAST_SLOTS = 16 };
@@ -24,7 +24,6 @@ static struct {
     int latest;
 } table = {.latest = FIRST_HANDLE};
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Atomic bool has_settings;
 static _Thread_local const char *call_name;
 
@@ -34,10 +33,10 @@ bool blas_enter(const char *name)
     error_clear();
     if (has_settings)
         return true;
-    pthread_mutex_lock(&lock);
+    lock_take(LOCK_BLAS_HANDLES);
     /* GrB_init, if the program called it, has named a compiler. */
     has_settings = settings.compiler[0] || settings_load() == GrB_SUCCESS;
-    pthread_mutex_unlock(&lock);
+    lock_give(LOCK_BLAS_HANDLES);
     return has_settings;
 }
 
@@ -77,7 +76,7 @@ static struct slot *slot_for(int64_t handle)
 
 GrB_Info blas_handle_new(int *handle, enum blas_interface interface, void *subject)
 {
-    pthread_mutex_lock(&lock);
+    lock_take(LOCK_BLAS_HANDLES);
     GrB_Info info = make_room();
     if (info == GrB_SUCCESS) {
         do
@@ -87,7 +86,7 @@ GrB_Info blas_handle_new(int *handle, enum blas_interface interface, void *subje
         *slot_for(*handle) = (struct slot){*handle, interface, subject};
         table.live++;
     }
-    pthread_mutex_unlock(&lock);
+    lock_give(LOCK_BLAS_HANDLES);
     return info;
 }
 
@@ -103,13 +102,13 @@ static void free_slot(struct slot *slot)
 
 static void *look_up(int64_t handle, enum blas_interface interface, bool retires)
 {
-    pthread_mutex_lock(&lock);
+    lock_take(LOCK_BLAS_HANDLES);
     struct slot *slot = table.live && handle ? slot_for(handle) : NULL;
     void *subject =
         slot && slot->handle == handle && slot->interface == interface ? slot->subject : NULL;
     if (subject && retires)
         free_slot(slot);
-    pthread_mutex_unlock(&lock);
+    lock_give(LOCK_BLAS_HANDLES);
     if (!subject)
         error_set("the handle is not that of a live matrix; it was destroyed, or never made");
     return subject;
