@@ -13,9 +13,10 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Beyond MOST_CHOICES, choices are drawn at random. DERIVED sums join the samples, and as many
- * products, since some faults show only in values that a read never gives. */
-enum { MOST_CHOICES = 1 << 14, DERIVED = 6, DEEPEST = 3, ROUNDINGS = 16 };
+/* Where there are more than MOST_CHOICES, those among the first PLAIN samples are tried, for they
+ * make the simplest counterexamples, and the rest are drawn. DERIVED products join the samples, and
+ * as many sums, since some faults show only in values that a read never gives. */
+enum { MOST_CHOICES = 1 << 15, PLAIN = 7, DERIVED = 24, DEEPEST = 3, ROUNDINGS = 16 };
 
 /* A side is in postfix. 0, 1 and t are the zero, the one and the terminal value, and < and > are
  * the add's function writing over its left and its right operand. */
@@ -86,6 +87,11 @@ static struct choices choices_for(const struct check *check, const struct law *l
     return choices;
 }
 
+static int64_t draw(int64_t limit, char variable, int64_t place)
+{
+    return (int64_t)(random_at((uint64_t)variable, (uint64_t)place) % (uint64_t)limit);
+}
+
 static const void *value_of(const struct check *check, const struct choices *choices, char symbol,
                             int64_t choice)
 {
@@ -93,12 +99,13 @@ static const void *value_of(const struct check *check, const struct choices *cho
         return symbol == '0'   ? check->add->identity
                : symbol == '1' ? check->one
                                : check->add->terminal;
-    uint64_t digits = (uint64_t)choice;
-    if (choices->drawn)
-        digits = random_at((uint64_t)symbol, digits);
-    for (char before = 'x'; before < symbol && !choices->drawn; before++)
-        digits /= (uint64_t)choices->among;
-    return value_at(&check->domain, check->samples, (int64_t)(digits % (uint64_t)choices->among));
+    int64_t base = choices->drawn ? PLAIN : choices->among;
+    int64_t digits = choice;
+    for (char before = 'x'; before < symbol; before++)
+        digits /= base;
+    bool is_drawn = choices->drawn && choice >= PLAIN * PLAIN * PLAIN;
+    return value_at(&check->domain, check->samples,
+                    is_drawn ? draw(choices->among, symbol, choice) : digits % base);
 }
 
 /* Leaves the sums in x, whichever operand they were written over. */
@@ -187,31 +194,42 @@ done:
     return info;
 }
 
-/* Appends the results of op on neighbouring samples, from number `first`. Their right operands are
- * laid out beyond them. */
-static GrB_Info derive_samples(struct check *check, const struct op *op, int64_t first)
+static bool is_new_sample(const struct check *check, const void *value)
+{
+    for (int64_t k = 0; k < check->sample_count; k++)
+        if (!memcmp(value_at(&check->domain, check->samples, k), value, check->domain.type->size))
+            return false;
+    return true;
+}
+
+/* Appends what is new among op's results on some pairs of samples, which are laid out after them.
+ */
+static GrB_Info derive_samples(struct check *check, const struct op *op)
 {
     const struct domain *domain = &check->domain;
     char *x = value_at(domain, check->samples, check->sample_count);
     char *y = value_at(domain, x, DERIVED);
     for (int64_t k = 0; k < DERIVED; k++) {
-        int64_t left = (first + k) % check->sample_count;
-        int64_t right = (left + 1) % check->sample_count;
+        int64_t left = draw(check->sample_count, 'x', k);
+        int64_t right = draw(check->sample_count, 'y', k);
         memcpy(value_at(domain, x, k), value_at(domain, check->samples, left), domain->type->size);
         memcpy(value_at(domain, y, k), value_at(domain, check->samples, right), domain->type->size);
     }
-    check->sample_count += DERIVED;
-    return combine_values(domain, op, x, y, DERIVED);
+    CHECK(combine_values(domain, op, x, y, DERIVED));
+    for (int64_t k = 0; k < DERIVED; k++)
+        if (is_new_sample(check, value_at(domain, x, k)))
+            memmove(value_at(domain, check->samples, check->sample_count++), value_at(domain, x, k),
+                    domain->type->size);
+    return GrB_SUCCESS;
 }
 
 static GrB_Info gather_samples(struct check *check, GrB_Vector given)
 {
     const struct domain *domain = &check->domain;
     CHECK(read_samples(&check->samples, &check->sample_count, domain, given, 3 * DERIVED));
-    int64_t last_given = check->sample_count - 1;
-    CHECK(derive_samples(check, check->add->op, 0));
     if (check->multiply)
-        CHECK(derive_samples(check, check->multiply, larger(0, last_given - DERIVED / 2)));
+        CHECK(derive_samples(check, check->multiply));
+    CHECK(derive_samples(check, check->add->op));
     memcpy(value_at(domain, check->samples, check->sample_count), check->add->identity,
            domain->type->size);
     return GrB_SUCCESS;

@@ -18,7 +18,7 @@ TestSuite(laws, .init = start_without_compiling, .fini = finish_counted_library)
 WEFT_DEFINE(
     mean, static void mean(double *z, const double *x, const double *y) { *z = (*x + *y) / 2; })
 WEFT_DEFINE(
-    left, static void left(double *z, const double *x, const double *y) { *z = *x ? *x : *y; })
+    left, static void left(double *z, const double *x, const double *y) { *z = *x != 0 ? *x : *y; })
 WEFT_DEFINE(
     hasty, static void hasty(double *z, const double *x, const double *y) {
         *z = *x;
@@ -184,14 +184,14 @@ Test(laws, a_faulty_recipe_is_refused_with_its_cause)
     }
 }
 
-static GrB_Info make_and_check(void)
+static GrB_Info make_and_check(GrB_Vector samples)
 {
     weft_algebra algebra;
     weft_verdict verdict;
     GrB_Info info = weft_algebra_new(&algebra, &path_count_recipe);
     if (info == GrB_SUCCESS)
         info = weft_semiring_check(&verdict, algebra.semiring,
-                                   &(weft_check_options){.algebra = &algebra});
+                                   &(weft_check_options){.samples = samples, .algebra = &algebra});
     weft_algebra_free(&algebra);
     return info;
 }
@@ -199,12 +199,16 @@ static GrB_Info make_and_check(void)
 Test(laws, every_allocation_may_fail)
 {
     GrB_Info info = GrB_OUT_OF_MEMORY;
+    GrB_Vector samples;
+    OK(GrB_Vector_new(&samples, GrB_FP64, 1));
+    OK(GrB_Vector_setElement_FP64(samples, 1, 0));
     for (int64_t skipped = 0; info == GrB_OUT_OF_MEMORY; skipped += 1 + skipped / 64) {
         host_run_out_of_memory(skipped);
-        info = make_and_check();
+        info = make_and_check(samples);
         host_run_out_of_memory(-1);
     }
     OK(info);
+    OK(GrB_free(&samples));
 }
 
 WEFT_DEFINE(

@@ -104,14 +104,21 @@ static const struct dish {
     {"widest_path", &widest_path_recipe, expect_widest_path, 11},
 };
 
+/* The stand-in is slow, so it gets few samples. */
 Test(recipes, keep_the_laws)
 {
+    GrB_Vector few = NULL;
+    if (test_path() == PATH_STAND_IN && !long_tests()) {
+        OK(GrB_Vector_new(&few, GrB_FP64, 2));
+        OK(GrB_Vector_setElement_FP64(few, 1, 0));
+        OK(GrB_Vector_setElement_FP64(few, 2, 1));
+    }
     for (const struct dish *dish = dishes; dish < dishes + COUNT_OF(dishes); dish++) {
         weft_algebra algebra;
         weft_verdict verdict;
         OK(weft_algebra_new(&algebra, dish->recipe));
         OK(weft_semiring_check(&verdict, algebra.semiring,
-                               &(weft_check_options){.algebra = &algebra}));
+                               &(weft_check_options){.samples = few, .algebra = &algebra}));
         for (int k = 0; k < verdict.law_count; k++)
             cr_expect(verdict.laws[k].holds, "%s: %s\n%s", dish->name, verdict.laws[k].equation,
                       verdict.laws[k].counterexample);
@@ -119,6 +126,7 @@ Test(recipes, keep_the_laws)
                   verdict.law_count);
         OK(weft_algebra_free(&algebra));
     }
+    OK(GrB_free(&few));
 }
 
 static double weights[N][N]; /* NaN where there is no edge */

@@ -25,15 +25,15 @@ Test(hardship, results_are_right_with_far_too_little_device_memory)
         cr_skip_test("only with a GPU or the stand-in");
     OK(weft_set_threads(1));
     OK(weft_set_jit(WEFT_JIT_OFF));
-    struct workload workload = workload_new();
+    struct workload workload = workload_new(long_tests());
     for (size_t k = 0; k < COUNT_OF(limits); k++) {
         weft_device_report device;
         OK(weft_set_device_memory_limit(limits[k]));
         OK(weft_set_backend(WEFT_BACKEND_CUDA));
         cr_expect(k == COUNT_OF(limits) - 1 || !workload_step(&workload, 0), "limit %zu", k);
         OK(weft_set_backend(WEFT_BACKEND_AUTO));
-        for (int step = 0; step < 3 * workload_steps(); step++)
-            cr_expect(workload_step(&workload, step % workload_steps()), "limit %zu", k);
+        for (int step = 0; step < 3 * workload.steps; step++)
+            cr_expect(workload_step(&workload, step), "limit %zu", k);
         OK(weft_device(&device));
         cr_expect_leq(device.peak_bytes, limits[k]);
     }

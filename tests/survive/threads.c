@@ -1,4 +1,4 @@
-/* Many threads at once, and a fork in their midst. tests/survive/sanitize runs these under TSan. */
+/* Many threads at once, and a fork in their midst. */
 #include "io/files.h"
 #include "runtime/probe.h"
 #include "workload.h"
@@ -7,8 +7,6 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
-enum { THREADS = 6 };
-
 static struct workload shared;
 
 static void start_cold(void)
@@ -16,7 +14,7 @@ static void start_cold(void)
     enter_scratch();
     OK(weft_set_cache_dir("kernels"));
     OK(weft_set_threads(3));
-    shared = workload_new();
+    shared = workload_new(test_path() == PATH_GENERIC || long_tests());
 }
 
 static void finish(void)
@@ -27,36 +25,9 @@ static void finish(void)
 
 TestSuite(threads, .init = start_cold, .fini = finish);
 
-struct worker {
-    pthread_t thread;
-    int number;
-    int wrong;
-};
-
-static pthread_barrier_t start;
-
-/* Pairs start on the same step, so that they want the same kernel, copy and transpose at once. */
-static void *work(void *context)
-{
-    struct worker *worker = context;
-    pthread_barrier_wait(&start);
-    for (int k = 0; k < case_count(2, 2, 1, 10) * workload_steps(); k++)
-        worker->wrong += !workload_step(&shared, (worker->number / 2 + k) % workload_steps());
-    return NULL;
-}
-
 Test(threads, share_inputs_and_a_cold_cache)
 {
-    struct worker workers[THREADS];
-    pthread_barrier_init(&start, NULL, THREADS);
-    for (int k = 0; k < THREADS; k++) {
-        workers[k] = (struct worker){.number = k};
-        cr_assert_eq(pthread_create(&workers[k].thread, NULL, work, &workers[k]), 0);
-    }
-    for (int k = 0; k < THREADS; k++) {
-        pthread_join(workers[k].thread, NULL);
-        cr_expect_eq(workers[k].wrong, 0, "thread %d was wrong %d times", k, workers[k].wrong);
-    }
+    cr_expect_eq(workload_in_a_crowd(&shared, case_count(2, 2, 1, 10)), 0);
 }
 
 static atomic_bool is_busy;
@@ -64,7 +35,7 @@ static atomic_bool is_busy;
 static void *keep_busy(void *wrong)
 {
     for (int k = 0; k == 0 || is_busy; k++)
-        *(int *)wrong += !workload_step(&shared, k % workload_steps());
+        *(int *)wrong += !workload_step(&shared, k);
     return NULL;
 }
 

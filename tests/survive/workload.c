@@ -1,5 +1,8 @@
 #include "workload.h"
 
+#include <pthread.h>
+#include <stdatomic.h>
+
 /* Enough entries for several threads, in a band that wraps around. */
 enum { N = 6000, WIDTH = 8, ENTRIES = N * WIDTH };
 
@@ -15,9 +18,9 @@ static double value_at(GrB_Index i, GrB_Index k)
     return (double)((3 * i + k) % 7 + 1);
 }
 
-struct workload workload_new(void)
+struct workload workload_new(bool whole)
 {
-    struct workload workload;
+    struct workload workload = {.steps = whole ? ALL_STEPS : FEW_STEPS};
     GrB_Index *offsets = malloc((N + 1) * sizeof *offsets);
     GrB_Index *columns = malloc(ENTRIES * sizeof *columns);
     double *values = malloc(ENTRIES * sizeof *values);
@@ -32,24 +35,20 @@ struct workload workload_new(void)
         values[p] = value_at(i, k);
         ones[i] = 1;
     }
-    OK(GrB_Matrix_new(&workload.A, GrB_FP64, N, N));
-    OK(GxB_Matrix_pack_CSR(workload.A, &offsets, &columns, (void **)&values,
-                           (N + 1) * sizeof *offsets, ENTRIES * sizeof *columns,
-                           ENTRIES * sizeof *values, false, false, NULL));
-    OK(GrB_Vector_new(&workload.ones, GrB_FP64, N));
-    OK(GxB_Vector_pack_Full(workload.ones, (void **)&ones, N * sizeof *ones, false, NULL));
+    if (GrB_Matrix_new(&workload.A, GrB_FP64, N, N) ||
+        GxB_Matrix_pack_CSR(workload.A, &offsets, &columns, (void **)&values,
+                            (N + 1) * sizeof *offsets, ENTRIES * sizeof *columns,
+                            ENTRIES * sizeof *values, false, false, NULL) ||
+        GrB_Vector_new(&workload.ones, GrB_FP64, N) ||
+        GxB_Vector_pack_Full(workload.ones, (void **)&ones, N * sizeof *ones, false, NULL))
+        abort();
     return workload;
 }
 
 void workload_free(struct workload *workload)
 {
-    OK(GrB_free(&workload->A));
-    OK(GrB_free(&workload->ones));
-}
-
-int workload_steps(void)
-{
-    return test_path() == PATH_GENERIC || long_tests() ? ALL_STEPS : FEW_STEPS;
+    GrB_free(&workload->A);
+    GrB_free(&workload->ones);
 }
 
 /* Every step ends in a vector of sums. This is its entry i. */
@@ -87,6 +86,7 @@ bool workload_step(const struct workload *workload, int k)
     GrB_Vector sums = NULL;
     GrB_Matrix C = NULL;
     GrB_Index count = N;
+    k %= workload->steps;
     double *actual = malloc(N * sizeof *actual);
     bool right = actual && !GrB_Vector_new(&sums, GrB_FP64, N) &&
                  !GrB_Matrix_new(&C, GrB_FP64, N, N) && !compute(sums, C, workload, k) &&
@@ -97,4 +97,40 @@ bool workload_step(const struct workload *workload, int k)
     GrB_free(&C);
     free(actual);
     return right;
+}
+
+struct crowd {
+    const struct workload *workload;
+    int rounds;
+    pthread_barrier_t start;
+    atomic_int arrived;
+    atomic_int wrong;
+};
+
+/* Pairs start on the same step, so that they want the same kernel, copy and transpose at once. */
+static void *work_in_crowd(void *context)
+{
+    struct crowd *crowd = context;
+    int first = crowd->arrived++ / 2;
+    int wrong = 0;
+    pthread_barrier_wait(&crowd->start);
+    for (int k = 0; k < crowd->rounds * crowd->workload->steps; k++)
+        wrong += !workload_step(crowd->workload, first + k);
+    crowd->wrong += wrong;
+    return NULL;
+}
+
+int workload_in_a_crowd(const struct workload *workload, int rounds)
+{
+    enum { THREADS = 6 };
+    pthread_t threads[THREADS];
+    struct crowd crowd = {.workload = workload, .rounds = rounds};
+    pthread_barrier_init(&crowd.start, NULL, THREADS);
+    for (int k = 0; k < THREADS; k++)
+        if (pthread_create(&threads[k], NULL, work_in_crowd, &crowd) != 0)
+            abort();
+    for (int k = 0; k < THREADS; k++)
+        pthread_join(threads[k], NULL);
+    pthread_barrier_destroy(&crowd.start);
+    return crowd.wrong;
 }

@@ -1,23 +1,26 @@
-/* A few products and sums over one matrix, each checked against plain loops. */
+/* A few products and sums over one matrix, each checked against plain loops. Nothing here uses
+ * Criterion, so threads, children and a program under TSan may all call it. */
 #ifndef TESTS_SURVIVE_WORKLOAD_H
 #define TESTS_SURVIVE_WORKLOAD_H
 
-#include "support/support.h"
+#include <weft.h>
 
 struct workload {
     GrB_Matrix A;
     GrB_Vector ones;
+    int steps;
 };
 
-/* Both are on the host, and are made without any kernel. */
-struct workload workload_new(void);
+/* It is on the host, and is made without any kernel. Unless it is whole, it has only the steps that
+ * need few kernels. */
+struct workload workload_new(bool whole);
 void workload_free(struct workload *workload);
 
-/* Runs step k of them into an output of its own, and says whether that was right. It only reads
- * the workload and never asserts, so that threads and children may call it. */
+/* Runs a step into an output of its own, and says whether that was right. Steps come round again.
+ */
 bool workload_step(const struct workload *workload, int k);
 
-/* The first steps need few kernels, which suits the paths that compile. */
-int workload_steps(void);
+/* Has several threads go through the steps at once, and returns how many were wrong. */
+int workload_in_a_crowd(const struct workload *workload, int rounds);
 
 #endif
