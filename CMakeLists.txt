@@ -28,9 +28,9 @@ target_compile_options(weft_options INTERFACE -Wall -Wextra -Wconversion -Wshado
 # A project that fetches Weft and names no build type still wants it fast.
 target_compile_options(weft_options INTERFACE $<$<CONFIG:>:-O2>)
 if(WEFT_SANITIZE)
-  target_compile_options(weft_options INTERFACE -fsanitize=${WEFT_SANITIZE}
-                         -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
-  target_link_options(weft_options INTERFACE -fsanitize=${WEFT_SANITIZE})
+  set(flags -fsanitize=${WEFT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
+  add_compile_options("$<$<COMPILE_LANGUAGE:C>:${flags}>")
+  add_link_options($<$<LINK_LANGUAGE:C>:-fsanitize=${WEFT_SANITIZE}>)
 endif()
 
 include(GNUInstallDirs)

@@ -20,7 +20,7 @@ WEFT_DEFINE(
         if (x == 0 || y == 0)
             return 0;
         double product = x * y;
-        bool is_low = fabs(product) > 0x1p-960 && fma(x, y, -product) >= 0;
+        bool is_low = fabs(product) > 1e-288 && fma(x, y, -product) >= 0;
         return is_low ? product : nextafter(product, -HUGE_VAL);
     }
 

@@ -27,7 +27,7 @@ WEFT_DEFINE(
 WEFT_DEFINE(
     reach_read, static void reach_read(reach *z, const double *bits, GrB_Index from, GrB_Index to,
                                        const bool *unused) {
-        bool fits = *bits >= 0 && *bits < 0x1p53;
+        bool fits = *bits >= 0 && *bits < 9007199254740992.0;
         for (int k = 0; k < REACH_WORDS; k++)
             z->words[k] = !fits ? UINT64_MAX : k == 0 ? (uint64_t)*bits : 0;
     })

@@ -26,10 +26,10 @@ static void check_square(const char *semiring, const char *columns, const char *
 
 Test(recipe_commands, a_header_runs_on_this_path)
 {
-    check_square(COOKBOOK "path_count.h", "length,count", "3,2\n");
-    const char *json = WEFT(0, "multiply", "roads", "roads", "--semiring", COOKBOOK "path_count.h",
-                            "--json", "-o", "c.mtx")
-                           .out;
+    const char *header = COOKBOOK "path_count.h";
+    check_square(header, "length,count", "3,2\n");
+    const char *json =
+        WEFT(0, "multiply", "roads", "roads", "--semiring", header, "--json", "-o", "c.mtx").out;
     check_contains(json, on_device() ? "\"backend\": \"cuda\"" : "\"backend\": \"cpu\"");
     cr_expect_null(strstr(json, "fallback"), "%s", json);
     check_reads("c.mtx", NULL, "1>4=3");

@@ -81,7 +81,7 @@ Test(hardship, a_command_on_a_full_disk_says_so_and_leaves_the_old_file)
 {
     only_on(PATH_GENERIC);
     check_contains(WEFT(1, "multiply", "kron:6", "kron:6", "-o", "/dev/full").error, "No space");
-    fill_disk(1000);
+    fill_disk(4096);
     const char *error =
         WEFT(1, "multiply", "kron:6", "kron:6", "-o", put_text("out.mtx", "old")).error;
     fill_disk(0);
@@ -94,7 +94,7 @@ Test(hardship, a_full_disk_only_keeps_kernels_from_being_compiled)
 {
     only_on(PATH_CPU_JIT);
     OK(weft_set_cache_dir("."));
-    fill_disk(1000);
+    fill_disk(4096);
     struct probe result = probe(triple_op("triple", TRIPLE_TEXT), SMALL);
     fill_disk(0);
     cr_expect(result.right && result.report.generic, "%s", result.message);
