@@ -9,7 +9,8 @@ foreach(name weft_mkl weft_mkl_ilp64)
   set_target_properties(${name} PROPERTIES VERSION ${PROJECT_VERSION}
                         SOVERSION ${PROJECT_VERSION_MAJOR} BUILD_RPATH_USE_ORIGIN ON
                         INSTALL_RPATH $ORIGIN)
-  install(TARGETS ${name})
+  install(TARGETS ${name} EXPORT WeftTargets
+          INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/weft/mkl)
 endforeach()
 target_compile_definitions(weft_mkl_ilp64 PUBLIC MKL_ILP64)
 
