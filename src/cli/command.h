@@ -39,6 +39,7 @@ extern const struct command check_command;
 extern const struct command cluster_command;
 extern const struct command completion_command;
 extern const struct command doctor_command;
+extern const struct command embed_command;
 extern const struct command info_command;
 extern const struct command kernel_command;
 extern const struct command manual_command;
@@ -47,6 +48,7 @@ extern const struct command neighbors_command;
 extern const struct command run_program_command;
 extern const struct command sample_command;
 extern const struct command triangles_command;
+extern const struct command umap_command;
 
 /* The options that every command takes. */
 extern struct common_options {

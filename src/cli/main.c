@@ -5,19 +5,9 @@
 #include <strings.h>
 
 const struct command *const commands[] = {
-    &info_command,
-    &multiply_command,
-    &check_command,
-    &triangles_command,
-    &sample_command,
-    &neighbors_command,
-    &cluster_command,
-    &kernel_command,
-    &run_program_command,
-    &doctor_command,
-    &manual_command,
-    &completion_command,
-    NULL,
+    &info_command,        &multiply_command, &check_command,  &triangles_command,  &sample_command,
+    &neighbors_command,   &cluster_command,  &umap_command,   &embed_command,      &kernel_command,
+    &run_program_command, &doctor_command,   &manual_command, &completion_command, NULL,
 };
 
 const char about_inputs[] =

@@ -22,7 +22,7 @@ static struct verdict judge(const struct sample *sample, struct span line)
         const struct tally *tally = &sample->tallies[k];
         double value;
         row_names |= k == 0 && span_is_empty(field.text) && tally->present && !tally->fractions;
-        if (2 * larger(tally->numbers[0], tally->numbers[1]) <= tally->present ||
+        if (2 * larger(tally->numbers[0], tally->numbers[1]) < larger(1, tally->present) ||
             parse_cell(field.text, '.', &value) == CELL_MISSING)
             continue;
         if (!may_be_number(field.text)) {

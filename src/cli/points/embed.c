@@ -1,0 +1,211 @@
+/* weft embed: from a graph to a picture. */
+#include "embedding.h"
+
+static struct {
+    const char *method;
+    const char *unweighted;
+    const char *labels;
+    const char *label;
+} given;
+
+static const struct flag embed_flags[] = {
+    {"--method", "NAME", "umap, or spectral for the Laplacian's eigenvectors", &given.method},
+    {"--unweighted", NULL, "every edge is as strong as any other", &given.unweighted},
+    {"--labels", "TABLE", "colour by a table with a header, whose first column holds ids",
+     &given.labels},
+    {"--label", "COLUMN", "its column to colour by; by default the second", &given.label},
+    {0},
+};
+
+struct drawing {
+    weft_input graph;
+    struct extent extent;
+    int spectral;
+    weft_umap_options options;
+    GrB_Matrix Y;
+    weft_table table;
+    struct labels labels;
+    GrB_Index *ends[2];
+};
+
+static enum status read_graph(struct drawing *drawing, const char *source)
+{
+    REQUIRE(read_input(&drawing->graph, source, !given.unweighted));
+    GrB_Matrix A = drawing->graph.matrix;
+    REQUIRE(measure(&drawing->extent, A));
+    if (drawing->extent.rows != drawing->extent.cols)
+        return complain(BAD_INPUT,
+                        "%s: the matrix is %" PRIu64 " x %" PRIu64 ", but a graph's must be square",
+                        source, drawing->extent.rows, drawing->extent.cols);
+    if (drawing->extent.type == GrB_BOOL)
+        return DONE;
+    if (given.unweighted)
+        return checked(GrB_Matrix_apply(A, NULL, NULL, GxB_ONE_FP32, A, NULL));
+    double least;
+    REQUIRE(checked(GrB_Matrix_reduce_FP64(&least, NULL, GrB_MIN_MONOID_FP64, A, NULL)));
+    if (least < 0)
+        return complain(BAD_INPUT,
+                        "%s has the weight %g, but strengths cannot be negative; give --unweighted",
+                        source, least);
+    return DONE;
+}
+
+/* Ids that are not in the graph are passed over. */
+static enum status read_labels(struct drawing *drawing)
+{
+    const weft_table *table = &drawing->table;
+    int column;
+    double *places;
+    REQUIRE(checked(weft_table_read(&drawing->table, given.labels,
+                                    &(weft_table_options){.format = WEFT_TABLE_TEXT,
+                                                          .header = WEFT_HEADER_PRESENT,
+                                                          .as_text = "0"})));
+    REQUIRE(checked(weft_table_find(&column, table, given.label ? given.label : "1")));
+    enum status status = column_values(&places, table, 0);
+    GrB_Index vertices = drawing->extent.rows;
+    GrB_Index *rows = memset(allocated(vertices, sizeof *rows), 0xff, vertices * sizeof *rows);
+    GrB_Index labelled = 0;
+    for (GrB_Index row = 0, vertex; row < table->rows; row++) {
+        const char *id = table->columns[0].texts[(size_t)places[row]];
+        if (weft_vertex_of_id(&vertex, drawing->graph.ids, id) == GrB_SUCCESS &&
+            vertex < vertices) {
+            labelled += rows[vertex] >= table->rows;
+            rows[vertex] = row;
+        }
+    }
+    if (labelled < vertices)
+        print_error("%s labels %s of the %s vertices", given.labels, grouped(labelled).chars,
+                    grouped(vertices).chars);
+    if (status == DONE)
+        status = gather_labels(&drawing->labels, table, column, rows, vertices);
+    free(places);
+    free(rows);
+    return status;
+}
+
+static GrB_Info embed_graph(void *context)
+{
+    struct drawing *drawing = context;
+    GrB_free(&drawing->Y);
+    return (drawing->spectral ? weft_spectral_embedding : weft_umap_of_graph)(
+        &drawing->Y, drawing->graph.matrix, &drawing->options);
+}
+
+static int compare_edges(const void *first, const void *second)
+{
+    const GrB_Index *a = first;
+    const GrB_Index *b = second;
+    int end = a[0] == b[0];
+    return (a[end] > b[end]) - (a[end] < b[end]);
+}
+
+/* Each edge once, whichever ways it runs. Without labels, the degrees give the colours. */
+static enum status add_edges(struct scatter *scatter, struct drawing *drawing)
+{
+    GrB_Index count = drawing->extent.entries;
+    GrB_Index *from = drawing->ends[0] = allocated(count, sizeof *from);
+    GrB_Index *to = drawing->ends[1] = allocated(count, sizeof *to);
+    REQUIRE(checked(GrB_Matrix_extractTuples_BOOL(from, to, NULL, &count, drawing->graph.matrix)));
+    GrB_Index(*edges)[2] = allocated(count, sizeof *edges);
+    for (GrB_Index k = 0; k < count; k++) {
+        edges[k][from[k] > to[k]] = from[k];
+        edges[k][from[k] <= to[k]] = to[k];
+    }
+    qsort(edges, count, sizeof *edges, compare_edges);
+    for (GrB_Index k = 0; k < count; k++) {
+        if (edges[k][0] != edges[k][1] && (k == 0 || compare_edges(edges[k], edges[k - 1]) != 0)) {
+            from[scatter->link_count] = edges[k][0];
+            to[scatter->link_count++] = edges[k][1];
+        }
+    }
+    free(edges);
+    scatter->links[0] = from;
+    scatter->links[1] = to;
+    if (given.labels)
+        return DONE;
+    double *degrees = drawing->labels.values = allocated(drawing->extent.rows, sizeof *degrees);
+    for (size_t k = 0; k < scatter->link_count; k++) {
+        degrees[from[k]]++;
+        degrees[to[k]]++;
+    }
+    scatter->values = degrees;
+    scatter->legend = "degree";
+    scatter->kind = AS_AMOUNTS;
+    return DONE;
+}
+
+static enum status deliver_vertices(struct drawing *drawing, const char *source)
+{
+    enum status status = DONE;
+    GrB_Index count = common.output && !is_named(common.output, ".npy") ? drawing->extent.rows : 0;
+    char **ids = allocated(count, sizeof *ids);
+    uint32_t *places = allocated(count, sizeof *places);
+    char subtitle[128];
+    struct scatter scatter = {.title = file_name(source), .subtitle = subtitle};
+    for (uint32_t vertex = 0; vertex < count; vertex++) {
+        const char *id;
+        ATTEMPT(checked(weft_id_of_vertex(&id, drawing->graph.ids, vertex)));
+        ids[vertex] = formatted("%s", id);
+        places[vertex] = vertex;
+    }
+    if (given.labels)
+        use_labels(&scatter, &drawing->labels);
+    if (wants_plot())
+        ATTEMPT(add_edges(&scatter, drawing));
+    snprintf(subtitle, sizeof subtitle, "%s of %s vertices and %s edges",
+             drawing->spectral ? "Spectral embedding" : "UMAP", grouped(drawing->extent.rows).chars,
+             grouped(scatter.link_count).chars);
+    weft_column column = {"id", GrB_UINT32, places, sizeof *places, (const char *const *)ids};
+    ATTEMPT(deliver_embedding(drawing->Y, &column, 1, scatter));
+done:
+    for (GrB_Index vertex = 0; vertex < count; vertex++)
+        free(ids[vertex]);
+    free(ids);
+    free(places);
+    return status;
+}
+
+static enum status run_embed(const char *const *operands)
+{
+    static const char *const methods[] = {"umap", "spectral", NULL};
+    enum status status;
+    struct drawing drawing = {0};
+    struct timing timing;
+    ATTEMPT(parse_choice(&drawing.spectral, given.method, "--method", methods));
+    ATTEMPT(parse_embedding_flags(&drawing.options));
+    if (given.label && !given.labels)
+        ATTEMPT(complain(BAD_USAGE, "--label names a column of the table that --labels gives"));
+    ATTEMPT(timing_begin(&timing));
+    ATTEMPT(read_graph(&drawing, operands[0]));
+    if (given.labels)
+        ATTEMPT(read_labels(&drawing));
+    report_count("vertices", drawing.extent.rows);
+    report_line("graph", "%s: %s vertices", operands[0], grouped(drawing.extent.rows).chars);
+    ATTEMPT(time_step(&timing, embed_graph, &drawing));
+    ATTEMPT(report_latest_run(&timing));
+    ATTEMPT(deliver_vertices(&drawing, operands[0]));
+done:
+    free(drawing.ends[0]);
+    free(drawing.ends[1]);
+    free_labels(&drawing.labels);
+    weft_table_free(&drawing.table);
+    GrB_free(&drawing.Y);
+    weft_input_free(&drawing.graph);
+    return status;
+}
+
+const struct command embed_command = {
+    .name = "embed",
+    .operands = "GRAPH",
+    .least_operands = 1,
+    .most_operands = 1,
+    .purpose = "Lay a graph out as a picture",
+    .details =
+        "Gives each vertex of a graph a place, by UMAP's layout or by spectral embedding. The\n"
+        "graph is taken as undirected, and its weights as strengths. --seed also seeds the\n"
+        "layout. -o gets the coordinates as .csv, with each vertex's id; or as .npy, in the\n"
+        "order of the ids.",
+    .flags = {embed_flags, embedding_flags, input_flags, timing_flags},
+    .has_product = true,
+    .run = run_embed,
+};
