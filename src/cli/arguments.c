@@ -78,8 +78,19 @@ enum status parse_arguments(const struct command *command, char **arguments, con
                     command->operands);
 }
 
+static int width_of_flags(const struct command *command)
+{
+    size_t widest = 18;
+    for (int k = 0; k <= MAX_FLAG_TABLES; k++)
+        for (const struct flag *flag = flag_table(command, k); flag && flag->name; flag++)
+            if (flag->takes && strlen(flag->name) + strlen(flag->takes) > widest)
+                widest = strlen(flag->name) + strlen(flag->takes);
+    return (int)widest;
+}
+
 void print_command_help(const struct command *command)
 {
+    int width = width_of_flags(command);
     printf("Usage: weft %s %s [OPTION]...\n\n%s\n", command->name, command->operands,
            command->details);
     for (int k = 0; k <= MAX_FLAG_TABLES; k++) {
@@ -87,7 +98,7 @@ void print_command_help(const struct command *command)
         if (flag)
             putchar('\n');
         for (; flag && flag->name; flag++)
-            printf("  %s %-*s %s\n", flag->name, 18 - (int)strlen(flag->name),
+            printf("  %s %-*s %s\n", flag->name, width - (int)strlen(flag->name),
                    flag->takes ? flag->takes : "", flag->help);
     }
 }

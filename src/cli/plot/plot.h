@@ -26,8 +26,13 @@ struct scatter {
     size_t link_count;
 };
 
-/* It accepts NULL, and is for checking before the long work. */
-enum status check_plot_path(const char *path);
-enum status draw_scatter(const char *path, const struct scatter *scatter);
+extern const struct flag plot_flags[];
+
+/* For checking before the long work. */
+enum status check_plot_flags(void);
+bool wants_plot(void);
+
+/* Draws to --plot, which must have been given. */
+enum status draw_scatter(const struct scatter *scatter);
 
 #endif

@@ -3,6 +3,15 @@
 
 enum { FRAMING_SAMPLE = 100000, MOST_LINKS = 100000, LABEL_SIZE = 28, MARK = 0xdf3b4f };
 
+static const char *path;
+static const char *title;
+
+const struct flag plot_flags[] = {
+    {"--plot", "FILE", "draw the result as PNG or SVG", &path},
+    {"--title", "TEXT", "the plot's title; by default the input's name", &title},
+    {0},
+};
+
 struct drawn {
     double order;
     size_t point;
@@ -232,21 +241,26 @@ static void draw_heading(const struct picture *picture)
     char *subtitle = formatted("%s%s%s", scatter->subtitle, thinned, outside);
     picture->canvas->text((struct place){MARGIN, 76},
                           (struct lettering){.size = TITLE_SIZE, .colour = INK, .bold = true},
-                          fitted(scatter->title, TITLE_SIZE, WIDTH).chars);
+                          fitted(title ? title : scatter->title, TITLE_SIZE, WIDTH).chars);
     picture->canvas->text((struct place){MARGIN + 1, 115},
                           (struct lettering){.size = SUBTITLE_SIZE, .colour = FAINT_INK},
                           fitted(subtitle, SUBTITLE_SIZE, WIDTH).chars);
     free(subtitle);
 }
 
-enum status check_plot_path(const char *path)
+bool wants_plot(void)
+{
+    return path;
+}
+
+enum status check_plot_flags(void)
 {
     if (!path || has_suffix(path, ".png") || has_suffix(path, ".svg"))
         return DONE;
     return complain(BAD_USAGE, "--plot takes a name that ends in .png or .svg, not '%s'", path);
 }
 
-enum status draw_scatter(const char *path, const struct scatter *scatter)
+enum status draw_scatter(const struct scatter *scatter)
 {
     struct picture picture = {.canvas = has_suffix(path, ".svg") ? &svg_canvas : &png_canvas,
                               .scatter = scatter,

@@ -11,13 +11,11 @@ static const double unnoticed_rounding = 1e-5;
 
 static struct {
     const char *type;
-    const char *plot;
     const char *view;
 } given;
 
 const struct flag cloud_flags[] = {
     {"--type", "NAME", "compute in fp32 or fp64", &given.type},
-    {"--plot", "FILE", "draw the result as PNG or SVG", &given.plot},
     {"--view", "AXES", "the plot's right and up, such as xz or x-y; by default the widest two",
      &given.view},
     {0},
@@ -57,7 +55,7 @@ enum status check_cloud_flags(void)
     GrB_Type type;
     REQUIRE(parse_type(&type));
     REQUIRE(given.view ? parse_view(&view) : DONE);
-    return check_plot_path(given.plot);
+    return check_plot_flags();
 }
 
 enum status bound_cloud(double **least, double **most, const struct dataset *cloud)
@@ -245,7 +243,7 @@ static enum status choose_view(struct view *view, const struct dataset *cloud)
 
 enum status plot_cloud(const struct dataset *cloud, struct scatter scatter)
 {
-    if (!given.plot)
+    if (!wants_plot())
         return DONE;
     enum status status;
     struct view view;
@@ -270,7 +268,7 @@ enum status plot_cloud(const struct dataset *cloud, struct scatter scatter)
     scatter.y = values[1];
     scatter.depth = cloud->chosen.column_count > 2 ? values[2] : NULL;
     scatter.scale = scale;
-    ATTEMPT(draw_scatter(given.plot, &scatter));
+    ATTEMPT(draw_scatter(&scatter));
 done:
     for (int k = 0; k < 3; k++)
         free(values[k]);

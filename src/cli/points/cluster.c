@@ -118,7 +118,7 @@ const struct command cluster_command = {
         "Joins points that are nearer than a radius, and numbers the clusters from 0 in the\n"
         "order of their first points. -o gets every point, with its properties and a new one,\n"
         "cluster, which is -1 for a point that is in none.",
-    .flags = {cluster_flags, cloud_flags, table_flags, layout_flags, timing_flags},
+    .flags = {cluster_flags, cloud_flags, plot_flags, table_flags, layout_flags, timing_flags},
     .has_product = true,
     .run = run_cluster,
 };

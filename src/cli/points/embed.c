@@ -205,7 +205,7 @@ const struct command embed_command = {
         "graph is taken as undirected, and its weights as strengths. --seed also seeds the\n"
         "layout. -o gets the coordinates as .csv, with each vertex's id; or as .npy, in the\n"
         "order of the ids.",
-    .flags = {embed_flags, embedding_flags, input_flags, timing_flags},
+    .flags = {embed_flags, plot_flags, embedding_flags, input_flags, timing_flags},
     .has_product = true,
     .run = run_embed,
 };

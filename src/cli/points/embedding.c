@@ -1,7 +1,6 @@
 #include "embedding.h"
 
 static struct {
-    const char *plot;
     const char *n_components;
     const char *min_dist;
     const char *spread;
@@ -15,7 +14,6 @@ static struct {
 } given;
 
 const struct flag embedding_flags[] = {
-    {"--plot", "FILE", "draw the first two dimensions as PNG or SVG", &given.plot},
     {"--n-components", "N", "the result's dimensions; by default 2", &given.n_components},
     {"--min-dist", "X", "how tightly points may pack; by default 0.1", &given.min_dist},
     {"--spread", "X", "the scale of the result; by default 1", &given.spread},
@@ -80,12 +78,7 @@ enum status parse_embedding_flags(weft_umap_options *options)
     options->init = (weft_init)init;
     options->seed = layout.seed;
     options->progress = show_stage;
-    return check_plot_path(given.plot);
-}
-
-bool wants_plot(void)
-{
-    return given.plot;
+    return check_plot_flags();
 }
 
 enum status gather_labels(struct labels *labels, const weft_table *table, int column,
@@ -159,7 +152,7 @@ static enum status plot_embedding(const float *values, const struct extent *exte
     scatter.count = extent->rows;
     scatter.x = x;
     scatter.y = y;
-    enum status status = draw_scatter(given.plot, &scatter);
+    enum status status = draw_scatter(&scatter);
     free(x);
     free(y);
     return status;
@@ -175,12 +168,12 @@ enum status deliver_embedding(GrB_Matrix Y, const weft_column *added, int added_
     ATTEMPT(dense_values((void **)&values, Y, GrB_FP32));
     report_count("rows", extent.rows);
     report_count("dimensions", extent.cols);
-    report_line("embedding", "%s x %" PRIu64 "%s", grouped(extent.rows).chars, extent.cols,
-                common.output || given.plot ? ""
-                                            : "; keep it with -o FILE, or see it with --plot FILE");
+    report_line(
+        "embedding", "%s x %" PRIu64 "%s", grouped(extent.rows).chars, extent.cols,
+        common.output || wants_plot() ? "" : "; keep it with -o FILE, or see it with --plot FILE");
     if (common.output)
         ATTEMPT(write_embedding(values, &extent, added, added_count));
-    if (given.plot)
+    if (wants_plot())
         ATTEMPT(plot_embedding(values, &extent, scatter));
 done:
     free(values);

@@ -13,8 +13,6 @@ enum status parse_embedding_flags(weft_umap_options *options);
 enum status parse_whole_option(int *option, const char *text, const char *flag, uint64_t least);
 enum status parse_real_option(double *option, const char *text, const char *flag);
 
-bool wants_plot(void);
-
 /* One column of a table, in the order of an embedding's rows. */
 struct labels {
     char *name;

@@ -240,7 +240,7 @@ const struct command neighbors_command = {
         "distance; for .npy, a row of indices for each query, padded with -1; for .mtx, the\n"
         "matrix of squared distances; for .ply or .xyz, the queries with their properties,\n"
         "their number of neighbours and the mean distance to them.",
-    .flags = {neighbor_flags, cloud_flags, table_flags, layout_flags, timing_flags},
+    .flags = {neighbor_flags, cloud_flags, plot_flags, table_flags, layout_flags, timing_flags},
     .has_product = true,
     .run = run_neighbors,
 };

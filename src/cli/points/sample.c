@@ -161,7 +161,7 @@ const struct command sample_command = {
         "numbered from 0, in the file's order. -o gets those picked, with all their\n"
         "properties, as .ply, .npy, .xyz, .tsv or .csv. Sampling is in fp32, as point networks\n"
         "do it, unless that would merge points.",
-    .flags = {sample_flags, cloud_flags, table_flags, layout_flags, timing_flags},
+    .flags = {sample_flags, cloud_flags, plot_flags, table_flags, layout_flags, timing_flags},
     .has_product = true,
     .run = run_sample,
 };

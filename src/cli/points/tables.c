@@ -211,5 +211,7 @@ enum status report_latest_run(const struct timing *timing)
 {
     weft_call_report call;
     REQUIRE(checked(weft_last_call(&call)));
+    if (!common.json)
+        call.kernels[0] = '\0';
     return report_run(timing, &call);
 }

@@ -47,7 +47,7 @@ enum status write_columns(const weft_table *table, const GrB_Index *rows, GrB_In
 /* The same for rows of GrB_FP32 or GrB_INT64. */
 enum status write_array(const void *values, GrB_Type type, GrB_Index rows, GrB_Index width);
 
-/* report_run, for the latest call of the library. */
+/* report_run, for the latest call of the library. Its many kernels are only in the JSON. */
 enum status report_latest_run(const struct timing *timing);
 
 /* clouds.c */

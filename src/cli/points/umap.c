@@ -182,8 +182,8 @@ static enum status deliver_rows(const struct mapping *mapping)
     GrB_Index *rows = allocated(count, sizeof *rows);
     for (GrB_Index k = 0; k < count; k++)
         rows[k] = data->chosen.rows ? data->chosen.rows[k] : k;
-    char *subtitle = formatted("UMAP of %s rows in %d dimensions", grouped(count).chars,
-                               data->chosen.column_count);
+    char *subtitle =
+        formatted("UMAP of %s rows of %d numbers", grouped(count).chars, data->chosen.column_count);
     struct scatter scatter = {.title = file_name(data->source), .subtitle = subtitle};
     weft_column added[2] = {COLUMN("row", GrB_UINT64, rows)};
     struct labels labels = {0};
@@ -239,7 +239,7 @@ const struct command umap_command = {
         "Embeds the rows of a table by UMAP, with umap-learn's names and defaults. Text columns\n"
         "are left out and incomplete rows dropped, with a warning. One seed gives one result.\n"
         "-o gets the coordinates as .npy; or as .csv, with each row's number and label.",
-    .flags = {umap_flags, embedding_flags, table_flags, layout_flags, timing_flags},
+    .flags = {umap_flags, plot_flags, embedding_flags, table_flags, layout_flags, timing_flags},
     .has_product = true,
     .run = run_umap,
 };
