@@ -17,3 +17,4 @@ if(TARGET CUDA::cusparse)
 endif()
 
 add_subdirectory(blas)
+add_subdirectory(cloud)

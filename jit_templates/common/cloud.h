@@ -84,6 +84,9 @@ struct gap_arguments {
     int64_t parts; /* among which the leaves are shared out */
 };
 
+/* The search's own constant is one of these, or else the size of its list in registers. */
+enum { SEARCH_GATHERS, SEARCH_TAKES_ALL };
+
 /* What candidates compete by, before their indices. */
 enum contest { BY_DISTANCE, BY_INDEX, BY_LOT };
 
@@ -92,11 +95,11 @@ struct search_arguments {
     bool searches_itself;
     bool excludes_self;
 
-    /* A candidate is beyond any hole and within `high`, or else is within `tolerance`. */
-    bool has_hole;
+    /* A candidate is within reach, and either beyond the hole or within the tolerance. */
+    double reach;
     double hole;
-    double high;
     double tolerance;
+    bool admits_all; /* in reach: there is no hole, no batch and no exclusion */
 
     enum contest contest;
     uint64_t seed;
@@ -104,7 +107,7 @@ struct search_arguments {
     int64_t cap;     /* if there are more winners than this, it is spread over them */
 
     int64_t *starts;  /* of the matrix's rows, or their lengths while they are counted */
-    int64_t *longest; /* the most winners that a query has */
+    int64_t *longest; /* the most candidates that a query was seen to have */
 
     /* A row for each worker. With none, the matrix's rows are filled in place. */
     void *scratch_keys;

@@ -69,34 +69,71 @@ GB_INLINE struct lanes tabled_gaps(const struct query *query, int height, int32_
     return gaps;
 }
 
-/* A node on the path. */
-struct visit {
-    struct lanes gaps;
-    uint32_t open; /* the children that are yet to be seen */
-};
+GB_INLINE struct lanes gaps_of(const struct operands *on, const struct search_sides *sides,
+                               const struct query *query, int height, int32_t rank)
+{
+    if (HAS_BOXES)
+        return box_gaps(on, boxes_of(on, &sides->tree, node_at(&sides->tree, height, rank)),
+                        query->own);
+    return tabled_gaps(query, height, rank, children_in(query->run, height, rank));
+}
 
-/* The visits above this one are kept apart, so that a compiler can leave these in registers. */
-struct descent {
-    struct visit visit;
+/* For a finite reach that stays as it is, leaves are taken in order, and a mask is all that is left
+ * of a node. Those of the nodes above are kept apart, so that this can stay in registers. */
+struct sweep {
     int height;
     int32_t rank;
-    int32_t home;  /* the query's own leaf, which gives a good bound at once; or -1 */
-    bool at_start; /* `home` is yet to be seen */
+    uint32_t open;
 };
 
-GB_INLINE void enter_node(const struct operands *on, const struct tree_view *tree,
+/* It starts above the root, in a node with one child. */
+GB_INLINE struct sweep start_sweep(const struct search_sides *sides)
+{
+    struct sweep sweep = {sides->tree.levels + 1, 0, 1};
+    return sweep;
+}
+
+/* -1 at the end. A child that does not exist has an empty box, which is out of reach. */
+GB_INLINE int32_t next_leaf_within(const struct operands *on, const struct search_sides *sides,
+                                   const struct query *query, struct sweep *sweep,
+                                   uint32_t above[MOST_LEVELS + 1], real reach)
+{
+    for (;;) {
+        while (!sweep->open) {
+            if (sweep->height == sides->tree.levels)
+                return -1;
+            sweep->open = above[sweep->height++];
+            sweep->rank >>= WIDTH_BITS;
+        }
+        int32_t below = sweep->rank * WIDTH + first_lane(sweep->open);
+        sweep->open &= sweep->open - 1;
+        if (sweep->height == 1)
+            return below;
+        above[--sweep->height] = sweep->open;
+        sweep->rank = below;
+        struct lanes gaps = gaps_of(on, sides, query, sweep->height, below);
+        sweep->open = lanes_at_most(&gaps, reach);
+        if (!HAS_BOXES || sides->cloud.spans)
+            sweep->open &= children_in(query->run, sweep->height, below);
+    }
+}
+
+/* For a reach that shrinks, the nearest child goes first. */
+struct descent {
+    int height;
+    int32_t rank;
+    struct visit visit;
+    int32_t home; /* the query's own leaf, which gives a good bound before the walk; or -1 */
+};
+
+GB_INLINE void enter_node(const struct operands *on, const struct search_sides *sides,
                           const struct query *query, struct descent *descent, int height,
                           int32_t rank)
 {
-    uint32_t open = children_in(query->run, height, rank);
-    if (HAS_BOXES)
-        descent->visit.gaps =
-            box_gaps(on, boxes_of(on, tree, node_at(tree, height, rank)), query->own);
-    else
-        descent->visit.gaps = tabled_gaps(query, height, rank, open);
-    if (height == 1 && descent->home >> WIDTH_BITS == rank)
-        open &= ~(1U << (descent->home & (WIDTH - 1)));
-    descent->visit.open = open;
+    const int32_t *lowest =
+        sides->tree.lowest + (int64_t)node_at(&sides->tree, height, rank) * WIDTH;
+    descent->visit = visit_of(gaps_of(on, sides, query, height, rank), lowest,
+                              children_in(query->run, height, rank));
     descent->height = height;
     descent->rank = rank;
 }
@@ -105,62 +142,30 @@ GB_INLINE struct descent start_descent(const struct operands *on, const struct s
                                        const struct query *query)
 {
     struct descent descent;
-    descent.at_start = HAS_BOXES && k->searches_itself;
-    descent.home = descent.at_start ? query->position >> WIDTH_BITS : -1;
-    enter_node(on, &k->sides.tree, query, &descent, k->sides.tree.levels, 0);
+    descent.home = HAS_BOXES && k->searches_itself ? query->position >> WIDTH_BITS : -1;
+    enter_node(on, &k->sides, query, &descent, k->sides.tree.levels, 0);
     return descent;
 }
 
-/* What a candidate must do to matter. */
-struct goal {
-    real reach;        /* be no farther than this */
-    struct entry last; /* and come before this */
-    bool nearest_first;
-};
-
-/* Whether a child can at best tie with the last entry, and would lose by its indices. Without this,
- * each of many equal points would visit all the others. */
-GB_INLINE bool loses_ties(const struct operands *on, const struct search_arguments *k,
-                          const struct descent *descent, int child, struct entry last)
-{
-    const struct tree_view *tree = &k->sides.tree;
-    real least_key = k->contest == BY_DISTANCE ? lane_value(&descent->visit.gaps, child) : 0;
-    if (least_key != last.key)
-        return false;
-    if (HAS_BOXES)
-        return tree->lowest[node_at(tree, descent->height, descent->rank) * WIDTH + child] >=
-               last.index;
-    return (descent->rank * WIDTH + child) << WIDTH_BITS * descent->height >= last.index;
-}
-
 /* -1 at the end. */
-GB_INLINE int32_t next_leaf(const struct operands *on, const struct search_arguments *k,
-                            const struct query *query, struct descent *descent,
-                            struct visit above[MOST_LEVELS], const struct goal *goal)
+GB_INLINE int32_t next_nearest_leaf(const struct operands *on, const struct search_sides *sides,
+                                    const struct query *query, struct descent *descent,
+                                    struct visit above[MOST_LEVELS], const struct goal *goal)
 {
-    if (descent->at_start) {
-        descent->at_start = false;
-        return descent->home;
-    }
-    for (struct visit *visit = &descent->visit;;) {
-        visit->open &= lanes_at_most(&visit->gaps, goal->reach);
-        if (!visit->open) {
-            if (descent->height == k->sides.tree.levels)
-                return -1;
-            *visit = above[descent->height++];
-            descent->rank >>= WIDTH_BITS;
-            continue;
-        }
-        bool has_choice = goal->nearest_first && visit->open & (visit->open - 1);
-        int child = has_choice ? least_lane(&visit->gaps, visit->open) : first_lane(visit->open);
-        visit->open &= ~(1U << child);
-        if (goal->nearest_first && loses_ties(on, k, descent, child, goal->last))
-            continue;
+    for (;;) {
+        int child = take_nearest(&descent->visit, goal);
         int32_t below = descent->rank * WIDTH + child;
-        if (descent->height == 1)
+        if (child < 0) {
+            if (descent->height == sides->tree.levels)
+                return -1;
+            descent->visit = above[descent->height++];
+            descent->rank >>= WIDTH_BITS;
+        } else if (descent->height > 1) {
+            above[descent->height - 1] = descent->visit;
+            enter_node(on, sides, query, descent, descent->height - 1, below);
+        } else if (below != descent->home) {
             return below;
-        above[descent->height - 1] = *visit;
-        enter_node(on, &k->sides.tree, query, descent, descent->height - 1, below);
+        }
     }
 }
 

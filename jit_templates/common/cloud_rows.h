@@ -5,7 +5,8 @@
 #include "common/cloud_points.h"
 
 /* The candidates that the list holds: a multiple of WIDTH, or 0 if they go to memory. */
-#define HELD GB_CONSTANT(2)
+#define HELD (GB_CONSTANT(2) & -WIDTH)
+#define TAKES_ALL (GB_CONSTANT(2) == SEARCH_TAKES_ALL)
 
 struct entry {
     real key;
@@ -15,6 +16,14 @@ struct entry {
 struct row {
     real *keys;
     int32_t *indices;
+};
+
+/* What a candidate must do to matter. A child whose gap is at least `tie` can win only by its
+ * indices; were they ignored, each of many equal points would visit all the others. */
+struct goal {
+    real reach;        /* be no farther than this */
+    struct entry last; /* and come before this */
+    real tie;
 };
 
 GB_INLINE struct entry entry_of(real key, int32_t index)

@@ -6,21 +6,29 @@
  * winner so far bounds the rest of the walk, so no rule but `spread` stores all its candidates. */
 #include "common/cloud_descent.h"
 
-#define EACH_OF_ROW(at, count) for (int64_t at = GB_LANE; at < (count); at += GB_LANES)
+#define EACH_QUERY(position)                                                                      \
+    for (int32_t position = (int32_t)same_in_all_lanes(k->sides.table.first_query + slice.first), \
+                 end_ = (int32_t)same_in_all_lanes(k->sides.table.first_query + slice.end);       \
+         position < end_; position++)
 
-GB_INLINE struct goal first_goal(const struct search_arguments *k, bool nearest_first)
+GB_INLINE struct goal first_goal(const struct search_arguments *k)
 {
-    real high = (real)k->high;
-    real tolerance = (real)k->tolerance;
-    struct goal goal = {high > tolerance ? high : tolerance, {FAR, NO_INDEX}, nearest_first};
+    struct goal goal = {(real)k->reach, {FAR, NO_INDEX}, FAR};
     return goal;
 }
 
+/* Where distance does not decide, a child's least key is 0 whatever its gap. */
 GB_INLINE void tighten(const struct search_arguments *k, struct goal *goal, struct entry last)
 {
     goal->last = last;
+    goal->tie = k->contest == BY_DISTANCE || last.key == 0 ? last.key : FAR;
     if (k->contest == BY_DISTANCE && last.key < goal->reach)
         goal->reach = last.key;
+}
+
+GB_INLINE const int32_t *indices_of(const struct search_arguments *k, int32_t leaf)
+{
+    return k->sides.tree.indices + (int64_t)leaf * WIDTH;
 }
 
 /* A bit for each candidate in a leaf. */
@@ -32,7 +40,9 @@ GB_INLINE uint32_t measure_leaf(const struct operands *on, const struct search_a
     const real *points = packed_at(&k->sides.tree, axes, (int64_t)leaf * WIDTH);
     *distances = leaf_distances(on, points, COORDINATES(query), axes);
     uint32_t found = lanes_at_most(distances, reach);
-    if (k->has_hole)
+    if (k->admits_all)
+        return found;
+    if (k->hole >= 0)
         found &=
             ~lanes_at_most(distances, (real)k->hole) | lanes_at_most(distances, (real)k->tolerance);
     if (k->sides.cloud.spans)
@@ -59,7 +69,7 @@ GB_INLINE uint32_t contenders_in(const struct operands *on, const struct search_
     uint32_t found = measure_leaf(on, k, query, leaf, goal->reach, keys);
     if (k->contest == BY_DISTANCE)
         return found;
-    const int32_t *indices = k->sides.tree.indices + (int64_t)leaf * WIDTH;
+    const int32_t *indices = indices_of(k, leaf);
     struct lanes drawn = {0};
     uint32_t ahead = 0;
     EACH_LANE(lane, found) {
@@ -71,55 +81,83 @@ GB_INLINE uint32_t contenders_in(const struct operands *on, const struct search_
     return join_lane_bits(ahead);
 }
 
-/* Both fill the row and return its length. This one leaves it in order. */
-GB_INLINE int64_t hold_winners(const struct operands *on, const struct search_arguments *k,
-                               const struct query *query, struct row row)
+/* The next three fill the row and return its length. This one leaves it in order. */
+GB_INLINE uint32_t hold_winners(const struct operands *on, const struct search_arguments *k,
+                                const struct query *query, struct row row)
 {
     struct visit above[MOST_LEVELS];
     struct descent descent = start_descent(on, k, query);
-    struct goal goal = first_goal(k, true);
+    struct goal goal = first_goal(k);
     struct best best;
     clear_best(on, &best, (int)k->winners);
-    for (int32_t leaf; (leaf = next_leaf(on, k, query, &descent, above, &goal)) >= 0;) {
+    int32_t leaf = descent.home;
+    do {
         struct lanes keys;
-        uint32_t offered = contenders_in(on, k, query, leaf, &goal, &keys);
-        if (!offered)
-            continue;
-        const int32_t *indices = k->sides.tree.indices + (int64_t)leaf * WIDTH;
-        offer_to_best(on, &best, &keys, indices, offered, (int)k->winners);
-        tighten(k, &goal, last_of_best(on, &best));
-    }
-    return store_best(on, &best, row, (int)k->winners);
+        uint32_t offered = leaf < 0 ? 0 : contenders_in(on, k, query, leaf, &goal, &keys);
+        if (offered) {
+            offer_to_best(on, &best, &keys, indices_of(k, leaf), offered, (int)k->winners);
+            tighten(k, &goal, last_of_best(on, &best));
+        }
+    } while ((leaf = next_nearest_leaf(on, &k->sides, query, &descent, above, &goal)) >= 0);
+    return (uint32_t)store_best(on, &best, row, (int)k->winners);
 }
 
-GB_INLINE int64_t gather_winners(const struct operands *on, const struct search_arguments *k,
-                                 const struct query *query, struct row row)
+/* Returns the row's new length. */
+GB_INLINE uint32_t append(struct row row, uint32_t count, struct lanes keys, const int32_t *indices,
+                          uint32_t found)
+{
+    EACH_LANE(lane, found)
+        put_entry(row, count + (uint32_t)count_bits(found & ((1U << lane) - 1)),
+                  entry_of(LANE(keys, lane), indices[lane]));
+    return count + (uint32_t)count_bits(found);
+}
+
+/* It is in order if it has as many winners as there may be. */
+GB_INLINE uint32_t gather_winners(const struct operands *on, const struct search_arguments *k,
+                                  const struct query *query, struct row row)
 {
     struct visit above[MOST_LEVELS];
     struct descent descent = start_descent(on, k, query);
-    struct goal goal = first_goal(k, k->winners != NO_INDEX);
+    struct goal goal = first_goal(k);
     uint32_t winners = (uint32_t)k->winners;
+    uint32_t too_many = winners;
     uint32_t count = 0;
-    for (uint32_t too_many = winners;; too_many = 2 * winners) {
-        int32_t leaf = 0;
-        while (count < too_many && (leaf = next_leaf(on, k, query, &descent, above, &goal)) >= 0) {
-            struct lanes keys;
+    int32_t leaf = descent.home;
+    do {
+        struct lanes keys;
+        if (leaf >= 0) {
             uint32_t found = contenders_in(on, k, query, leaf, &goal, &keys);
-            const int32_t *indices = k->sides.tree.indices + (int64_t)leaf * WIDTH;
-            EACH_LANE(lane, found)
-                put_entry(row, count + (uint32_t)count_bits(found & ((1U << lane) - 1)),
-                          entry_of(LANE(keys, lane), indices[lane]));
-            count += (uint32_t)count_bits(found);
+            count = append(row, count, keys, indices_of(k, leaf), found);
         }
-        if (count >= winners || count > k->cap) {
+        leaf = next_nearest_leaf(on, &k->sides, query, &descent, above, &goal);
+        if (count >= (leaf < 0 ? winners : too_many)) {
             sort_row(row, count, false);
-            count = count < winners ? count : winners;
-            tighten(k, &goal, entry_at(row, count - 1));
+            tighten(k, &goal, entry_at(row, winners - 1));
             sync_lanes();
+            count = winners;
+            too_many = 2 * winners;
         }
-        if (leaf < 0)
-            return count;
+    } while (leaf >= 0);
+    return count;
+}
+
+/* With no row, it only counts, and stops once it has `most`. */
+GB_INLINE uint32_t sweep_ball(const struct operands *on, const struct search_arguments *k,
+                              const struct query *query, const struct row *row, uint32_t most)
+{
+    uint32_t above[MOST_LEVELS + 1];
+    struct sweep sweep = start_sweep(&k->sides);
+    real reach = (real)k->reach;
+    uint32_t count = 0;
+    for (int32_t leaf;
+         (row || count < most) &&
+         (leaf = next_leaf_within(on, &k->sides, query, &sweep, above, reach)) >= 0;) {
+        struct lanes distances;
+        uint32_t found = measure_leaf(on, k, query, leaf, reach, &distances);
+        count = row ? append(*row, count, distances, indices_of(k, leaf), found)
+                    : count + (uint32_t)count_bits(found);
     }
+    return count;
 }
 
 /* Keeps the ranks floor(i count / cap). No entry moves up, so it is done in place. */
@@ -131,6 +169,7 @@ GB_INLINE void spread_row(struct row row, int64_t count, int64_t cap)
         sync_lanes();
         if (first + GB_LANE < cap)
             put_entry(row, at, kept);
+        sync_lanes();
     }
 }
 
@@ -150,14 +189,18 @@ GB_INLINE void restore_distances(const struct operands *on, const struct search_
 GB_INLINE int64_t search(const struct operands *on, const struct search_arguments *k,
                          const struct query *query, struct row row)
 {
-    int64_t count = HELD ? hold_winners(on, k, query, row) : gather_winners(on, k, query, row);
-    bool sorted = HELD || count == k->winners || count > k->cap;
-    if (!HELD && count > k->cap) {
+    int64_t count = HELD        ? hold_winners(on, k, query, row)
+                    : TAKES_ALL ? sweep_ball(on, k, query, &row, 0)
+                                : gather_winners(on, k, query, row);
+    bool sorted = HELD || count == k->winners;
+    if (TAKES_ALL && count > k->cap) {
+        sort_row(row, count, false);
         spread_row(row, count, k->cap);
         count = k->cap;
+        sorted = true;
     }
     sync_lanes();
-    if (k->contest != BY_DISTANCE)
+    if (!TAKES_ALL && k->contest != BY_DISTANCE)
         restore_distances(on, k, query, row, count);
     if (!sorted || k->contest != (k->in_index_order ? BY_INDEX : BY_DISTANCE))
         sort_row(row, count, k->in_index_order);
@@ -201,10 +244,9 @@ GB_INLINE void prefetch_result(const struct search_arguments *k, int64_t positio
 /* Over a band of the queries' positions. */
 GB_KERNEL(find_neighbors, struct search_arguments)
 {
-    int64_t scratch = worker_of(slice) * k->scratch_length;
+    int64_t scratch = same_in_all_lanes(worker_of(slice)) * k->scratch_length;
     int64_t cloud = 0;
-    for (int64_t item = slice.first; item < slice.end; item++) {
-        int64_t position = k->sides.table.first_query + item;
+    EACH_QUERY(position) {
         cloud = cloud_of(&k->sides.queries, position, cloud);
         if (GB_LANES == 1)
             prefetch_result(k, position);
@@ -228,32 +270,15 @@ GB_KERNEL(find_neighbors, struct search_arguments)
     }
 }
 
-GB_INLINE int32_t count_winners(const struct operands *on, const struct search_arguments *k,
-                                const struct query *query)
-{
-    struct visit above[MOST_LEVELS];
-    struct descent descent = start_descent(on, k, query);
-    struct goal goal = first_goal(k, false);
-    int32_t winners = (int32_t)k->winners;
-    int32_t count = 0;
-    for (int32_t leaf;
-         count < winners && (leaf = next_leaf(on, k, query, &descent, above, &goal)) >= 0;) {
-        struct lanes distances;
-        count += count_bits(measure_leaf(on, k, query, leaf, goal.reach, &distances));
-    }
-    return count < winners ? count : winners;
-}
-
 /* Over a band of the queries' positions: the lengths of their rows. */
 GB_KERNEL(count_neighbors, struct search_arguments)
 {
     int64_t cloud = 0;
     int64_t longest = 0;
-    for (int64_t item = slice.first; item < slice.end; item++) {
-        int64_t position = k->sides.table.first_query + item;
+    EACH_QUERY(position) {
         cloud = cloud_of(&k->sides.queries, position, cloud);
         struct query query = query_at(on, &k->sides, position, cloud);
-        int64_t count = query.can_find ? count_winners(on, k, &query) : 0;
+        int64_t count = query.can_find ? sweep_ball(on, k, &query, NULL, (uint32_t)k->winners) : 0;
         if (GB_LANE == 0)
             k->starts[query.index] = least_of(count, k->cap);
         longest = most_of(longest, count);

@@ -216,12 +216,13 @@ GB_KERNEL(bound_children, struct tree_arguments)
         int32_t below = of_leaves ? (int32_t)child : node_at(tree, k->height - 1, (int32_t)child);
         int32_t node = node_at(tree, k->height, (int32_t)(child / WIDTH));
         const real *from =
-            of_leaves ? packed_at(tree, GB_CONSTANT(0), child * WIDTH) : boxes_of(on, tree, below);
+            of_leaves ? packed_at(tree, AXES(k->cloud), child * WIDTH) : boxes_of(on, tree, below);
         const int32_t *indices =
             (of_leaves ? tree->indices : tree->lowest) + (int64_t)below * WIDTH;
         int32_t lowest = NO_INDEX;
         for (int at = 0; at < count; at++)
-            lowest = is_number(from[at]) && indices[at] < lowest ? indices[at] : lowest;
+            if (!of_leaves || is_number(from[at]))
+                lowest = indices[at] < lowest ? indices[at] : lowest;
         tree->lowest[node * WIDTH + child % WIDTH] = lowest;
 
         real *to = boxes_of(on, tree, node) + child % WIDTH;

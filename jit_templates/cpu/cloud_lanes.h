@@ -31,8 +31,16 @@ struct lanes {
          rest_ &= rest_ - 1)
 #define LANE(lanes, lane) (((real *)(lanes).parts)[lane])
 
+/* Visits 0 .. count - 1, shared among the lanes. */
+#define EACH_OF_ROW(at, count) for (int64_t at = 0; at < (count); at++)
+
 GB_INLINE void sync_lanes(void)
 {
+}
+
+GB_INLINE int64_t same_in_all_lanes(int64_t value)
+{
+    return value;
 }
 
 GB_INLINE int first_lane(uint32_t mask)
@@ -129,17 +137,6 @@ GB_INLINE uint32_t lanes_at_most(const struct lanes *lanes, real bound)
     EACH_PART(v)
         mask |= mask_at_most(lanes->parts[v], everywhere(bound)) << v * PER_VECTOR;
     return mask;
-}
-
-/* A lane of the mask whose value is about the least. The lane's number rides in its last bits. */
-GB_INLINE int least_lane(const struct lanes *lanes, uint32_t mask)
-{
-    words least = (words){0} + MOST_BITS;
-    EACH_PART(v) {
-        words tagged = ((words)lanes->parts[v] & -WIDTH) | (counting_up() + v * PER_VECTOR);
-        least = chosen(spread_mask(mask, v), v ? lesser(least, tagged) : tagged, least);
-    }
-    return (int)(least_word(least) & (WIDTH - 1));
 }
 
 GB_INLINE reals terms_of(GB_UNUSED const struct operands *on, reals differences)

@@ -1,11 +1,44 @@
-/* A CPU's list of the best candidates, and its sort of a row. Neither branches on a comparison of
- * few entries, which no CPU can predict. */
+/* A CPU's choice among a node's children, its list of the best candidates, and its sort of a row.
+ * None branches on a comparison of few entries, which no CPU can predict. */
 #ifndef CPU_CLOUD_ROWS_H
 #define CPU_CLOUD_ROWS_H
 
 enum { COUNTED_ENTRIES = 6 * PER_VECTOR };
 
 #define HELD_VECTORS (HELD / PER_VECTOR)
+
+/* A node on the path of a search. */
+struct visit {
+    struct lanes gaps;
+    const int32_t *lowest;
+    uint32_t open; /* the children that are yet to be seen */
+};
+
+GB_INLINE struct visit visit_of(struct lanes gaps, const int32_t *lowest, uint32_t children)
+{
+    return (struct visit){gaps, lowest, children};
+}
+
+/* Closes and returns a child whose gap is about the least of those that matter, or else -1. The
+ * child's number rides in its gap's last bits. */
+GB_INLINE int take_nearest(struct visit *visit, const struct goal *goal)
+{
+    visit->open &= lanes_at_most(&visit->gaps, goal->reach);
+    while (visit->open) {
+        words least = (words){0} + MOST_BITS;
+        EACH_PART(v) {
+            words tagged =
+                ((words)visit->gaps.parts[v] & -WIDTH) | (counting_up() + v * PER_VECTOR);
+            least = chosen(spread_mask(visit->open, v), v ? lesser(least, tagged) : tagged, least);
+        }
+        int child = (int)(least_word(least) & (WIDTH - 1));
+        visit->open &= ~(1U << child);
+        if (!(lane_value(&visit->gaps, child) >= goal->tie) ||
+            visit->lowest[child] < goal->last.index)
+            return child;
+    }
+    return -1;
+}
 
 /* In order, and ending at the last lane: those before the first hold a key that nothing beats. */
 struct best {

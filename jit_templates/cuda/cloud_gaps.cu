@@ -53,9 +53,12 @@ GB_INLINE strip least_distances(const struct operands *on, const real *queries, 
     return least;
 }
 
+/* Two blocks of single precision just fit a processor's registers. */
+#define BOUNDS WARP_KERNEL_THREADS, 8 / REAL_BYTES
+
 /* Over the band's runs of PACKED_RUN queries, times the parts, which are a multiple of a block's
  * warps. */
-GB_BLOCK_KERNEL(bound_leaves, struct gap_arguments, WARP_KERNEL_THREADS)
+GB_BLOCK_KERNEL(bound_leaves, struct gap_arguments, BOUNDS)
 {
     __shared__ struct gap_row rows[PACKED_RUN];
     const struct search_sides *sides = &k->sides;

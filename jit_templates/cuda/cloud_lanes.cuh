@@ -10,19 +10,25 @@ struct lanes {
 #define EACH_LANE(lane, mask) if (uint32_t lane = GB_LANE; (mask) >> lane & 1)
 #define LANE(lanes, lane) ((lanes).own)
 
+/* Every lane goes round as often, so the compiler can see that the warp stays together. */
+#define EACH_OF_ROW(at, count)                                     \
+    _Pragma("unroll 1") for (int64_t first_ = 0; first_ < (count); \
+                             first_ += GB_LANES) if (int64_t at = first_ + GB_LANE; at < (count))
+
 GB_INLINE void sync_lanes()
 {
     __syncwarp();
 }
 
+/* Of a number below 2^31. Once the compiler knows this, it drops its guards against divergence. */
+GB_INLINE int64_t same_in_all_lanes(int64_t value)
+{
+    return __shfl_sync(GB_ALL_LANES, (int32_t)value, 0);
+}
+
 GB_INLINE int first_lane(uint32_t mask)
 {
     return __ffs(mask) - 1;
-}
-
-GB_INLINE real lane_value(const struct lanes *lanes, int lane)
-{
-    return __shfl_sync(GB_ALL_LANES, lanes->own, lane);
 }
 
 GB_INLINE int32_t least_in_warp(int32_t value)
@@ -48,14 +54,6 @@ GB_INLINE uint32_t lanes_at_most(const struct lanes *lanes, real bound)
     return __ballot_sync(GB_ALL_LANES, lanes->own <= bound);
 }
 
-/* A lane of the mask whose value is about the least. The lane's number rides in its last bits. */
-GB_INLINE int least_lane(const struct lanes *lanes, uint32_t mask)
-{
-    int32_t leading = (int32_t)(bits_of(lanes->own) >> (8 * REAL_BYTES - 32));
-    int32_t tagged = (leading & -WIDTH) | GB_LANE;
-    return least_in_warp(mask >> GB_LANE & 1 ? tagged : INT32_MAX) & (WIDTH - 1);
-}
-
 GB_INLINE struct lanes leaf_distances(const struct operands *on, const real *leaf,
                                       const real *point, int64_t axes)
 {
@@ -69,17 +67,17 @@ GB_INLINE struct lanes leaf_distances(const struct operands *on, const real *lea
 
 GB_INLINE real gap_term(const struct operands *on, real low, real high, real coordinate)
 {
-    return term_of(on, max(max(low - coordinate, coordinate - high), (real)0));
+    return term_of(on, min(max(coordinate, low), high) - coordinate);
 }
 
 /* Rounding keeps order, so no point in a box has a distance less than its gap. */
 GB_INLINE struct lanes box_gaps(const struct operands *on, const real *boxes, const real *point)
 {
+    const real(*sides)[2][WIDTH] = (const real(*)[2][WIDTH])(boxes + GB_LANE);
     real sum = 0;
     GB_UNROLL
-    for (int axis = 0; axis < GB_CONSTANT(0); axis++) {
-        const real *low = boxes + 2 * axis * WIDTH + GB_LANE;
-        real term = gap_term(on, __ldg(low), __ldg(low + WIDTH), point[axis]);
+    for (int64_t axis = 0; axis < GB_CONSTANT(0); axis++) {
+        real term = gap_term(on, __ldg(sides[axis][0]), __ldg(sides[axis][1]), point[axis]);
         sum = axis ? sum + term : term;
     }
     return {sum};

@@ -1,8 +1,33 @@
-/* A warp's list of the best candidates, and its sort of a row. */
+/* A warp's choice among a node's children, its list of the best candidates, and its sort of a row.
+ */
 #ifndef CUDA_CLOUD_ROWS_CUH
 #define CUDA_CLOUD_ROWS_CUH
 
 constexpr int SLOTS = HELD ? HELD / GB_LANES : 1;
+
+/* A node on the path of a search. The gap of a child that has been seen is NaN. */
+struct visit {
+    real gap;
+    int32_t lowest;
+};
+
+GB_INLINE struct visit visit_of(struct lanes gaps, const int32_t *lowest, uint32_t children)
+{
+    return {children >> GB_LANE & 1 ? gaps.own : (real)NAN, __ldg(lowest + GB_LANE)};
+}
+
+/* Closes and returns a child whose gap is about the least of those that matter, or else -1. The
+ * child's number rides in its gap's last bits. */
+GB_INLINE int take_nearest(struct visit *visit, const struct goal *goal)
+{
+    bool matters = (visit->gap <= goal->reach) &
+                   (!(visit->gap >= goal->tie) | (visit->lowest < goal->last.index));
+    int32_t leading = (int32_t)(bits_of(visit->gap) >> (8 * REAL_BYTES - 32));
+    int32_t tag = matters ? (leading & -WIDTH) | GB_LANE : INT32_MAX;
+    int32_t least = least_in_warp(tag);
+    visit->gap = tag == least ? (real)NAN : visit->gap;
+    return least == INT32_MAX ? -1 : least & (WIDTH - 1);
+}
 
 /* In order, SLOTS to a lane, and ending in the last lane's last slot: those before the first hold a
  * key that nothing beats. */
@@ -32,18 +57,27 @@ GB_INLINE struct entry last_of_best(const struct operands *, const struct best *
     return best->last;
 }
 
-/* A bitonic sort of an entry from each lane. */
-GB_INLINE struct entry sorted_over_lanes(struct entry own)
+/* The steps of a bitonic network that stay within a warp, with an entry in each lane. Every
+ * exchange puts the lesser first: a merge starts with mirror images, and goes on with halves. */
+GB_INLINE struct entry exchanged(struct entry own, int partner, int step, bool by_index)
+{
+    struct entry other = entry_in_lane(own, GB_LANE ^ partner);
+    return comes_before(other, own, by_index) == !(GB_LANE & step) ? other : own;
+}
+
+GB_INLINE struct entry halves_in_order(struct entry own, int first_step, bool by_index)
 {
     GB_UNROLL
-    for (int size = 2; size <= GB_LANES; size *= 2) {
-        GB_UNROLL
-        for (int step = size / 2; step; step /= 2) {
-            struct entry other = entry_in_lane(own, GB_LANE ^ (step == size / 2 ? size - 1 : step));
-            if (comes_before(other, own, false) == !(GB_LANE & step))
-                own = other;
-        }
-    }
+    for (int step = first_step; step; step /= 2)
+        own = exchanged(own, step, step, by_index);
+    return own;
+}
+
+GB_INLINE struct entry sorted_over_lanes(struct entry own, bool by_index)
+{
+    GB_UNROLL
+    for (int half = 1; half < GB_LANES; half *= 2)
+        own = halves_in_order(exchanged(own, 2 * half - 1, half, by_index), half / 2, by_index);
     return own;
 }
 
@@ -53,8 +87,10 @@ GB_INLINE void insert_in_best(struct best *best, struct entry entry)
     GB_UNROLL
     for (int s = SLOTS - 1; s >= 0; s--) {
         struct entry before = s ? best->slots[s ? s - 1 : 0] : from_below;
-        if (comes_before(entry, best->slots[s], false))
-            best->slots[s] = (s || GB_LANE) && comes_before(entry, before, false) ? before : entry;
+        bool moves_up = (s || GB_LANE) & comes_before(entry, before, false);
+        bool changes = comes_before(entry, best->slots[s], false);
+        struct entry arrival = moves_up ? before : entry;
+        best->slots[s] = changes ? arrival : best->slots[s];
     }
 }
 
@@ -68,7 +104,7 @@ GB_INLINE void offer_to_best(const struct operands *, struct best *best, const s
         own = entry_of(keys->own, __ldg(indices + lane));
     if (SLOTS == 1 && best->is_empty) {
         int place = GB_LANE - (HELD - wanted);
-        own = entry_in_lane(sorted_over_lanes(own), place);
+        own = entry_in_lane(sorted_over_lanes(own, false), place);
         if (place >= 0)
             best->slots[0] = own;
     } else {
@@ -98,7 +134,7 @@ GB_INLINE int store_best(const struct operands *, const struct best *best, struc
 template <int EACH, bool BY_INDEX> GB_INLINE void sort_by_counting(struct row row, int count)
 {
     struct entry own[EACH];
-    int places[EACH] = {};
+    uint32_t places[EACH] = {};
     GB_UNROLL
     for (int s = 0; s < EACH; s++)
         own[s] = entry_at(row, min(s * GB_LANES + GB_LANE, count - 1));
@@ -107,7 +143,8 @@ template <int EACH, bool BY_INDEX> GB_INLINE void sort_by_counting(struct row ro
         struct entry other = entry_at(row, at);
         GB_UNROLL
         for (int s = 0; s < EACH; s++)
-            places[s] += comes_before(other, own[s], BY_INDEX);
+            places[s] += BY_INDEX ? (uint32_t)(other.index - own[s].index) >> 31
+                                  : comes_before(other, own[s], false);
     }
     sync_lanes();
     GB_UNROLL
@@ -116,19 +153,35 @@ template <int EACH, bool BY_INDEX> GB_INLINE void sort_by_counting(struct row ro
             put_entry(row, places[s], own[s]);
 }
 
-/* A bitonic network whose every exchange puts the lesser first, so it needs no padding. */
+/* One of the network's steps between entries that are a warp or more apart. */
+GB_INLINE void exchange_in_row(struct row row, uint32_t count, uint32_t partner, uint32_t step,
+                               bool by_index)
+{
+    for (uint32_t pair = 0, first; (first = 2 * pair - (pair & (step - 1))) < count;
+         pair += GB_LANES) {
+        uint32_t a = first + GB_LANE;
+        uint32_t b = a ^ partner;
+        if (b < count && comes_before(entry_at(row, b), entry_at(row, a), by_index))
+            swap_entries(row, a, b);
+    }
+    sync_lanes();
+}
+
+/* Since the lesser always goes first, the row needs no padding. */
 GB_INLINE void sort_by_network(struct row row, uint32_t count, bool by_index)
 {
-    for (uint32_t half = 1; half < count; half *= 2) {
-        for (uint32_t step = half; step; step /= 2) {
-            for (uint32_t pair = GB_LANE, a; (a = 2 * pair - (pair & (step - 1))) < count;
-                 pair += GB_LANES) {
-                uint32_t b = a ^ (step == half ? 2 * half - 1 : step);
-                if (b < count && comes_before(entry_at(row, b), entry_at(row, a), by_index))
-                    swap_entries(row, a, b);
-            }
-            sync_lanes();
+    for (uint32_t half = GB_LANES / 2; half < count; half *= 2) {
+        for (uint32_t step = half; step >= GB_LANES; step /= 2)
+            exchange_in_row(row, count, step == half ? 2 * half - 1 : step, step, by_index);
+        for (uint32_t first = 0; first < count; first += GB_LANES) {
+            uint32_t at = first + GB_LANE;
+            struct entry own = at < count ? entry_at(row, at) : entry_of(FAR, NO_INDEX);
+            own = half < GB_LANES ? sorted_over_lanes(own, by_index)
+                                  : halves_in_order(own, GB_LANES / 2, by_index);
+            if (at < count)
+                put_entry(row, at, own);
         }
+        sync_lanes();
     }
 }
 
@@ -149,8 +202,8 @@ GB_INLINE void sort_row(struct row row, int64_t count, bool by_index)
         sort_short_row<SLOTS>(row, (int)count, by_index);
     else if (count <= 2 * GB_LANES)
         sort_short_row<2>(row, (int)count, by_index);
-    else if (count <= 5 * GB_LANES)
-        sort_short_row<5>(row, (int)count, by_index);
+    else if (count <= 4 * GB_LANES)
+        sort_short_row<4>(row, (int)count, by_index);
     else
         sort_by_network(row, (uint32_t)count, by_index);
     sync_lanes();

@@ -154,8 +154,11 @@ GB_INLINE entry refresh_owned(const sampler &s, owned (&subtrees)[OWNED], entry 
     return any_changed ? farthest_of_lanes(farthest) : before;
 }
 
+/* Told of no more, the compiler would spill registers to fit a second block on a processor. */
+#define ONE_BLOCK SAMPLE_THREADS, 1
+
 /* Over the clouds. */
-GB_BLOCK_KERNEL(sample_clouds, struct sample_arguments, SAMPLE_THREADS)
+GB_BLOCK_KERNEL(sample_clouds, struct sample_arguments, ONE_BLOCK)
 {
     __shared__ entry leaders[2][WARPS]; /* by turns, so that none is written while it is read */
     sampler s = {on, k, (real *)k->reaches + slice.index * k->reach_length,

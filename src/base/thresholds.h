@@ -122,7 +122,7 @@ enum {
     OWNED_POINT_BYTES = 48,       /* a thread's boxes, of two points each, leave it room to work */
     DEVICE_SAMPLE_PARTS = 2048,   /* enough warps to keep memory busy, and few for one to compare */
     HOST_QUERY_SLICE = 256,
-    DEVICE_QUERY_SLICE = 8,          /* a block's 64 queries then share a few leaves */
+    DEVICE_QUERY_SLICE = 4,          /* a block's 32 queries then share a few leaves */
     HOST_GAP_ENTRIES = 1 << 22,      /* the table stays in the last cache */
     DEVICE_GAP_ENTRIES = 1 << 26,    /* a band of 70,000 points has queries for every warp */
     DEVICE_GAP_BLOCKS = 1 << 13,     /* thirty waves, so that the last one matters little */

@@ -82,7 +82,7 @@ void *new_lines(struct job *job, int64_t count, size_t size);
 
 int64_t tree_work(const struct cloud *cloud);
 
-/* Only the leaves, and then the whole tree. With many dimensions that adds just its height. */
+/* Only the leaves, and then the whole tree. With many dimensions its nodes have no boxes. */
 struct tree_view build_leaves(struct job *job, const struct cloud *cloud, struct batch_view view);
 struct tree_view build_tree(struct job *job, const struct cloud *cloud, struct batch_view view);
 

@@ -3,6 +3,7 @@
 
 #include "base/random.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 
@@ -53,8 +54,8 @@ static GrB_Info begin_search(struct search *search, weft_neighbors *neighbors,
         .width = options->padded ? (int64_t)cap : 0,
         .neighbors = neighbors,
         .rules = {.excludes_self = options->exclude_self,
-                  .high = INFINITY,
-                  .tolerance = -1,
+                  .reach = INFINITY,
+                  .hole = -1,
                   .padded = options->padded,
                   .in_index_order = !options->padded,
                   .local_indices = options->local_indices,
@@ -76,9 +77,10 @@ static GrB_Info knn(const char *name, weft_neighbors *neighbors, const weft_clou
     return run_search(name, &search);
 }
 
+/* To a number of the type that is less than infinity. */
 static double rounded(const struct type *type, double value)
 {
-    return type->code == TYPE_FP32 ? (float)value : value;
+    return type->code == TYPE_FP32 ? fminf((float)value, FLT_MAX) : fmin(value, DBL_MAX);
 }
 
 /* The greatest distance that is less than a radius. */
@@ -112,11 +114,10 @@ GrB_Info ball_query(const char *name, weft_neighbors *neighbors, const weft_clou
     CHECK(begin_search(&search, neighbors, cloud, queries, options->cap, options));
     CHECK(check_ball(radius, options));
     search.is_ball = true;
-    rules->high = just_inside(&search, radius);
-    rules->hole = just_inside(&search, options->min_radius);
-    rules->has_hole = rules->hole >= 0;
     rules->tolerance =
         rounded(search.cloud.type, options->tolerance ? *options->tolerance : default_tolerance);
+    rules->reach = fmax(just_inside(&search, radius), rules->tolerance);
+    rules->hole = just_inside(&search, options->min_radius);
     rules->in_index_order |= options->keep == WEFT_KEEP_FIRST;
     rules->seed = random_at(options->seed, 0);
     if (options->cap == 0)

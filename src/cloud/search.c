@@ -29,12 +29,16 @@ static int64_t gap_work(const struct cloud *cloud, int64_t queries)
     return saturating_product(queries * cloud->longest, cloud->dimension) / GAP_TERMS_PER_WORK;
 }
 
-/* The size of the list in registers, or 0 if the winners do not fit one. */
-static int held_winners(const struct job *job, int64_t winners)
+static bool is_held(const struct job *job, int64_t winners)
 {
-    if (winners > (job->side == HOST ? HOST_MOST_HELD : DEVICE_MOST_HELD))
-        return 0;
-    return (int)larger(power_of_two_above(winners), 1 << width_bits(job));
+    return winners <= (job->side == HOST ? HOST_MOST_HELD : DEVICE_MOST_HELD);
+}
+
+static int method_for(const struct job *job, int64_t winners)
+{
+    if (is_held(job, winners))
+        return (int)larger(power_of_two_above(winners), 1 << width_bits(job));
+    return winners == NO_INDEX ? SEARCH_TAKES_ALL : SEARCH_GATHERS;
 }
 
 static struct plan plan_search(struct job *job, const struct search *search)
@@ -48,6 +52,7 @@ static struct plan plan_search(struct job *job, const struct search *search)
         sides->queries = cloud_view(job, &search->queries);
         sides->query_tree = build_leaves(job, &search->queries, sides->queries);
     }
+    plan.k.admits_all = plan.k.hole < 0 && !sides->cloud.spans && !plan.k.excludes_self;
     if (!cloud_has_boxes(cloud)) {
         struct gap_table *table = &sides->table;
         int64_t entries = job->side == HOST ? HOST_GAP_ENTRIES : DEVICE_GAP_ENTRIES;
@@ -57,7 +62,7 @@ static struct plan plan_search(struct job *job, const struct search *search)
     }
     plan.kernel = cloud_kernel(cloud, saturating_product(plan.band, query_work(search)));
     plan.kernel.constants[1] |= search->is_manhattan ? CLOUD_MANHATTAN : 0;
-    plan.kernel.constants[2] = held_winners(job, plan.k.winners);
+    plan.kernel.constants[2] = method_for(job, plan.k.winners);
     plan.kernel.slice_length =
         job->side == HOST ? smaller(HOST_QUERY_SLICE, plan.band / HOST_QUERY_SLICE + 1)
                           : smaller(DEVICE_QUERY_SLICE, plan.band / DEVICE_SLICES_WANTED + 1);
@@ -134,12 +139,12 @@ static void add_scratch(struct job *job, struct plan *plan, int64_t longest)
 {
     const struct cloud *cloud = &plan->search->cloud;
     struct search_arguments *k = &plan->k;
-    bool is_held = plan->kernel.constants[2];
-    bool cuts_back = !is_held && longest >= k->winners;
-    bool spreads = !is_held && longest > k->cap;
+    bool held = is_held(job, k->winners);
+    bool cuts_back = !held && longest >= k->winners;
+    bool spreads = !held && longest > k->cap;
     if (!k->padded && !cuts_back && !spreads)
         return;
-    k->scratch_length = is_held ? k->winners : longest;
+    k->scratch_length = held ? k->winners : longest;
     if (cuts_back)
         k->scratch_length = smaller(cloud->longest, 2 * k->winners + (1 << width_bits(job)));
     /* Workers on the CPU must not share a cache line. */
@@ -158,7 +163,7 @@ static void search_in(struct job *job, void *context)
     struct search_arguments *k = &plan.k;
     struct matrix rows = matrix_shape(type, height, search->cloud.size);
     struct census census = {.longest = search->cloud.longest};
-    bool is_bounded = search->width && (!search->is_ball || plan.kernel.constants[2]);
+    bool is_bounded = search->width && (!search->is_ball || is_held(job, k->winners));
     if (!k->padded || !is_bounded)
         census = count_rows(job, &plan, &rows);
     add_scratch(job, &plan, census.longest);

@@ -96,12 +96,11 @@ struct tree_view build_tree(struct job *job, const struct cloud *cloud, struct b
                                .tree = pack(job, cloud, view, lost),
                                .children = divide_up(cloud->size, width)};
     k.tree.levels = (int)larger(1, divide_up(index_bits(k.children), bits));
-    if (!cloud_has_boxes(cloud))
-        return k.tree;
 
     int64_t upper_nodes = (((int64_t)1 << bits * (k.tree.levels - 1)) - 1) / (width - 1);
     int64_t places = (upper_nodes + divide_up(k.children, width)) * width;
-    k.tree.boxes = new_lines(job, 2 * cloud->dimension * places, cloud->type->size);
+    int64_t axes = cloud_has_boxes(cloud) ? cloud->dimension : 0;
+    k.tree.boxes = new_lines(job, 2 * axes * places, cloud->type->size);
     k.tree.lowest = new_lines(job, places, sizeof(int32_t));
     for (k.height = 1; k.height <= k.tree.levels; k.height++) {
         int64_t nodes = divide_up(k.children, width);

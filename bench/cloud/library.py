@@ -1,0 +1,105 @@
+"""As much of weft/cloud.h as the benchmark needs, through ctypes."""
+
+import ctypes as c
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+BACKENDS = {"cpu": 1, "gpu": 2}
+
+
+class Cloud(c.Structure):
+    _fields_ = [
+        ("points", c.c_void_p),
+        ("count", c.c_uint64),
+        ("offsets", c.c_void_p),
+        ("lengths", c.c_void_p),
+    ]
+
+
+class SearchOptions(c.Structure):
+    _fields_ = [
+        ("metric", c.c_int),
+        ("exclude_self", c.c_bool),
+        ("padded", c.c_bool),
+        ("padding", c.c_void_p),
+        ("local_indices", c.c_bool),
+        ("min_radius", c.c_double),
+        ("tolerance", c.POINTER(c.c_double)),
+        ("cap", c.c_uint64),
+        ("keep", c.c_int),
+        ("seed", c.c_uint64),
+    ]
+
+
+# The peers' balls are plain, and a small radius is less than the default tolerance.
+NO_TOLERANCE = SearchOptions(tolerance=c.pointer(c.c_double(-1)))
+
+
+def address(array: np.ndarray) -> c.c_void_p:
+    return c.c_void_p(array.ctypes.data)
+
+
+class Weft:
+    """Results are handles of matrices, which `tuples` reads and `free` frees."""
+
+    def __init__(self, build: Path) -> None:
+        self.library = c.CDLL(str(build / "libweft.so"))
+        self.lent: list[np.ndarray] = []
+        self.call("GrB_init", 0)
+
+    def call(self, name: str, *arguments: Any) -> None:
+        if getattr(self.library, name)(*arguments):
+            message = c.c_char_p()
+            self.library.weft_last_error(c.byref(message))
+            raise RuntimeError(message.value)
+
+    def use(self, side: str) -> None:
+        self.call("weft_set_backend", BACKENDS[side])
+
+    def wait(self, matrix: c.c_void_p) -> c.c_void_p:
+        self.call("GrB_Matrix_wait", matrix, 1)
+        return matrix
+
+    def cloud(self, points: np.ndarray, clouds: int = 1) -> Cloud:
+        matrix = c.c_void_p()
+        offsets = np.arange(clouds + 1, dtype=np.uint64) * np.uint64(len(points) // clouds)
+        self.lent += [points, offsets]
+        fp32 = c.c_void_p.in_dll(self.library, "GrB_FP32")
+        shape = map(c.c_uint64, points.shape)
+        self.call("weft_cloud_wrap", c.byref(matrix), fp32, address(points), *shape)
+        return Cloud(matrix, clouds, address(offsets), None)
+
+    def sample(self, cloud: Cloud, k: int) -> c.c_void_p:
+        indices = c.c_void_p()
+        self.call("weft_cloud_sample", c.byref(indices), c.byref(cloud), c.c_uint64(k), None)
+        return self.wait(indices)
+
+    def search(self, name: str, cloud: Cloud, queries: Cloud, bound: Any) -> c.c_void_p:
+        neighbors = (c.c_void_p * 3)()
+        self.call(name, neighbors, c.byref(cloud), c.byref(queries), bound, c.byref(NO_TOLERANCE))
+        return self.wait(c.c_void_p(neighbors[0]))
+
+    def knn(self, cloud: Cloud, k: int) -> c.c_void_p:
+        return self.search("weft_cloud_knn", cloud, cloud, c.c_uint64(k))
+
+    def ball(self, cloud: Cloud, queries: Cloud, radius: float) -> c.c_void_p:
+        return self.search("weft_cloud_ball_query", cloud, queries, c.c_double(radius))
+
+    def entries(self, matrix: c.c_void_p) -> int:
+        count = c.c_uint64()
+        self.call("GrB_Matrix_nvals", c.byref(count), matrix)
+        return count.value
+
+    def tuples(self, matrix: c.c_void_p, kind: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The rows, columns and values of a matrix of FP32 or INT64."""
+        count = self.entries(matrix)
+        dtype = np.float32 if kind == "FP32" else np.int64
+        arrays = np.empty(count, np.int64), np.empty(count, np.int64), np.empty(count, dtype)
+        length = c.byref(c.c_uint64(count))
+        self.call(f"GrB_Matrix_extractTuples_{kind}", *map(address, arrays), length, matrix)
+        return arrays
+
+    def free(self, matrix: c.c_void_p) -> None:
+        self.call("GrB_Matrix_free", c.byref(matrix))
