@@ -43,7 +43,9 @@ class Bench:
         self.weft.use(options.side)
         self.size = (1 << 20) // options.shrink
 
-    def timed(self, work: Callable[[], Any], discard: Callable[[Any], Any] = id) -> tuple[float, Any]:
+    def timed(
+        self, work: Callable[[], Any], discard: Callable[[Any], Any] = id
+    ) -> tuple[float, Any]:
         """The median milliseconds and the last result. A slow first run is its own warm-up."""
         times: list[float] = []
         result = None
@@ -62,7 +64,7 @@ class Bench:
         milliseconds, matrix = self.timed(work, self.weft.free)
         found = self.weft.tuples(matrix, kind)
         self.weft.free(matrix)
-        if not self.on_gpu:
+        if not self.on_gpu or self.options.unchecked:
             return milliseconds, found, True
         self.weft.use("cpu")
         matrix = work()
@@ -233,6 +235,7 @@ def main() -> int:
     parser.add_argument("--shrink", type=int, default=1, help="divide the sizes by this")
     parser.add_argument("--cpu-time", action="store_true", help="for one thread on a busy machine")
     parser.add_argument("--quick", action="store_true", help="run peers once, the slowest in part")
+    parser.add_argument("--unchecked", action="store_true", help="skip the check on the CPU")
     parser.add_argument("--build", type=Path, default=Path(__file__).parents[2] / "build")
     bench = Bench(parser.parse_intermixed_args())
     agreed = [

@@ -3,6 +3,11 @@
 #include <math.h>
 #include <stdlib.h>
 
+bool kernels_are_free(void)
+{
+    return test_path() == PATH_GENERIC || long_tests();
+}
+
 struct points points_new(struct random *random, GrB_Type type, int64_t dimension, int64_t size,
                          enum batching batching, int64_t count)
 {

@@ -29,6 +29,9 @@ struct points {
     GrB_Matrix matrix;
 };
 
+/* Whether this run can afford any number of different kernels. */
+bool kernels_are_free(void);
+
 /* Sets the batch, of `count` clouds with about `size` rows in all, and makes room for them. */
 struct points points_new(struct random *random, GrB_Type type, int64_t dimension, int64_t size,
                          enum batching batching, int64_t count);

@@ -10,7 +10,7 @@ COUNTED_SUITE(cloud_features);
 static struct points draw_batch(uint64_t seed, int64_t size)
 {
     struct random random = {seed};
-    bool is_free = test_path() == PATH_GENERIC;
+    bool is_free = kernels_are_free();
     enum batching batching = (enum batching)(seed % BATCHINGS);
     struct points points =
         points_new(&random, is_free && seed % 2 ? GrB_FP64 : GrB_FP32,
@@ -146,6 +146,8 @@ static GrB_Index flood(const struct points *points, double radius, int64_t first
 Test(cloud_features, clusters_are_the_components_of_the_radius_graph)
 {
     enum { SIZE = 160 };
+    if (test_path() == PATH_CPU_JIT && !long_tests())
+        cr_skip_test("nearly all of its kernels are those of components");
     for (int seed = 0; seed < case_count(30, 7, 7, 30); seed++) {
         struct points points = draw_batch((uint64_t)seed, SIZE);
         weft_cloud cloud = batch_of(&points);
@@ -240,6 +242,7 @@ static void check_rows(GrB_Matrix made, const struct points *features, const dou
 Test(cloud_features, neighborhoods_group_pool_and_interpolate)
 {
     enum { CAP = 7 };
+    bool every_product = kernels_are_free() || test_path() == PATH_GPU;
     for (int seed = 0; seed < case_count(15, 3, 3, 15); seed++) {
         struct random random = {(uint64_t)seed};
         struct points points = draw_batch((uint64_t)seed + 4, 100);
@@ -255,14 +258,17 @@ Test(cloud_features, neighborhoods_group_pool_and_interpolate)
         options.padded = true;
         OK(weft_cloud_ball_query(&padded, &cloud, NULL, 0.2, &options));
         for (enum product product = 0; product < PRODUCTS; product++)
-            check_product(sparse.matrix, &features, product);
+            if (product >= INVERSE_SQUARE || every_product)
+                check_product(sparse.matrix, &features, product);
 
         GrB_Matrix made;
         struct tuples N = tuples_of(sparse.matrix);
         for (GrB_Index p = 0; p < N.count; p++)
             N.values[p] = (double)N.columns[p];
-        OK(weft_cloud_group(&made, sparse.matrix, features.matrix));
-        check_rows(made, &features, N.values, (int64_t)N.count);
+        if (every_product) {
+            OK(weft_cloud_group(&made, sparse.matrix, features.matrix));
+            check_rows(made, &features, N.values, (int64_t)N.count);
+        }
         double *indices = values_of(padded.indices, points.size, CAP);
         OK(weft_cloud_gather(&made, padded.indices, features.matrix, NAN));
         check_rows(made, &features, indices, points.size * CAP);

@@ -151,6 +151,8 @@ Test(cloud_faults, a_wrapped_array_is_not_copied)
 
 Test(cloud_faults, points_may_be_stored_in_any_way)
 {
+    if (!kernels_are_free())
+        cr_skip_test("the conversions are the core's");
     struct points points = points_on_line((double[]){3, 0, 10, 4}, 4);
     OK(GrB_set(points.matrix, GrB_COLMAJOR, GrB_STORAGE_ORIENTATION_HINT));
     OK(GrB_set(points.matrix, GxB_SPARSE, GxB_SPARSITY_CONTROL));

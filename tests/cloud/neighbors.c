@@ -189,7 +189,7 @@ static struct kind draw_kind(struct random *random)
     };
     static const int64_t dimensions[] = {1, 2, 3, 3, 6, 10, 11, 50};
     static const int64_t most[] = {4, 16, 32, 64, 128, 300};
-    if (test_path() != PATH_GENERIC && !long_tests())
+    if (!kernels_are_free())
         return RANDOM_PICK(random, compiled);
     return (struct kind){random_chance(random, 0.5), RANDOM_PICK(random, dimensions),
                          random_chance(random, 0.3) ? WEFT_MANHATTAN : WEFT_SQUARED_EUCLIDEAN, 1,
@@ -212,7 +212,7 @@ static void draw_ball(struct search *search, struct random *random, struct kind 
         search->tolerance = RANDOM_PICK(random, tolerances);
         options->tolerance = &search->tolerance;
     }
-    bool may_gather = kind.dimension == 3 || test_path() == PATH_GENERIC || long_tests();
+    bool may_gather = kind.dimension == 3 || kernels_are_free();
     options->cap = may_gather && random_chance(random, 0.3) ? 0 : search->k;
     options->keep = (weft_keep)random_below(random, 4);
     if (options->keep == WEFT_KEEP_SPREAD && !may_gather)

@@ -66,7 +66,7 @@ static void run_case(uint64_t seed)
 {
     static const int64_t dimensions[] = {1, 2, 3, 3, 5, 10, 11, 40};
     struct random random = {seed};
-    bool is_free = test_path() == PATH_GENERIC || long_tests();
+    bool is_free = kernels_are_free();
     int64_t dimension = is_free ? RANDOM_PICK(&random, dimensions) : seed % 4 ? 3 : 19;
     GrB_Type type = is_free && random_chance(&random, 0.5) ? GrB_FP64 : GrB_FP32;
     enum shape shape = (enum shape)(seed % SHAPES);
