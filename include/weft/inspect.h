@@ -45,7 +45,7 @@ GrB_Info weft_binary_op_named(GrB_BinaryOp *op, const char *name);
 GrB_Info weft_monoid_named(GrB_Monoid *monoid, const char *name);
 
 /* The name of a back end's template number `index`, from 0, among those that multiply over a
- * semiring. GrB_NO_VALUE past the last. */
+ * semiring and the GPU's others, which ignore it. GrB_NO_VALUE past the last. */
 GrB_Info weft_kernel_name(const char **name, weft_backend backend, int index);
 
 /* The whole source of such a template for a semiring. The caller frees it with free(). */

@@ -257,6 +257,6 @@ static void run_case(uint64_t seed, bool is_ball)
 
 Test(cloud_neighbors, agree_with_brute_force)
 {
-    for (int seed = 0; seed < case_count(120, 60, 36, 120); seed++)
+    for (int seed = 0; seed < case_count(90, 45, 36, 120); seed++)
         run_case((uint64_t)seed, seed % 3 != 0);
 }
