@@ -108,6 +108,13 @@ struct object *object_of(struct job *job, const struct matrix *a)
     return NULL;
 }
 
+void resume_report(const struct call_report *outer)
+{
+    if (outer->fallback[0])
+        *trace_report() = *outer;
+    trace_report()->name = outer->name;
+}
+
 void *on_host(struct job *job, struct buffer *buffer)
 {
     if (!job_ok(job) || !job_check(job, buffer_bring(buffer, HOST, &job->report.bytes_copied)))

@@ -4,7 +4,6 @@
 #include "embed/stages.h"
 
 #include "GraphBLAS.h"
-#include "runtime/trace.h"
 #include "weft/cloud.h"
 
 #include <math.h>
@@ -67,7 +66,7 @@ struct matrix exact_search(struct job *job, const struct matrix *points,
     struct call_report outer = *trace_report();
     if (job_ok(job) && job_check(job, weft_cloud_knn(&neighbors, &cloud, queries ? &sought : NULL,
                                                      (GrB_Index)wanted, &rules))) {
-        *trace_report() = outer;
+        resume_report(&outer);
         found = ((struct object *)neighbors.matrix)->stored;
         matrix_retain(&found);
         for (size_t k = 0; k < LENGTH(found.buffers); k++)

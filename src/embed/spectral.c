@@ -4,7 +4,6 @@
 
 #include "GraphBLAS.h"
 #include "base/random.h"
-#include "runtime/trace.h"
 #include "weft/graph.h"
 
 #include <math.h>
@@ -33,7 +32,7 @@ static int64_t *find_labels(struct job *job, const struct matrix *graph)
     GrB_Index count = (GrB_Index)graph->height;
     if (job_check(job, weft_components(&found, NULL, (GrB_Matrix)a, WEFT_UNDIRECTED)) &&
         job_check(job, GrB_Vector_extractTuples_INT64(NULL, labels, &count, found)))
-        *trace_report() = outer;
+        resume_report(&outer);
     GrB_Vector_free(&found);
     object_free(a);
     return labels;

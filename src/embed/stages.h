@@ -6,6 +6,7 @@
 
 #include "matrix/launch.h"
 #include "matrix/object.h"
+#include "runtime/trace.h"
 #include "weft/embed.h"
 
 #define FLOATS (&built_in_types[TYPE_FP32])
@@ -51,6 +52,10 @@ float checked_magnitude(struct job *job, const struct matrix *a, const char *wha
 
 /* A new object that shares a matrix, or NULL if the job has failed. */
 struct object *object_of(struct job *job, const struct matrix *a);
+
+/* After public calls from within a job: the report is the outer call's again, but keeps the reason
+ * for a fallback of theirs. */
+void resume_report(const struct call_report *outer);
 
 /* The host's copy, or NULL if the job has failed. Write it only before any kernel has read it. */
 void *on_host(struct job *job, struct buffer *buffer);

@@ -1,0 +1,117 @@
+/* The kNN graph against all pairs. */
+#include "embed/samples.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+WEFT_SUITE(embed_neighbours);
+
+/* Checks each row's length and distances, and returns the share that are among the true nearest. */
+static double recall_of(struct sheet points, struct sheet found, weft_umap_options options)
+{
+    int n = points.height;
+    int wanted = (options.n_neighbors < n ? options.n_neighbors : n) - 1;
+    double *distances = calloc((size_t)n, sizeof *distances);
+    int right = 0;
+    int wrong = 0;
+    for (int i = 0; i < n; i++) {
+        for (int j = 0; j < n; j++)
+            distances[j] = row_distance(sheet_row(points, i), sheet_row(points, j), points.width,
+                                        options.metric);
+        int count = 0;
+        for (int j = 0; j < n; j++) {
+            if (isnan(sheet_row(found, i)[j]))
+                continue;
+            double slack = 1e-5 * distances[j] + (options.metric == WEFT_UMAP_COSINE ? 1e-6 : 0);
+            int nearer = 0;
+            for (int other = 0; other < n; other++)
+                nearer += other != i && distances[other] < distances[j] - slack;
+            count++;
+            right += nearer < wanted;
+            wrong += j == i || fabs(sheet_row(found, i)[j] - distances[j]) > slack;
+        }
+        wrong += count != wanted;
+    }
+    free(distances);
+    cr_assert_eq(wrong, 0);
+    return (double)right / n / wanted;
+}
+
+static void check_search(struct sheet points, weft_umap_options options)
+{
+    GrB_Matrix X = sheet_to_matrix(points);
+    GrB_Matrix D;
+    OK(weft_umap_neighbors(&D, X, &options));
+    check_ran_on_path();
+    bool descends = options.knn_method == WEFT_KNN_DESCENT;
+    cr_assert_eq(kernel_ran("keep_nearest"), descends);
+    struct sheet found = sheet_from_matrix(D);
+    double recall = recall_of(points, found, options);
+    cr_assert_geq(recall, descends ? 0.95 : 1, "metric %d: %g", options.metric, recall);
+    sheet_free(found);
+    OK(GrB_free(&X));
+}
+
+Test(embed_neighbours, exact_by_every_metric)
+{
+    struct sheet points = grouped_points(40, 19, 2, 1);
+    memset(sheet_row(points, 7), 0, sizeof(float) * 2 * 19); /* two rows with no direction */
+    for (int metric = 0; metric <= WEFT_UMAP_MANHATTAN; metric++)
+        check_search(points, (weft_umap_options){.n_neighbors = 6, .metric = metric});
+    check_search(points, (weft_umap_options){.n_neighbors = 1000});
+    sheet_free(points);
+}
+
+Test(embed_neighbours, values_whose_squares_do_not_fit)
+{
+    static const float scales[] = {1e30F, 1e-30F};
+    for (size_t k = 0; k < COUNT_OF(scales); k++) {
+        struct sheet points = grouped_points(20, 19, 1, 2);
+        for (int p = 0; p < 20 * 19; p++)
+            points.cells[p] *= scales[k];
+        check_search(points, (weft_umap_options){.n_neighbors = 4});
+        sheet_free(points);
+    }
+}
+
+Test(embed_neighbours, descent_reaches_its_recall)
+{
+    static const struct {
+        weft_umap_metric metric;
+        int n_neighbors;
+        int points;
+        int width;
+    } cases[] = {
+        {WEFT_UMAP_EUCLIDEAN, 4, 130, 37}, {WEFT_UMAP_EUCLIDEAN, 15, 1000, 50},
+        {WEFT_UMAP_MANHATTAN, 5, 500, 19}, {WEFT_UMAP_COSINE, 40, 400, 19},
+        {WEFT_UMAP_EUCLIDEAN, 2, 300, 1},
+    };
+    for (int k = 0; k < case_count(5, 2, 1, 5) && k < (int)COUNT_OF(cases); k++) {
+        struct sheet points = grouped_points(cases[k].points, cases[k].width, 1, 3);
+        check_search(points, (weft_umap_options){.n_neighbors = cases[k].n_neighbors,
+                                                 .metric = cases[k].metric,
+                                                 .knn_method = WEFT_KNN_DESCENT});
+        sheet_free(points);
+    }
+}
+
+/* Noise in so many dimensions that the first lists stall, with a crowd of equal points. */
+Test(embed_neighbours, descent_on_hard_points_repeats_on_any_threads)
+{
+    if (test_path() != PATH_GENERIC && test_path() != PATH_GPU)
+        cr_skip_test("it is large, and the kernels have a smaller test");
+    struct sheet points = grouped_points(1800, 100, 1, 4);
+    for (int i = 1; i < 150; i++)
+        memcpy(sheet_row(points, i), points.cells, 100 * sizeof(float));
+    weft_umap_options options = {.n_neighbors = 3, .knn_method = WEFT_KNN_DESCENT};
+    OK(weft_set_threads(1));
+    struct sheet alone = sheet_through(weft_umap_neighbors, points, options);
+    cr_assert_geq(recall_of(points, alone, options), 0.95);
+    OK(weft_set_threads(5));
+    struct sheet together = sheet_through(weft_umap_neighbors, points, options);
+    cr_assert(sheets_match(alone, together));
+    sheet_free(points);
+    sheet_free(alone);
+    sheet_free(together);
+}

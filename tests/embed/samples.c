@@ -1,0 +1,185 @@
+#include "embed/samples.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { JUDGED_NEIGHBOURS = 15 };
+
+static size_t area_of(struct sheet sheet)
+{
+    return (size_t)sheet.height * (size_t)sheet.width;
+}
+
+struct sheet sheet_new(int height, int width)
+{
+    struct sheet sheet = {height, width, NULL};
+    sheet.cells = calloc(area_of(sheet) + 1, sizeof(float));
+    for (size_t p = 0; p < area_of(sheet); p++)
+        sheet.cells[p] = NAN;
+    return sheet;
+}
+
+void sheet_free(struct sheet sheet)
+{
+    free(sheet.cells);
+}
+
+struct sheet grouped_points(int count, int width, int groups, uint64_t seed)
+{
+    struct random random = {seed};
+    struct sheet points = sheet_new(count, width);
+    for (int i = 0; i < count; i++)
+        for (int c = 0; c < width; c++)
+            sheet_row(points, i)[c] = (float)(random_unit(&random) + (c ? 0 : 100 * (i % groups)));
+    return points;
+}
+
+void join_vertices(struct sheet graph, int i, int j, float strength)
+{
+    sheet_row(graph, i)[j] = sheet_row(graph, j)[i] = strength;
+}
+
+GrB_Matrix sheet_to_matrix(struct sheet sheet)
+{
+    GrB_Index *starts = calloc((size_t)sheet.height + 1, sizeof *starts);
+    GrB_Index *columns = calloc(area_of(sheet) + 1, sizeof *columns);
+    float *values = calloc(area_of(sheet) + 1, sizeof *values);
+    GrB_Index count = 0;
+    for (int i = 0; i < sheet.height; starts[++i] = count) {
+        for (int j = 0; j < sheet.width; j++) {
+            columns[count] = (GrB_Index)j;
+            values[count] = sheet_row(sheet, i)[j];
+            count += isnan(values[count]) ? 0 : 1;
+        }
+    }
+    GrB_Matrix A;
+    OK(GrB_Matrix_import_FP32(&A, GrB_FP32, (GrB_Index)sheet.height, (GrB_Index)sheet.width, starts,
+                              columns, values, (GrB_Index)sheet.height + 1, count, count,
+                              GrB_CSR_FORMAT));
+    free(starts);
+    free(columns);
+    free(values);
+    return A;
+}
+
+struct sheet sheet_from_matrix(GrB_Matrix A)
+{
+    GrB_Index height;
+    GrB_Index width;
+    GrB_Index count;
+    OK(GrB_Matrix_nrows(&height, A));
+    OK(GrB_Matrix_ncols(&width, A));
+    OK(GrB_Matrix_nvals(&count, A));
+    struct sheet sheet = sheet_new((int)height, (int)width);
+    GrB_Index *rows = calloc(2 * count + 1, sizeof *rows);
+    float *values = calloc(count + 1, sizeof *values);
+    OK(GrB_Matrix_extractTuples_FP32(rows, rows + count, values, &count, A));
+    bool has_nan = false;
+    for (GrB_Index p = 0; p < count; p++) {
+        sheet.cells[rows[p] * width + rows[count + p]] = values[p];
+        has_nan |= isnan(values[p]);
+    }
+    cr_assert_not(has_nan);
+    free(rows);
+    free(values);
+    OK(GrB_free(&A));
+    return sheet;
+}
+
+struct sheet sheet_through(embedding_call *call, struct sheet input, weft_umap_options options)
+{
+    GrB_Matrix A = sheet_to_matrix(input);
+    GrB_Matrix result;
+    OK(call(&result, A, &options));
+    check_ran_on_path();
+    OK(GrB_free(&A));
+    return sheet_from_matrix(result);
+}
+
+int few_epochs(int on_stand_in)
+{
+    return test_path() == PATH_STAND_IN && !long_tests() ? on_stand_in : 0;
+}
+
+bool sheets_match(struct sheet a, struct sheet b)
+{
+    return a.height == b.height && a.width == b.width &&
+           memcmp((void *)a.cells, (void *)b.cells, area_of(a) * sizeof(float)) == 0;
+}
+
+bool sheet_is_finite(struct sheet sheet)
+{
+    for (size_t p = 0; p < area_of(sheet); p++)
+        if (!isfinite(sheet.cells[p]))
+            return false;
+    return true;
+}
+
+double row_distance(const float *x, const float *y, int width, weft_umap_metric metric)
+{
+    double sum = 0;
+    double x_square = 0;
+    double y_square = 0;
+    for (int c = 0; c < width; c++) {
+        double offset = (double)x[c] - y[c];
+        if (metric == WEFT_UMAP_COSINE)
+            sum += (double)x[c] * y[c];
+        else
+            sum += metric == WEFT_UMAP_MANHATTAN ? fabs(offset) : offset * offset;
+        x_square += (double)x[c] * x[c];
+        y_square += (double)y[c] * y[c];
+    }
+    if (metric != WEFT_UMAP_COSINE)
+        return metric == WEFT_UMAP_MANHATTAN ? sum : sqrt(sum);
+    if (x_square == 0 || y_square == 0)
+        return x_square != y_square;
+    return 1 - sum / sqrt(x_square * y_square);
+}
+
+int nearest_row(struct sheet sheet, const float *point, int except)
+{
+    int nearest = -1;
+    double least = INFINITY;
+    for (int j = 0; j < sheet.height; j++) {
+        double distance =
+            row_distance(point, sheet_row(sheet, j), sheet.width, WEFT_UMAP_EUCLIDEAN);
+        if (j != except && distance < least) {
+            least = distance;
+            nearest = j;
+        }
+    }
+    return nearest;
+}
+
+static void measure_from(double *distances, struct sheet sheet, int i)
+{
+    for (int j = 0; j < sheet.height; j++)
+        distances[j] = j == i ? INFINITY
+                              : row_distance(sheet_row(sheet, i), sheet_row(sheet, j), sheet.width,
+                                             WEFT_UMAP_EUCLIDEAN);
+}
+
+double trustworthiness(struct sheet table, struct sheet embedding)
+{
+    int n = table.height;
+    double *before = calloc(2 * (size_t)n, sizeof *before);
+    double *after = before + n;
+    double penalty = 0;
+    for (int i = 0; i < n; i++) {
+        measure_from(before, table, i);
+        measure_from(after, embedding, i);
+        for (int taken = 0; taken < JUDGED_NEIGHBOURS; taken++) {
+            int nearest = 0;
+            for (int j = 1; j < n; j++)
+                nearest = after[j] < after[nearest] ? j : nearest;
+            after[nearest] = INFINITY;
+            int rank = 1;
+            for (int j = 0; j < n; j++)
+                rank += j < nearest ? before[j] <= before[nearest] : before[j] < before[nearest];
+            penalty += fmax(0, rank - JUDGED_NEIGHBOURS);
+        }
+    }
+    free(before);
+    return 1 - 2 * penalty / n / JUDGED_NEIGHBOURS / (2 * n - 3 * JUDGED_NEIGHBOURS - 1);
+}
