@@ -23,7 +23,7 @@ static void begin(void)
     for (int y = 0; y < CANVAS_HEIGHT; y++)
         for (int x = 0; x < CANVAS_WIDTH; x++)
             for (int channel = 0; channel < 3; channel++)
-                pixels[y][x][channel] = PAPER >> 8 * channel & 0xff;
+                pixels[y][x][channel] = (float)(PAPER >> 8 * channel & 0xff);
 }
 
 static int clamped(double place, int limit)

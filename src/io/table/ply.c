@@ -42,12 +42,14 @@ static GrB_Info parse_type(const struct type **type, struct span word)
     return fail(GrB_INVALID_VALUE, "%s is not one of PLY's types", excerpt(word).chars);
 }
 
-static GrB_Info parse_format(struct header *header, struct span line)
+static GrB_Info parse_format(struct header *header, table_storage *table, struct span line)
 {
     struct span word = take_word(&line);
-    for (header->encoding = ASCII; header->encoding < ENCODINGS; header->encoding++)
-        if (span_is(word, encodings[header->encoding]))
+    for (header->encoding = ASCII; header->encoding < ENCODINGS; header->encoding++) {
+        table->encoding = encodings[header->encoding];
+        if (span_is(word, table->encoding))
             return GrB_SUCCESS;
+    }
     return fail(GrB_INVALID_VALUE, "the format %s is not %s, %s or %s", excerpt(word).chars,
                 encodings[ASCII], encodings[LITTLE], encodings[BIG]);
 }
@@ -101,7 +103,7 @@ static GrB_Info parse_line(struct header *header, table_storage *table, struct s
                            struct span line)
 {
     if (span_is(word, "format"))
-        return parse_format(header, line);
+        return parse_format(header, table, line);
     if (span_is(word, "element"))
         return parse_element(header, line);
     if (span_is(word, "property"))
@@ -134,7 +136,6 @@ static GrB_Info read_elements(const struct header *header, table_storage *table,
                               struct text_input *input)
 {
     bool ascii = header->encoding == ASCII;
-    table->encoding = encodings[header->encoding];
     CHECK(start_body(input, !ascii));
     for (int k = 0; k < header->count; k++) {
         table_storage *kept = k == header->vertices ? table : NULL;
