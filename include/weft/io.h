@@ -39,7 +39,7 @@ typedef struct {
     char separator;       /* ' ' for any run of blanks */
     char decimal_mark;    /* '.' or ',' */
     bool names;           /* ids are text, even where they look like numbers */
-    bool ignore_weights;  /* the matrix is GrB_BOOL, as when the file has none */
+    bool ignore_weights;  /* GrB_BOOL, as if there were none; for coordinate Matrix Market too */
     GrB_BinaryOp repeats; /* joins the GrB_FP64 weights of a repeated edge; by default, plus */
 } weft_read_options;
 
@@ -52,6 +52,7 @@ typedef struct {
     weft_ids *ids; /* of an edge list, and else NULL */
     weft_format format;
     bool symmetric;         /* the source vouches that the pattern is */
+    bool named;             /* the ids are text, not numbers */
     GrB_Index data_lines;   /* lines that held an entry or an edge */
     GrB_Index header_lines; /* of an edge list: titles and column names that were passed over */
 } weft_input;
@@ -81,6 +82,10 @@ GrB_Info weft_write_matrix_market(const char *path, GrB_Matrix A);
  * A name that starts with @ marks a matrix of vertices, which are written as their ids. */
 GrB_Info weft_write_edge_list(const char *path, const GrB_Matrix *values, int count,
                               const char *names, const weft_ids *ids);
+
+/* The same for vectors: a line for each entry, under the column id. */
+GrB_Info weft_write_vertex_list(const char *path, const GrB_Vector *values, int count,
+                                const char *names, const weft_ids *ids);
 
 /* A file that appears whole or not at all, as all that Weft writes do: until it is closed with
  * `publish` true, a file of that name stays as it was. A name that ends in .gz compresses it, and

@@ -84,6 +84,10 @@ static struct matrix build_contents(struct job *job, const struct object *object
         monoid_for_folding(assembly->repeats ? assembly->repeats : plus_of(list->type));
     struct matrix a = matrix_build(job, object->stored, &tuples, list->pattern ? NULL : &add);
     a = matrix_leave(job, scope, a);
+    if (list->mirrored) {
+        struct matrix image = matrix_transpose(job, &a);
+        a = matrix_leave(job, scope, matrix_union(job, &a, &image, (struct turned_op){0}, a.type));
+    }
     if (assembly->keep_diagonal)
         return a;
     struct matrix zero = matrix_of_value(job, &built_in_types[TYPE_INT64], &(int64_t){0});

@@ -31,18 +31,20 @@ GrB_Info entry_list_reserve(struct entry_list *list, int64_t capacity)
     return GrB_SUCCESS;
 }
 
-GrB_Info entry_list_widen(struct entry_list *list)
+GrB_Info entry_list_set_wide(struct entry_list *list, bool wide)
 {
-    for (int axis = 0; axis < 2 && !list->wide && list->capacity; axis++) {
-        uint64_t *wide = memory_new(bytes_for(list->capacity, sizeof *wide));
-        if (!wide)
+    struct entry_list after = {.wide = wide};
+    for (int axis = 0; axis < 2 && list->wide != wide && list->capacity; axis++) {
+        after.indices[axis] =
+            memory_new(bytes_for(list->capacity, wide ? sizeof(uint64_t) : sizeof(uint32_t)));
+        if (!after.indices[axis])
             return GrB_OUT_OF_MEMORY;
         for (int64_t k = 0; k < list->count; k++)
-            wide[k] = entry_list_index(list, axis, k);
+            entry_list_set_index(&after, axis, k, entry_list_index(list, axis, k));
         memory_free(list->indices[axis]);
-        list->indices[axis] = wide;
+        list->indices[axis] = after.indices[axis];
     }
-    list->wide = true;
+    list->wide = wide;
     return GrB_SUCCESS;
 }
 

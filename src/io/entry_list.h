@@ -11,6 +11,7 @@ struct entry_list {
     bool pattern;     /* it has no values: the type is bool, and every entry is true */
     bool values_only; /* it has no indices */
     bool wide;        /* indices have 64 bits, not 32 */
+    bool mirrored;    /* of a pattern: each entry stands for its mirror image too */
     int64_t height;
     int64_t width;
     int64_t count;
@@ -46,7 +47,7 @@ static inline void entry_list_set_index(const struct entry_list *list, int axis,
 }
 
 GrB_Info entry_list_reserve(struct entry_list *list, int64_t capacity);
-GrB_Info entry_list_widen(struct entry_list *list);
+GrB_Info entry_list_set_wide(struct entry_list *list, bool wide);
 
 /* Appends a harvest of `struct entry`. */
 GrB_Info entry_list_append(struct entry_list *list, const struct harvest *harvest);

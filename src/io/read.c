@@ -27,7 +27,7 @@ static GrB_Info read_text(weft_input *result, struct text_input *input, const ch
     bool named = span_ends_with(span_of(path), ".mtx") || span_ends_with(span_of(path), ".mtx.gz");
     if (options->format == WEFT_FORMAT_MATRIX_MARKET ||
         (options->format == WEFT_FORMAT_AUTO && (named || has_market_banner(input))))
-        return read_matrix_market(result, input);
+        return read_matrix_market(result, input, options->ignore_weights);
     return read_edge_list(result, input, options);
 }
 

@@ -2,10 +2,12 @@
 
 #include "base/memory.h"
 #include "base/sizes.h"
+#include "weft/progress.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* Real files of numbers shrink 3 to 20 times; deflate can reach 1032. */
@@ -136,6 +138,16 @@ size_t stream_read(struct stream *stream, void *to, size_t bytes)
         stream->unread.at += held;
     }
     return held + read_further(stream, (char *)to + held, bytes - held);
+}
+
+void stream_report_progress(const struct stream *stream)
+{
+    struct stat facts;
+    off_t place = lseek(stream->file, 0, SEEK_CUR);
+    if (place >= 0 && fstat(stream->file, &facts) == 0 && S_ISREG(facts.st_mode))
+        weft_report_progress("reading", (uint64_t)place, (uint64_t)facts.st_size);
+    else
+        weft_report_progress("reading, bytes", stream->bytes_out, 0);
 }
 
 void stream_close(struct stream *stream)

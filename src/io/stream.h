@@ -31,6 +31,9 @@ GrB_Info stream_peek(struct stream *stream, size_t bytes);
 /* Gives fewer bytes than asked only at the end, or on a problem. */
 size_t stream_read(struct stream *stream, void *to, size_t bytes);
 
+/* Says how much has been read, and of how much if it is a plain file. */
+void stream_report_progress(const struct stream *stream);
+
 void stream_close(struct stream *stream);
 
 #endif

@@ -16,6 +16,7 @@ struct writing {
     int column_count;
     const char *names; /* of an edge list's columns; NULL for Matrix Market */
     const weft_ids *ids;
+    bool by_vertex; /* the matrices are vectors */
     bool holds_vertices[MAX_VALUE_COLUMNS];
 
     int64_t entries;
@@ -56,8 +57,10 @@ static char *format_entry(char *to, const void *context, int64_t k)
     const struct writing *writing = context;
     char separator = writing->names ? ',' : ' ';
     to = format_id(to, writing->ids, writing->indices[0][k]);
-    *to++ = separator;
-    to = format_id(to, writing->ids, writing->indices[1][k]);
+    if (!writing->by_vertex) {
+        *to++ = separator;
+        to = format_id(to, writing->ids, writing->indices[1][k]);
+    }
     for (int column = 0; column < writing->column_count; column++) {
         *to++ = separator;
         to = writing->holds_vertices[column]
@@ -137,7 +140,7 @@ static void check_vertices(struct job *job, const struct writing *writing, int c
 static void describe_edge_list(struct job *job, struct text *header, struct writing *writing)
 {
     const char *name = writing->names;
-    text_printf(header, "source,target");
+    text_printf(header, "%s", writing->by_vertex ? "id" : "source,target");
     for (int column = 0; column < writing->column_count; column++) {
         writing->holds_vertices[column] = *name == '@';
         if (*name == '@')
@@ -201,8 +204,8 @@ GrB_Info weft_write_matrix_market(const char *path, GrB_Matrix A)
     return ENTER(NULL, write_matrices(path, (struct writing){.matrices = &A, .column_count = 1}));
 }
 
-static GrB_Info write_edge_list(const char *path, const GrB_Matrix *values, int count,
-                                const char *names, const weft_ids *ids)
+static GrB_Info write_list(const char *path, const GrB_Matrix *values, int count, const char *names,
+                           const weft_ids *ids, bool by_vertex)
 {
     CHECK(check_pointer(values, "the list of matrices"));
     CHECK(check_pointer(names, "the list of names"));
@@ -211,13 +214,21 @@ static GrB_Info write_edge_list(const char *path, const GrB_Matrix *values, int 
                     MAX_VALUE_COLUMNS);
     if (strpbrk(names, "\r\n"))
         return fail(GrB_INVALID_VALUE, "the names of the columns must be one line");
-    return write_matrices(
-        path,
-        (struct writing){.matrices = values, .column_count = count, .names = names, .ids = ids});
+    return write_matrices(path, (struct writing){.matrices = values,
+                                                 .column_count = count,
+                                                 .names = names,
+                                                 .ids = ids,
+                                                 .by_vertex = by_vertex});
 }
 
 GrB_Info weft_write_edge_list(const char *path, const GrB_Matrix *values, int count,
                               const char *names, const weft_ids *ids)
 {
-    return ENTER(NULL, write_edge_list(path, values, count, names, ids));
+    return ENTER(NULL, write_list(path, values, count, names, ids, false));
+}
+
+GrB_Info weft_write_vertex_list(const char *path, const GrB_Vector *values, int count,
+                                const char *names, const weft_ids *ids)
+{
+    return ENTER(NULL, write_list(path, (const GrB_Matrix *)values, count, names, ids, true));
 }

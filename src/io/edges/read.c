@@ -163,7 +163,7 @@ static GrB_Info keep_edges(void *context, const struct harvest *harvest)
     for (int k = 0; reading->layout.names && k < harvest->batch_count; k++)
         CHECK(number_names(reading, &harvest->batches[k]));
     if (reading->saw_wide_id)
-        CHECK(entry_list_widen(&reading->list));
+        CHECK(entry_list_set_wide(&reading->list, true));
     return entry_list_append(&reading->list, harvest);
 }
 
@@ -207,10 +207,12 @@ GrB_Info read_edge_list(weft_input *result, struct text_input *input,
                         "over it, or --no-header if it is an edge"));
     TRY(reading.layout.names ? rank_names(&ids, list, &reading.names) : rank_numbers(&ids, list));
     list->height = list->width = ids->count;
+    TRY(entry_list_set_wide(list, ids->count > UINT32_MAX));
     TRY(assemble(&object, list, (const struct op *)options->repeats, true));
     *result = (weft_input){.matrix = (GrB_Matrix)object,
                            .ids = ids,
                            .format = WEFT_FORMAT_EDGE_LIST,
+                           .named = reading.layout.names,
                            .data_lines = (GrB_Index)lines,
                            .header_lines = (GrB_Index)reading.layout.header_lines};
     ids = NULL;

@@ -41,6 +41,6 @@ GrB_Info assemble_array(struct object **object, const struct market_header *head
 
 /* read.c */
 
-GrB_Info read_matrix_market(weft_input *result, struct text_input *input);
+GrB_Info read_matrix_market(weft_input *result, struct text_input *input, bool ignore_values);
 
 #endif

@@ -78,11 +78,14 @@ static bool fits_diagonal(const struct market_header *header, const void *value)
            fail(false, "the diagonal of a skew-symmetric matrix must be zero");
 }
 
-static int add_mirror_image(struct reading *reading, struct entry *entry)
+/* A pattern is mirrored once it is built, which takes half the memory. */
+static int add_mirror_image(struct reading *reading, struct entry *entry, const void *value)
 {
     const struct market_header *header = &reading->header;
     if (entry->indices[0] == entry->indices[1])
-        return fits_diagonal(header, entry->value) ? 1 : LINE_REFUSED;
+        return fits_diagonal(header, value) ? 1 : LINE_REFUSED;
+    if (reading->list.mirrored)
+        return 1;
     atomic_bool *saw = &reading->saw_side[entry->indices[0] > entry->indices[1]];
     if (!*saw)
         *saw = true;
@@ -99,20 +102,23 @@ static int parse_line(void *context, struct span line, void *records)
     struct reading *reading = context;
     const struct market_header *header = &reading->header;
     struct entry *entry = records;
+    uint64_t unkept[2];
+    void *value = reading->list.pattern ? unkept : entry->value;
     skip_blanks(&line);
     if (span_is_empty(line) || *line.at == '%' || *line.at == '#')
         return 0;
     if (!header->array && !(take_index(&line, "row", header->height, &entry->indices[0]) &&
                             take_index(&line, "column", header->width, &entry->indices[1])))
         return LINE_REFUSED;
-    if (!header->pattern && !take_value(&line, header, entry->value))
+    if (!header->pattern && !take_value(&line, header, value))
         return LINE_REFUSED;
     skip_blanks(&line);
     if (!span_is_empty(line) && *line.at != '%')
         return fail(LINE_REFUSED, "%s is more than a line of %s %s file holds", excerpt(line).chars,
                     header->array ? "an array" : "a coordinate",
                     header->pattern ? "pattern" : market_field_of(header->type));
-    return header->array || header->symmetry == GENERAL ? 1 : add_mirror_image(reading, entry);
+    return header->array || header->symmetry == GENERAL ? 1
+                                                        : add_mirror_image(reading, entry, value);
 }
 
 /* Lines beyond the promise are only counted, for the message. */
@@ -129,7 +135,7 @@ static GrB_Info check_halves(const struct text_input *input, const struct readin
                              struct object *object)
 {
     int64_t entries;
-    if (!reading->saw_side[0] || !reading->saw_side[1] || reading->header.pattern)
+    if (!reading->saw_side[0] || !reading->saw_side[1])
         return GrB_SUCCESS;
     CHECK(object_count(object, &entries));
     if (entries == reading->list.count)
@@ -139,15 +145,17 @@ static GrB_Info check_halves(const struct text_input *input, const struct readin
                        "and some repeat; if the file holds the whole matrix, mark it general");
 }
 
-GrB_Info read_matrix_market(weft_input *result, struct text_input *input)
+GrB_Info read_matrix_market(weft_input *result, struct text_input *input, bool ignore_values)
 {
     GrB_Info info;
     struct object *object = NULL;
     struct reading reading = {0};
     const struct market_header *header = &reading.header;
     CHECK(read_market_header(input, &reading.header));
-    reading.list = (struct entry_list){.type = header->type,
-                                       .pattern = header->pattern,
+    bool pattern = header->pattern || (ignore_values && !header->array);
+    reading.list = (struct entry_list){.type = pattern ? &built_in_types[TYPE_BOOL] : header->type,
+                                       .pattern = pattern,
+                                       .mirrored = pattern && header->symmetry != GENERAL,
                                        .values_only = header->array,
                                        .wide = larger(header->height, header->width) > UINT32_MAX,
                                        .height = header->height,

@@ -157,6 +157,7 @@ GrB_Info parse_records(struct text_input *input, const struct record_parser *par
     struct parsing parsing = {.input = input, .parser = parser};
     GrB_Info info = text_refill(input);
     while (info == GrB_SUCCESS) {
+        stream_report_progress(&input->stream);
         info = parse_block(&parsing);
         if (parser->most_lines && parsing.data_lines == parser->most_lines)
             break;
