@@ -15,6 +15,7 @@ typedef struct {
     size_t bytes_copied;  /* between the host and the device */
     char kernels[1024];   /* the names of the steps, separated by spaces */
     char fallback[200];   /* why it did not run as first planned, or empty */
+    uint64_t gpu_calls;   /* all of this thread's so far that ran on the GPU */
 } weft_call_report;
 
 /* Of this thread's latest call that ran a job. */

@@ -16,6 +16,7 @@ GrB_Info weft_last_call(weft_call_report *report)
         .compiled = latest->job.ran_compiled,
         .generic = latest->job.ran_generic,
         .bytes_copied = latest->job.bytes_copied,
+        .gpu_calls = latest->gpu_calls,
     };
     trace_list_kernels(&latest->job, report->kernels, sizeof report->kernels);
     snprintf(report->fallback, sizeof report->fallback, "%s", latest->fallback);

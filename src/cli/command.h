@@ -35,19 +35,28 @@ struct command {
 extern const struct command *const commands[]; /* it ends with NULL */
 extern const char about_inputs[];
 
+extern const struct command betweenness_command;
+extern const struct command bfs_command;
 extern const struct command check_command;
 extern const struct command cluster_command;
+extern const struct command communities_command;
 extern const struct command completion_command;
+extern const struct command components_command;
+extern const struct command cores_command;
 extern const struct command doctor_command;
 extern const struct command embed_command;
 extern const struct command info_command;
+extern const struct command jaccard_command;
 extern const struct command kernel_command;
 extern const struct command manual_command;
 extern const struct command multiply_command;
 extern const struct command neighbors_command;
+extern const struct command pagerank_command;
+extern const struct command paths_command;
 extern const struct command run_program_command;
 extern const struct command sample_command;
 extern const struct command triangles_command;
+extern const struct command truss_command;
 extern const struct command umap_command;
 
 /* The options that every command takes. */

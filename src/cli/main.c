@@ -5,9 +5,12 @@
 #include <strings.h>
 
 const struct command *const commands[] = {
-    &info_command,        &multiply_command, &check_command,  &triangles_command,  &sample_command,
-    &neighbors_command,   &cluster_command,  &umap_command,   &embed_command,      &kernel_command,
-    &run_program_command, &doctor_command,   &manual_command, &completion_command, NULL,
+    &info_command,        &multiply_command,  &check_command,       &bfs_command,
+    &paths_command,       &pagerank_command,  &betweenness_command, &components_command,
+    &communities_command, &triangles_command, &cores_command,       &truss_command,
+    &jaccard_command,     &sample_command,    &neighbors_command,   &cluster_command,
+    &umap_command,        &embed_command,     &kernel_command,      &run_program_command,
+    &doctor_command,      &manual_command,    &completion_command,  NULL,
 };
 
 const char about_inputs[] =
@@ -21,7 +24,7 @@ static void print_help(FILE *to)
           "Usage: weft COMMAND [OPTION]...\n\n",
           to);
     for (const struct command *const *command = commands; *command; command++)
-        fprintf(to, "  %-10s %-11s %s\n", (*command)->name, (*command)->operands,
+        fprintf(to, "  %-11s %-11s %s\n", (*command)->name, (*command)->operands,
                 (*command)->purpose);
     fprintf(to, "\n%s\n\nTry: weft triangles kron:16\n     weft COMMAND --help\n", about_inputs);
 }

@@ -9,6 +9,8 @@ struct form {
 static struct form summary;
 static struct form json;
 static bool is_aside;
+static bool is_product;
+static bool just_opened; /* a list or an item, so no comma comes next */
 
 void report_begin(void)
 {
@@ -31,6 +33,11 @@ void report_aside(void)
     is_aside = true;
 }
 
+void report_is_product(void)
+{
+    is_product = true;
+}
+
 enum status report_show(bool has_product)
 {
     fputs(ftell(json.stream) ? "}\n" : "{}\n", json.stream);
@@ -38,7 +45,7 @@ enum status report_show(bool has_product)
         return complain(BAD_INPUT, "out of memory");
     const char *path = common.output;
     bool piped = path && strcmp(path, "-") == 0;
-    if (path && !piped && !has_product)
+    if (path && !piped && (is_product || !has_product))
         REQUIRE(
             write_text(path, common.json || has_suffix(path, ".json") ? json.text : summary.text));
     fputs(common.json ? json.text : summary.text,
@@ -58,8 +65,33 @@ void report_line(const char *label, const char *format, ...)
 
 static FILE *after_key(const char *key)
 {
-    fprintf(json.stream, "%s\"%s\": ", ftell(json.stream) ? ", " : "{", key);
+    fprintf(json.stream, "%s\"%s\": ", just_opened ? "" : ftell(json.stream) ? ", " : "{", key);
+    just_opened = false;
     return json.stream;
+}
+
+void report_open_list(const char *key)
+{
+    fputc('[', after_key(key));
+    just_opened = true;
+}
+
+void report_open_item(void)
+{
+    fputs(just_opened ? "{" : ", {", json.stream);
+    just_opened = true;
+}
+
+void report_close_item(void)
+{
+    fputc('}', json.stream);
+    just_opened = false;
+}
+
+void report_close_list(void)
+{
+    fputc(']', json.stream);
+    just_opened = false;
 }
 
 void report_count(const char *key, uint64_t count)

@@ -17,6 +17,9 @@ void report_line(const char *label, const char *format, ...) PRINTS(2);
 /* The summary will go to the standard error, because the product has the standard output. */
 void report_aside(void);
 
+/* -o gets the JSON, though the command could have made a product. */
+void report_is_product(void);
+
 void report_count(const char *key, uint64_t count);
 void report_real(const char *key, double real); /* null if it is not finite */
 void report_truth(const char *key, bool truth);
@@ -26,6 +29,12 @@ void report_text(const char *key, const char *text);
 void report_counts(const char *key, const uint64_t *counts, size_t count);
 void report_reals(const char *key, const double *reals, size_t count);
 void report_texts(const char *key, const char *const *texts, size_t count);
+
+/* A list of objects. What is reported while an item is open goes into it. */
+void report_open_list(const char *key);
+void report_open_item(void);
+void report_close_item(void);
+void report_close_list(void);
 
 /* The length of the UTF-8 sequence that starts here, or 0 if it is not one. */
 size_t character_length(const unsigned char *at);

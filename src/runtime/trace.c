@@ -42,6 +42,7 @@ static const char *tier_of(const struct job_report *report)
 void trace_call_end(const struct job *job, double started)
 {
     latest.job = job->report;
+    latest.gpu_calls += job->side == DEVICE;
     if (!settings.trace)
         return;
     char kernels[1024];

@@ -8,6 +8,7 @@ struct call_report {
     const char *name;
     struct job_report job;
     char fallback[200]; /* why it did not run as first planned, or empty */
+    uint64_t gpu_calls; /* this one and all before it */
 };
 
 /* The calling thread's current or latest call. */

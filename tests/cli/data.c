@@ -19,6 +19,30 @@ static void check_matrix(const char *path, const char *expected)
                        1e-13 * json_number(expected, "sum_abs"), "%s", found);
 }
 
+static void check_ranks(const char *found, const char *expected)
+{
+    for (int k = 0; k < 5; k++) {
+        found = strstr(found + 1, "{\"id\"");
+        expected = strstr(expected + 1, "{\"id\"");
+        cr_assert(found && expected);
+        check_same(found, "id", expected, "id");
+        cr_assert_float_eq(json_number(found, "score"), json_number(expected, "score"), 1e-9);
+    }
+}
+
+static void check_algorithms(const char *path, const char *expected)
+{
+    char source[32];
+    snprintf(source, sizeof source, "%.0f", json_number(expected, "source"));
+    const char *found = WEFT(0, "bfs", path, "--undirected", "--source", source, "--json").out;
+    check_same(found, "reached", expected, "reached");
+    check_same(found, "max_depth", expected, "max_depth");
+    check_same(WEFT(0, "components", path, "--json").out, "components", expected, "components");
+    found = WEFT(0, "pagerank", path, "--undirected", "--top", "5", "--json").out;
+    check_ranks(found, expected);
+    check_contains(found, on_device() ? "\"backend\": \"cuda\"" : "\"backend\": \"cpu\"");
+}
+
 static void check_graph(const char *path, const char *expected)
 {
     const char *found = WEFT(0, "info", path, "--json").out;
@@ -104,4 +128,11 @@ Test(data, graphs)
 Test(data, clouds)
 {
     check_section("clouds", "\"fps_min_margin\":", check_cloud);
+}
+
+Test(data, graph_algorithms)
+{
+    if (!long_tests() && (test_path() == PATH_CPU_JIT || test_path() == PATH_STAND_IN))
+        cr_skip_test("a long test on this path");
+    check_section("graphs", "\"edge_lines\":", check_algorithms);
 }

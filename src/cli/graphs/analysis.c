@@ -1,0 +1,164 @@
+/* The course of every command on a graph. */
+#include "analysis.h"
+
+static const char *undirected;
+
+const struct flag direction_flags[] = {
+    {"--undirected", NULL, "every edge goes both ways", &undirected},
+    {0},
+};
+
+struct session {
+    const struct method *method;
+    struct analysis job;
+};
+
+static void free_results(struct analysis *job)
+{
+    for (int k = 0; k < MAX_RESULT_COLUMNS; k++)
+        GrB_Vector_free(&job->columns[k]);
+    GrB_Matrix_free(&job->pairs);
+}
+
+/* An edge that is given both ways is still one edge, so its two weights are not added. */
+static enum status mirror_weights(GrB_Matrix A, enum weighting weighting)
+{
+    GrB_BinaryOp join = weighting == LEAST_WEIGHT_COUNTS ? GrB_MIN_FP64 : GrB_MAX_FP64;
+    struct extent extent;
+    double sum;
+    REQUIRE(measure(&extent, A));
+    REQUIRE(sum_values(&sum, A));
+    /* Joining would hide these, which the algorithm is to refuse. */
+    if (isnan(sum) || is_complex(extent.type))
+        return complain(BAD_INPUT, "a weight must be a real number, but one is %s",
+                        isnan(sum) ? "NaN or minus infinity" : "complex");
+    REQUIRE(checked(GrB_Matrix_eWiseAdd_BinaryOp(A, NULL, NULL, join, A, A, GrB_DESC_T1)));
+    if (weighting == LEAST_WEIGHT_COUNTS)
+        return DONE;
+    return checked(GrB_Matrix_select_INT64(A, NULL, NULL, GrB_OFFDIAG, A, 0, NULL));
+}
+
+static enum status make_undirected(struct analysis *job, enum weighting weighting)
+{
+    GrB_Matrix simple;
+    weft_graph_kind kind = job->kind;
+    job->kind = WEFT_UNDIRECTED;
+    if (weighting != UNWEIGHTED)
+        return mirror_weights(job->input.matrix, weighting);
+    REQUIRE(checked(weft_simple_graph(&simple, job->input.matrix, kind)));
+    GrB_Matrix_free(&job->input.matrix);
+    job->input.matrix = simple;
+    return DONE;
+}
+
+static enum status read_graph(struct analysis *job, const struct method *method)
+{
+    weft_read_options options;
+    struct extent extent;
+    REQUIRE(parse_input_flags(&options));
+    options.ignore_weights = method->weighting == UNWEIGHTED;
+    options.repeats = method->weighting == LEAST_WEIGHT_COUNTS ? GrB_MIN_FP64 : NULL;
+    REQUIRE(checked(weft_read(&job->input, job->path, &options)));
+    REQUIRE(measure(&extent, job->input.matrix));
+    if (extent.rows != extent.cols)
+        return complain(BAD_INPUT,
+                        "%s: the matrix is %" PRIu64 " x %" PRIu64 ", but a graph's must be square",
+                        job->path, extent.rows, extent.cols);
+    job->vertices = extent.rows;
+    /* A file may be skew, so it vouches for its pattern alone. */
+    bool symmetric = job->input.symmetric && (options.ignore_weights || extent.type == GrB_BOOL);
+    job->kind = symmetric ? WEFT_UNDIRECTED : WEFT_DIRECTED;
+    return undirected || method->simple ? make_undirected(job, method->weighting) : DONE;
+}
+
+static void report_graph(const struct analysis *job, GrB_Index edges)
+{
+    report_count("vertices", job->vertices);
+    report_count("edges", edges);
+    report_truth("directed", job->kind == WEFT_DIRECTED);
+    report_line("graph", "%s: %s vertices, %s %sedges", job->path, grouped(job->vertices).chars,
+                grouped(edges).chars, job->kind == WEFT_DIRECTED ? "directed " : "");
+}
+
+/* A symmetric matrix holds each edge twice, but for loops. */
+static enum status count_edges(GrB_Index *edges, const struct analysis *job)
+{
+    enum status status;
+    GrB_Matrix loops = NULL;
+    GrB_Index count;
+    REQUIRE(checked(GrB_Matrix_nvals(edges, job->input.matrix)));
+    if (job->kind == WEFT_DIRECTED)
+        return DONE;
+    ATTEMPT(checked(GrB_Matrix_new(&loops, GrB_BOOL, job->vertices, job->vertices)));
+    ATTEMPT(
+        checked(GrB_Matrix_select_INT64(loops, NULL, NULL, GrB_DIAG, job->input.matrix, 0, NULL)));
+    ATTEMPT(checked(GrB_Matrix_nvals(&count, loops)));
+    *edges = (*edges + count) / 2;
+done:
+    GrB_Matrix_free(&loops);
+    return status;
+}
+
+static GrB_Info run_afresh(void *context)
+{
+    struct session *session = context;
+    free_results(&session->job);
+    return session->method->run(&session->job);
+}
+
+/* An algorithm makes many calls, and under `auto` each is placed on its own. */
+static enum status run_and_place(struct session *session, struct timing *timing)
+{
+    weft_call_report before;
+    weft_call_report after;
+    REQUIRE(checked(weft_last_call(&before)));
+    REQUIRE(time_step(timing, run_afresh, session));
+    REQUIRE(checked(weft_last_call(&after)));
+    weft_call_report *product = &session->job.product;
+    if (!product->kernels[0]) {
+        product->backend =
+            after.gpu_calls > before.gpu_calls ? WEFT_BACKEND_CUDA : WEFT_BACKEND_CPU;
+        product->compiled = after.compiled;
+    }
+    return DONE;
+}
+
+static enum status write_results(const struct analysis *job, const char *names)
+{
+    const weft_ids *ids = job->input.ids;
+    if (job->pairs)
+        return checked(weft_write_edge_list(common.output, &job->pairs, 1, names, ids));
+    int count = job->columns[1] ? 2 : 1;
+    return checked(weft_write_vertex_list(common.output, job->columns, count, names, ids));
+}
+
+enum status analyse(const char *path, const struct method *method)
+{
+    enum status status;
+    bool copies_report = common.output && has_suffix(common.output, ".json");
+    struct session session = {method,
+                              {.path = path, .writes_results = common.output && !copies_report}};
+    struct analysis *job = &session.job;
+    struct timing timing;
+    GrB_Index edges;
+    ATTEMPT(check_top_flags());
+    ATTEMPT(timing_begin(&timing));
+    ATTEMPT(read_graph(job, method));
+    ATTEMPT(count_edges(&edges, job));
+    if (method->prepare)
+        ATTEMPT(method->prepare(job));
+    ATTEMPT(run_and_place(&session, &timing));
+
+    report_graph(job, edges);
+    ATTEMPT(method->report(job));
+    ATTEMPT(report_run(&timing, &job->product));
+    if (copies_report)
+        report_is_product();
+    if (job->writes_results)
+        ATTEMPT(write_results(job, method->column_names));
+done:
+    free_results(job);
+    GrB_Vector_free(&job->chosen);
+    weft_input_free(&job->input);
+    return status;
+}

@@ -1,0 +1,112 @@
+/* The commands on graphs: their files, their ids and their refusals. The algorithms are tested on
+ * every path elsewhere, so one is enough here. */
+#include "cli/run.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void start(void)
+{
+    enter_scratch();
+    put_text("kite", "a,b,1\nb,c,2\nc,a,7\na,b,5\nc,\"d,\"\"e\",-1\nf,f,1\n");
+    put_text("far", "18446744073709551615 7\n7 4294967296\n");
+    put_text("nan.mtx", "%%MatrixMarket matrix coordinate real general\n2 2 2\n1 2 nan\n2 1 1\n");
+    put_text("skew.mtx", "%%MatrixMarket matrix coordinate real skew-symmetric\n3 3 1\n2 1 4\n");
+    put_text("wide.mtx", "%%MatrixMarket matrix coordinate pattern general\n2 3 1\n1 2\n");
+}
+
+TestSuite(graph_commands, .init = start, .fini = leave_scratch);
+
+struct example {
+    int status;
+    const char *words;
+    const char *line;
+};
+
+static struct printed run_line(int status, const char *line)
+{
+    if (test_path() != PATH_GENERIC && !long_tests())
+        cr_skip_test("one path is enough");
+    char words[128];
+    const char *arguments[16] = {"weft"};
+    snprintf(words, sizeof words, "%s", line);
+    char *rest = words;
+    for (int k = 1; rest; k++)
+        arguments[k] = strsep(&rest, " ");
+    return run_weft(status, arguments);
+}
+
+Test(graph_commands, write_results_under_the_files_own_ids)
+{
+    static const char *const cases[][2] = {
+        {"bfs far --source 7 -o -", "id,depth,parent\n7,0,7\n4294967296,1,7\n"},
+        {"bfs far --source 4294967296 --undirected -o -",
+         "id,depth,parent\n7,1,4294967296\n4294967296,0,4294967296\n18446744073709551615,2,7\n"},
+        {"paths kite --source a -o -", "id,distance,parent\n\"a\",0,\"a\"\n\"b\",1,\"a\"\n"
+                                       "\"c\",3,\"b\"\n\"d,\"\"e\",2,\"c\"\n"},
+        {"paths skew.mtx --source 1 -o -", "id,distance,parent\n1,0,1\n2,-4,1\n"},
+        {"components skew.mtx -o -", "id,component\n1,1\n2,1\n3,3\n"},
+        {"components kite --strong -o -", "id,component\n\"a\",\"a\"\n\"b\",\"a\"\n\"c\",\"a\"\n"
+                                          "\"d,\"\"e\",\"d,\"\"e\"\n\"f\",\"f\"\n"},
+        {"communities far -o -", "id,community\n7,7\n4294967296,7\n18446744073709551615,7\n"},
+        {"betweenness far -o -", "id,score\n7,1\n4294967296,0\n18446744073709551615,0\n"},
+        {"triangles skew.mtx -o -", "id,triangles,clustering\n1,0,0\n2,0,0\n3,0,0\n"},
+        {"cores skew.mtx -o -", "id,core\n1,1\n2,1\n3,0\n"},
+        {"truss kite -o -",
+         "source,target,triangles\n\"a\",\"b\",1\n\"a\",\"c\",1\n\"b\",\"c\",1\n"},
+        {"jaccard far --source 4294967296 -o -", "id,jaccard\n7,0\n18446744073709551615,1\n"},
+    };
+    for (size_t k = 0; k < COUNT_OF(cases); k++)
+        cr_assert_str_eq(run_line(0, cases[k][0]).out, cases[k][1], "%s", cases[k][0]);
+}
+
+Test(graph_commands, report_in_both_forms)
+{
+    static const char *const cases[][2] = {
+        {"bfs kite --source b --json", "\"source\": \"b\", \"reached\": 4, \"max_depth\": 2"},
+        {"components kite --json", "\"components\": 2, \"largest\": 4, \"singletons\": 1"},
+        {"pagerank kite --personalize f --top 2 --json",
+         "\"top\": [{\"id\": \"f\", \"score\": 1}, {\"id\": \"a\", \"score\": 0}], "},
+        {"pagerank far --top 1 --undirected --json", "\"top\": [{\"id\": 7, \"score\": 0.48648648"},
+        {"pagerank far --top 0 --json", "\"top\": [], "},
+        {"pagerank far --iterations 2", "NOT CONVERGED after 2 iterations"},
+        {"triangles kite --clustering", "clustering 0.466667 on average"},
+        {"cores kite", "the deepest is the 2-core, of 3 vertices"},
+        {"jaccard kite --json", "\"mean\": 0.208333"},
+    };
+    for (size_t k = 0; k < COUNT_OF(cases); k++)
+        check_contains(run_line(0, cases[k][0]).out, cases[k][1]);
+    check_contains(run_line(0, "components kite -o report.json").out, "components 2");
+    char *report = file_text("report.json");
+    cr_assert_eq(json_number(report, "components"), 2);
+    free(report);
+}
+
+Test(graph_commands, name_the_cause_of_a_refusal)
+{
+    put_text("nan", "1 2 1\n2 3 nan\n");
+    static const struct example cases[] = {
+        {1, "far has no vertex '8'; its 3 ids run from 7 to", "bfs far --source 8"},
+        {1, "has no vertex '4'", "paths skew.mtx --source 4"},
+        {1, "--personalize: kite has no vertex 'z'", "pagerank kite --personalize a,z"},
+        {1, "2 x 3, but a graph's must be square", "pagerank wide.mtx"},
+        {1, "1 is NaN", "paths nan.mtx --source 1"},
+        {1, "1 is NaN", "pagerank nan.mtx --weighted"},
+        {1, "is NaN", "paths nan.mtx --source 1 --undirected"},
+        {1, "nan:2: the weight", "paths nan --source 1"},
+        {1, "is -1, but none may be negative", "pagerank kite --weighted"},
+        {1, "cycle of negative length", "paths kite --source a --undirected"},
+        {2, "--source ID", "bfs far"},
+        {2, "below 1", "pagerank far --damping 1"},
+        {2, "from 2", "truss far -k 1"},
+    };
+    for (size_t k = 0; k < COUNT_OF(cases); k++) {
+        char line[128];
+        snprintf(line, sizeof line, "%s -o out.csv", cases[k].line);
+        struct printed printed = run_line(cases[k].status, line);
+        check_contains(printed.error, cases[k].words);
+        cr_assert_str_empty(printed.out);
+    }
+    cr_assert_null(fopen("out.csv", "r"));
+}
