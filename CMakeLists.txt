@@ -28,7 +28,9 @@ target_compile_options(weft_options INTERFACE -Wall -Wextra -Wconversion -Wshado
 # A project that fetches Weft and names no build type still wants it fast.
 target_compile_options(weft_options INTERFACE $<$<CONFIG:>:-O2>)
 if(WEFT_SANITIZE)
-  set(flags -fsanitize=${WEFT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
+  # The checks keep loops from being vectorised, which Clang would warn of.
+  set(flags -fsanitize=${WEFT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1
+            $<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
   add_compile_options("$<$<COMPILE_LANGUAGE:C>:${flags}>")
   add_link_options($<$<LINK_LANGUAGE:C>:-fsanitize=${WEFT_SANITIZE}>)
 endif()
