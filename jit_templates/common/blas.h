@@ -3,7 +3,7 @@
 #ifndef COMMON_BLAS_H
 #define COMMON_BLAS_H
 
-#include "common/operands.h"
+#include "common/pull.h"
 
 /* A kernel's traits. A large call makes them its first constant; small ones share a kernel. */
 enum {
@@ -105,6 +105,20 @@ struct lines_arguments {
     uint8_t *faulty; /* raised by an index that is out of range */
 };
 
+enum { DIAGONAL_GROUP = 8 };
+
+/* The rows up to the next stretch's first. */
+struct stretch {
+    int64_t first;
+    int64_t packed; /* if they are a run along diagonals, where its values are; and else -1 */
+};
+
+struct diagonals_arguments {
+    const struct stretch *stretches; /* and one more */
+    void *packed;                    /* by group, then by diagonal, then by row */
+    struct pull_arguments pull;
+};
+
 struct part_arguments {
     unsigned traits;
     int64_t block;
@@ -153,6 +167,7 @@ struct renumber_arguments {
 
 extern const struct step blas_update, blas_add_entries, blas_indexed, blas_dot;
 extern const struct step blas_gather, blas_scatter, blas_finish, blas_mark_part; /* CPU */
+extern const struct step blas_diagonals;                                         /* CPU */
 extern const struct step solve_lines, solve_in_order, solve_by_tasks;            /* CPU */
 
 #endif

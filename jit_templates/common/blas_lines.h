@@ -57,8 +57,21 @@ GB_INLINE struct stored_entry entry_at(unsigned traits, const struct lines *line
                                                              within * lines->block_column_stride};
 }
 
+/* Asks for what a walk in order will soon read. A long line is left to the processor. */
+GB_INLINE void prefetch_after(unsigned traits, const struct lines *lines, struct line line)
+{
+    enum { AHEAD = 512, STEP = 8, MOST = 64 };
+    if (traits & (LINES_OF_BLOCKS | LINES_OF_COORDINATES))
+        return;
+    for (int64_t p = line.first; p < line.end && p < line.first + MOST; p += STEP) {
+        GB_PREFETCH((char *)lines->indices + (p + AHEAD) * (traits & LINES_WIDE_INDICES ? 8 : 4));
+        GB_PREFETCH((char *)lines->values + (p + AHEAD) * size_of_number(traits));
+    }
+}
+
 /* A `break` does not leave it. */
 #define EACH_STORED(entry, traits, lines, line)                                                 \
+    GB_PRAGMA(GCC unroll 4)                                                                     \
     for (int64_t p_ = (line).first; p_ < (line).end; p_++)                                      \
         for (int64_t within_ = 0, once_ = 1; within_ < block_of(traits, lines);                 \
              within_++, once_ = 1)                                                              \

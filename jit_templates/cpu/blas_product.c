@@ -22,6 +22,7 @@ GB_KERNEL(blas_gather, struct lines_arguments)
         struct number sum = {0, 0};
         if (!line_is_sound(lines, line))
             goto fault;
+        prefetch_after(traits, lines, line);
         EACH_STORED(entry, traits, lines, line) {
             if (!is_below(entry.j, lines->width))
                 goto fault;
@@ -77,6 +78,7 @@ GB_KERNEL(blas_scatter, struct lines_arguments)
         struct number own = sum;
         if (traits & (READ_TRANSPOSED | READ_MIRRORED))
             own = load_number(traits, k->x.values, line.i);
+        prefetch_after(traits, lines, line);
         EACH_STORED(entry, traits, lines, line) {
             if (!is_below(entry.j, lines->width))
                 goto fault;

@@ -2,11 +2,14 @@
  * stops at the monoid's terminal value. The mask is one row. Linear in A's entries and rows. */
 #include "common/bitmaps.h"
 #include "common/shares.h"
+#include "cpu/stream.h"
 
 GB_INLINE bool pull_span(const struct operands *on, void *result, int64_t row, struct span span)
 {
     const struct view *a = &on->a;
     int64_t i = row_index(a, row);
+    if (!on->masked && !is_dense(a) && !(on->b.layout & LAYOUT_BITMAP) && !GB_STOPS_EARLY)
+        return stream_span(on, result, i, span);
     int64_t begin = row_begin(a, row);
     GB_DECLARE_SUM(sum);
     GB_DECLARE(z, product);

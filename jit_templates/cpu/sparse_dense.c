@@ -1,6 +1,7 @@
 /* C = A * B for sparse A and dense B. A task takes a share of A's entries and a panel of B's
  * columns, whose width is a constant: its sums stay in vector registers along a row. */
 #include "common/shares.h"
+#include "cpu/stream.h"
 
 #define PANEL GB_CONSTANT(1)
 
@@ -22,7 +23,7 @@ struct destination {
 
 GB_INLINE void prefetch_panel(const struct operands *on, int64_t p, int64_t j)
 {
-    if (p >= on->a.slots || !GB_READS_B || on->b.layout & LAYOUT_ISO)
+    if (!GB_READS_B || on->b.layout & LAYOUT_ISO)
         return;
     size_t size = on->b.value_size;
     const char *first =
@@ -32,41 +33,59 @@ GB_INLINE void prefetch_panel(const struct operands *on, int64_t p, int64_t j)
     GB_PREFETCH(first + (size_t)PANEL * size - 1);
 }
 
+/* Adds A(i, inner) times B(inner, j) to one sum. Without gaps in B, the sums all start together. */
+GB_INLINE void add_term(const struct operands *on, void *sum, bool *exists, bool started,
+                        void *left, int64_t i, int64_t inner, int64_t j)
+{
+    bool has_gaps = on->b.layout & LAYOUT_BITMAP;
+    int64_t pb = inner * on->b.width + j;
+    if (!holds_entry(&on->b, pb))
+        return;
+    GB_DECLARE(y, right);
+    GB_DECLARE(z, product);
+    started = has_gaps ? *exists : started;
+    GB_LOAD_B(right, pb);
+    GB_MULT(product, GB_AT(x, left, 0), right, i, inner, j);
+    GB_ACCUMULATE(sum, started, product);
+    if (has_gaps)
+        *exists = true;
+}
+
 GB_INLINE void multiply_span(const struct operands *on, int64_t row, struct span span,
                              struct panel panel, struct destination to)
 {
-    bool has_gaps = on->b.layout & LAYOUT_BITMAP; /* else the sums all start together */
     int64_t i = row_index(&on->a, row);
+    void *results = GB_AT(z, to.values, to.q + panel.j);
     GB_DECLARE_MANY(z, sums, PANEL);
     GB_DECLARE(x, left);
     bool exist[PANEL];
+    if (to.scaling && span.begin == span.end) {
+        for (int v = panel.skipped; v < PANEL; v++) {
+            scale_sum(on, to.scaling, sums, false, GB_AT(z, results, v));
+            GB_STORE(results, v, sums);
+        }
+        return;
+    }
     for (int v = 0; v < PANEL; v++)
         GB_CLEAR(GB_AT(z, sums, v), exist[v]);
+    for (int64_t p = span.begin; p < least_of(span.end, span.begin + STREAM_AHEAD); p += STREAM_RUN)
+        prefetch_stream(&on->a, p);
+    int64_t ahead = least_of(PREFETCH_AHEAD, on->a.slots - span.end);
     for (int64_t p = span.begin; p < span.end; p++) {
-        prefetch_panel(on, p + PREFETCH_AHEAD, panel.j);
+        prefetch_panel(on, p + ahead, panel.j);
         int64_t inner = sparse_column(&on->a, p);
-        int64_t pb = inner * on->b.width + panel.j;
         GB_LOAD_A(left, p);
-        for (int v = 0; v < PANEL; v++) {
-            if (!holds_entry(&on->b, pb + v))
-                continue;
-            GB_DECLARE(y, right);
-            GB_DECLARE(z, product);
-            bool exists = has_gaps ? exist[v] : p > span.begin;
-            GB_LOAD_B(right, pb + v);
-            GB_MULT(product, left, right, i, inner, panel.j + v);
-            GB_ACCUMULATE(GB_AT(z, sums, v), exists, product);
-            if (has_gaps)
-                exist[v] = exists;
-        }
+        EACH_SIDE_BY_SIDE(v, 0, PANEL,
+                          add_term(on, GB_AT(z, sums, v), exist + v, p > span.begin, left, i, inner,
+                                   panel.j + v));
     }
-    for (int v = panel.skipped; v < PANEL && to.scaling; v++)
-        scale_sum(on, to.scaling, GB_AT(z, sums, v), span.begin < span.end,
-                  GB_AT(z, to.values, to.q + panel.j + v));
-    for (int v = panel.skipped; v < PANEL; v++)
-        GB_STORE(to.values, to.q + panel.j + v, GB_AT(z, sums, v));
+    if (to.scaling)
+        store_scaled(on, to.scaling, sums, results, panel.skipped, PANEL);
+    else
+        EACH_SIDE_BY_SIDE(v, panel.skipped, PANEL, GB_STORE(results, v, GB_AT(z, sums, v)));
     for (int v = panel.skipped; v < PANEL && to.exists; v++)
-        to.exists[to.q + panel.j + v] = has_gaps ? exist[v] : span.begin < span.end;
+        to.exists[to.q + panel.j + v] =
+            on->b.layout & LAYOUT_BITMAP ? exist[v] : span.begin < span.end;
 }
 
 /* Over the shares times the panels. */
@@ -90,7 +109,10 @@ GB_KERNEL(sparse_dense, struct pull_arguments)
                     (struct destination){k->carries, k->carry_exists, share * width, NULL};
             struct span span = {row < from.row ? from.slot : on->a.starts[row],
                                 least_of(to.slot, on->a.starts[row + 1])};
-            multiply_span(on, most_of(row, 0), span, panel, destination);
+            if (panel.skipped)
+                multiply_span(on, most_of(row, 0), span, panel, destination);
+            else /* with loops of a known length */
+                multiply_span(on, most_of(row, 0), span, (struct panel){j, 0}, destination);
         }
     }
 }

@@ -96,7 +96,7 @@ enum {
     DEVICE_DENSE_SHARE = 256,         /* kron:20 by 32 columns: 128 and 512 were 6% slower */
     DEVICE_DENSE_BATCH = 4,           /* there, 2 was 15% slower and 8 no faster */
     HOST_DENSE_RUN_BYTES = 256,       /* of sums that a CPU keeps in vector registers */
-    HOST_DENSE_EXACT_WORK = 1 << 26,  /* ten such products repay a compile for their own width */
+    HOST_DENSE_EXACT_WORK = 1 << 24,  /* a few dozen such products repay a compile of their own */
 };
 
 /* The general product. A spread is the columns that a row spans for each of its products. */
@@ -147,8 +147,11 @@ enum {
     LOOSE_BANDS_MAX = 16, /* threads that a transposed product from a user's arrays can use */
     LOOSE_BAND_ENTRIES = 1 << 16, /* fewer do not repay a thread and a list of sums */
     LOOSE_ENTRIES_PER_SUM = 2, /* clearing and adding one of a band's sums costs about an entry */
-    HOST_SOLVE_CHAIN = 256,    /* rows; the lines of a 2-D grid are cut so that they can overlap */
-    HOST_SOLVE_TASK = 512,     /* entries solved in about the time that a level takes to hand on */
+    DIAGONALS_MIN_ENTRIES = 1 << 15, /* smaller products share a kernel that would not be vectors */
+    DIAGONALS_PLAN_USES = 4,         /* a plan costs a few products, and saves half of each */
+    DIAGONALS_PERCENT = 60, /* of the entries, for a plan to be worth a copy of their values */
+    HOST_SOLVE_CHAIN = 256, /* rows; the lines of a 2-D grid are cut so that they can overlap */
+    HOST_SOLVE_TASK = 512,  /* entries solved in about the time that a level takes to hand on */
     HOST_SOLVE_LEVEL_TASKS = 64, /* more would queue at the two counters */
     DEVICE_DOT_SLICES = 1 << 12, /* their sums, 64 KB, are added on the host */
     DEVICE_LEVEL_PS = 1500000,   /* an estimate: a store and a load through the L2 cache */

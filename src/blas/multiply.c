@@ -52,10 +52,11 @@ static void multiply_form(struct job *job, void *context)
     struct scaling scaling = scaling_of(update);
     struct product product = {
         .job = job, .multiply.op = field.times, .add = field.plus, .scaling = &scaling};
-    if (a && a->slots && job_ok(job))
-        pull_into(&product, a, &x.matrix, &y.matrix);
-    else
+    if (!a || !a->slots || !job_ok(job))
         dense_update(job, &y.usable, update->alpha, NULL, update->beta, READ_ALL);
+    else if (!multiply_by_diagonals(job, &multiplying->form->diagonals,
+                                    product_kernel(&product, a, &x.matrix, &y.matrix), &scaling))
+        pull_into(&product, a, &x.matrix, &y.matrix);
     finish_dot(job, update, &dot, &x, &y);
     unstage(job, &y);
 }

@@ -87,7 +87,8 @@ void sparse_hold(struct job *job, struct sparse **made, struct field field, stru
     (*made)->entries = held.slots;
 }
 
-/* With `keeps_plain`, the form that only borrows A's values stays, and forgets its copy of them. */
+/* With `keeps_plain`, the form that only borrows A's values stays, and forgets its copies of them.
+ */
 static void drop_forms(struct sparse *a, bool keeps_plain)
 {
     for (struct form **link = &a->forms; *link;) {
@@ -96,6 +97,7 @@ static void drop_forms(struct sparse *a, bool keeps_plain)
         if (keeps_plain && values->lent[HOST] && !(form->reading & READ_FOR_SOLVING)) {
             buffer_change(values, HOST);
             object_drop_transpose(&form->object);
+            diagonals_drop(&form->diagonals);
             link = &form->next;
         } else {
             *link = form->next;

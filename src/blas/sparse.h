@@ -7,6 +7,7 @@
 #define BLAS_SPARSE_MATRIX_H
 
 #include "blas/dense.h"
+#include "blas/diagonals.h"
 #include "blas/schedule.h"
 
 #include "common/blas_lines.h"
@@ -37,6 +38,7 @@ struct form {
     struct form *next;
     unsigned reading;
     struct object object;
+    struct diagonals diagonals;
     struct schedule schedule; /* if it is for solving */
 };
 

@@ -23,8 +23,10 @@ struct system {
 static bool next_column(struct random *random, enum pattern pattern, int size, int i, int *j)
 {
     int side = (int)cbrt(size) + 1;
-    const int offsets[] = {-side * side,           -side, i % side ? -1 : 0, 0,
-                           (i + 1) % side ? 1 : 0, side,  side * side,       size};
+    int x = i % side;
+    int y = i / side % side;
+    const int offsets[] = {-side * side, y ? -side : -side * side, x ? -1 : 0,  0,
+                           x < side - 1, y < side - 1 ? side : 0,  side * side, size};
     int next = *j + 1;
     if (pattern == GRID) {
         int k = 0;
@@ -173,6 +175,32 @@ Test(blas_large, threads_may_share_a_handle)
         pthread_join(threads[k], NULL);
         DONE(callers[k].status);
         check_close(callers[k].b, s.x, s.size);
+    }
+    DONE(mkl_sparse_destroy(s.handle));
+}
+
+Test(blas_large, a_plan_of_diagonals_changes_no_bit_and_follows_new_values)
+{
+    if (on_device())
+        cr_skip_test("this plan is the CPU's");
+    struct system s = system_of(GRID, size_on_path());
+    size_t bytes = (size_t)s.size * sizeof(double);
+    DONE(mkl_sparse_set_mv_hint(s.handle, SPARSE_OPERATION_NON_TRANSPOSE, general, 9));
+    DONE(mkl_sparse_optimize(s.handle));
+    for (int beta = 0; beta < 3; beta++) {
+        DONE(mkl_sparse_d_set_value(s.handle, 1000, 1000, beta));
+        double *results[] = {scratch(s.size, sizeof(double)), scratch(s.size, sizeof(double))};
+        for (int use = 0; use < 6; use++) {
+            double *y = memcpy(results[use > 0], s.x, bytes);
+            DONE(mkl_sparse_d_mv(SPARSE_OPERATION_NON_TRANSPOSE, 1 + beta, s.handle, general, s.x,
+                                 beta, y));
+            cr_assert(use % 5 || kernel_ran(use ? "blas_diagonals" : "pull_rows"));
+        }
+        cr_assert(!memcmp((void *)results[0], (void *)results[1], bytes));
+        double *expected = product_of(s, (struct description){0}, false);
+        for (int i = 0; i < s.size; i++)
+            expected[i] = (1 + beta) * expected[i] + beta * s.x[i];
+        check_close(results[1], expected, s.size);
     }
     DONE(mkl_sparse_destroy(s.handle));
 }

@@ -1,0 +1,77 @@
+/* What the CPU's products with a dense operand share: reading A from end to end, and sums that lie
+ * side by side. */
+#ifndef CPU_STREAM_H
+#define CPU_STREAM_H
+
+#include "common/shares.h"
+
+enum { STREAM_RUN = 8, STREAM_AHEAD = 512 }; /* entries */
+
+/* One core's own prefetching falls behind two streams while it also waits for B. */
+GB_INLINE void prefetch_stream(const struct view *a, int64_t p)
+{
+    GB_PREFETCH((const char *)a->columns + (p + STREAM_AHEAD) * (is_wide(a) ? 8 : 4));
+    if (a->value_size && !(a->layout & LAYOUT_ISO))
+        GB_PREFETCH((const char *)a->values + (p + STREAM_AHEAD) * a->value_size);
+}
+
+/* The plainest case: every entry of a sparse A counts. The terms keep their order. */
+GB_INLINE bool stream_span(const struct operands *on, void *result, int64_t i, struct span span)
+{
+    const struct view *a = &on->a;
+    GB_DECLARE_SUM(sum);
+    GB_DECLARE(z, product);
+    int64_t p = span.begin;
+    prefetch_stream(a, p);
+    for (; p + STREAM_RUN <= span.end; p += STREAM_RUN) {
+        prefetch_stream(a, p + STREAM_RUN);
+        GB_UNROLL
+        for (int n = 0; n < STREAM_RUN; n++) {
+            GB_PRODUCT(product, p + n, sparse_column(a, p + n), i, sparse_column(a, p + n), 0);
+            GB_ACCUMULATE(sum, sum_exists, product);
+        }
+    }
+    GB_UNROLL
+    for (int n = 0; n < STREAM_RUN - 1; n++) {
+        if (p + n >= span.end)
+            break;
+        GB_PRODUCT(product, p + n, sparse_column(a, p + n), i, sparse_column(a, p + n), 0);
+        GB_ACCUMULATE(sum, sum_exists, product);
+    }
+    if (span.begin < span.end)
+        GB_COPY(result, sum);
+    return span.begin < span.end;
+}
+
+/* Does a step for each of some sums. Left to itself, GCC would unroll a short loop into scalar code
+ * before it thought of vectors. */
+#define EACH_SIDE_BY_SIDE(v, first, end, ...)     \
+    do {                                          \
+        if ((end) <= 16) {                        \
+            GB_PRAGMA(GCC unroll 4)               \
+            for (int v = (first); v < (end); v++) \
+                __VA_ARGS__;                      \
+        } else {                                  \
+            for (int v = (first); v < (end); v++) \
+                __VA_ARGS__;                      \
+        }                                         \
+    } while (0)
+
+/* scale_sum and a store, for sums that all have terms: a step at a time, so each is a vector loop.
+ */
+GB_INLINE void store_scaled(const struct operands *on, const struct scaling *by, void *sums,
+                            void *results, int first, int end)
+{
+    GB_DECLARE(z, kept);
+    if (!by->alpha_is_one)
+        EACH_SIDE_BY_SIDE(v, 0, end, scale_value(on, GB_AT(z, sums, v), by->alpha, false));
+    if (!by->beta_is_zero)
+        EACH_SIDE_BY_SIDE(v, first, end, {
+            GB_LOAD(kept, results, v);
+            scale_value(on, kept, by->beta, by->beta_is_one);
+            GB_ADD(GB_AT(z, sums, v), kept);
+        });
+    EACH_SIDE_BY_SIDE(v, first, end, GB_STORE(results, v, GB_AT(z, sums, v)));
+}
+
+#endif

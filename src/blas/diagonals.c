@@ -1,0 +1,150 @@
+#include "blas/diagonals.h"
+
+#include "base/thresholds.h"
+#include "blas/dense.h"
+#include "runtime/cpu/threads.h"
+
+#include "common/view.h"
+
+struct planning {
+    struct view a;
+    uint8_t *follows;          /* by row: it is the row before, moved one to the right */
+    struct stretch *stretches; /* NULL while they are counted */
+    int64_t count;
+    int64_t packed_slots;
+    int64_t loose_entries; /* outside any run */
+    struct view packed;
+};
+
+static bool follows_row_before(const struct view *a, int64_t i)
+{
+    struct span row = stored_row(a, i);
+    int64_t length = row.end - row.begin;
+    if (i == 0 || length == 0 || row.begin - a->starts[i - 1] != length)
+        return false;
+    for (int64_t p = row.begin; p < row.end; p++)
+        if (sparse_column(a, p) != sparse_column(a, p - length) + 1)
+            return false;
+    return true;
+}
+
+static void compare_rows(const void *context, int64_t task, int worker)
+{
+    (void)worker;
+    const struct planning *planning = context;
+    int64_t end = smaller(planning->a.row_count, (task + 1) * HOST_SLICE);
+    for (int64_t i = task * HOST_SLICE; i < end; i++)
+        planning->follows[i] = follows_row_before(&planning->a, i);
+}
+
+static void add_stretch(struct planning *planning, int64_t first, int64_t packed)
+{
+    if (planning->stretches)
+        planning->stretches[planning->count] = (struct stretch){first, packed};
+    planning->count++;
+}
+
+/* A stretch ends at about a task's entries, so that tasks of equally many stretches are alike. */
+static void cut_stretches(struct planning *planning)
+{
+    const int64_t *starts = planning->a.starts;
+    int64_t rows = planning->a.row_count;
+    int64_t loose_room = 0;
+    planning->count = planning->packed_slots = planning->loose_entries = 0;
+    for (int64_t first = 0, end; first < rows; first = end) {
+        int64_t length = starts[first + 1] - starts[first];
+        int64_t most = divide_up(HOST_SLICE, (length + 1) * DIAGONAL_GROUP) * DIAGONAL_GROUP;
+        for (end = first + 1; end < smaller(rows, first + most) && planning->follows[end];)
+            end++;
+        if (end - first >= DIAGONAL_GROUP) {
+            add_stretch(planning, first, planning->packed_slots);
+            planning->packed_slots +=
+                divide_up(end - first, DIAGONAL_GROUP) * DIAGONAL_GROUP * length;
+            loose_room = 0;
+            continue;
+        }
+        if (loose_room <= 0) {
+            add_stretch(planning, first, -1);
+            loose_room = HOST_SLICE;
+        }
+        loose_room -= (length + 1) * (end - first);
+        planning->loose_entries += length * (end - first);
+    }
+}
+
+static void pack_stretch(const void *context, int64_t number, int worker)
+{
+    (void)worker;
+    const struct planning *planning = context;
+    const struct view a = planning->a;
+    const struct view packed = planning->packed;
+    struct stretch stretch = planning->stretches[number];
+    int64_t end = planning->stretches[number + 1].first;
+    int64_t length = a.starts[stretch.first + 1] - a.starts[stretch.first];
+    int64_t q = stretch.packed;
+    for (int64_t row = stretch.first; stretch.packed >= 0 && row < end; row += DIAGONAL_GROUP) {
+        int64_t first = a.starts[smaller(row, end - DIAGONAL_GROUP)];
+        for (int64_t n = 0; n < length; n++)
+            for (int64_t v = 0; v < DIAGONAL_GROUP; v++)
+                move_value(&packed, q++, &a, first + v * length + n);
+    }
+}
+
+static void make_plan(struct job *job, struct diagonals *plan, const struct matrix *a)
+{
+    struct planning planning = {matrix_view(job, a), .follows = host_array(job, a->height, 1)};
+    /* The engine sums a longer row in parts, and the bits must be the engine's. */
+    if (matrix_row_census(job, a).longest > HOST_SLICE || !job_ok(job))
+        return;
+    int threads = threads_for(a->slots);
+    run_tasks(compare_rows, &planning, divide_up(a->height, HOST_SLICE), threads);
+    cut_stretches(&planning);
+    int64_t saved = a->slots - planning.loose_entries;
+    if (saved < a->slots / 100 * DIAGONALS_PERCENT || planning.packed_slots > saved + saved / 2)
+        return;
+    struct buffer *stretches = job_new(job, planning.count + 1, sizeof(struct stretch));
+    struct buffer *packed = job_new(job, planning.packed_slots, a->type->size);
+    planning.stretches = job_write(job, stretches);
+    planning.packed =
+        (struct view){.values = job_write(job, packed), .value_size = planning.a.value_size};
+    if (!job_ok(job))
+        return;
+    cut_stretches(&planning);
+    planning.stretches[planning.count].first = a->height;
+    run_tasks(pack_stretch, &planning, planning.count, threads);
+    plan->stretches = buffer_retain(stretches);
+    plan->packed = buffer_retain(packed);
+    plan->count = planning.count;
+    plan->ready = true;
+}
+
+bool multiply_by_diagonals(struct job *job, struct diagonals *plan, struct kernel kernel,
+                           const struct scaling *scaling)
+{
+    const struct matrix *a = kernel.a;
+    if (job->side != HOST || kernel.b->width != 1 || a->slots < DIAGONALS_MIN_ENTRIES)
+        return false;
+    /* A plan is a luxury, so it is made in a job of its own, whose failure is nobody else's. */
+    if (++plan->uses == DIAGONALS_PLAN_USES) {
+        struct job aside;
+        job_begin(&aside, HOST);
+        make_plan(&aside, plan, a);
+        if (job_end(&aside) != GrB_SUCCESS)
+            error_clear();
+    }
+    if (!plan->ready)
+        return false;
+    struct diagonals_arguments k = {
+        job_read(job, plan->stretches), (void *)job_read(job, plan->packed), {.scaling = *scaling}};
+    kernel.work = a->slots + a->height;
+    kernel.slice_length = larger(1, plan->count / larger(1, kernel.work / HOST_SLICE));
+    LAUNCH(job, blas_diagonals, &kernel, plan->count, k);
+    return true;
+}
+
+void diagonals_drop(struct diagonals *plan)
+{
+    buffer_release(plan->stretches);
+    buffer_release(plan->packed);
+    *plan = (struct diagonals){0};
+}
