@@ -108,8 +108,9 @@ GB_INLINE void add_pushes(const struct operands *on, const struct epoch_argument
         SCRAMBLE(bits);
         GB_UNROLL
         for (int n = 0; n < LANE_PLACES; n++)
-            strangers.points[n] =
-                (uint32_t)((uint64_t)AT_PLACE(bits, n) * (uint32_t)on->a.width >> 32);
+            strangers.points[n] = (uint32_t)((uint64_t)AT_PLACE(bits, n) * k->choices >> 32);
+        for (int n = 0; n < LANE_PLACES && k->by_degree; n++)
+            strangers.points[n] = (uint32_t)sparse_column(&on->a, strangers.points[n]);
         strangers.weights = CONVERTED(one_if_negative(first + PLACES - count), reals);
         add_forces(on, k, position, &strangers, false, forces);
     }

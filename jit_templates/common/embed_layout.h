@@ -13,6 +13,8 @@ struct epoch_arguments {
     float *velocities;
     const float *others; /* a row for each of A's columns; `before`, unless they stay fixed */
     uint32_t stream;
+    uint32_t choices; /* for a push: the points, or A's slots if they are drawn by degree */
+    bool by_degree;
     int epoch;    /* from 1 */
     int pushes;   /* for each edge that is sampled */
     int hub_size; /* a longer row samples this many of its edges */

@@ -17,6 +17,7 @@ enum {
     PITCH = STAGED / 4 + 1, /* in vectors; the spare one keeps members in different banks */
     LANE_ROWS = 8,
     LANE_COLUMNS = 4,
+    LINE_ENTRIES = 8, /* that one prefetch is sure to bring */
 };
 
 union workspace {
@@ -98,65 +99,111 @@ GB_INLINE void measure_tile(const struct lists *lists, union workspace *space, s
     __syncwarp();
 }
 
-GB_INLINE int64_t worst_of(const int64_t *held)
+/* One point's list, spread over the lanes. Slots past its end hold -1. */
+struct held_list {
+    uint32_t point;
+    int64_t worst; /* -1 until it is needed, as mostly it is not */
+    int64_t entries[LANE_ENTRIES];
+};
+
+GB_INLINE int64_t *own_slots(const struct lists *lists, uint32_t point)
+{
+    return lists->entries + (int64_t)point * lists->length + GB_LANE;
+}
+
+/* The list of the first of the takers in `lanes`. */
+GB_INLINE struct held_list hold_first(const struct lists *lists, struct side takers, uint32_t lanes)
+{
+    struct held_list held = {
+        __shfl_sync(GB_ALL_LANES, takers.point, __ffs((int)lanes) - 1), -1, {}};
+    GB_UNROLL
+    for (int n = 0; n < LANE_ENTRIES; n++)
+        held.entries[n] = GB_LANE + n * GB_LANES < lists->length
+                              ? __ldcg(own_slots(lists, held.point) + n * GB_LANES)
+                              : -1;
+    return held;
+}
+
+GB_INLINE int64_t worst_of(const struct held_list *held)
 {
     int64_t worst = 0;
     GB_UNROLL
-    for (int n = 0; n < LANE_ENTRIES; n++)
-        worst = most_of(worst, held[n]);
+    for (int64_t entry : held->entries)
+        worst = most_of(worst, entry);
     return lanes_max(worst);
 }
 
-GB_INLINE bool is_held(const int64_t *held, int64_t entry)
+GB_INLINE bool holds(const struct held_list *held, int64_t wanted)
 {
     bool found = false;
     GB_UNROLL
-    for (int n = 0; n < LANE_ENTRIES; n++)
-        found |= (held[n] | 1) == entry;
+    for (int64_t entry : held->entries)
+        found |= (entry | 1) == wanted;
     return __any_sync(GB_ALL_LANES, found);
 }
 
-/* Offers one point the entries of the lanes in `waiting`. */
-GB_INLINE void offer(const struct lists *lists, uint32_t to, int64_t own_entry, uint32_t waiting)
+GB_INLINE void insert(const struct lists *lists, struct held_list *held, int64_t entry)
 {
-    int64_t *list = lists->entries + (int64_t)to * lists->length + GB_LANE;
-    int64_t held[LANE_ENTRIES];
-    GB_UNROLL
-    for (int n = 0; n < LANE_ENTRIES; n++)
-        held[n] = GB_LANE + n * GB_LANES < lists->length ? __ldcg(list + n * GB_LANES) : -1;
-    int64_t worst = worst_of(held);
-    for (; waiting; waiting &= waiting - 1) {
-        int64_t entry = __shfl_sync(GB_ALL_LANES, own_entry, __ffs((int)waiting) - 1);
-        while (entry < worst && !is_held(held, entry)) {
-            GB_UNROLL
-            for (int n = 0; n < LANE_ENTRIES; n++) {
-                if (held[n] == worst) {
-                    auto seen = (int64_t)compare_and_swap(list + n * GB_LANES, 8, worst, entry);
-                    held[n] = seen == worst ? entry : seen;
-                }
+    if (held->worst < 0)
+        held->worst = worst_of(held);
+    while (entry < held->worst && !holds(held, entry)) {
+        GB_UNROLL
+        for (int n = 0; n < LANE_ENTRIES; n++) {
+            if (held->entries[n] == held->worst) {
+                int64_t *slot = own_slots(lists, held->point) + n * GB_LANES;
+                auto seen = (int64_t)compare_and_swap(slot, 8, held->worst, entry);
+                held->entries[n] = seen == held->worst ? entry : seen;
             }
-            worst = worst_of(held);
         }
+        held->worst = worst_of(held);
     }
-    if (GB_LANE == 0)
-        lists->limits[to] = ENTRY_DISTANCE(worst);
 }
 
-/* Offers each of `takers` all of `givers`. The takers are the tile's columns if it is `turned`. */
+/* The takers are the tile's rows, or its columns if it is `turned`. */
+GB_INLINE uint32_t distance_at(const union workspace *space, int taker, int giver, bool turned)
+{
+    return turned ? space->distances[giver][taker] : space->distances[taker][giver];
+}
+
+/* A bit for each giver that is paired with this lane's taker, and within its limit. */
+GB_INLINE uint32_t near_givers(const struct lists *lists, const union workspace *space,
+                               struct group group, struct side takers, int first_giver, bool turned)
+{
+    uint32_t limit = __ldcg(lists->limits + takers.point);
+    int taker = takers.first + GB_LANE;
+    int end = taker < group.fresh ? group.count : taker < group.count ? group.fresh : 0;
+    uint32_t near = 0;
+    GB_UNROLL
+    for (int g = 0; g < TILE; g++)
+        if (first_giver + g < end && first_giver + g != taker &&
+            distance_at(space, GB_LANE, g, turned) <= limit)
+            near |= 1u << g;
+    return near;
+}
+
+/* Offers each taker its near givers, while the next one's list is on its way. */
 GB_INLINE void offer_tile(const struct lists *lists, const union workspace *space,
                           struct group group, struct side takers, struct side givers, bool turned)
 {
-    uint32_t own_limit = __ldcg(lists->limits + takers.point);
-    int giver = givers.first + GB_LANE;
-    for (int t = 0; t < TILE && takers.first + t < group.count; t++) {
-        int taker = takers.first + t;
-        uint32_t distance = turned ? space->distances[GB_LANE][t] : space->distances[t][GB_LANE];
-        uint32_t limit = __shfl_sync(GB_ALL_LANES, own_limit, t);
-        bool paired = giver < group.count && giver != taker && min(giver, taker) < group.fresh;
-        uint32_t waiting = __ballot_sync(GB_ALL_LANES, paired && distance <= limit);
+    uint32_t near = near_givers(lists, space, group, takers, givers.first, turned);
+    for (int slot = 0; slot < lists->length && near; slot += LINE_ENTRIES)
+        GB_PREFETCH(lists->entries + (int64_t)takers.point * lists->length + slot);
+    uint32_t waiting = __ballot_sync(GB_ALL_LANES, near != 0);
+    struct held_list next = waiting ? hold_first(lists, takers, waiting) : held_list{};
+    while (waiting) {
+        int taker = __ffs((int)waiting) - 1;
+        struct held_list held = next;
+        waiting &= waiting - 1;
         if (waiting)
-            offer(lists, __shfl_sync(GB_ALL_LANES, takers.point, t),
-                  ENTRY_OF(distance, givers.point), waiting);
+            next = hold_first(lists, takers, waiting);
+        int64_t own_entry = ENTRY_OF(distance_at(space, taker, GB_LANE, turned), givers.point);
+        for (uint32_t left = __shfl_sync(GB_ALL_LANES, near, taker); left; left &= left - 1) {
+            int64_t entry = __shfl_sync(GB_ALL_LANES, own_entry, __ffs((int)left) - 1);
+            if (!holds(&held, entry))
+                insert(lists, &held, entry);
+        }
+        if (held.worst >= 0 && GB_LANE == 0)
+            lists->limits[held.point] = ENTRY_DISTANCE(held.worst);
     }
 }
 

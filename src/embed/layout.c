@@ -24,6 +24,7 @@ struct schedule {
     double momentum; /* it builds up in the first epochs, and fades in the last */
     const struct matrix
         *fixed; /* the points that A's columns stand for, unless they are its rows */
+    bool by_degree;
 };
 
 static struct kernel epoch_kernel(const struct job *job, const struct matrix *graph, int dimensions)
@@ -45,6 +46,9 @@ static struct matrix run_epochs(struct job *job, const struct matrix *graph, str
     float strongest = schedule.fixed ? 1 : checked_magnitude(job, graph, "the graph");
     struct epoch_arguments k = {
         .velocities = job_write(job, job_filled(job, before.slots, sizeof(float), 0)),
+        .choices =
+            (uint32_t)(schedule.by_degree ? smaller(graph->slots, UINT32_MAX) : graph->width),
+        .by_degree = schedule.by_degree,
         .pushes = (int)or_zero(options->negative_sample_rate),
         .hub_size = LAYOUT_HUB_SIZE,
         .unit = strongest > 0 ? strongest : 1,
@@ -73,11 +77,12 @@ static struct matrix run_epochs(struct job *job, const struct matrix *graph, str
 }
 
 struct matrix lay_out(struct job *job, const struct matrix *graph, const struct matrix *start,
-                      const weft_umap_options *options)
+                      bool by_degree, const weft_umap_options *options)
 {
     size_t scope = job_enter(job);
     double momentum = fmin(MOST_MOMENTUM, 1 - FRICTION / sqrt((double)graph->height));
-    struct schedule schedule = {(int)or_zero(options->n_epochs), fmax(0, momentum), NULL};
+    struct schedule schedule = {(int)or_zero(options->n_epochs), fmax(0, momentum), NULL,
+                                by_degree && graph->slots > 0};
     if (options->n_epochs == 0)
         schedule.epochs = graph->height > MANY_POINTS ? 200 : 500;
     return matrix_leave(job, scope, run_epochs(job, graph, *start, schedule, options));
@@ -97,7 +102,8 @@ struct matrix place_among(struct job *job, const struct matrix *distances,
     struct kernel kernel = epoch_kernel(job, &graph, options->n_components);
     kernel.slice_length = 0;
     LAUNCH(job, start_among_neighbours, &kernel, start.slots, k);
-    struct schedule schedule = {
-        options->n_epochs ? (int)or_zero(options->n_epochs) / 3 : PLACING_EPOCHS, 0, embedding};
+    struct schedule schedule = {options->n_epochs ? (int)or_zero(options->n_epochs) / 3
+                                                  : PLACING_EPOCHS,
+                                0, embedding, false};
     return matrix_leave(job, scope, run_epochs(job, &graph, start, schedule, options));
 }

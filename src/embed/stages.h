@@ -126,8 +126,10 @@ struct matrix starting_positions(struct job *job, const struct matrix *graph,
 
 /* layout.c */
 
+/* A point is pushed once for each of its edges, and UMAP draws the pushers uniformly. Where degrees
+ * differ widely that is not mutual, and a cluster propels itself away. Drawn by degree, it is. */
 struct matrix lay_out(struct job *job, const struct matrix *graph, const struct matrix *start,
-                      const weft_umap_options *options);
+                      bool by_degree, const weft_umap_options *options);
 
 /* Places new points, given their distances to points that are embedded already. */
 struct matrix place_among(struct job *job, const struct matrix *distances,

@@ -30,7 +30,7 @@ static struct matrix embed_table(struct job *job, const struct request *request)
                                              : nearest_neighbours(job, &table, &request->options);
     struct matrix graph = matrix_leave(job, scope, fuzzy_graph(job, &distances, &request->options));
     struct matrix start = start_for(job, request, &graph, &table);
-    return lay_out(job, &graph, &start, &request->options);
+    return lay_out(job, &graph, &start, false, &request->options);
 }
 
 static struct matrix embed_graph(struct job *job, const struct request *request)
@@ -38,7 +38,7 @@ static struct matrix embed_graph(struct job *job, const struct request *request)
     struct matrix graph = graph_for_layout(job, request);
     graph = balanced(job, &graph);
     struct matrix start = start_for(job, request, &graph, NULL);
-    return lay_out(job, &graph, &start, &request->options);
+    return lay_out(job, &graph, &start, true, &request->options);
 }
 
 static struct matrix only_neighbours(struct job *job, const struct request *request)
@@ -64,7 +64,7 @@ static struct matrix only_layout(struct job *job, const struct request *request)
 {
     struct matrix graph = graph_for_layout(job, request);
     struct matrix start = table_of(job, request->start, "the start");
-    return lay_out(job, &graph, &start, &request->options);
+    return lay_out(job, &graph, &start, false, &request->options);
 }
 
 static struct matrix only_eigenvectors(struct job *job, const struct request *request)

@@ -157,6 +157,23 @@ Test(embed_umap, is_as_trustworthy_as_umap_learn)
     }
 }
 
+/* With pushes that are not mutual, this graph's clusters fly 70 apart and look like specks. */
+Test(embed_umap, uneven_degrees_do_not_propel_clusters)
+{
+    if (test_path() != PATH_GENERIC && test_path() != PATH_GPU)
+        cr_skip_test("it is slow, and other tests show that the paths agree");
+    weft_input input;
+    GrB_Matrix Y;
+    OK(weft_read(&input, data_path("graphs/chameleon_edges.csv.gz"),
+                 &(weft_read_options){.ignore_weights = true}));
+    OK(weft_umap_of_graph(&Y, input.matrix, NULL));
+    struct sheet embedding = sheet_from_matrix(Y);
+    for (int p = 0; p < 2 * embedding.height; p++)
+        cr_assert_lt(fabsf(embedding.cells[p] - 5), 15);
+    sheet_free(embedding);
+    OK(weft_input_free(&input));
+}
+
 struct watcher {
     int calls;
     int cancel_at;
