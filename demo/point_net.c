@@ -5,7 +5,7 @@
 
 #include <time.h>
 
-enum { CLOUDS = 16, POINTS = 8192, CENTRES = 512, NEIGHBORS = 32, FEATURES = 16 };
+enum { CLOUDS = 16, POINTS = 8192, CENTRES = 512, NEIGHBORS = 32, FEATURES = 16, RUNS = 4 };
 
 static const double radius = 0.2;
 
@@ -69,6 +69,13 @@ static GrB_Matrix run_stage(struct tally *tally, GrB_Matrix points, GrB_Matrix f
     return pooled;
 }
 
+static double milliseconds_now(void)
+{
+    struct timespec now;
+    timespec_get(&now, TIME_UTC);
+    return 1e3 * (double)now.tv_sec + 1e-6 * (double)now.tv_nsec;
+}
+
 int main(void)
 {
     static float xyz[CLOUDS * POINTS * 3];
@@ -80,15 +87,17 @@ int main(void)
     must(weft_cloud_wrap(&points, GrB_FP32, xyz, (GrB_Index)CLOUDS * POINTS, 3));
     must(weft_cloud_wrap(&features, GrB_FP32, values, (GrB_Index)CLOUDS * POINTS, FEATURES));
 
-    /* The first run compiles the kernels and uploads the arrays. */
-    struct tally tally = {0};
-    struct timespec start;
-    struct timespec end;
-    GrB_Matrix pooled = run_stage(&(struct tally){0}, points, features);
-    GrB_free(&pooled);
-    timespec_get(&start, TIME_UTC);
-    pooled = run_stage(&tally, points, features);
-    timespec_get(&end, TIME_UTC);
+    /* The first runs upload the arrays and compile the kernels. */
+    struct tally tally;
+    GrB_Matrix pooled = NULL;
+    double best = INFINITY;
+    for (int run = 0; run < RUNS; run++) {
+        GrB_free(&pooled);
+        tally = (struct tally){0};
+        double start = milliseconds_now();
+        pooled = run_stage(&tally, points, features);
+        best = fmin(best, milliseconds_now() - start);
+    }
 
     double sum;
     must(GrB_Matrix_reduce_FP64(&sum, NULL, GrB_PLUS_MONOID_FP64, pooled, NULL));
@@ -101,8 +110,7 @@ int main(void)
                tally.steps_on_gpu, tally.bytes_copied);
     else
         printf("ran on     the CPU\n");
-    printf("time       %.2f ms\n", 1e3 * (double)(end.tv_sec - start.tv_sec) +
-                                       1e-6 * (double)(end.tv_nsec - start.tv_nsec));
+    printf("time       %.2f ms, the best of %d runs\n", best, RUNS);
 
     GrB_free(&pooled);
     GrB_free(&features);

@@ -19,7 +19,7 @@ enum {
     DEVICE_WIDTH_BITS = 5,
     MOST_LEVELS = 7,
     MOST_BOXED_AXES = 10, /* in more dimensions, boxes rule out too little to repay their tests */
-    HOST_MOST_HELD = 64,  /* candidates in registers */
+    HOST_MOST_HELD = 128, /* candidates in registers */
     DEVICE_MOST_HELD = 256,
     NO_INDEX = 0x7fffffff,
     CROWDED_RUN = 64, /* points with one key, whose order is worth another round */

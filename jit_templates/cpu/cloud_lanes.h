@@ -84,7 +84,13 @@ GB_INLINE words shuffled(words a, words b, words from)
 
 GB_INLINE words lesser(words a, words b)
 {
+#if VECTOR_BYTES > 16 /* where the loop becomes one instruction */
+    for (int n = 0; n < PER_VECTOR; n++)
+        a[n] = a[n] < b[n] ? a[n] : b[n];
+    return a;
+#else
     return chosen(a < b, a, b);
+#endif
 }
 
 GB_INLINE real_bits least_word(words all)

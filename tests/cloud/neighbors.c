@@ -260,3 +260,30 @@ Test(cloud_neighbors, agree_with_brute_force)
     for (int seed = 0; seed < case_count(90, 45, 36, 120); seed++)
         run_case((uint64_t)seed, seed % 3 != 0);
 }
+
+/* So many points in many dimensions that their table of gaps is made a band at a time. */
+Test(cloud_neighbors, are_found_band_after_band)
+{
+    enum { DIMENSION = 11 };
+    if (test_path() == PATH_STAND_IN)
+        cr_skip_test("a GPU's bands are too large for it");
+    int64_t size = on_device() ? 50000 : 8500;
+    struct points points = points_new(NULL, GrB_FP32, DIMENSION, size, ONE_CLOUD, 1);
+    for (int64_t row = 0; row < size; row++)
+        points.coordinates[row * DIMENSION + DIMENSION - 1] = (double)row;
+    points_finish(&points);
+    weft_cloud cloud = batch_of(&points);
+    weft_neighbors found;
+    GrB_Index entries;
+    OK(weft_cloud_ball_query(&found, &cloud, NULL, 1.5,
+                             &(weft_search_options){.exclude_self = true, .cap = 9}));
+    OK(GrB_Matrix_nvals(&entries, found.matrix));
+    cr_assert_eq(entries, 2 * (GrB_Index)(size - 1));
+    OK(weft_matrix_move(found.matrix, WEFT_BACKEND_CPU));
+    for (GrB_Index row = 1; row < (GrB_Index)size; row++)
+        if (GxB_Matrix_isStoredElement(found.matrix, row, row - 1) ||
+            GxB_Matrix_isStoredElement(found.matrix, row - 1, row))
+            cr_assert_fail("points %lu and %lu are not joined", row - 1, row);
+    OK(weft_neighbors_free(&found));
+    points_free(&points);
+}
