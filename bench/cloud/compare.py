@@ -174,7 +174,8 @@ class Bench:
 
     def knn(self, shape: str) -> tuple[float, bool, Any]:
         points = draw(shape, self.size)
-        work = partial(self.weft.knn, self.weft.cloud(points), NEIGHBORS)
+        cloud = self.weft.cloud(points)
+        work = partial(self.weft.knn, cloud, cloud, NEIGHBORS)
         milliseconds, (_, _, distances), same = self.run_weft(work, "FP32")
 
         def peer() -> Peer:
@@ -190,9 +191,17 @@ class Bench:
         """70,000 points in many dimensions. It has no peer."""
         shape = 70000 // self.options.shrink, int(dimension)
         points = np.random.default_rng(1).standard_normal(shape, np.float32)
-        milliseconds, _, same = self.run_weft(
-            partial(self.weft.knn, self.weft.cloud(points), 15), "FP32"
-        )
+        cloud = self.weft.cloud(points)
+        milliseconds, _, same = self.run_weft(partial(self.weft.knn, cloud, cloud, 15), "FP32")
+        return milliseconds, same, None
+
+    def knn_huge(self, millions: str) -> tuple[float, bool, Any]:
+        """A query for each 500 of very many points, with one far outlier. It has no peer."""
+        shape = int(millions) * 1000000 // self.options.shrink, 3
+        points = np.random.default_rng(1).random(shape, np.float32)
+        points[1] = 1e30
+        clouds = self.weft.cloud(points), self.weft.cloud(points[::500].copy())
+        milliseconds, _, same = self.run_weft(partial(self.weft.knn, *clouds, NEIGHBORS), "FP32")
         return milliseconds, same, None
 
 
@@ -203,6 +212,7 @@ ROWS: dict[str, tuple[list[str], float, float]] = {
     "ball": (list(SHAPES), 1.5, 150),
     "knn": (list(SHAPES), 1.5, 300),
     "knn_wide": (["50"], 0, 0),
+    "knn_huge": (["50"], 0, 0),
 }
 
 

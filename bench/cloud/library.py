@@ -81,8 +81,8 @@ class Weft:
         self.call(name, neighbors, c.byref(cloud), c.byref(queries), bound, c.byref(NO_TOLERANCE))
         return self.wait(c.c_void_p(neighbors[0]))
 
-    def knn(self, cloud: Cloud, k: int) -> c.c_void_p:
-        return self.search("weft_cloud_knn", cloud, cloud, c.c_uint64(k))
+    def knn(self, cloud: Cloud, queries: Cloud, k: int) -> c.c_void_p:
+        return self.search("weft_cloud_knn", cloud, queries, c.c_uint64(k))
 
     def ball(self, cloud: Cloud, queries: Cloud, radius: float) -> c.c_void_p:
         return self.search("weft_cloud_ball_query", cloud, queries, c.c_double(radius))

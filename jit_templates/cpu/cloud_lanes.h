@@ -73,10 +73,8 @@ GB_INLINE words chosen(words condition, words yes, words no)
 GB_INLINE words shuffled(words a, words b, words from)
 {
 #ifdef __clang__
-    words result;
-    for (int n = 0; n < PER_VECTOR; n++)
-        result[n] = from[n] < PER_VECTOR ? a[from[n]] : b[from[n] - PER_VECTOR];
-    return result;
+    return chosen(from < PER_VECTOR, __builtin_shufflevector(a, from),
+                  __builtin_shufflevector(b, from));
 #else
     return __builtin_shuffle(a, b, from);
 #endif

@@ -73,6 +73,7 @@ GB_INLINE void insert_in_best(GB_UNUSED const struct operands *on, struct best *
     words one_up = counting_up() + (PER_VECTOR - 1);
     words keys_before = (words){0} - 1;
     words indices_before = {0};
+    GB_UNROLL
     for (int v = 0; v < HELD_VECTORS; v++) {
         words keys = shuffled(keys_before, best->keys[v], one_up);
         words indices = shuffled(indices_before, best->indices[v], one_up);

@@ -28,7 +28,7 @@ GB_INLINE int64_t same_in_all_lanes(int64_t value)
 
 GB_INLINE int first_lane(uint32_t mask)
 {
-    return __ffs(mask) - 1;
+    return __ffs((int)mask) - 1;
 }
 
 GB_INLINE int32_t least_in_warp(int32_t value)
