@@ -1,9 +1,9 @@
 /* Conjugate gradients through MKL's sparse interface, with every vector on the host. Weft's own API
  * only supplies the matrix and says where the products ran.
  *
- *     build/demo/conjugate_gradient [MATRIX]  a symmetric positive definite one, by default
- * lap3d:64
- */
+ *     build/demo/conjugate_gradient [MATRIX [TOLERANCE]]
+ *
+ * The matrix, a file or a generator's recipe, must be symmetric and positive definite. */
 #include <math.h>
 #include <mkl_spblas.h>
 #include <omp.h>
@@ -13,7 +13,7 @@
 
 enum { MOST_ITERATIONS = 10000, WARM_UP_PRODUCTS = 8 };
 
-static const double tolerance = 1e-8;
+static double tolerance = 1e-8; /* of the residual, relative to the right side */
 static const sparse_operation_t as_it_is = SPARSE_OPERATION_NON_TRANSPOSE;
 static const struct matrix_descr general = {.type = SPARSE_MATRIX_TYPE_GENERAL};
 
@@ -109,6 +109,10 @@ static int solve(sparse_matrix_t a, MKL_INT64 n, double *x, double *r, double *p
 
 int main(int argc, char **argv)
 {
+    if (argc > 3 || (argc == 3 && !((tolerance = strtod(argv[2], NULL)) > 0))) {
+        fprintf(stderr, "usage: %s [MATRIX [TOLERANCE]]\n", argv[0]);
+        return 2;
+    }
     CHECK(GrB_init(GrB_NONBLOCKING));
     struct csr csr = read_matrix(argc > 1 ? argv[1] : "lap3d:64");
     MKL_INT64 n = csr.size;

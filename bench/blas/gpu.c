@@ -2,6 +2,7 @@
  * which has no alpha or beta to apply, and a solve against cuSPARSE's. */
 #include "blas.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -197,6 +198,8 @@ static bool race_cusparse(struct trial *trial, weft_array y)
 #ifdef CUSPARSE_PATH
     has_peer = upload(&theirs, trial->row, trial->input) &&
                cusparse_begin(&contenders[1], trial->input, (void *)trial->x, theirs.address);
+    if (!has_peer)
+        fprintf(stderr, "cuSPARSE is left out: %s\n", failure());
 #endif
     bool ok = race(contenders, 1 + has_peer) && solve_is_right(trial, y) &&
               (!has_peer || solve_is_right(trial, theirs));

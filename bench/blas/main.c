@@ -121,7 +121,7 @@ void report(const struct row *row, double seconds, const char *other, double oth
     if (other)
         printf("  %-14s %10.3f %6.2f", other, 1e3 * other_seconds, other_seconds / seconds);
     else
-        printf("  unchecked: no peer");
+        printf("  no peer");
     if (other && row->target)
         printf("  %4.2f %s", row->target,
                other_seconds / seconds >= row->target ? "met" : "missed");

@@ -63,8 +63,10 @@ GB_INLINE void scale_sum(const struct operands *on, const struct scaling *by, vo
 GB_INLINE void prefetch_result(const struct operands *on, const struct pull_arguments *k,
                                int64_t first, int64_t end)
 {
-    if (GB_SCALED && !k->scaling.beta_is_zero)
-        prefetch_range(on->c.values, GB_SIZE(z), first, end);
+    if (!GB_SCALED || k->scaling.beta_is_zero)
+        return;
+    prefetch_range(on->c.values, GB_SIZE(z), first, end);
+    prefetch_range(on->c.values, GB_SIZE(z), end - 1, end); /* the range need not start a line */
 }
 
 GB_INLINE void store_result(const struct operands *on, const struct pull_arguments *k, int64_t q,

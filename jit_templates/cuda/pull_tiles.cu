@@ -182,6 +182,17 @@ GB_INLINE void pull_tile(const struct operands *on, const struct pull_arguments 
     }
 }
 
+/* Between the rows that have entries there may be any number that have none, hence the limit. */
+GB_INLINE void prefetch_own_rows(const struct operands *on, const struct pull_arguments *k,
+                                 int64_t first_number, int64_t end_number)
+{
+    if (first_number == end_number)
+        return;
+    int64_t first = stored_row_numbered(k, first_number);
+    int64_t end = stored_row_numbered(k, end_number - 1) + 1;
+    prefetch_result(on, k, first, least_of(end, first + k->share_length));
+}
+
 /* A slice of A's slots is a share, and a whole number of tiles. C's flags start cleared. */
 template <bool HOT>
 GB_INLINE void pull_share(const struct operands *on, const struct pull_arguments *k,
@@ -193,8 +204,8 @@ GB_INLINE void pull_share(const struct operands *on, const struct pull_arguments
     restart(on, at.sum, at.sum_exists);
     if (GB_LANE == 0)
         k->carry_rows[at.share] = stored_row_numbered(k, at.first_row - 1);
-    if (GB_SCALED && !k->filled_rows)
-        prefetch_result(on, k, at.first_row, rank_of(k->heads, slice.end));
+    if (GB_SCALED && !k->scaling.beta_is_zero)
+        prefetch_own_rows(on, k, at.first_row, rank_of(k->heads, slice.end));
     int left = (int)(slice.end - slice.first);
     int64_t p = slice.first + GB_LANE * RUN;
     for (; left >= TILE; left -= TILE, p += TILE)

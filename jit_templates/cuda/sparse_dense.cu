@@ -47,14 +47,9 @@ GB_INLINE void finish_row(const struct operands *on, const struct pull_arguments
     uint8_t *exists = own ? on->c.present : k->carry_exists;
     bool scales = GB_SCALED && own && lane->in_panel;
     if (scales) {
-        run_of<gb_z> old;
-        if (!k->scaling.beta_is_zero)
-            old = *(run_of<gb_z> *)(values + q);
-        if (!k->scaling.beta_is_zero && q + 2 * on->c.width < on->c.slots)
-            GB_PREFETCH(values + q + 2 * on->c.width);
         GB_UNROLL
         for (int v = 0; v < RUN; v++)
-            scale_sum(on, &k->scaling, lane->sums.items + v, lane->exist.items[0], old.items + v);
+            scale_sum(on, &k->scaling, lane->sums.items + v, lane->exist.items[0], values + q + v);
     }
     if (lane->in_panel && values && (lane->exist.items[0] || has_gaps(on) || scales))
         *(run_of<gb_z> *)(values + q) = lane->sums;
