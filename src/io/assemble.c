@@ -1,6 +1,7 @@
 #include "io/assemble.h"
 
 #include "base/thresholds.h"
+#include "io/in_order.h"
 
 struct filling {
     struct object *object;
@@ -9,7 +10,8 @@ struct filling {
 };
 
 struct assembly {
-    const struct entry_list *list;
+    struct entry_list *list;
+    int axis; /* along which it is in order */
     const struct op *repeats;
     bool keep_diagonal;
 };
@@ -73,17 +75,29 @@ static struct tuples borrow_tuples(struct job *job, const struct entry_list *lis
     return tuples;
 }
 
+/* A list that is to be mirrored will do either way round. */
+static struct matrix listed_entries(struct job *job, const struct object *object,
+                                    const struct assembly *assembly)
+{
+    struct entry_list *list = assembly->list;
+    if (assembly->axis != NO_AXIS) {
+        struct matrix a = matrix_of_ordered_list(job, list, assembly->axis);
+        bool is_turned = assembly->axis != (int)object->by_column && !list->mirrored;
+        return is_turned ? matrix_transpose(job, &a) : a;
+    }
+    struct tuples tuples = borrow_tuples(job, list, object->by_column);
+    struct monoid add =
+        monoid_for_folding(assembly->repeats ? assembly->repeats : plus_of(list->type));
+    return matrix_build(job, object->stored, &tuples, list->pattern ? NULL : &add);
+}
+
 static struct matrix build_contents(struct job *job, const struct object *object,
                                     const void *source)
 {
     const struct assembly *assembly = source;
     const struct entry_list *list = assembly->list;
     size_t scope = job_enter(job);
-    struct tuples tuples = borrow_tuples(job, list, object->by_column);
-    struct monoid add =
-        monoid_for_folding(assembly->repeats ? assembly->repeats : plus_of(list->type));
-    struct matrix a = matrix_build(job, object->stored, &tuples, list->pattern ? NULL : &add);
-    a = matrix_leave(job, scope, a);
+    struct matrix a = matrix_leave(job, scope, listed_entries(job, object, assembly));
     if (list->mirrored) {
         struct matrix image = matrix_transpose(job, &a);
         a = matrix_leave(job, scope, matrix_union(job, &a, &image, (struct turned_op){0}, a.type));
@@ -94,17 +108,18 @@ static struct matrix build_contents(struct job *job, const struct object *object
     return matrix_select(job, &a, (struct turned_op){.op = (const struct op *)GrB_OFFDIAG}, &zero);
 }
 
-GrB_Info assemble(struct object **object, const struct entry_list *list, const struct op *repeats,
+GrB_Info assemble(struct object **object, struct entry_list *list, const struct op *repeats,
                   bool keep_diagonal)
 {
     if (list->count == 0)
         return object_new(object, list->type, list->height, list->width);
-    struct assembly assembly = {list, repeats, keep_diagonal};
+    struct assembly assembly = {list, axis_in_order(list), repeats, keep_diagonal};
     struct placement placement = {
         .name = "build",
         .work = list->count * TRANSPOSE_WORK_PER_ENTRY,
         .host_bytes = (int64_t)(2 * index_bytes(list) + value_bytes(list)),
     };
     return fill_new(object, matrix_shape(list->type, list->height, list->width),
-                    (struct filling){NULL, build_contents, &assembly}, &placement);
+                    (struct filling){NULL, build_contents, &assembly},
+                    assembly.axis == NO_AXIS ? &placement : NULL);
 }

@@ -4,8 +4,9 @@
 
 #include "io/entry_list.h"
 
-/* Values at one position are joined by `repeats`, or summed if it is NULL. */
-GrB_Info assemble(struct object **object, const struct entry_list *list, const struct op *repeats,
+/* Values at one position are joined by `repeats`, or summed if it is NULL. Afterwards the list
+ * may have lost its arrays. */
+GrB_Info assemble(struct object **object, struct entry_list *list, const struct op *repeats,
                   bool keep_diagonal);
 
 /* The contents of a new, empty object, in its own orientation. */

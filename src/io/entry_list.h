@@ -11,7 +11,7 @@ struct entry_list {
     bool pattern;     /* it has no values: the type is bool, and every entry is true */
     bool values_only; /* it has no indices */
     bool wide;        /* indices have 64 bits, not 32 */
-    bool mirrored;    /* of a pattern: each entry stands for its mirror image too */
+    bool mirrored;    /* each entry stands for its mirror image too */
     int64_t height;
     int64_t width;
     int64_t count;

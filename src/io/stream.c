@@ -25,6 +25,7 @@ static size_t read_file(struct stream *stream, unsigned char *to, size_t bytes)
         else if (errno != EINTR)
             stream->problem = strerror(errno);
     }
+    stream->bytes_in += got;
     return got;
 }
 
@@ -32,7 +33,6 @@ static bool read_ahead(struct stream *stream)
 {
     stream->zlib.next_in = stream->ahead;
     stream->zlib.avail_in = (uInt)read_file(stream, stream->ahead, AHEAD_BYTES);
-    stream->bytes_in += stream->zlib.avail_in;
     return stream->zlib.avail_in > 0;
 }
 
@@ -63,6 +63,9 @@ GrB_Info stream_open(struct stream *stream, const char *path)
         piped ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
     if (stream->file < 0)
         return fail(GrB_INVALID_VALUE, "%s: %s", stream->name, strerror(errno));
+    struct stat facts;
+    if (fstat(stream->file, &facts) == 0 && S_ISREG(facts.st_mode))
+        stream->size = facts.st_size;
     stream->ahead = memory_new(AHEAD_BYTES);
     if (!stream->ahead)
         return GrB_OUT_OF_MEMORY;
@@ -142,12 +145,7 @@ size_t stream_read(struct stream *stream, void *to, size_t bytes)
 
 void stream_report_progress(const struct stream *stream)
 {
-    struct stat facts;
-    off_t place = lseek(stream->file, 0, SEEK_CUR);
-    if (place >= 0 && fstat(stream->file, &facts) == 0 && S_ISREG(facts.st_mode))
-        weft_report_progress("reading", (uint64_t)place, (uint64_t)facts.st_size);
-    else
-        weft_report_progress("reading, bytes", stream->bytes_out, 0);
+    weft_report_progress("reading", stream->bytes_in, (uint64_t)stream->size);
 }
 
 void stream_close(struct stream *stream)

@@ -11,6 +11,7 @@
 struct stream {
     const char *name; /* for messages */
     int file;
+    int64_t size; /* of a plain file, as it is stored; else 0 */
     bool compressed;
     bool inside_member; /* of a gzip file, which may hold several */
     z_stream zlib;      /* its input is the bytes read ahead, compressed or not */

@@ -182,3 +182,20 @@ Test(market, ignores_a_locale_with_decimal_commas)
     cr_assert_eq(value, 5000000.123);
     weft_input_free(&input);
 }
+
+Test(market, takes_entries_in_any_order_and_may_ignore_values)
+{
+    static const char *const cases[][2] = {
+        {"general\n4 3 3\n2 1 1.5e+01\n2 3 -2E-1\n3 2 1e+002\n", "2>1=15 2>3=-0.2 3>2=100"},
+        {"general\n4 3 3\n2 1 15\n3 2 100\n2 3 -.2\n", "2>1=15 2>3=-0.2 3>2=100"},
+        {"general\n4 3 3\n2 1 15\n2 1 1\n3 2 100\n", "2>1=16 3>2=100"},
+        {"symmetric\n3 3 3\n1 1 4\n3 1 5\n3 2 6\n", "1>1=4 1>3=5 2>3=6 3>1=5 3>2=6"},
+    };
+    char text[128];
+    for (size_t k = 0; k < COUNT_OF(cases); k++) {
+        snprintf(text, sizeof text, "%%%%MatrixMarket matrix coordinate real %s", cases[k][0]);
+        check_reads(put_text("a.mtx", text), NULL, cases[k][1]);
+    }
+    check_reads("a.mtx", &(weft_read_options){.ignore_weights = true},
+                "1>1=1 1>3=1 2>3=1 3>1=1 3>2=1");
+}

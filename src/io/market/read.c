@@ -4,9 +4,12 @@
 #include "io/assemble.h"
 #include "io/text/values.h"
 
+enum { SHORT_LINE_BYTES = 8 };
+
 struct reading {
     struct market_header header;
     struct entry_list list;
+    bool plain;              /* worth trying the fast way on */
     atomic_bool saw_side[2]; /* an entry above the diagonal, and one below */
 };
 
@@ -78,23 +81,62 @@ static bool fits_diagonal(const struct market_header *header, const void *value)
            fail(false, "the diagonal of a skew-symmetric matrix must be zero");
 }
 
-/* A pattern is mirrored once it is built, which takes half the memory. */
+/* Where the image has the same value, the matrix is mirrored once it is built, which takes half the
+ * memory and keeps a list in order. */
 static int add_mirror_image(struct reading *reading, struct entry *entry, const void *value)
 {
     const struct market_header *header = &reading->header;
     if (entry->indices[0] == entry->indices[1])
         return fits_diagonal(header, value) ? 1 : LINE_REFUSED;
-    if (reading->list.mirrored)
-        return 1;
     atomic_bool *saw = &reading->saw_side[entry->indices[0] > entry->indices[1]];
     if (!*saw)
         *saw = true;
+    if (reading->list.mirrored)
+        return 1;
     size_t size = entry_size(&reading->list);
     struct entry *image = memcpy((char *)entry + size, entry, size);
     image->indices[0] = entry->indices[1];
     image->indices[1] = entry->indices[0];
     mirror_value(image->value, header->type, header->symmetry);
     return 2;
+}
+
+static bool parse_any_line(const struct market_header *header, struct span line,
+                           struct entry *entry, void *value)
+{
+    if (!header->array && !(take_index(&line, "row", header->height, &entry->indices[0]) &&
+                            take_index(&line, "column", header->width, &entry->indices[1])))
+        return false;
+    if (!header->pattern && !take_value(&line, header, value))
+        return false;
+    skip_blanks(&line);
+    if (!span_is_empty(line) && *line.at != '%')
+        return fail(false, "%s is more than a line of %s %s file holds", excerpt(line).chars,
+                    header->array ? "an array" : "a coordinate",
+                    header->pattern ? "pattern" : market_field_of(header->type));
+    return true;
+}
+
+static bool take_space(struct span *line)
+{
+    return !span_is_empty(*line) && *line->at++ == ' ';
+}
+
+/* Most lines of most files are two indices and perhaps a real, a space apart, and this reads those
+ * in one pass. It gives up on anything else. */
+static bool parse_plain_line(const struct market_header *header, struct span line,
+                             struct entry *entry, double *value)
+{
+    uint64_t i;
+    uint64_t j;
+    if (!take_digits(&line, &i) || !take_space(&line) || !take_digits(&line, &j) ||
+        !(header->pattern || (take_space(&line) && take_plain_double(&line, value))))
+        return false;
+    entry->indices[0] = i - 1;
+    entry->indices[1] = j - 1;
+    skip_blanks(&line);
+    return span_is_empty(line) && i - 1 < (uint64_t)header->height &&
+           j - 1 < (uint64_t)header->width;
 }
 
 static int parse_line(void *context, struct span line, void *records)
@@ -104,19 +146,13 @@ static int parse_line(void *context, struct span line, void *records)
     struct entry *entry = records;
     uint64_t unkept[2];
     void *value = reading->list.pattern ? unkept : entry->value;
-    skip_blanks(&line);
-    if (span_is_empty(line) || *line.at == '%' || *line.at == '#')
-        return 0;
-    if (!header->array && !(take_index(&line, "row", header->height, &entry->indices[0]) &&
-                            take_index(&line, "column", header->width, &entry->indices[1])))
-        return LINE_REFUSED;
-    if (!header->pattern && !take_value(&line, header, value))
-        return LINE_REFUSED;
-    skip_blanks(&line);
-    if (!span_is_empty(line) && *line.at != '%')
-        return fail(LINE_REFUSED, "%s is more than a line of %s %s file holds", excerpt(line).chars,
-                    header->array ? "an array" : "a coordinate",
-                    header->pattern ? "pattern" : market_field_of(header->type));
+    if (!reading->plain || !parse_plain_line(header, line, entry, value)) {
+        skip_blanks(&line);
+        if (span_is_empty(line) || *line.at == '%' || *line.at == '#')
+            return 0;
+        if (!parse_any_line(header, line, entry, value))
+            return LINE_REFUSED;
+    }
     return header->array || header->symmetry == GENERAL ? 1
                                                         : add_mirror_image(reading, entry, value);
 }
@@ -130,15 +166,25 @@ static GrB_Info keep_entries(void *context, const struct harvest *harvest)
     return entry_list_append(&reading->list, harvest);
 }
 
-/* A file that is marked symmetric but lists both halves would have its values doubled. */
+/* The entries that the matrix must have, or UNKNOWN if any number will do: a file that is marked
+ * symmetric but lists both halves would have its values doubled. */
+static int64_t entries_due(const struct reading *reading)
+{
+    const struct entry_list *list = &reading->list;
+    if (!reading->saw_side[0] || !reading->saw_side[1] || list->pattern)
+        return UNKNOWN;
+    int64_t due = list->count;
+    for (int64_t k = 0; list->mirrored && k < list->count; k++)
+        due += entry_list_index(list, 0, k) != entry_list_index(list, 1, k);
+    return due;
+}
+
 static GrB_Info check_halves(const struct text_input *input, const struct reading *reading,
-                             struct object *object)
+                             struct object *object, int64_t due)
 {
     int64_t entries;
-    if (!reading->saw_side[0] || !reading->saw_side[1])
-        return GrB_SUCCESS;
     CHECK(object_count(object, &entries));
-    if (entries == reading->list.count)
+    if (due == UNKNOWN || entries == due)
         return GrB_SUCCESS;
     return text_refuse(input, reading->header.size_line,
                        "the banner gives a symmetry, but entries lie on both sides of the diagonal "
@@ -153,27 +199,35 @@ GrB_Info read_matrix_market(weft_input *result, struct text_input *input, bool i
     const struct market_header *header = &reading.header;
     CHECK(read_market_header(input, &reading.header));
     bool pattern = header->pattern || (ignore_values && !header->array);
-    reading.list = (struct entry_list){.type = pattern ? &built_in_types[TYPE_BOOL] : header->type,
-                                       .pattern = pattern,
-                                       .mirrored = pattern && header->symmetry != GENERAL,
-                                       .values_only = header->array,
-                                       .wide = larger(header->height, header->width) > UINT32_MAX,
-                                       .height = header->height,
-                                       .width = header->width};
+    reading.list =
+        (struct entry_list){.type = pattern ? &built_in_types[TYPE_BOOL] : header->type,
+                            .pattern = pattern,
+                            .mirrored = !header->array && (pattern ? header->symmetry != GENERAL
+                                                                   : header->symmetry == SYMMETRIC),
+                            .values_only = header->array,
+                            .wide = larger(header->height, header->width) > UINT32_MAX,
+                            .height = header->height,
+                            .width = header->width};
+    reading.plain = !header->array && (header->pattern || header->type->code == TYPE_FP64);
     struct record_parser parser = {.context = &reading,
                                    .record_size = entry_size(&reading.list),
                                    .most_per_line = header->symmetry == GENERAL ? 1 : 2,
                                    .parse = parse_line,
                                    .keep = keep_entries};
     int64_t lines;
+    /* Growing the list would cost page faults, but the promise is trusted no further than the
+     * file's size. */
+    TRY(entry_list_reserve(&reading.list,
+                           smaller(header->promised, input->stream.size / SHORT_LINE_BYTES)));
     TRY(parse_records(input, &parser, &lines));
     if (lines != header->promised)
         TRY(text_refuse(input, header->size_line,
                         "the header promises %lld entries but the file holds %lld",
                         (long long)header->promised, (long long)lines));
+    int64_t due = entries_due(&reading);
     TRY(header->array ? assemble_array(&object, header, reading.list.values)
                       : assemble(&object, &reading.list, NULL, true));
-    TRY(check_halves(input, &reading, object));
+    TRY(check_halves(input, &reading, object, due));
     *result = (weft_input){.matrix = (GrB_Matrix)object,
                            .format = WEFT_FORMAT_MATRIX_MARKET,
                            .symmetric = header->symmetry != GENERAL,

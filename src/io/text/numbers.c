@@ -6,6 +6,7 @@
 #include <float.h>
 #include <math.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -25,6 +26,7 @@ struct binary {
 };
 
 static struct binary powers_of_ten[POWERS];
+static atomic_bool has_powers;
 
 static void fill_powers(void)
 {
@@ -34,6 +36,7 @@ static void fill_powers(void)
         long double fraction = frexpl(strtold(text, NULL), &powers_of_ten[k].exponent);
         powers_of_ten[k].mantissa = (uint64_t)ldexpl(fraction, 64);
     }
+    has_powers = true;
 }
 
 static bool is_digit_at(const char *at, const char *end)
@@ -130,14 +133,16 @@ bool take_decimal(struct span *text, char mark, struct decimal *number)
 }
 
 /* The bits of the magnitude in an IEEE format, if it is a normal number and not near a tie. */
-static bool round_quickly(const struct decimal *number, int precision, int bias, uint64_t *bits)
+static inline bool round_quickly(const struct decimal *number, int precision, int bias,
+                                 uint64_t *bits)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     int place = number->exponent - LEAST_POWER;
     *bits = 0;
     if (number->digits == 0 || place < 0 || place >= POWERS)
         return number->digits == 0;
-    pthread_once(&once, fill_powers);
+    if (!atomic_load_explicit(&has_powers, memory_order_acquire))
+        pthread_once(&once, fill_powers);
     int shift = __builtin_clzll(number->digits);
     __uint128_t product = (__uint128_t)(number->digits << shift) * powers_of_ten[place].mantissa;
     int slack = !(product >> 127);
@@ -152,6 +157,36 @@ static bool round_quickly(const struct decimal *number, int precision, int bias,
     /* The leading bit adds the last 1 to the exponent, and rounding up may carry into it. */
     *bits = ((uint64_t)(exponent - 1) << (precision - 1)) + (top >> (64 - precision)) +
             (dropped > half);
+    return true;
+}
+
+bool take_plain_double(struct span *text, double *value)
+{
+    const char *end = text->end;
+    bool negative = text->at < end && *text->at == '-';
+    const char *first = text->at + negative;
+    struct decimal number = {.digits = 0};
+    const char *point = first;
+    for (; is_digit_at(point, end); point++)
+        number.digits = 10 * number.digits + (uint64_t)(*point - '0');
+    bool marked = point < end && *point == '.';
+    const char *at = marked ? add_digits(point + 1, end, &number.digits) : point;
+    if (point == first || at - first - marked > 19)
+        return false;
+    number.exponent = (int)(point + marked - at);
+    if (end - at >= 3 && (*at | 0x20) == 'e' && (at[1] == '+' || at[1] == '-') &&
+        is_digit_at(at + 2, end)) {
+        bool has_two = is_digit_at(at + 3, end);
+        int written = has_two ? 10 * (at[2] - '0') + at[3] - '0' : at[2] - '0';
+        number.exponent += at[1] == '-' ? -written : written;
+        at += 3 + has_two;
+    }
+    uint64_t bits;
+    if (!round_quickly(&number, DBL_MANT_DIG, DBL_MAX_EXP - 1, &bits))
+        return false;
+    bits |= (uint64_t)negative << 63;
+    memcpy(value, &bits, sizeof bits);
+    text->at = at;
     return true;
 }
 

@@ -68,6 +68,10 @@ static inline bool take_digits(struct span *text, uint64_t *value)
 bool decimal_to_double(const struct decimal *number, double *value);
 bool decimal_to_float(const struct decimal *number, float *value);
 
+/* The fast way for the usual reals, such as -12.5 and 1.25e-03. It may refuse any number, and what
+ * follows one must be checked. */
+bool take_plain_double(struct span *text, double *value);
+
 /* The magnitude, if it is a whole number that fits. */
 bool decimal_to_whole(const struct decimal *number, uint64_t *magnitude);
 

@@ -1,0 +1,15 @@
+#ifndef IO_IN_ORDER_H
+#define IO_IN_ORDER_H
+
+#include "io/entry_list.h"
+
+enum { NO_AXIS = -1 };
+
+/* 0 if the entries rise strictly by rows, and 1 if by columns. NO_AXIS if neither, or if the matrix
+ * is so large or thin that it is better built. */
+int axis_in_order(const struct entry_list *list);
+
+/* The matrix, or for axis 1 its transpose. It takes the list's arrays, in a job on the host. */
+struct matrix matrix_of_ordered_list(struct job *job, struct entry_list *list, int axis);
+
+#endif
