@@ -48,6 +48,7 @@ struct object {
 
     _Atomic int64_t regret[2]; /* by side: picoseconds lost for want of a copy there */
     _Atomic int64_t work_without_transpose;
+    int64_t entries_rewritten; /* by small updates, for want of a bitmap */
 
     /* Under the lock in transposes.c. */
     struct matrix transpose;

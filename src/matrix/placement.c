@@ -33,6 +33,14 @@ static int64_t bytes_missing(const struct object *object, enum side side)
     return bytes;
 }
 
+/* Objects that share a pattern share an account. Otherwise a function that works on a copy of its
+ * argument would start from nothing on every call. */
+static _Atomic int64_t *regret_of(struct object *object, enum side side)
+{
+    struct buffer *columns = object->stored.columns;
+    return columns && columns->references > 1 ? &columns->regret[side] : &object->regret[side];
+}
+
 /* Whether to pay for the copies that the faster side lacks, given what staying would lose. */
 static bool is_worth_moving(const struct placement *call, enum side side, int64_t loss)
 {
@@ -46,14 +54,15 @@ static bool is_worth_moving(const struct placement *call, enum side side, int64_
                 missing[k] = 0;
         all_missing += missing[k];
         if (missing[k])
-            unpaid += missing[k] * COPY_PS_PER_BYTE - call->objects[k]->regret[side];
+            unpaid += missing[k] * COPY_PS_PER_BYTE - *regret_of(call->objects[k], side);
     }
     bool worth = unpaid <= loss;
     for (int k = 0; k < PLACED_OBJECTS; k++) {
         if (!missing[k])
             continue;
         int64_t share = (int64_t)((double)loss * (double)missing[k] / (double)all_missing);
-        call->objects[k]->regret[side] = worth ? 0 : call->objects[k]->regret[side] + share;
+        _Atomic int64_t *regret = regret_of(call->objects[k], side);
+        *regret = worth ? 0 : *regret + share;
     }
     return worth;
 }

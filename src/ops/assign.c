@@ -135,7 +135,10 @@ static void merge_in(const struct plan *plan, const struct matrix *t)
     struct matrix source = *t;
     if (!write.accum.op && !matrix_is_dense(c)) {
         source = matrix_union(plan->job, c, t, write.accum, c->type);
-    } else if (!write.accum.op && t->iso) {
+        commit_update(plan->job, plan->output, &source, t->slots);
+        return;
+    }
+    if (!write.accum.op && t->iso) {
         struct matrix all = matrix_everywhere(c->height, c->width);
         source = matrix_with_value(&all, t);
         write.mask = &own;

@@ -63,7 +63,14 @@ struct write {
 struct matrix matrix_written(struct job *job, const struct matrix *c, const struct matrix *t,
                              struct write write);
 
-/* The same into an object, in place where that is cheaper. The last thing that a call does. */
+/* Commits `c`, which is the sparse output with `arriving` entries merged in. If such updates keep
+ * rewriting many entries for the sake of few, the output becomes a bitmap, which takes them in
+ * place. */
+void commit_update(struct job *job, struct object *output, const struct matrix *c,
+                   int64_t arriving);
+
+/* matrix_written, into an object, in place where that is cheaper. The last thing that a call does.
+ */
 void write_back(struct job *job, struct object *output, const struct matrix *t, struct write write);
 
 #endif

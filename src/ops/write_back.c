@@ -1,4 +1,5 @@
 /* The last step of every operation: C<M, replace> = accum(C, T). */
+#include "base/thresholds.h"
 #include "common/update.h"
 #include "matrix/launch.h"
 #include "ops/call.h"
@@ -99,6 +100,33 @@ static void update_in_place(struct job *job, struct object *output, const struct
     job->status = GrB_SUCCESS;
 }
 
+static bool has_earned_bitmap(const struct object *output, int64_t rewritten)
+{
+    int64_t area = matrix_area(&output->stored);
+    return output->policy.allowed & BITMAP && area > EXACT_FORMAT_MAX_SLOTS && rewritten >= area &&
+           area / EARNED_BITMAP_SLOTS_PER_ENTRY <= output->stored.slots;
+}
+
+void commit_update(struct job *job, struct object *output, const struct matrix *c, int64_t arriving)
+{
+    int64_t kept = output->stored.slots;
+    bool is_small = !matrix_is_dense(&output->stored) && arriving < kept / ENTRIES_PER_SEARCH;
+    int64_t rewritten = output->entries_rewritten + (is_small ? kept : 0);
+    object_commit(job, output, c);
+    if (!job_ok(job))
+        return;
+    bool turns =
+        is_small && !matrix_is_dense(&output->stored) && has_earned_bitmap(output, rewritten);
+    output->entries_rewritten = turns ? 0 : rewritten;
+    if (!turns)
+        return;
+    /* Uncounted, it keeps that format. The call has taken effect, so a failure here is none. */
+    struct matrix bitmap = matrix_as(job, &output->stored, BITMAP);
+    bitmap.entries = UNKNOWN;
+    object_adopt(job, output, &bitmap);
+    job->status = GrB_SUCCESS;
+}
+
 void write_back(struct job *job, struct object *output, const struct matrix *t, struct write write)
 {
     if (!job_ok(job))
@@ -108,5 +136,9 @@ void write_back(struct job *job, struct object *output, const struct matrix *t, 
         return;
     }
     struct matrix c = matrix_written(job, &output->stored, t, write);
-    object_commit(job, output, &c);
+    if (!write.replace && (write.accum.op || write.mask))
+        commit_update(job, output, &c,
+                      write.mask ? smaller(t->slots, write.mask->matrix.slots) : t->slots);
+    else
+        object_commit(job, output, &c);
 }

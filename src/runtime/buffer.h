@@ -37,6 +37,7 @@ struct buffer {
     void *_Atomic copies[2]; /* by side; a copy that exists is current */
     bool lent[2];            /* the copy belongs to someone else: never written or freed */
     _Atomic int64_t facts[FACT_KINDS];
+    _Atomic int64_t regret[2]; /* see matrix/placement.c */
 
     /* It has had a device copy or derived buffers. Until then a change to it needs no lock. */
     _Atomic bool is_watched;
