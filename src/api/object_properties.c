@@ -100,7 +100,10 @@ static void store_in(struct job *job, void *context)
 static GrB_Info store(struct storage wanted)
 {
     CHECK(object_finish(wanted.object));
-    struct placement placement = {"GrB_set", {wanted.object}, wanted.object->stored.slots, 0};
+    const struct matrix *a = &wanted.object->stored;
+    bool must_be_dense = !(wanted.policy.allowed & (HYPERSPARSE | SPARSE));
+    struct placement placement = {
+        "GrB_set", {wanted.object}, must_be_dense ? matrix_area(a) : a->slots, 0};
     return run_placed(&placement, store_in, &wanted);
 }
 

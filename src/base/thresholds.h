@@ -44,6 +44,8 @@ enum {
     HOST_PS_PER_WORK = 3000, /* on one thread */
     DEVICE_PS_PER_WORK = 15,
     COPY_PS_PER_BYTE = 40,
+    FRONTIER_SAMPLES = 32, /* rows measured to estimate a product with a sparse vector */
+    FRONTIER_SAMPLE_MIN_ENTRIES = 1 << 16, /* a smaller matrix stays on the host anyway */
     DEVICE_CALL_PS = 40000000,
 };
 #define DEVICE_START_PS 4e11 /* a context, and the first kernels loaded */

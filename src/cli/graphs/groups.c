@@ -8,29 +8,28 @@ static const struct flag components_flags[] = {
     {0},
 };
 
-/* A group's size is the number of times that its label repeats. */
 static enum status report_groups(const struct analysis *job, const char *key)
 {
-    enum status status;
     GrB_Index n = job->vertices;
-    GrB_Vector ones = NULL;
-    GrB_Vector sizes = NULL;
-    GrB_Index alone;
-    double largest;
-    ATTEMPT(checked(GrB_Vector_new(&ones, GrB_INT64, n)));
-    ATTEMPT(checked(GrB_Vector_assign_INT64(ones, NULL, NULL, 1, GrB_ALL, n, NULL)));
-    ATTEMPT(checked(GrB_Vector_new(&sizes, GrB_INT64, n)));
-    ATTEMPT(checked(GxB_Vector_build_Vector(sizes, job->columns[0], ones, GrB_PLUS_INT64, NULL)));
-    ATTEMPT(find_greatest(&largest, sizes));
-    ATTEMPT(count_equal(&alone, sizes, 1));
+    GrB_Index *labels = allocated(n, sizeof *labels);
+    GrB_Index *sizes = allocated(n, sizeof *sizes);
+    GrB_Index largest = 0;
+    GrB_Index alone = 0;
+    enum status status =
+        checked(GrB_Vector_extractTuples_UINT64(NULL, labels, &n, job->columns[0]));
+    for (GrB_Index i = 0; status == DONE && i < n; i++)
+        sizes[labels[i]]++;
+    for (GrB_Index i = 0; i < job->vertices; i++) {
+        largest = sizes[i] > largest ? sizes[i] : largest;
+        alone += sizes[i] == 1;
+    }
     report_count(key, job->count);
-    report_count("largest", (uint64_t)largest);
+    report_count("largest", largest);
     report_count("singletons", alone);
     report_line(key, "%s; the largest has %s vertices, and %s have one", grouped(job->count).chars,
-                grouped((uint64_t)largest).chars, grouped(alone).chars);
-done:
-    GrB_Vector_free(&ones);
-    GrB_Vector_free(&sizes);
+                grouped(largest).chars, grouped(alone).chars);
+    free(labels);
+    free(sizes);
     return status;
 }
 

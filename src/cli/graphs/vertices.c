@@ -69,20 +69,12 @@ struct shown_id report_vertex(const char *key, const struct analysis *job, GrB_I
     return shown;
 }
 
-static void *new_array(GrB_Index count, size_t size)
-{
-    void *array = calloc(count + 1, size);
-    if (!array)
-        exit(complain(BAD_INPUT, "out of memory"));
-    return array;
-}
-
 enum status report_top(const struct analysis *job, GrB_Vector values, const char *key)
 {
     enum status status;
     GrB_Index count = top_count < job->vertices ? top_count : job->vertices;
-    GrB_Index *vertices = new_array(count, sizeof *vertices);
-    double *scores = new_array(count, sizeof *scores);
+    GrB_Index *vertices = allocated(count, sizeof *vertices);
+    double *scores = allocated(count, sizeof *scores);
     GrB_Vector best = NULL;
     GrB_Vector order = NULL;
     ATTEMPT(checked(GrB_Vector_new(&best, GrB_FP64, job->vertices)));
