@@ -44,7 +44,8 @@ GB_KERNEL(push_scatter, struct push_arguments)
         for (int n = 0; filters && n < length; n++) {
             int64_t q = walk.of_a.i * on->c.width + sparse_column(&on->b, pb + n);
             picks[count] = (uint8_t)n;
-            count += allows_slot(on, q) & !(GB_SUM == SUM_BY_STORE && read_flag(&on->c.present[q]));
+            bool settled = GB_SUM == SUM_BY_STORE && read_flag(&on->c.present[q]);
+            count += allows_slot(on, q) & !settled;
         }
         for (int n = 0; n < count; n++)
             add_product(on, &walk, pb + (filters ? picks[n] : n));

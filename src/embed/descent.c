@@ -221,11 +221,12 @@ bool search_by_descent(struct job *job, struct matrix *found, const struct matri
     if (!is_worth_trying(options, points, length))
         return false;
     size_t scope = job_enter(job);
-    struct descent descent = {
-        .job = job,
-        .options = options,
-        .lists = {job_read(job, points->values), points->height, points->width},
-        .check.wanted = (int)wanted};
+    struct descent descent = {.job = job,
+                              .options = options,
+                              .lists = {.table = job_read(job, points->values),
+                                        .points = points->height,
+                                        .dimensions = points->width},
+                              .check.wanted = (int)wanted};
     search_sample(&descent, points);
     lengthen(&descent, (int)length);
     plant_forest(&descent);
