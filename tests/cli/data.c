@@ -1,5 +1,6 @@
 /* Real files, against values that SciPy and NetworkX computed. */
 #include "cli/run.h"
+#include "embed/samples.h"
 
 FILE_SUITE(data);
 
@@ -95,6 +96,51 @@ static void check_cloud(const char *path, const char *expected)
     check_contains(found, on_device() ? "\"backend\": \"cuda\"" : "\"backend\": \"cpu\"");
 }
 
+static struct sheet sheet_in(const char *path, const char *except)
+{
+    weft_table table;
+    weft_selection features;
+    OK(weft_table_read(&table, path, NULL));
+    OK(weft_table_features(&features, &table, &(weft_select_options){.except = except}));
+    struct sheet sheet = sheet_from_matrix(features.matrix);
+    features.matrix = NULL;
+    weft_selection_free(&features);
+    weft_table_free(&table);
+    return sheet;
+}
+
+static void check_table(const char *path, const char *expected)
+{
+    char label[16];
+    snprintf(label, sizeof label, "%g", json_number(expected, "label_column"));
+    const char *found = WEFT(0, "info", path, "--json").out;
+    check_same(found, "rows", expected, "rows");
+    check_same(found, "columns", expected, "columns");
+    check_contains(found,
+                   strstr(expected, "\"header\": true") ? "\"header\": true" : "\"header\": false");
+    /* Each new width is a compile, and the stand-in is slow, so one small table must do. */
+    if (test_path() != PATH_GENERIC && !long_tests() && json_number(expected, "rows") > 200)
+        return;
+    found = WEFT(0, "umap", path, "--label", label, "--json", "-o", "a.npy", "--plot", "a.svg").out;
+    check_same(found, "rows", expected, "complete_rows");
+    check_same(found, "numeric_columns", expected, "numeric_columns");
+    check_contains(found, on_device() ? "\"backend\": \"cuda\"" : "\"backend\": \"cpu\"");
+    struct sheet table = sheet_in(path, label);
+    struct sheet embedding = sheet_in("a.npy", NULL);
+    cr_assert_gt(trustworthiness(table, embedding),
+                 json_number(expected, "trustworthiness") - 0.005, "%s", path);
+    sheet_free(table);
+    sheet_free(embedding);
+
+    /* Each class has a dot in the legend, and only those dots are opaque. */
+    char *plot = file_text("a.svg");
+    int classes = 0;
+    for (const char *at = plot; (at = strstr(at, "fill-opacity=\"1\"")); at++)
+        classes++;
+    cr_assert_eq(classes, json_number(expected, "classes"));
+    free(plot);
+}
+
 /* expected.json has a line for each file, and only a section's lines have its key. */
 static void check_section(const char *folder, const char *key,
                           void (*check)(const char *, const char *))
@@ -128,6 +174,11 @@ Test(data, graphs)
 Test(data, clouds)
 {
     check_section("clouds", "\"fps_min_margin\":", check_cloud);
+}
+
+Test(data, tables)
+{
+    check_section("tables", "\"complete_rows\":", check_table);
 }
 
 Test(data, graph_algorithms)
