@@ -80,7 +80,8 @@ typedef struct {
 GrB_Info weft_umap(GrB_Matrix *Y, GrB_Matrix X, const weft_umap_options *options);
 
 /* The last two stages, on any square matrix taken as an undirected graph. Values are strengths,
- * and must be finite and not negative. Loops are ignored, and the stronger direction counts. */
+ * and must be finite and not negative. Loops are ignored, and the stronger direction counts.
+ * Strengths are rescaled so that each vertex has an edge of strength 1, as in a fuzzy graph. */
 GrB_Info weft_umap_of_graph(GrB_Matrix *Y, GrB_Matrix A, const weft_umap_options *options);
 
 /* D(i, j) is the distance from point i to j, for each of its n_neighbors - 1 nearest others. */
@@ -95,7 +96,7 @@ GrB_Info weft_umap_fuzzy_graph(GrB_Matrix *G, GrB_Matrix D, const weft_umap_opti
 GrB_Info weft_umap_start(GrB_Matrix *Y, GrB_Matrix G, GrB_Matrix X,
                          const weft_umap_options *options);
 
-/* Lays out the graph G, taken as weft_umap_of_graph takes it, from the positions in `start`. */
+/* Lays out G, taken as an undirected graph but not rescaled, from the positions in `start`. */
 GrB_Info weft_umap_layout(GrB_Matrix *Y, GrB_Matrix G, GrB_Matrix start,
                           const weft_umap_options *options);
 
@@ -104,7 +105,7 @@ GrB_Info weft_umap_curve(double *a, double *b, double min_dist, double spread);
 
 /* Column c of Y is the unit eigenvector of the graph's normalised Laplacian for its (c + 2)th least
  * eigenvalue. If the graph is disconnected, each component is embedded by itself, and they are
- * scaled and laid out apart. A is taken as weft_umap_of_graph takes it. */
+ * scaled and laid out apart. A is taken as weft_umap_layout takes G. */
 GrB_Info weft_spectral_embedding(GrB_Matrix *Y, GrB_Matrix A, const weft_umap_options *options);
 
 /* A table, its embedding and the options that made it: what it takes to place new points. */

@@ -4,7 +4,9 @@
 
 #include "common/kernel.h"
 
+#ifndef GB_CUDA
 #include <math.h>
+#endif
 
 GB_INLINE uint32_t bits_of_float(float value)
 {

@@ -19,10 +19,6 @@
 #define EMPTY_ENTRY(slot) (INT64_MAX - 1 - 2 * (int64_t)(slot))
 #define ENTRY_IS_EMPTY(entry) (ENTRY_DISTANCE(entry) == 0x7fffffffU)
 
-#ifndef INT64_MAX
-#define INT64_MAX 0x7fffffffffffffffL
-#endif
-
 struct lists {
     const float *table;
     int64_t points;

@@ -58,7 +58,7 @@ GB_INLINE float add_term(float sum, float offset)
     return MANHATTAN ? sum + fabsf(offset) : fmaf(offset, offset, sum);
 }
 
-GB_INLINE float add_terms(float sum, float4 x, float4 y)
+GB_INLINE float add_terms(float sum, const float4 &x, const float4 &y)
 {
     return add_term(add_term(add_term(add_term(sum, x.x - y.x), x.y - y.y), x.z - y.z), x.w - y.w);
 }

@@ -64,14 +64,6 @@ done:
     return info;
 }
 
-static GrB_Info forget(weft_umap_model **model)
-{
-    CHECK(check_pointer((const void *)model, "the model"));
-    model_free(*model);
-    *model = NULL;
-    return GrB_SUCCESS;
-}
-
 static GrB_Info contents(GrB_Matrix *X, GrB_Matrix *Y, weft_umap_options *options,
                          const weft_umap_model *model)
 {
@@ -132,8 +124,12 @@ GrB_Info weft_umap_model_new(weft_umap_model **model, GrB_Matrix X, GrB_Matrix Y
 
 GrB_Info weft_umap_model_free(weft_umap_model **model)
 {
-    /* It keeps the message of a failure that the caller is cleaning up after. */
-    return model && !*model ? GrB_SUCCESS : ENTER(NULL, forget(model));
+    /* Like GrB_free, it keeps the message of a failure that the caller is cleaning up after. */
+    if (model) {
+        model_free(*model);
+        *model = NULL;
+    }
+    return GrB_SUCCESS;
 }
 
 GrB_Info weft_umap_model_contents(GrB_Matrix *X, GrB_Matrix *Y, weft_umap_options *options,

@@ -150,6 +150,8 @@ struct matrix spectral_embedding(struct job *job, const struct matrix *graph,
     struct matrix embedding = host_table(job, graph->height, options->n_components);
     size_t scope = job_enter(job);
     struct components components = find_components(job, graph, options->n_components);
+    if (components.count == 0)
+        return embedding;
     if (components.parts.count > 0) {
         struct matrix block = least_eigenvectors(job, graph, &components.parts, is_start, options);
         take_eigenvectors(job, &components, &block, &embedding);

@@ -84,8 +84,8 @@ static struct matrix only_eigenvectors(struct job *job, const struct request *re
 static GrB_Info take_input(struct request *request, struct object *object, bool needed,
                            const char *what)
 {
-    if (!object && !needed)
-        return GrB_SUCCESS;
+    if (!object)
+        return needed ? check_pointer(object, what) : GrB_SUCCESS;
     CHECK(check_input(object, what));
     long long rows = object_height(object);
     if (request->points && rows != request->points)

@@ -57,7 +57,7 @@ Test(embed_neighbours, exact_by_every_metric)
 {
     struct sheet points = grouped_points(40, 19, 2, 1);
     memset(sheet_row(points, 7), 0, sizeof(float) * 2 * 19); /* two rows with no direction */
-    for (int metric = 0; metric <= WEFT_UMAP_MANHATTAN; metric++)
+    for (weft_umap_metric metric = 0; metric <= WEFT_UMAP_MANHATTAN; metric++)
         check_search(points, (weft_umap_options){.n_neighbors = 6, .metric = metric});
     check_search(points, (weft_umap_options){.n_neighbors = 1000});
     sheet_free(points);

@@ -183,8 +183,8 @@ struct watcher {
 static bool watch(void *context, weft_embed_stage stage, double done)
 {
     struct watcher *watcher = context;
-    cr_assert(done >= 0 && done <= 1 && stage + done / 2 >= watcher->reached);
-    watcher->reached = stage + done / 2;
+    cr_assert(done >= 0 && done <= 1 && (int)stage + done / 2 >= watcher->reached);
+    watcher->reached = (int)stage + done / 2;
     return ++watcher->calls != watcher->cancel_at;
 }
 
@@ -200,7 +200,7 @@ Test(embed_umap, progress_rises_and_any_report_can_cancel)
                                  .progress = watch,
                                  .progress_context = &watcher};
     OK(weft_umap(&Y, X, &options));
-    cr_assert_eq(watcher.reached, WEFT_STAGE_LAYOUT + 0.5);
+    cr_assert_eq(watcher.reached, (int)WEFT_STAGE_LAYOUT + 0.5);
     OK(GrB_free(&Y));
     for (int call = watcher.calls; call > 0; call--) {
         watcher = (struct watcher){.cancel_at = call};
