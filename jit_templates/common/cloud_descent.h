@@ -20,6 +20,7 @@ struct query {
     int32_t position;
     int32_t index;
     struct run run; /* of the cloud that it searches */
+    int32_t hint;   /* the leaf nearest to the query before, or -1; then, to this one */
     bool can_find;
 };
 
@@ -39,6 +40,7 @@ GB_INLINE struct query query_at(const struct operands *on, const struct search_s
                                  (position - sides->table.first_query) * sides->table.width;
     query.position = (int32_t)position;
     query.index = sides->query_tree.indices[position];
+    query.hint = -1;
     query.run = run_of(span);
     query.can_find = is_number(*packed) && span.begin < span.end;
     return query;
@@ -123,17 +125,19 @@ struct descent {
     int height;
     int32_t rank;
     struct visit visit;
-    int32_t home; /* the query's own leaf, which gives a good bound before the walk; or -1 */
+    int32_t home; /* a leaf near the query, which gives a good bound before the walk; or -1 */
 };
 
+/* A child that does not exist has an infinite gap and no lowest index, so it loses every tie. */
 GB_INLINE void enter_node(const struct operands *on, const struct search_sides *sides,
                           const struct query *query, struct descent *descent, int height,
                           int32_t rank)
 {
     const int32_t *lowest =
         sides->tree.lowest + (int64_t)node_at(&sides->tree, height, rank) * WIDTH;
+    bool may_stray = !HAS_BOXES || sides->cloud.spans;
     descent->visit = visit_of(gaps_of(on, sides, query, height, rank), lowest,
-                              children_in(query->run, height, rank));
+                              may_stray ? children_in(query->run, height, rank) : ~0U);
     descent->height = height;
     descent->rank = rank;
 }
@@ -142,7 +146,9 @@ GB_INLINE struct descent start_descent(const struct operands *on, const struct s
                                        const struct query *query)
 {
     struct descent descent;
-    descent.home = HAS_BOXES && k->searches_itself ? query->position >> WIDTH_BITS : -1;
+    int32_t home = k->searches_itself ? query->position >> WIDTH_BITS : query->hint;
+    bool is_own = query->run.first >> WIDTH_BITS <= home && home <= query->run.last >> WIDTH_BITS;
+    descent.home = HAS_BOXES && is_own ? home : -1;
     enter_node(on, &k->sides, query, &descent, k->sides.tree.levels, 0);
     return descent;
 }
@@ -153,7 +159,8 @@ GB_INLINE int32_t next_nearest_leaf(const struct operands *on, const struct sear
                                     struct visit above[MOST_LEVELS], const struct goal *goal)
 {
     for (;;) {
-        int child = take_nearest(&descent->visit, goal);
+        bool is_close = descent->height == 1 && descent->rank == descent->home >> WIDTH_BITS;
+        int child = take_nearest(&descent->visit, goal, is_close);
         int32_t below = descent->rank * WIDTH + child;
         if (child < 0) {
             if (descent->height == sides->tree.levels)

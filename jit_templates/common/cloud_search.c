@@ -83,12 +83,13 @@ GB_INLINE uint32_t contenders_in(const struct operands *on, const struct search_
 
 /* The next three fill the row and return its length. This one leaves it in order. */
 GB_INLINE uint32_t hold_winners(const struct operands *on, const struct search_arguments *k,
-                                const struct query *query, struct row row)
+                                struct query *query, struct row row)
 {
     struct visit above[MOST_LEVELS];
     struct descent descent = start_descent(on, k, query);
     struct goal goal = first_goal(k);
     struct best best;
+    real nearest = FAR;
     clear_best(on, &best, (int)k->winners);
     int32_t leaf = descent.home;
     do {
@@ -97,6 +98,10 @@ GB_INLINE uint32_t hold_winners(const struct operands *on, const struct search_a
         if (offered) {
             offer_to_best(on, &best, &keys, indices_of(k, leaf), offered, (int)k->winners);
             tighten(k, &goal, last_of_best(on, &best));
+            if (!k->searches_itself && least_lane(&keys) < nearest) {
+                nearest = least_lane(&keys);
+                query->hint = leaf;
+            }
         }
     } while ((leaf = next_nearest_leaf(on, &k->sides, query, &descent, above, &goal)) >= 0);
     return (uint32_t)store_best(on, &best, row, (int)k->winners);
@@ -187,7 +192,7 @@ GB_INLINE void restore_distances(const struct operands *on, const struct search_
 
 /* Fills the row with the neighbours and their distances, in their final order. */
 GB_INLINE int64_t search(const struct operands *on, const struct search_arguments *k,
-                         const struct query *query, struct row row)
+                         struct query *query, struct row row)
 {
     int64_t count = HELD        ? hold_winners(on, k, query, row)
                     : TAKES_ALL ? sweep_ball(on, k, query, &row, 0)
@@ -246,6 +251,7 @@ GB_KERNEL(find_neighbors, struct search_arguments)
 {
     int64_t scratch = same_in_all_lanes(worker_of(slice)) * k->scratch_length;
     int64_t cloud = 0;
+    int32_t hint = -1;
     EACH_QUERY(position) {
         cloud = cloud_of(&k->sides.queries, position, cloud);
         if (GB_LANES == 1)
@@ -258,7 +264,9 @@ GB_KERNEL(find_neighbors, struct search_arguments)
             row.keys = (real *)k->scratch_keys + scratch;
             row.indices = k->scratch_indices + scratch;
         }
+        query.hint = hint;
         int64_t count = query.can_find ? search(on, k, &query, row) : 0;
+        hint = query.hint;
         sync_lanes();
         if (k->padded) {
             write_padded(k, &query, row, count);

@@ -135,12 +135,27 @@ GB_INLINE reals everywhere(real value)
     return value - (reals){0};
 }
 
+/* Of a comparison, whose true lanes are NaN as reals. */
+GB_INLINE bool holds_anywhere(words condition)
+{
+    return mask_at_most((reals)condition, everywhere(0)) != (1U << PER_VECTOR) - 1;
+}
+
 GB_INLINE uint32_t lanes_at_most(const struct lanes *lanes, real bound)
 {
     uint32_t mask = 0;
     EACH_PART(v)
         mask |= mask_at_most(lanes->parts[v], everywhere(bound)) << v * PER_VECTOR;
     return mask;
+}
+
+/* Of lanes that are not negative. NaN counts as the greatest. */
+GB_INLINE real least_lane(const struct lanes *lanes)
+{
+    words least = (words){0} + MOST_BITS;
+    EACH_PART(v)
+        least = lesser(least, (words)lanes->parts[v] & MOST_BITS);
+    return real_of(least_word(least));
 }
 
 GB_INLINE reals terms_of(GB_UNUSED const struct operands *on, reals differences)

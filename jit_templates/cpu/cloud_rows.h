@@ -19,19 +19,25 @@ GB_INLINE struct visit visit_of(struct lanes gaps, const int32_t *lowest, uint32
     return (struct visit){gaps, lowest, children};
 }
 
-/* Closes and returns a child whose gap is about the least of those that matter, or else -1. The
- * child's number rides in its gap's last bits. */
-GB_INLINE int take_nearest(struct visit *visit, const struct goal *goal)
+/* A child whose gap is about the least. Its number rides in the gap's last bits. */
+GB_INLINE int nearest_open(const struct visit *visit)
+{
+    words least = (words){0} + MOST_BITS;
+    EACH_PART(v) {
+        words tagged = ((words)visit->gaps.parts[v] & -WIDTH) | (counting_up() + v * PER_VECTOR);
+        least = chosen(spread_mask(visit->open, v), v ? lesser(least, tagged) : tagged, least);
+    }
+    return (int)(least_word(least) & (WIDTH - 1));
+}
+
+/* Closes and returns the nearest child that matters, or else -1. If the goal is already close, any
+ * such child will do, which is quicker to find. */
+GB_INLINE int take_nearest(struct visit *visit, const struct goal *goal, bool is_close)
 {
     visit->open &= lanes_at_most(&visit->gaps, goal->reach);
     while (visit->open) {
-        words least = (words){0} + MOST_BITS;
-        EACH_PART(v) {
-            words tagged =
-                ((words)visit->gaps.parts[v] & -WIDTH) | (counting_up() + v * PER_VECTOR);
-            least = chosen(spread_mask(visit->open, v), v ? lesser(least, tagged) : tagged, least);
-        }
-        int child = (int)(least_word(least) & (WIDTH - 1));
+        bool has_choice = !is_close && visit->open & (visit->open - 1);
+        int child = has_choice ? nearest_open(visit) : first_lane(visit->open);
         visit->open &= ~(1U << child);
         if (!(lane_value(&visit->gaps, child) >= goal->tie) ||
             visit->lowest[child] < goal->last.index)
@@ -67,31 +73,40 @@ GB_INLINE words beats(real_bits key, real_bits index, words keys, words indices)
     return key + (index < indices) < keys;
 }
 
+/* The keys never wait for the indices. Nor, without a tie, do the indices need comparing. */
 GB_INLINE void insert_in_best(GB_UNUSED const struct operands *on, struct best *best, real_bits key,
-                              real_bits index)
+                              real_bits index, bool has_tie)
 {
     words one_up = counting_up() + (PER_VECTOR - 1);
-    words keys_before = (words){0} - 1;
-    words indices_before = {0};
+    words own_keys = (words){0} - 1;
+    words own_indices = {0};
     GB_UNROLL
     for (int v = 0; v < HELD_VECTORS; v++) {
-        words keys = shuffled(keys_before, best->keys[v], one_up);
-        words indices = shuffled(indices_before, best->indices[v], one_up);
-        keys_before = best->keys[v];
-        indices_before = best->indices[v];
-        words moved = beats(key, index, keys, indices);
-        words changed = beats(key, index, keys_before, indices_before);
-        best->keys[v] = chosen(moved, keys, chosen(changed, (words){0} + key, keys_before));
+        words keys = shuffled(own_keys, best->keys[v], one_up);
+        words indices = shuffled(own_indices, best->indices[v], one_up);
+        own_keys = best->keys[v];
+        own_indices = best->indices[v];
+        words moves_up = has_tie ? beats(key, index, keys, indices) : key < keys;
+        words changes = has_tie ? beats(key, index, own_keys, own_indices) : key < own_keys;
         best->indices[v] =
-            chosen(moved, indices, chosen(changed, (words){0} + index, indices_before));
+            chosen(changes, chosen(moves_up, indices, (words){0} + index), own_indices);
+        best->keys[v] = lesser(own_keys, chosen(key < keys, keys, (words){0} + key));
     }
 }
 
 GB_INLINE void offer_to_best(const struct operands *on, struct best *best, const struct lanes *keys,
                              const int32_t *indices, uint32_t offered, GB_UNUSED int wanted)
 {
-    EACH_LANE(lane, offered)
-        insert_in_best(on, best, bits_of(lane_value(keys, (int)lane)), indices[lane]);
+    EACH_LANE(lane, offered) {
+        real_bits key = bits_of(lane_value(keys, (int)lane));
+        words ties = {0};
+        for (int v = 0; v < HELD_VECTORS; v++)
+            ties |= best->keys[v] == key;
+        if (holds_anywhere(ties))
+            insert_in_best(on, best, key, indices[lane], true);
+        else
+            insert_in_best(on, best, key, indices[lane], false);
+    }
 }
 
 /* Returns how many there are. */

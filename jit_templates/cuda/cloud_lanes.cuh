@@ -54,6 +54,11 @@ GB_INLINE uint32_t lanes_at_most(const struct lanes *lanes, real bound)
     return __ballot_sync(GB_ALL_LANES, lanes->own <= bound);
 }
 
+GB_INLINE real least_lane(const struct lanes *lanes)
+{
+    return real_of(least_in_warp(bits_of(lanes->own) & MOST_BITS));
+}
+
 GB_INLINE struct lanes leaf_distances(const struct operands *on, const real *leaf,
                                       const real *point, int64_t axes)
 {

@@ -18,7 +18,7 @@ GB_INLINE struct visit visit_of(struct lanes gaps, const int32_t *lowest, uint32
 
 /* Closes and returns a child whose gap is about the least of those that matter, or else -1. The
  * child's number rides in its gap's last bits. */
-GB_INLINE int take_nearest(struct visit *visit, const struct goal *goal)
+GB_INLINE int take_nearest(struct visit *visit, const struct goal *goal, bool)
 {
     bool matters = (visit->gap <= goal->reach) &
                    (!(visit->gap >= goal->tie) | (visit->lowest < goal->last.index));
