@@ -8,11 +8,11 @@
 #include <mkl_spblas.h>
 #include <weft.h>
 
-#define ROUTINES(X)                                                                           \
-    X(s_create_csr)                                                                           \
-    X(d_create_csr) X(s_export_csr) X(d_export_csr) X(s_mv) X(d_mv) X(s_mm) X(d_mm) X(s_trsv) \
-        X(d_trsv) X(spmm) X(order) X(set_mv_hint) X(set_mm_hint) X(set_sv_hint) X(optimize)   \
-            X(destroy)
+#define ROUTINES(X)                                                                             \
+    X(s_create_csr)                                                                             \
+    X(d_create_csr)                                                                             \
+    X(s_export_csr) X(d_export_csr) X(s_mv) X(d_mv) X(s_mm) X(d_mm) X(s_trsv) X(d_trsv) X(spmm) \
+        X(order) X(set_mv_hint) X(set_mm_hint) X(set_sv_hint) X(optimize) X(destroy)
 
 /* MKL's, or Weft's of the same names. */
 struct library {
@@ -41,7 +41,7 @@ struct row {
 
 static inline float alpha_of(const struct row *row)
 {
-    return row->beta ? 1.5F : 1;
+    return row->beta != 0 ? 1.5F : 1;
 }
 
 /* Square, in the row's type, with values in [0.5, 1.5). For a solve it is lower triangular, with

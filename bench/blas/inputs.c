@@ -45,7 +45,7 @@ static bool generate(const struct row *row, int shrink)
     double dimensions = strcmp(row->generator, "lap3d") == 0    ? 3
                         : strcmp(row->generator, "grid2d") == 0 ? 2
                                                                 : 0;
-    int size = dimensions ? (int)(row->size / exp2(shrink / dimensions)) : row->size - shrink;
+    int size = dimensions > 0 ? (int)(row->size / exp2(shrink / dimensions)) : row->size - shrink;
     snprintf(recipe, sizeof recipe, "%s:%d", row->generator, (int)larger(3, size));
     if (strcmp(recipe, pattern.recipe) == 0)
         return true;

@@ -122,7 +122,7 @@ void report(const struct row *row, double seconds, const char *other, double oth
         printf("  %-14s %10.3f %6.2f", other, 1e3 * other_seconds, other_seconds / seconds);
     else
         printf("  no peer");
-    if (other && row->target)
+    if (other && row->target > 0)
         printf("  %4.2f %s", row->target,
                other_seconds / seconds >= row->target ? "met" : "missed");
     printf("\n");

@@ -21,7 +21,7 @@ struct levels {
     bool forward;
     int64_t depth;
     struct buffer *buffer;
-    struct chain *chains; /* by level, and within one by step */
+    struct chain *chains; /* by level, and within one by step; NULL if the job has failed */
     int64_t *starts;      /* of each level among the chains, and of one more */
 };
 
@@ -187,8 +187,9 @@ static void cut_for_device(struct task_list *list, const struct levels *levels)
 static struct buffer *cut_tasks(struct job *job, struct task_list *list,
                                 const struct levels *levels, task_cutter *cut)
 {
-    if (job_ok(job))
-        cut(list, levels);
+    if (!levels->chains)
+        return NULL;
+    cut(list, levels);
     struct buffer *buffer = host_buffer(job, list->count + 1, sizeof(struct solve_task));
     if (!job_ok(job))
         return NULL;
@@ -242,7 +243,7 @@ static void make_device_schedule(struct job *job, struct schedule *schedule, con
     struct task_list list = {0};
     struct device_schedule made = {.tasks = cut_tasks(job, &list, &levels, cut_for_device),
                                    .order = host_buffer(job, t->height, sizeof(int64_t))};
-    if (!job_ok(job))
+    if (!levels.chains || !job_ok(job))
         return;
     int64_t *order = made.order->copies[HOST];
     for (int64_t number = 0; number < t->height; number++) {

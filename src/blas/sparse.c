@@ -80,7 +80,10 @@ void sparse_hold(struct job *job, struct sparse **made, struct field field, stru
     held = matrix_without_loans(job, held, &(struct object){0});
     struct sparse model = {
         .field = field, .height = a->height, .width = a->width, .scheme = scheme};
-    if (!job_ok(job) || !job_check(job, sparse_new(made, &model)))
+    *made = NULL;
+    if (job_ok(job))
+        job_check(job, sparse_new(made, &model));
+    if (!*made)
         return;
     matrix_retain(&held);
     (*made)->held = held;
