@@ -7,11 +7,9 @@
 
 #include "common/kernel.h"
 
-/* The first row that begins at or after a place. */
-GB_INLINE int64_t row_from_place(const struct view *a, int64_t place)
+/* The first row that begins at or after a place. It is among low .. high. */
+GB_INLINE int64_t row_from_place(const struct view *a, int64_t place, int64_t low, int64_t high)
 {
-    int64_t low = 0;
-    int64_t high = a->row_count;
     while (low < high) {
         int64_t middle = (low + high) / 2;
         if (row_begin(a, middle) + middle < place)
@@ -22,14 +20,31 @@ GB_INLINE int64_t row_from_place(const struct view *a, int64_t place)
     return low;
 }
 
-GB_INLINE struct cut cut_before(const struct view *a, const struct pull_arguments *k, int64_t share)
+GB_INLINE struct cut cut_among(const struct view *a, const struct pull_arguments *k, int64_t share,
+                               int64_t low, int64_t high)
 {
     int64_t place = share * k->share_length;
-    struct cut cut = {row_from_place(a, place), 0};
+    struct cut cut = {row_from_place(a, place, low, high), 0};
     cut.slot = row_begin(a, cut.row);
     if (cut.row > 0 && cut.slot - row_begin(a, cut.row - 1) > k->share_length)
         cut.slot = least_of(cut.slot, place - (cut.row - 1));
     return cut;
+}
+
+GB_INLINE struct cut cut_before(const struct view *a, const struct pull_arguments *k, int64_t share)
+{
+    return cut_among(a, k, share, 0, a->row_count);
+}
+
+/* A share's end, from its beginning. The search stays among starts that are about to be read. */
+GB_INLINE struct cut cut_after(const struct view *a, const struct pull_arguments *k, int64_t share,
+                               struct cut from)
+{
+    int64_t place = (share + 1) * k->share_length;
+    int64_t high = from.row;
+    for (int64_t step = 8; high < a->row_count && row_begin(a, high) + high < place; step *= 2)
+        high = least_of(a->row_count, high + step);
+    return cut_among(a, k, share + 1, from.row, high);
 }
 
 #define GB_SCALED GB_CONSTANT(3)

@@ -75,9 +75,10 @@ GB_INLINE void pull_wanted_rows(const struct operands *on, const struct pull_arg
 /* Over the shares. */
 GB_KERNEL(pull_rows, struct pull_arguments)
 {
+    struct cut to = cut_before(&on->a, k, slice.first);
     GB_EACH(share) {
-        struct cut from = cut_before(&on->a, k, share);
-        struct cut to = cut_before(&on->a, k, share + 1);
+        struct cut from = to;
+        to = cut_after(&on->a, k, share, from);
         if (k->carries) {
             struct span carried = {from.slot, least_of(to.slot, row_begin(&on->a, from.row))};
             k->carry_rows[share] = from.row - 1;

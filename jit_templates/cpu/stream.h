@@ -5,7 +5,10 @@
 
 #include "common/shares.h"
 
-enum { STREAM_RUN = 8, STREAM_AHEAD = 512 }; /* entries */
+enum { STREAM_RUN = 8, STREAM_AHEAD = 512, GATHER_AHEAD = 64 }; /* entries */
+enum {
+    FAR_BYTES = 5 << 19
+}; /* on kron:19, looking ahead in B gained 13% at 4 MB and lost 5% at 2 */
 
 /* One core's own prefetching falls behind two streams while it also waits for B. */
 GB_INLINE void prefetch_stream(const struct view *a, int64_t p)
@@ -15,6 +18,14 @@ GB_INLINE void prefetch_stream(const struct view *a, int64_t p)
         GB_PREFETCH((const char *)a->values + (p + STREAM_AHEAD) * a->value_size);
 }
 
+/* Whether a row of a run or more reads B over more than a core's own caches hold. */
+GB_INLINE bool reads_far_apart(const struct operands *on, struct span span)
+{
+    int64_t reach = sparse_column(&on->a, span.end - 1) - sparse_column(&on->a, span.begin);
+    return !(on->b.layout & LAYOUT_ISO) && reach * on->b.value_size > FAR_BYTES &&
+           span.end + GATHER_AHEAD <= on->a.slots;
+}
+
 /* The plainest case: every entry of a sparse A counts. The terms keep their order. */
 GB_INLINE bool stream_span(const struct operands *on, void *result, int64_t i, struct span span)
 {
@@ -22,9 +33,15 @@ GB_INLINE bool stream_span(const struct operands *on, void *result, int64_t i, s
     GB_DECLARE_SUM(sum);
     GB_DECLARE(z, product);
     int64_t p = span.begin;
+    bool far = p + STREAM_RUN <= span.end && reads_far_apart(on, span);
     prefetch_stream(a, p);
     for (; p + STREAM_RUN <= span.end; p += STREAM_RUN) {
         prefetch_stream(a, p + STREAM_RUN);
+        if (far) {
+            GB_UNROLL
+            for (int n = GATHER_AHEAD; n < GATHER_AHEAD + STREAM_RUN; n++)
+                GB_PREFETCH((char *)on->b.values + sparse_column(a, p + n) * on->b.value_size);
+        }
         GB_UNROLL
         for (int n = 0; n < STREAM_RUN; n++) {
             GB_PRODUCT(product, p + n, sparse_column(a, p + n), i, sparse_column(a, p + n), 0);

@@ -97,8 +97,10 @@ enum {
     PULL_HOT_PERCENT = 25,            /* of the entries, for a plan to be kept */
     DEVICE_DENSE_SHARE = 256,         /* kron:20 by 32 columns: 128 and 512 were 6% slower */
     DEVICE_DENSE_BATCH = 4,           /* there, 2 was 15% slower and 8 no faster */
-    HOST_DENSE_RUN_BYTES = 256,       /* of sums that a CPU keeps in vector registers */
-    HOST_DENSE_EXACT_WORK = 1 << 24,  /* a few dozen such products repay a compile of their own */
+    HOST_PULL_SHARES = 8,       /* in a task; the search for its first row costs a tenth of one */
+    HOST_PULL_TASKS = 256,      /* wanted before a task takes a second share */
+    HOST_DENSE_RUN_BYTES = 256, /* of sums that a CPU keeps in vector registers */
+    HOST_DENSE_EXACT_WORK = 1 << 24, /* a few dozen such products repay a compile of their own */
 };
 
 /* The general product. A spread is the columns that a row spans for each of its products. */

@@ -81,7 +81,7 @@ static bool is_aligned(struct job *job, struct buffer *buffer)
 static void pull_on_host(const struct product *product, struct kernel kernel)
 {
     struct pull_arguments k = share_rows(product, kernel.a, HOST_SLICE, 1);
-    kernel.slice_length = 1;
+    kernel.slice_length = smaller(HOST_PULL_SHARES, 1 + k.shares / HOST_PULL_TASKS);
     LAUNCH(product->job, pull_rows, &kernel, k.shares, k);
     kernel.slice_length = 0;
     LAUNCH(product->job, fold_pulled_carries, &kernel, k.carries ? k.shares : 0, k);
