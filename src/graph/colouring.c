@@ -65,7 +65,6 @@ done:
 static GrB_Info list_classes(struct stack *classes, const struct colouring *c, const char *caller)
 {
     GrB_Info info;
-    GrB_Vector members = NULL;
     for (int colour = 0; colour < PALETTE; colour++) {
         GrB_Index count;
         STEP(GrB_Vector_select_UINT64(c->bits, NULL, NULL, GrB_VALUEEQ_UINT64, c->chosen,
@@ -73,12 +72,9 @@ static GrB_Info list_classes(struct stack *classes, const struct colouring *c, c
         STEP(GrB_Vector_nvals(&count, c->bits));
         if (count == 0)
             break;
-        STEP(new_index_list(&members, c->bits));
-        STEP(stack_push(classes, (GrB_Matrix)members, caller));
-        GrB_Vector_free(&members);
+        STEP(stack_push(classes, (GrB_Matrix)c->bits, caller));
     }
 done:
-    GrB_Vector_free(&members);
     return info;
 }
 

@@ -41,46 +41,67 @@ done:
     return info;
 }
 
-/* Relabels the listed vertices, and adds the number that changed. Labels are below `width`. */
-static GrB_Info hold_vote(GrB_Vector labels, int64_t *changes, const struct graph *graph,
-                          GrB_Vector members, GrB_Index width)
+struct election {
+    const struct graph *graph;
+    GrB_Vector labels;
+    GrB_Index width;     /* which they are all below */
+    GrB_Vector restless; /* true where a neighbour has changed since the vertex last voted */
+};
+
+/* Relabels the `count` vertices that have an entry in `voters`. */
+static GrB_Info hold_vote(const struct election *e, GrB_Vector voters, GrB_Index count)
 {
     GrB_Info info;
-    GrB_Index count;
+    GrB_Index n = e->graph->n;
     struct ballot b = {0};
+    GrB_Vector list = NULL;
     GrB_Vector held = NULL;
     GrB_Vector won = NULL;
-    STEP(GrB_Vector_size(&count, members));
-    STEP(GrB_Matrix_new(&b.edges, GrB_BOOL, count, graph->n));
-    STEP(GxB_Matrix_extract_Vector(b.edges, NULL, NULL, graph->A, members, NULL, NULL));
+    STEP(new_index_list(&list, voters));
+    STEP(GrB_Matrix_new(&b.edges, GrB_BOOL, count, n));
+    STEP(GxB_Matrix_extract_Vector(b.edges, NULL, NULL, e->graph->A, list, NULL, NULL));
     STEP(GrB_Vector_new(&held, GrB_INT64, count));
-    STEP(GxB_Vector_extract_Vector(held, NULL, NULL, labels, members, NULL));
-    STEP(count_votes(&b, labels, held, width));
+    STEP(GxB_Vector_extract_Vector(held, NULL, NULL, e->labels, list, NULL));
+    STEP(count_votes(&b, e->labels, held, e->width));
     STEP(GrB_Vector_new(&won, GrB_INT64, count));
     STEP(weft_matrix_argmax(won, NULL, NULL, b.votes, NULL));
-    STEP(GxB_Vector_assign_Vector(labels, NULL, NULL, won, members, NULL));
-    STEP(GrB_Vector_assign(held, NULL, GxB_ISNE_INT64, won, GrB_ALL, count, NULL));
-    STEP(GrB_Vector_reduce_INT64(changes, GrB_PLUS_INT64, GrB_PLUS_MONOID_INT64, held, NULL));
+    STEP(GxB_Vector_assign_Vector(e->labels, NULL, NULL, won, list, NULL));
+
+    STEP(GrB_Vector_assign_BOOL(e->restless, voters, NULL, false, GrB_ALL, n, GrB_DESC_S));
+    STEP(GrB_Vector_assign(won, NULL, GrB_MINUS_INT64, held, GrB_ALL, count, NULL));
+    STEP(GrB_Vector_select_INT64(won, NULL, NULL, GrB_VALUENE_INT64, won, 0, NULL));
+    STEP(GrB_vxm(e->restless, NULL, GrB_LOR, GxB_ANY_PAIR_BOOL, won, b.edges, NULL));
 done:
     FREE_MATRICES(&b.edges, &b.votes, &b.own);
-    FREE_VECTORS(&b.voters, &b.neighbours, &b.heard, &b.twos, &b.ramp, &held, &won);
+    FREE_VECTORS(&b.voters, &b.neighbours, &b.heard, &b.twos, &b.ramp, &list, &held, &won);
     return info;
 }
 
 static GrB_Info vote_until_settled(GrB_Vector labels, const struct graph *graph, GrB_Index width)
 {
     GrB_Info info;
+    struct election election = {graph, labels, width, NULL};
     struct stack colours = {0};
+    GrB_Vector voters = NULL;
     STEP(colour_greedily(&colours, graph));
-    for (int64_t changes = 1, sweep = 1; changes > 0; sweep++) {
-        changes = 0;
+    STEP(new_filled(&election.restless, GrB_BOOL, graph->n, true));
+    STEP(GrB_Vector_new(&voters, GrB_UINT64, graph->n));
+    for (GrB_Index turnout = 1, sweep = 1; turnout > 0; sweep++) {
+        turnout = 0;
         for (size_t k = 0; k < colours.count; k++) {
-            weft_report_progress("spreading labels, sweep", (uint64_t)sweep, 0);
-            STEP(hold_vote(labels, &changes, graph, (GrB_Vector)colours.items[k], width));
+            GrB_Index count;
+            weft_report_progress("spreading labels, sweep", sweep, 0);
+            STEP(GrB_Vector_assign(voters, election.restless, NULL, (GrB_Vector)colours.items[k],
+                                   GrB_ALL, graph->n, GrB_DESC_R));
+            STEP(GrB_Vector_nvals(&count, voters));
+            if (count > 0)
+                STEP(hold_vote(&election, voters, count));
+            turnout += count;
         }
     }
 done:
     stack_free(&colours);
+    FREE_VECTORS(&election.restless, &voters);
     return info;
 }
 

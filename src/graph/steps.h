@@ -103,7 +103,8 @@ struct stack {
 GrB_Info stack_push(struct stack *stack, GrB_Matrix A, const char *caller);
 void stack_free(struct stack *stack);
 
-/* colouring.c: for each colour of an undirected, simple graph, a vector that lists its vertices. */
+/* colouring.c: for each colour of an undirected, simple graph, a vector with its vertices as
+ * entries. */
 
 GrB_Info colour_greedily(struct stack *classes, const struct graph *graph);
 
