@@ -195,12 +195,12 @@ static bool find_components(struct graphblas *g, struct graph_trial *t)
                               graphblas_allocate(bytes),
                               graphblas_allocate(1),
                               {bytes, bytes, 1}};
-    bool found = (p.starts && p.parents && p.value) || fail("no memory for the parents");
-    for (GrB_Index k = 0; found && k <= t->n; k++) {
+    bool allocated = p.starts && p.parents && p.value;
+    for (GrB_Index k = 0; allocated && k <= t->n; k++) {
         p.starts[k] = p.parents[k] = k;
         *(bool *)p.value = true;
     }
-    found = found && hook_until_settled(g, t, &p);
+    bool found = allocated ? hook_until_settled(g, t, &p) : fail("no memory for the parents");
     graphblas_free(p.starts);
     graphblas_free(p.parents);
     graphblas_free(p.value);

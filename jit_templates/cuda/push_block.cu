@@ -141,8 +141,11 @@ GB_INLINE int rank_columns(int *places, struct workspace *space, int count, int 
     }
 }
 
+/* With the block alone on its processor, the compiler need not spill to make room for another. */
+#define LONE_BLOCK THREADS, 1
+
 /* C's second row start becomes its number of entries, or -1. */
-GB_BLOCK_KERNEL(push_block, struct block_push_arguments, THREADS)
+GB_BLOCK_KERNEL(push_block, struct block_push_arguments, LONE_BLOCK)
 {
     GB_DYNAMIC_SHARED(memory);
     struct workspace *space = (struct workspace *)memory;

@@ -119,7 +119,7 @@ static void check_paths_from(int source, double delta)
 static void check_paths(void)
 {
     for (int source = 0; source < g.n; source += 29)
-        check_paths_from(source, source / 29 * 1.5);
+        check_paths_from(source, source / 20.0);
     for (int i = 0; i < g.n; i++)
         for (int j = 0; j < g.n; j++)
             g.weight[i][j] += i * 7 % 23 - j * 7 % 23 - (seed % 3 && i == g.n / 2 ? 9 : 0);
