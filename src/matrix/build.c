@@ -32,6 +32,7 @@ static struct matrix sort_tuples(struct job *job, const struct matrix *shape,
     int64_t count = values.slots;
     size_t size = values.type && !values.iso ? values.type->size : 0;
     bool carried = k->packed && (size == 0 || size == 4 || size == 8);
+    size_t scope = job_enter(job);
     struct sortable items = {job_new(job, count, sizeof(uint64_t)),
                              carried ? NULL : job_new(job, count, sizeof(int64_t)), count,
                              sizeof(uint64_t), carried ? size : sizeof(int64_t)};
@@ -62,6 +63,8 @@ static struct matrix sort_tuples(struct job *job, const struct matrix *shape,
         if (carried && size)
             values.values = items.payloads;
     }
+    /* The sort may have ended in other buffers than it began in. */
+    job_leave(job, scope, (struct buffer *[]){items.keys, items.payloads}, 2);
     k->keys = job_write(job, items.keys);
     k->origins = carried ? NULL : job_write(job, items.payloads);
     return values;
