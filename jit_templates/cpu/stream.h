@@ -21,9 +21,10 @@ GB_INLINE void prefetch_stream(const struct view *a, int64_t p)
 /* Whether a row of a run or more reads B over more than a core's own caches hold. */
 GB_INLINE bool reads_far_apart(const struct operands *on, struct span span)
 {
+    if (on->b.layout & LAYOUT_ISO || on->a.width * on->b.value_size <= FAR_BYTES)
+        return false;
     int64_t reach = sparse_column(&on->a, span.end - 1) - sparse_column(&on->a, span.begin);
-    return !(on->b.layout & LAYOUT_ISO) && reach * on->b.value_size > FAR_BYTES &&
-           span.end + GATHER_AHEAD <= on->a.slots;
+    return reach * on->b.value_size > FAR_BYTES && span.end + GATHER_AHEAD <= on->a.slots;
 }
 
 /* The plainest case: every entry of a sparse A counts. The terms keep their order. */

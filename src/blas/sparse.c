@@ -157,7 +157,10 @@ GrB_Info sparse_write_arrays(struct sparse *a)
 
 static bool has_room_for(const struct sparse *a, const struct sparse *b)
 {
-    bool fits = a->scheme.wide == b->scheme.wide;
+    struct scheme x = a->scheme;
+    struct scheme y = b->scheme;
+    bool fits = a->field.type == b->field.type && x.storage == y.storage && x.base == y.base &&
+                x.wide == y.wide && x.block == y.block && x.blocks_by_column == y.blocks_by_column;
     for (size_t k = 0; k < LENGTH(a->owned); k++)
         fits = fits && a->owned[k] && a->owned[k]->bytes == b->owned[k]->bytes;
     return fits && a->height == b->height && a->width == b->width;
