@@ -8,11 +8,12 @@
 #include <mkl_spblas.h>
 #include <weft.h>
 
-#define ROUTINES(X)                                                                             \
-    X(s_create_csr)                                                                             \
-    X(d_create_csr)                                                                             \
-    X(s_export_csr) X(d_export_csr) X(s_mv) X(d_mv) X(s_mm) X(d_mm) X(s_trsv) X(d_trsv) X(spmm) \
-        X(order) X(set_mv_hint) X(set_mm_hint) X(set_sv_hint) X(optimize) X(destroy)
+/* clang-format off */
+#define ROUTINES(X) \
+    X(s_create_csr) X(d_create_csr) X(s_export_csr) X(d_export_csr) X(s_mv) X(d_mv) X(s_mm) \
+    X(d_mm) X(s_trsv) X(d_trsv) X(spmm) X(order) X(set_mv_hint) X(set_mm_hint) X(set_sv_hint) \
+    X(optimize) X(destroy)
+/* clang-format on */
 
 /* MKL's, or Weft's of the same names. */
 struct library {

@@ -6,10 +6,13 @@
 #include <dlfcn.h>
 #include <stdlib.h>
 
-#define FUNCTIONS(X)                                                                            \
-    X(Create)                                                                                   \
-    X(Destroy) X(CreateCsr) X(DestroySpMat) X(SpMatSetAttribute) X(CreateDnVec) X(DestroyDnVec) \
-        X(SpSV_createDescr) X(SpSV_destroyDescr) X(SpSV_bufferSize) X(SpSV_analysis) X(SpSV_solve)
+/* clang-format off */
+#define FUNCTIONS(X) \
+    X(Create) X(Destroy) X(CreateCsr) X(DestroySpMat) X(SpMatSetAttribute) X(CreateDnVec) \
+    X(DestroyDnVec) X(SpSV_createDescr) X(SpSV_destroyDescr) X(SpSV_bufferSize) \
+    X(SpSV_analysis) X(SpSV_solve)
+/* clang-format on */
+
 #define MEMBER(name) __typeof__(cusparse##name) *name; /* NOLINT(bugprone-macro-parentheses) */
 #define FIND(name) &&find_symbol(library, "cusparse" #name, (void *)&api.name)
 #define CALL(name, ...) did("cusparse" #name, (int)api.name(__VA_ARGS__))
