@@ -59,8 +59,9 @@ bool long_tests(void)
 
 int case_count(int generic, int cpu_jit, int stand_in, int gpu)
 {
-    const int counts[] = {generic, cpu_jit, stand_in,
-                          variable("WEFT_FEW_TESTS")[0] ? stand_in : gpu};
+    bool few = variable("WEFT_FEW_TESTS")[0];
+    const int counts[] = {few ? (generic + 9) / 10 : generic, cpu_jit, stand_in,
+                          few ? stand_in : gpu};
     return counts[test_path()] * (long_tests() ? 10 : 1);
 }
 
