@@ -10,6 +10,9 @@
 
 enum { LEAST_SAMPLES = 3, MOST_WARM_UPS = 200, MOST_ATTEMPTS = 5 };
 
+/* A graph algorithm has dozens of kernels, and each is compiled when its own work has added up. */
+enum { MOST_GRAPH_ATTEMPTS = 40 };
+
 #define WARM_UP_SECONDS 0.1
 #define SAMPLING_SECONDS 0.2
 #define BATCH_SECONDS 2e-4 /* long against the clock's own cost */
@@ -146,10 +149,15 @@ static long child_page_faults(void)
     return usage.ru_minflt;
 }
 
+static int most_attempts(const struct contest *contest)
+{
+    return is_graph_algorithm(contest->problem.workload) ? MOST_GRAPH_ATTEMPTS : MOST_ATTEMPTS;
+}
+
 /* A call that waited for a compiler is made again; Weft's is made on new inputs. */
 static bool time_first_call(const struct contest *contest, struct runner *runner, double *seconds)
 {
-    for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+    for (int attempt = 0; attempt < most_attempts(contest); attempt++) {
         if (attempt && runner->setup.reload && !begin(runner, &contest->problem))
             return false;
         long faults = child_page_faults();
@@ -170,7 +178,7 @@ static bool time_algorithm(const struct contest *contest, struct runner *runner,
     m->samples = 1;
     /* Weft compiles a small call's kernels once it keeps coming back, maybe amid the samples. */
     bool steady = is_peer && m->first > SLOW_SECONDS;
-    for (int attempt = 0; attempt < MOST_ATTEMPTS && !steady; attempt++) {
+    for (int attempt = 0; attempt < most_attempts(contest) && !steady; attempt++) {
         long faults = child_page_faults();
         if (!time_steady_state(contest, runner, m))
             return false;
