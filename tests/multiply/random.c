@@ -22,7 +22,7 @@ static void check_strategy(weft_strategy strategy)
 {
     for_each_case(draw_multiply, (int)strategy, case_count(200, 100, 60, 300),
                   case_count(2, 1, 1, 6), check_and_count);
-    if (strategy == WEFT_STRATEGY_AUTO || getenv("WEFT_TEST_SEED"))
+    if (strategy == WEFT_STRATEGY_AUTO || getenv("WEFT_TEST_SEED") || few_tests())
         return;
     /* A 24-byte sum has no atomic form, so these strategies hand it to another. */
     bool by_rows = strategy == WEFT_STRATEGY_ROW_HASH || strategy == WEFT_STRATEGY_ROW_BITMAP;

@@ -57,9 +57,14 @@ bool long_tests(void)
     return strcmp(variable("WEFT_LONG_TESTS"), "1") == 0;
 }
 
+bool few_tests(void)
+{
+    return variable("WEFT_FEW_TESTS")[0];
+}
+
 int case_count(int generic, int cpu_jit, int stand_in, int gpu)
 {
-    bool few = variable("WEFT_FEW_TESTS")[0];
+    bool few = few_tests();
     const int counts[] = {few ? (generic + 9) / 10 : generic, cpu_jit, stand_in,
                           few ? stand_in : gpu};
     return counts[test_path()] * (long_tests() ? 10 : 1);

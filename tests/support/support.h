@@ -37,6 +37,7 @@ enum test_path { PATH_GENERIC, PATH_CPU_JIT, PATH_STAND_IN, PATH_GPU };
 enum test_path test_path(void);
 bool on_device(void); /* the stand-in or a real GPU */
 bool long_tests(void);
+bool few_tests(void); /* under a slow sanitizer, with too few cases to reach everything */
 
 /* How many cases to run on this path. Long runs take ten times as many. */
 int case_count(int generic, int cpu_jit, int stand_in, int gpu);
