@@ -16,6 +16,20 @@ enum { PICKS = 128 }; /* the length of such a list */
     for (int64_t left_ = (word), p = 0; \
          left_ && ((p) = (first) + bit_length(left_ & -left_) - 1, true); left_ &= left_ - 1)
 
+/* A bit for each of 32 bytes that is not 0. */
+GB_INLINE uint32_t nonzero_bits(const uint8_t *bytes)
+{
+    const uint64_t low = 0x7f7f7f7f7f7f7f7fU;
+    uint32_t bits = 0;
+    for (int n = 0; n < 32; n += 8) {
+        uint64_t word;
+        memcpy(&word, bytes + n, sizeof word);
+        uint64_t flags = (((word & low) + low) | word) & ~low;
+        bits |= (uint32_t)(flags * 0x0002040810204081U >> 56) << n;
+    }
+    return bits;
+}
+
 /* A bit for each of the 32 slots from `first` that is before `end` and holds an entry. */
 GB_INLINE uint32_t entry_bits(const struct view *view, int64_t first, int64_t end)
 {
@@ -25,14 +39,7 @@ GB_INLINE uint32_t entry_bits(const struct view *view, int64_t first, int64_t en
             bits |= (uint32_t)holds_entry(view, first + n) << n;
         return bits;
     }
-    if (!(view->layout & LAYOUT_BITMAP))
-        return ~bits;
-    for (int n = 0; n < 32; n += 8) {
-        uint64_t flags;
-        memcpy(&flags, view->present + first + n, sizeof flags);
-        bits |= (uint32_t)(flags * 0x0102040810204080U >> 56) << n;
-    }
-    return bits;
+    return view->layout & LAYOUT_BITMAP ? nonzero_bits(view->present + first) : ~bits;
 }
 
 GB_INLINE bool mask_is_dense(const struct operands *on)
@@ -47,8 +54,12 @@ GB_INLINE uint32_t allowed_bits(const struct operands *on, int64_t first, int64_
     if (!on->masked)
         return bits;
     uint32_t truths = bits & entry_bits(&on->mask, first, end);
-    GB_EACH_SET_BIT(p, first, on->mask.value_size ? truths : 0)
-        truths ^= (uint32_t)!mask_is_true(on, p) << (p - first);
+    if (on->mask.value_size == 1 && !(on->mask.layout & LAYOUT_ISO) && end - first >= 32) {
+        truths &= nonzero_bits((const uint8_t *)on->mask.values + first);
+    } else if (on->mask.value_size) {
+        GB_EACH_SET_BIT(p, first, truths)
+            truths ^= (uint32_t)!mask_is_true(on, p) << (p - first);
+    }
     return on->complemented ? bits ^ truths : truths;
 }
 

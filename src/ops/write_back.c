@@ -2,11 +2,24 @@
 #include "base/thresholds.h"
 #include "common/update.h"
 #include "matrix/launch.h"
-#include "ops/call.h"
+#include "ops/ops.h"
+#include "ops/parts.h"
 
 static struct mask opposite(const struct mask *mask)
 {
     return (struct mask){mask->matrix, !mask->complemented};
+}
+
+/* Under a mask with few entries, those are looked up, and the rest of T is never visited. */
+static struct matrix allowed_part(struct job *job, const struct matrix *t, const struct mask *mask)
+{
+    if (!mask_is_narrower(mask, t->slots) || (t->format == FULL && t->iso))
+        return matrix_masked(job, t, mask);
+    struct region all = region_all(t);
+    struct matrix where = matrix_pattern(&mask->matrix);
+    if (mask->matrix.type)
+        where = matrix_masked(job, &where, mask);
+    return matrix_extract_at(job, t, &all, &where);
 }
 
 /* The result is the union of what stays of C with what the mask lets through of T. */
@@ -15,7 +28,7 @@ struct matrix matrix_written(struct job *job, const struct matrix *c, const stru
 {
     size_t scope = job_enter(job);
     struct matrix arriving =
-        write.mask && !write.mask_applied ? matrix_masked(job, t, write.mask) : *t;
+        write.mask && !write.mask_applied ? allowed_part(job, t, write.mask) : *t;
     if (!write.accum.op && (!write.mask || write.replace))
         return matrix_leave(job, scope, matrix_cast(job, &arriving, c->type));
     struct matrix staying = *c;
