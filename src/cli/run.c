@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -41,33 +42,80 @@ static enum status prepare_environment(void)
     return failed ? complain(BAD_INPUT, "out of memory") : DONE;
 }
 
-/* Returns only if it fails. Under --json the standard output is kept for the report. */
-static enum status become_program(void)
+static enum status cannot_run(int error)
 {
-    int output = common.json ? STDERR_FILENO : STDOUT_FILENO;
-    if (common.output)
-        output = open(common.output, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    if (output < 0 || dup2(output, STDOUT_FILENO) < 0)
-        return complain(BAD_INPUT, "cannot write %s: %s",
-                        common.output ? common.output : "the output", strerror(errno));
-    execvp(common.command_line[0], common.command_line);
-    return complain(BAD_INPUT, "cannot run %s: %s", common.command_line[0], strerror(errno));
+    return complain(BAD_INPUT, "cannot run %s: %s", common.command_line[0], strerror(error));
+}
+
+static enum status spawn(pid_t *child, int standard_output)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    int error = posix_spawn_file_actions_adddup2(&actions, standard_output, STDOUT_FILENO);
+    if (!error)
+        error = posix_spawnp(child, common.command_line[0], &actions, NULL, common.command_line,
+                             environ);
+    posix_spawn_file_actions_destroy(&actions);
+    return error ? cannot_run(error) : DONE;
+}
+
+static enum status copy_to_end(weft_output *output, int from)
+{
+    char block[1 << 16];
+    ssize_t bytes;
+    while ((bytes = read(from, block, sizeof block)) > 0)
+        REQUIRE(checked(weft_output_write(output, block, (size_t)bytes)));
+    return bytes == 0 ? DONE : cannot_run(errno);
+}
+
+static enum status wait_for(int *ending, pid_t child)
+{
+    return waitpid(child, ending, 0) < 0 ? cannot_run(errno) : DONE;
+}
+
+/* The file appears once the program has ended, unless a signal ended it. */
+static enum status run_into_file(int *ending)
+{
+    weft_output *output = NULL;
+    pid_t child = 0;
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return cannot_run(errno);
+    enum status status = checked(weft_output_open(&output, common.output));
+    if (status == DONE)
+        status = spawn(&child, ends[1]);
+    close(ends[1]);
+    if (status == DONE)
+        status = copy_to_end(output, ends[0]);
+    close(ends[0]);
+    if (status == DONE)
+        status = wait_for(ending, child);
+    if (status == DONE)
+        status = checked(weft_output_close(&output, WIFEXITED(*ending)));
+    weft_output_close(&output, false);
+    return status;
 }
 
 static enum status run_program(const char *const *operands)
 {
+    int ending = 0;
+    pid_t child = 0;
     REQUIRE(prepare_environment());
+    if (common.output) {
+        REQUIRE(run_into_file(&ending));
+    } else if (common.json) {
+        /* The standard output is kept for the report. */
+        REQUIRE(spawn(&child, STDERR_FILENO));
+        REQUIRE(wait_for(&ending, child));
+    } else {
+        execvp(common.command_line[0], common.command_line);
+        return cannot_run(errno);
+    }
+    int code = WIFEXITED(ending) ? WEXITSTATUS(ending) : SIGNALLED + WTERMSIG(ending);
     if (!common.json)
-        return become_program();
-    int outcome = 0;
-    pid_t child = fork();
-    if (child == 0)
-        _exit((int)become_program());
-    if (child < 0 || waitpid(child, &outcome, 0) < 0)
-        return complain(BAD_INPUT, "cannot run %s: %s", operands[0], strerror(errno));
+        exit(code);
     report_text("program", operands[0]);
-    report_count("exit_code", (uint64_t)(WIFEXITED(outcome) ? WEXITSTATUS(outcome)
-                                                            : SIGNALLED + WTERMSIG(outcome)));
+    report_count("exit_code", (uint64_t)code);
     return DONE;
 }
 

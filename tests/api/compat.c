@@ -106,6 +106,10 @@ Test(compat, run_gives_a_program_the_version_that_it_asks_for)
     check_shell(0, "version 10", "cat out");
     build_client_of("libgraphblas.so.7");
     check_shell(3, "is not replaced", "\"$BUILD/weft\" run ./client");
+    check_shell(0, "kept",
+                "echo kept >old; \"$BUILD/weft\" run -o old sh -c 'echo half; kill $$'; "
+                "\"$BUILD/weft\" run -o old ./absent; cat old");
+    check_shell(0, "whole", "\"$BUILD/weft\" run -o old echo whole && cat old");
     check_shell(1, "cannot run ./absent", "\"$BUILD/weft\" run ./absent");
     check_shell(2, "too few", "\"$BUILD/weft\" run");
 }
