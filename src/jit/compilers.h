@@ -11,6 +11,9 @@
 GrB_Info nvrtc_describe(struct text *description, int architecture);
 GrB_Info nvrtc_compile(struct text *cubin, const char *source, int architecture);
 
+/* Looks for NVRTC, once. */
+GrB_Info nvrtc_open(void);
+
 GrB_Info cc_describe(struct text *description);
 GrB_Info cc_compile(struct text *library, const char *source);
 

@@ -53,6 +53,11 @@ static GrB_Info compile(struct text *binary, const char *source, enum side side,
                           : cc_compile(binary, source);
 }
 
+bool jit_serves_device(void)
+{
+    return nvrtc_open() == GrB_SUCCESS;
+}
+
 GrB_Info jit_try_compile(const char *source, enum side side, int architecture, size_t *bytes)
 {
     struct text binary = {0};

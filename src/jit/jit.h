@@ -20,6 +20,9 @@ struct jit_request {
  * compiling. A kernel that failed to compile keeps failing with the same message. */
 GrB_Info jit_find(void **function, const struct jit_request *request);
 
+/* Whether there is a compiler for the GPU, without which a GPU is of no use. */
+bool jit_serves_device(void);
+
 /* Compiles without loading or caching. The architecture is the device's, as in 90 for sm_90. */
 GrB_Info jit_try_compile(const char *source, enum side side, int architecture, size_t *bytes);
 

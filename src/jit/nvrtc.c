@@ -53,7 +53,7 @@ static void find_nvrtc(void)
     error_clear();
 }
 
-static GrB_Info open_nvrtc(void)
+GrB_Info nvrtc_open(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, find_nvrtc);
@@ -66,7 +66,7 @@ GrB_Info nvrtc_describe(struct text *description, int architecture)
 {
     int major = 0;
     int minor = 0;
-    CHECK(open_nvrtc());
+    CHECK(nvrtc_open());
     nvrtc.nvrtcVersion(&major, &minor);
     text_printf(description, "nvrtc %d.%d sm_%d", major, minor, architecture);
     for (size_t k = 0; k < LENGTH(flags); k++)
@@ -85,7 +85,7 @@ static bool take_output(struct text *output, void *program, int (*measure)(void 
 
 GrB_Info nvrtc_compile(struct text *cubin, const char *source, int architecture)
 {
-    CHECK(open_nvrtc());
+    CHECK(nvrtc_open());
     const char *empty[LENGTH(standard_headers)];
     for (size_t k = 0; k < LENGTH(empty); k++)
         empty[k] = "";

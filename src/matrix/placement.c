@@ -7,6 +7,7 @@
 
 #include "base/settings.h"
 #include "base/thresholds.h"
+#include "jit/jit.h"
 #include "runtime/cpu/threads.h"
 #include "runtime/device.h"
 #include "runtime/trace.h"
@@ -72,7 +73,7 @@ static bool device_is_worth_starting(int64_t loss)
     start_regret = saturating_sum(start_regret, loss);
     if ((double)start_regret < DEVICE_START_PS)
         return false;
-    bool started = device_open() == GrB_SUCCESS;
+    bool started = jit_serves_device() && device_open() == GrB_SUCCESS;
     error_clear();
     return started;
 }
