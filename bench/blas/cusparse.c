@@ -57,6 +57,8 @@ bool cusparse_begin(struct contender *contender, const struct input *input, void
 {
     void *library = dlopen(CUSPARSE_PATH, RTLD_NOW | RTLD_LOCAL);
     if (!library)
+        library = dlopen("libcusparse.so.12", RTLD_NOW | RTLD_LOCAL);
+    if (!library)
         return fail("%s", dlerror());
     if (!(true FUNCTIONS(FIND)))
         return false;
