@@ -2,11 +2,12 @@
 
 import os
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-Table = NDArray[np.float32]
+Table: TypeAlias = NDArray[np.float32]
 
 WIDTH = 50
 CLUSTERS = 10

@@ -96,7 +96,7 @@ static struct matrix transpose_by_buckets(struct job *job, const struct matrix *
     starts[c.height] = c.slots;
 
     /* More workers than this would only wait for the one with the largest bucket. */
-    int workers = (int)smaller(k.parts, a->slots / k.largest);
+    int workers = (int)smaller(k.parts, a->slots / larger(1, k.largest));
     struct matrix aside = c;
     matrix_allocate_entries(job, &aside, workers * k.largest);
     kernel.b = &aside;
