@@ -16,6 +16,7 @@
 #endif
 
 #include "GraphBLAS/algebra.h"
+#include "GraphBLAS/arenas.h"
 #include "GraphBLAS/assign.h"
 #include "GraphBLAS/built_ins.h"
 #include "GraphBLAS/constants.h"

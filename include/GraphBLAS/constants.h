@@ -19,11 +19,11 @@
  * SuiteSparse release whose interface this is, and not Weft's own. */
 #define GxB_SUITESPARSE_GRAPHBLAS
 #define GxB_IMPLEMENTATION_MAJOR 10
-#define GxB_IMPLEMENTATION_MINOR 3
+#define GxB_IMPLEMENTATION_MINOR 5
 #define GxB_IMPLEMENTATION_SUB 1
 #define GxB_IMPLEMENTATION \
     GxB_VERSION(GxB_IMPLEMENTATION_MAJOR, GxB_IMPLEMENTATION_MINOR, GxB_IMPLEMENTATION_SUB)
-#define GxB_IMPLEMENTATION_DATE "Jan 21, 2026"
+#define GxB_IMPLEMENTATION_DATE "Sept 12, 2026"
 #define GxB_IMPLEMENTATION_NAME "Weft (SuiteSparse:GraphBLAS-compatible)"
 #define GxB_IMPLEMENTATION_ABOUT "Weft: the GraphBLAS that runs on the GPU"
 #define GxB_IMPLEMENTATION_LICENSE "Apache License, Version 2.0"

@@ -50,7 +50,8 @@ GrB_Info GxB_unload_Vector_into_Container(GrB_Vector V, GxB_Container container,
                                           GrB_Descriptor desc);
 
 /* V becomes a full vector of the n values at *X, which has X_size bytes. If `handling` is
- * GxB_IS_READONLY the array is only lent; with GrB_DEFAULT it is V's, and *X becomes NULL. */
+ * GxB_IS_READONLY the array is only lent; with GrB_DEFAULT it is V's, and *X becomes NULL. Add the
+ * number of the array's arena to either. */
 GrB_Info GxB_Vector_load(GrB_Vector V, void **X, GrB_Type type, uint64_t n, uint64_t X_size,
                          int handling, GrB_Descriptor desc);
 

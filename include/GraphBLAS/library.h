@@ -19,6 +19,15 @@ GrB_Info GxB_init(int mode, void *(*user_malloc)(size_t), void *(*user_calloc)(s
  */
 GrB_Info GrB_finalize(void);
 
+/* Whether the library is started, and the opposite. Both may be called at any time. */
+GrB_Info GxB_initialized(int *flag);
+GrB_Info GxB_finalized(int *flag);
+
+/* For a program to call around fork. They have nothing to do, for Weft watches for forks itself. */
+void GxB_atfork_prepare(void);
+void GxB_atfork_parent(void);
+void GxB_atfork_child(void);
+
 /* SuiteSparse's way of allowing a second GrB_init, which test suites rely on. */
 void GB_Global_GrB_init_called_set(bool called);
 

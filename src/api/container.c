@@ -1,6 +1,7 @@
 /* Containers, whose vectors hold the very buffers of a matrix, and vector load and unload. */
 #include "api/objects.h"
 
+#include "api/arenas.h"
 #include "base/memory.h"
 #include "matrix/arrays.h"
 
@@ -226,16 +227,19 @@ static GrB_Info load_values(const char *name, struct object *vector, void **valu
     CHECK(check_handle(vector, HANDLE_OBJECT, "V"));
     CHECK(check_pointer(values, "X"));
     CHECK(check_handle(type, HANDLE_TYPE, "the type"));
-    if (handling != GrB_DEFAULT && handling != GxB_IS_READONLY)
-        return fail(GrB_INVALID_VALUE, "the handling is %d, not GrB_DEFAULT or GxB_IS_READONLY",
+    bool lent = handling >= GxB_IS_READONLY;
+    int arena = handling - (lent ? GxB_IS_READONLY : GrB_DEFAULT);
+    if (check_arena(arena) != GrB_SUCCESS)
+        return fail(GrB_INVALID_VALUE,
+                    "the handling is %d, not GrB_DEFAULT or GxB_IS_READONLY plus an arena in use",
                     handling);
-    bool lent = handling == GxB_IS_READONLY;
     struct arrays arrays = {
         .type = type,
         .format = FULL,
         .height = length,
         .width = 1,
         .by_column = true,
+        .arena = arena,
         .parts[PART_VALUES] = {.memory = *values, .bytes = bytes, .lent = lent}};
     CHECK(object_take_arrays(name, vector, &arrays));
     if (!lent)

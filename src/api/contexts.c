@@ -2,6 +2,7 @@
  * that engages it. */
 #include "api/global.h"
 
+#include "api/arenas.h"
 #include "api/interface.h"
 #include "base/memory.h"
 #include "base/settings.h"
@@ -16,8 +17,9 @@ struct context {
     struct handle handle;
     int threads; /* 0 for OpenMP's default */
     bool avoids_gpu;
-    int gpu_id;   /* as set through version 9's field */
-    double chunk; /* only read back */
+    int gpu_id;    /* as set through version 9's field */
+    int arenas[2]; /* GxB_ARENA_DATA and GxB_ARENA_HEADER */
+    double chunk;  /* only read back */
 };
 
 static struct context world;
@@ -25,6 +27,13 @@ GxB_Context GxB_CONTEXT_WORLD = (GxB_Context)&world;
 
 /* Never followed, only compared: another thread may have freed it. */
 static _Thread_local const struct context *engaged;
+
+static _Thread_local int engaged_arenas[2];
+
+int current_arena(int field)
+{
+    return (engaged ? engaged_arenas : world.arenas)[field - GxB_ARENA_DATA];
+}
 
 static int threads_of(const struct context *context)
 {
@@ -35,6 +44,7 @@ static int threads_of(const struct context *context)
 static void engage(const struct context *context)
 {
     engaged = context == &world ? NULL : context;
+    memcpy(engaged_arenas, context->arenas, sizeof engaged_arenas);
     thread_limit_override(engaged ? threads_of(engaged) : 0);
     placement_avoid_device(engaged && engaged->avoids_gpu);
 }
@@ -45,6 +55,7 @@ void context_reset_world(void)
                              .gpu_id = ANY_GPU,
                              .chunk = DEFAULT_CHUNK};
     engage(&world);
+    arenas_reset();
 }
 
 void context_free(struct handle *context)
@@ -76,6 +87,9 @@ static struct property get(struct handle *handle, int field)
                                 gpus_present());
     case GxB_NGPUS_MAX:
         return integer_property(gpus_present());
+    case GxB_ARENA_DATA:
+    case GxB_ARENA_HEADER:
+        return integer_property(context->arenas[field - GxB_ARENA_DATA]);
     case GxB_GPU_IDS:
         return array_property(&settings.gpu_id, 1, TYPE_INT32);
     default:
@@ -120,6 +134,9 @@ static GrB_Info set_number(struct context *context, int field, struct property v
             (int)smaller(larger(number, 0), MOST_THREADS);
     } else if (field == GxB_CHUNK) {
         context->chunk = value.number < 1 ? DEFAULT_CHUNK : value.number;
+    } else if (is_arena_field(field)) {
+        CHECK(check_arena(number));
+        context->arenas[field - GxB_ARENA_DATA] = number;
     } else if (field == GxB_NGPUS) {
         allow_gpu(context, number != 0);
     } else if (field && field == interface->gpu_id_field) {
@@ -148,8 +165,11 @@ const struct properties context_properties = {HANDLE_CONTEXT, get, set};
 
 static GrB_Info make(GxB_Context *context)
 {
-    struct context made = {
-        {.kind = HANDLE_CONTEXT}, settings.threads, false, world.gpu_id, world.chunk};
+    struct context made = {.handle.kind = HANDLE_CONTEXT,
+                           .threads = settings.threads,
+                           .gpu_id = world.gpu_id,
+                           .arenas = {world.arenas[0], world.arenas[1]},
+                           .chunk = world.chunk};
     CHECK(check_pointer(context, "the address for the handle"));
     *context = memory_copy(&made, sizeof made);
     return *context ? GrB_SUCCESS : GrB_OUT_OF_MEMORY;

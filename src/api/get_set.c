@@ -66,6 +66,12 @@ static GrB_Info set_scalar(const struct properties *of, void *handle, void *scal
     return property_set(of, handle, field, number_property(FORM_REAL, number));
 }
 
+/* A type has no number that can be set, and a client expects no message with the refusal. */
+static void *keeper_of_errors(const struct properties *of, void *object)
+{
+    return of->kind == HANDLE_TYPE ? NULL : object;
+}
+
 #define DEFINE_GET_SET(prefix, Kind, of)                                                           \
     GrB_Info prefix##_##Kind##_get_Scalar(prefix##_##Kind object, GrB_Scalar value, int field)     \
     {                                                                                              \
@@ -98,7 +104,8 @@ static GrB_Info set_scalar(const struct properties *of, void *handle, void *scal
     }                                                                                              \
     GrB_Info GB_INTEGER_FORM(prefix, Kind, set)(prefix##_##Kind object, int32_t value, int field)  \
     {                                                                                              \
-        return ENTER(object, property_set(&(of), object, field, integer_property(value)));         \
+        return ENTER(keeper_of_errors(&(of), object),                                              \
+                     property_set(&(of), object, field, integer_property(value)));                 \
     }                                                                                              \
     GrB_Info prefix##_##Kind##_set_VOID(prefix##_##Kind object, void *value, int field,            \
                                         size_t size)                                               \

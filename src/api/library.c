@@ -50,6 +50,36 @@ GrB_Info GrB_finalize(void)
     return GrB_SUCCESS;
 }
 
+static GrB_Info tell(int *flag, bool answer)
+{
+    error_clear();
+    CHECK(check_pointer(flag, "the flag"));
+    *flag = answer;
+    return GrB_SUCCESS;
+}
+
+GrB_Info GxB_initialized(int *flag)
+{
+    return api_leave(__func__, NULL, tell(flag, library_is_started));
+}
+
+GrB_Info GxB_finalized(int *flag)
+{
+    return api_leave(__func__, NULL, tell(flag, !library_is_started));
+}
+
+void GxB_atfork_prepare(void)
+{
+}
+
+void GxB_atfork_parent(void)
+{
+}
+
+void GxB_atfork_child(void)
+{
+}
+
 void GB_Global_GrB_init_called_set(bool called)
 {
     library_is_started = called;

@@ -1,6 +1,7 @@
 /* GxB pack and import: the caller's arrays become an object's. */
 #include "api/parcel.h"
 
+#include "api/arenas.h"
 #include "api/delivery.h"
 #include "api/interface.h"
 #include "base/memory.h"
@@ -12,9 +13,10 @@ static GrB_Info take_arrays(const char *name, struct object *object, struct arra
     struct array given = arrays->parts[PART_VALUES];
     int64_t positions = matrix_area(&object->stored);
     size_t needed = bytes_for(positions, arrays->type->size);
-    if (!interface->has_quirks || arrays->format != BITMAP || arrays->iso || !given.memory ||
-        given.memory == arrays->parts[PART_PRESENT].memory || given.bytes >= needed ||
-        given.bytes < (size_t)positions)
+    arrays->arena = current_arena(GxB_ARENA_DATA);
+    if (!interface->has_quirks || arrays->arena || arrays->format != BITMAP || arrays->iso ||
+        !given.memory || given.memory == arrays->parts[PART_PRESENT].memory ||
+        given.bytes >= needed || given.bytes < (size_t)positions)
         return object_take_arrays(name, object, arrays);
     void *padded = memory_new_zeroed(needed);
     if (!padded)

@@ -1,4 +1,5 @@
-/* GxB_fprint: a line about the object and, for those that have entries, a line for each. */
+/* GxB_fprint: a line about the object and, for those that have entries, a line for each. Clients
+ * look for some of SuiteSparse's words and spacing in it. */
 #include "api/global.h"
 
 #include "api/kinds.h"
@@ -7,6 +8,8 @@
 #include "matrix/launch.h"
 
 #include "common/view.h"
+
+#include <ctype.h>
 
 enum { SHORT_ENTRIES = 30 };
 
@@ -86,6 +89,11 @@ static void put_value(struct printer *printer, const struct type *type, const vo
     }
 }
 
+static const char *c_name(const struct type *type)
+{
+    return type->source.name && type->source.name[0] ? type->source.name : type_name(type);
+}
+
 static void put_op(struct printer *printer, const struct op *op)
 {
     text_printf(&printer->line, "%s (%s", op_name(op), op->x ? type_name(op->x) : "any type");
@@ -107,7 +115,7 @@ static void put_monoid(struct printer *printer, const struct monoid *monoid)
 
 static void put_descriptor(struct printer *printer, const struct descriptor *descriptor)
 {
-    text_printf(&printer->line, "descriptor%s%s%s%s%s", descriptor->replace ? ", replace" : "",
+    text_printf(&printer->line, "Descriptor%s%s%s%s%s", descriptor->replace ? ", replace" : "",
                 descriptor->mask_structural ? ", structural mask" : "",
                 descriptor->mask_complemented ? ", complemented mask" : "",
                 descriptor->transpose_first ? ", first input transposed" : "",
@@ -132,7 +140,7 @@ static void list_entries_in(struct job *job, void *context)
     for (int64_t p = 0; p < listing->wanted && job_check(job, printer->status); p++) {
         int64_t column = walk_to(&view, &walk, p) + print_options.from_one;
         int64_t row = walk.i + print_options.from_one;
-        text_printf(&printer->line, "    (%" PRId64 ",%" PRId64 ")  ",
+        text_printf(&printer->line, "    (%" PRId64 ",%" PRId64 ")   ",
                     object->by_column ? column : row, object->by_column ? row : column);
         put_value(printer, a.type,
                   (const char *)view.values + (a.iso ? 0 : bytes_for(p, a.type->size)));
@@ -140,16 +148,17 @@ static void list_entries_in(struct job *job, void *context)
     }
 }
 
-static GrB_Info print_object(struct printer *printer, struct object *object)
+static GrB_Info print_object(struct printer *printer, struct object *object, const char *kind)
 {
     static const char *const formats[] = {
         [HYPERSPARSE] = "hypersparse", [SPARSE] = "sparse", [BITMAP] = "bitmap", [FULL] = "full"};
     int64_t entries;
     CHECK(object_count(object, &entries));
-    text_printf(&printer->line, "%" PRId64 " x %" PRId64 " %s, %s by %s%s, %" PRId64 " %s",
-                object_height(object), object_width(object), type_name(object->stored.type),
-                formats[object->stored.format], object->by_column ? "column" : "row",
-                object->stored.iso ? ", iso" : "", entries, entries == 1 ? "entry" : "entries");
+    text_printf(
+        &printer->line, "%" PRId64 "x%" PRId64 " GraphBLAS %s %c%s, %s by %s%s, %" PRId64 " %s",
+        object_height(object), object_width(object), c_name(object->stored.type), tolower(kind[0]),
+        kind + 1, formats[object->stored.format], object->by_column ? "column" : "row",
+        object->stored.iso ? ", iso" : "", entries, entries == 1 ? "entry" : "entries");
     end_line(printer);
     bool all = printer->level == GxB_COMPLETE || printer->level >= GxB_COMPLETE_VERBOSE;
     struct listing listing = {printer, object, all ? entries : smaller(entries, SHORT_ENTRIES)};
@@ -167,14 +176,15 @@ static void put_handle(struct printer *printer, struct handle *handle)
 {
     switch (handle->kind) {
     case HANDLE_TYPE:
-        text_printf(&printer->line, "%s, %zu bytes", type_name((struct type *)handle),
-                    ((struct type *)handle)->size);
+        text_printf(&printer->line, "%s, %s of %zu bytes", type_name((struct type *)handle),
+                    c_name((struct type *)handle), ((struct type *)handle)->size);
         break;
     case HANDLE_MONOID:
+        text_printf(&printer->line, "Monoid of ");
         put_monoid(printer, (struct monoid *)handle);
         break;
     case HANDLE_SEMIRING:
-        text_printf(&printer->line, "adds by ");
+        text_printf(&printer->line, "Semiring that adds by ");
         put_monoid(printer, ((struct semiring *)handle)->add);
         text_printf(&printer->line, "; multiplies by ");
         put_op(printer, ((struct semiring *)handle)->multiply);
@@ -183,7 +193,7 @@ static void put_handle(struct printer *printer, struct handle *handle)
         put_descriptor(printer, (struct descriptor *)handle);
         break;
     case HANDLE_CONTEXT:
-        text_printf(&printer->line, "context, at most %g threads",
+        text_printf(&printer->line, "Context, at most %g threads",
                     context_properties.get(handle, GxB_NTHREADS).number);
         break;
     case HANDLE_SELECT_OP:
@@ -194,7 +204,8 @@ static void put_handle(struct printer *printer, struct handle *handle)
     }
 }
 
-static GrB_Info print(void *handle, enum handle_kind kind, const char *name, int level, FILE *file)
+static GrB_Info print(void *handle, enum handle_kind kind, const char *kind_name, const char *name,
+                      int level, FILE *file)
 {
     CHECK(check_handle(handle, kind, "the object"));
     if (level <= GxB_SILENT)
@@ -205,7 +216,7 @@ static GrB_Info print(void *handle, enum handle_kind kind, const char *name, int
     if (name)
         text_printf(&printer.line, "%s: ", name);
     if (kind == HANDLE_OBJECT) {
-        info = print_object(&printer, handle);
+        info = print_object(&printer, handle, kind_name);
     } else {
         put_handle(&printer, handle);
         end_line(&printer);
@@ -218,7 +229,7 @@ static GrB_Info print(void *handle, enum handle_kind kind, const char *name, int
 #define DEFINE_PRINT(prefix, Kind)                                                                \
     GrB_Info GxB_##Kind##_fprint(prefix##_##Kind object, const char *name, int level, FILE *file) \
     {                                                                                             \
-        return ENTER(NULL, print(object, KIND_##Kind, name, level, file));                        \
+        return ENTER(NULL, print(object, KIND_##Kind, #Kind, name, level, file));                 \
     }
 
 GB_FOR_EACH_HANDLE(DEFINE_PRINT)

@@ -1,7 +1,9 @@
 /* The entry points that write blobs, read them, and ask about them. */
 #include "api/property.h"
 
+#include "api/arenas.h"
 #include "api/delivery.h"
+#include "base/memory.h"
 #include "matrix/blob.h"
 
 static GrB_Info check_writing(const GrB_Index *size, void *object, enum rank rank)
@@ -24,15 +26,22 @@ static GrB_Info write_into(const char *name, void *blob, GrB_Index *size, void *
 }
 
 static GrB_Info write_new(const char *name, void **blob, GrB_Index *size, void *object,
-                          enum rank rank, GrB_Descriptor descriptor)
+                          enum rank rank, int arena, GrB_Descriptor descriptor)
 {
     const struct descriptor *flags;
     CHECK(check_pointer(blob, "the address for the blob"));
     CHECK(check_writing(size, object, rank));
     CHECK(check_descriptor(&flags, descriptor));
+    CHECK(check_arena(arena));
     *blob = NULL;
     *size = 0;
-    return blob_write(name, blob, size, object, flags->compression);
+    CHECK(blob_write(name, blob, size, object, flags->compression));
+    if (arena == 0)
+        return GrB_SUCCESS;
+    void *written = *blob;
+    *blob = arena_copy(arena, written, *size);
+    memory_free(written);
+    return *blob ? GrB_SUCCESS : GrB_OUT_OF_MEMORY;
 }
 
 static GrB_Info open_for(const void *answer, struct blob *blob, const void *bytes, size_t size)
@@ -89,12 +98,26 @@ GrB_Info GrB_Matrix_serialize(void *blob, GrB_Index *size, GrB_Matrix A)
 
 GrB_Info GxB_Matrix_serialize(void **blob, GrB_Index *size, GrB_Matrix A, GrB_Descriptor desc)
 {
-    return ENTER(NULL, write_new(__func__, blob, size, A, RANK_MATRIX, desc));
+    return ENTER(
+        NULL, write_new(__func__, blob, size, A, RANK_MATRIX, current_arena(GxB_ARENA_DATA), desc));
 }
 
 GrB_Info GxB_Vector_serialize(void **blob, GrB_Index *size, GrB_Vector u, GrB_Descriptor desc)
 {
-    return ENTER(NULL, write_new(__func__, blob, size, u, RANK_VECTOR, desc));
+    return ENTER(
+        NULL, write_new(__func__, blob, size, u, RANK_VECTOR, current_arena(GxB_ARENA_DATA), desc));
+}
+
+GrB_Info GxB_Matrix_serialize_arena(void **blob, GrB_Index *size, GrB_Matrix A, int arena,
+                                    GrB_Descriptor desc)
+{
+    return ENTER(NULL, write_new(__func__, blob, size, A, RANK_MATRIX, arena, desc));
+}
+
+GrB_Info GxB_Vector_serialize_arena(void **blob, GrB_Index *size, GrB_Vector u, int arena,
+                                    GrB_Descriptor desc)
+{
+    return ENTER(NULL, write_new(__func__, blob, size, u, RANK_VECTOR, arena, desc));
 }
 
 GrB_Info GrB_Matrix_deserialize(GrB_Matrix *C, GrB_Type type, const void *blob, GrB_Index size)

@@ -1,6 +1,7 @@
 /* GxB unpack and export: an object's arrays become the caller's. */
 #include "api/parcel.h"
 
+#include "api/arenas.h"
 #include "base/memory.h"
 
 static GrB_Info check_destinations(const struct parcel *parcel)
@@ -29,6 +30,7 @@ static GrB_Info unpack(const char *name, void *object, struct parcel parcel,
     struct arrangement wanted = {.name = name,
                                  .format = parcel.format,
                                  .by_column = parcel.orientation == BY_COLUMN,
+                                 .arena = current_arena(GxB_ARENA_DATA),
                                  .allows_iso = parcel.iso != NULL,
                                  .allows_jumbled = parcel.jumbled != NULL};
     struct arrays arrays;
@@ -38,7 +40,7 @@ static GrB_Info unpack(const char *name, void *object, struct parcel parcel,
             *(void **)parcel.arrays[part] = arrays.parts[part].memory;
             *parcel.bytes[part] = arrays.parts[part].bytes;
         } else {
-            memory_free(arrays.parts[part].memory);
+            arena_free(wanted.arena, arrays.parts[part].memory);
         }
     }
     if (parcel.count)

@@ -66,3 +66,21 @@ void memory_free(void *block)
     if (block)
         allocator.release(block);
 }
+
+struct allocator *arena_allocator(int arena)
+{
+    static struct allocator others[ARENAS];
+    return arena ? &others[arena] : &allocator;
+}
+
+void *arena_copy(int arena, const void *block, size_t bytes)
+{
+    void *copy = checked(arena_allocator(arena)->allocate(bytes ? bytes : 1), bytes);
+    return copy && bytes ? memcpy(copy, block, bytes) : copy;
+}
+
+void arena_free(int arena, void *block)
+{
+    if (block)
+        arena_allocator(arena)->release(block);
+}

@@ -13,6 +13,14 @@ struct allocator {
 
 extern struct allocator allocator;
 
+/* Other allocators, which only memory that changes hands is in. Arena 0 is the one above. */
+enum { ARENAS = 8 };
+
+/* Its functions are NULL until it is given some. */
+struct allocator *arena_allocator(int arena);
+void *arena_copy(int arena, const void *block, size_t bytes);
+void arena_free(int arena, void *block);
+
 void *memory_new(size_t bytes);
 void *memory_new_zeroed(size_t bytes);
 void *memory_copy(const void *block, size_t bytes);

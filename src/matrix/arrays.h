@@ -28,6 +28,7 @@ struct arrays {
     bool iso;
     bool jumbled;
     bool starts_implied; /* a sparse vector, whose starts are 0 and `entries` */
+    int arena;           /* of host memory that changes owner */
     bool distrusted;     /* every index is to be checked */
     struct array parts[PARTS];
 };
@@ -83,6 +84,7 @@ struct arrangement {
     enum side side;   /* where the caller's memory is */
     enum format format;
     bool by_column;
+    int arena; /* for host arrays that become the caller's */
     bool allows_iso;
     bool allows_jumbled;
     bool allows_lent; /* an array that was lent to the object comes back itself, not as a copy */

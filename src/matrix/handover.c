@@ -2,6 +2,8 @@
  * only borrowed; ownership changes in a last step that cannot. */
 #include "matrix/arrays.h"
 
+#include "base/memory.h"
+
 void *job_read_at_home(struct job *job, struct buffer *buffer)
 {
     if (!buffer || !job_ok(job) ||
@@ -42,10 +44,16 @@ static void take_in(struct job *job, void *context)
     const struct handover *handover = context;
     struct arrays *arrays = handover->arrays;
     struct matrix a = matrix_of_arrays(job, arrays);
-    object_become(job, handover->object, &a, arrays);
-    for (enum part part = 0; part < PARTS && job_ok(job); part++)
+    for (enum part part = 0; part < PARTS && arrays->arena; part++)
         if (changes_owner(&arrays->parts[part]))
+            a.buffers[part] = job_unshared(job, a.buffers[part]);
+    object_become(job, handover->object, &a, arrays);
+    for (enum part part = 0; part < PARTS && job_ok(job); part++) {
+        if (changes_owner(&arrays->parts[part]) && arrays->arena)
+            arena_free(arrays->arena, arrays->parts[part].memory);
+        else if (changes_owner(&arrays->parts[part]))
             a.buffers[part]->lent[arrays->side] = false;
+    }
 }
 
 GrB_Info object_take_arrays(const char *name, struct object *object, struct arrays *arrays)
@@ -111,6 +119,22 @@ GrB_Info run_arranged(struct object *object, const struct arrangement *wanted, a
                       &arranging);
 }
 
+/* Replaces each array's memory by a copy. If one fails, none is left. */
+static void copy_to_arena(struct job *job, struct arrays *arrays, int arena)
+{
+    void *copies[PARTS] = {0};
+    for (enum part part = 0; part < PARTS && job_ok(job); part++) {
+        struct array *array = &arrays->parts[part];
+        if (!array->buffer || array->lent)
+            continue;
+        array->memory = copies[part] = arena_copy(arena, array->memory, array->bytes);
+        array->buffer = NULL;
+        job_check(job, array->memory ? GrB_SUCCESS : GrB_OUT_OF_MEMORY);
+    }
+    for (enum part part = 0; part < PARTS && !job_ok(job); part++)
+        arena_free(arena, copies[part]);
+}
+
 static void give_out(struct job *job, struct matrix a, void *context)
 {
     const struct handover *handover = context;
@@ -126,6 +150,8 @@ static void give_out(struct job *job, struct matrix a, void *context)
         array->memory = job_read_at_home(job, array->buffer);
     }
     struct matrix empty = matrix_empty(job, a);
+    if (handover->wanted->arena)
+        copy_to_arena(job, &arrays, handover->wanted->arena);
     if (!job_ok(job))
         return;
     for (struct array *array = arrays.parts; array < arrays.parts + PARTS; array++) {

@@ -31,14 +31,15 @@ Test(print, entries_at_each_level)
     OK(GrB_Matrix_setElement(A, 0.1, 0, 2));
     OK(GrB_Matrix_setElement(A, -4.0, 1, 0));
     EXPECT_PRINTED(A, GxB_SILENT, "");
-    EXPECT_PRINTED(A, GxB_SUMMARY, "A: 2 x 3 GrB_FP64, bitmap by column, 2 entries\n");
-    EXPECT_PRINTED(
-        A, GxB_SHORT,
-        "A: 2 x 3 GrB_FP64, bitmap by column, 2 entries\n    (1,0)  -4\n    (0,2)  0.1\n");
+    EXPECT_PRINTED(A, GxB_SUMMARY, "A: 2x3 GraphBLAS double matrix, bitmap by column, 2 entries\n");
+    EXPECT_PRINTED(A, GxB_SHORT,
+                   "A: 2x3 GraphBLAS double matrix, bitmap by column, 2 entries\n    (1,0)   -4\n  "
+                   "  (0,2)   0.1\n");
     OK(GrB_set(GrB_GLOBAL, true, GxB_PRINT_1BASED));
-    EXPECT_PRINTED(A, GxB_COMPLETE_VERBOSE,
-                   "A: 2 x 3 GrB_FP64, bitmap by column, 2 entries\n    (2,1)  -4\n    (1,3)  "
-                   "0.10000000000000001\n");
+    EXPECT_PRINTED(
+        A, GxB_COMPLETE_VERBOSE,
+        "A: 2x3 GraphBLAS double matrix, bitmap by column, 2 entries\n    (2,1)   -4\n    (1,3)   "
+        "0.10000000000000001\n");
     FAILS(GrB_NULL_POINTER, GxB_Matrix_fprint(NULL, "A", GxB_SILENT, NULL));
     GrB_free(&A);
 }
@@ -51,7 +52,7 @@ Test(print, a_short_print_of_a_vast_matrix_is_short)
                                 GxB_INDEX_MAX, NULL));
     OK(GxB_set(GxB_PRINTF, capture));
     OK(GxB_print(A, GxB_SHORT));
-    cr_expect_not_null(strstr(printed, "(0,29)  18446744073709551615\n    ...\n"), "%s", printed);
+    cr_expect_not_null(strstr(printed, "(0,29)   18446744073709551615\n    ...\n"), "%s", printed);
     GrB_free(&A);
 }
 
@@ -68,11 +69,13 @@ Test(print, a_users_values_as_bytes_or_in_their_own_words)
     OK(GxB_Type_new(&type, 2, "pair", NULL));
     OK(GrB_Scalar_new(&s, type));
     OK(GrB_Scalar_setElement_UDT(s, (char[]){1, 17}));
-    EXPECT_PRINTED(s, GxB_COMPLETE,
-                   "s: 1 x 1 pair, full by column, iso, 1 entry\n    (0,0)  0111\n");
+    EXPECT_PRINTED(
+        s, GxB_COMPLETE,
+        "s: 1x1 GraphBLAS pair scalar, full by column, iso, 1 entry\n    (0,0)   0111\n");
     OK(GrB_set(type, (void *)word_pair, GxB_PRINT_FUNCTION, sizeof &word_pair));
-    EXPECT_PRINTED(s, GxB_COMPLETE,
-                   "s: 1 x 1 pair, full by column, iso, 1 entry\n    (0,0)  <1 17>\n");
+    EXPECT_PRINTED(
+        s, GxB_COMPLETE,
+        "s: 1x1 GraphBLAS pair scalar, full by column, iso, 1 entry\n    (0,0)   <1 17>\n");
     GrB_free(&s);
     GrB_free(&type);
 }
@@ -84,11 +87,12 @@ Test(print, the_algebra)
     GrB_Descriptor d = GrB_DESC_RCT1;
     GxB_SelectOp op = GxB_TRIL;
     EXPECT_PRINTED(m, GxB_SHORT,
-                   "m: GxB_TIMES_FC32 (GxB_FC32, GxB_FC32 -> GxB_FC32), identity 1+0i\n");
+                   "m: Monoid of GxB_TIMES_FC32 (GxB_FC32, GxB_FC32 -> GxB_FC32), identity 1+0i\n");
     EXPECT_PRINTED(r, GxB_SHORT,
-                   "r: adds by GrB_LOR (GrB_BOOL, GrB_BOOL -> GrB_BOOL), identity 0, terminal 1; "
+                   "r: Semiring that adds by GrB_LOR (GrB_BOOL, GrB_BOOL -> GrB_BOOL), identity 0, "
+                   "terminal 1; "
                    "multiplies by GrB_GT_INT8 (GrB_INT8, GrB_INT8 -> GrB_BOOL)\n");
     EXPECT_PRINTED(d, GxB_SHORT,
-                   "d: descriptor, replace, complemented mask, second input transposed\n");
+                   "d: Descriptor, replace, complemented mask, second input transposed\n");
     EXPECT_PRINTED(op, GxB_SHORT, "op: GxB_TRIL\n");
 }

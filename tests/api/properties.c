@@ -20,31 +20,31 @@ enum { NO_FIELD = 9999 };
     } while (0)
 
 /* Calls all nine forms, and wait, error, print and free, on a user's object. */
-#define DEFINE_EXERCISE(prefix, Kind)                                                           \
-    static void exercise_##Kind(prefix##_##Kind object, GrB_Scalar one, FILE *out)              \
-    {                                                                                           \
-        size_t size;                                                                            \
-        int32_t number;                                                                         \
-        const char *message;                                                                    \
-        EXPECT_TEXT(object, GrB_NAME, "");                                                      \
-        OK(GrB_set(object, "mine", GrB_NAME));                                                  \
-        EXPECT_TEXT(object, GrB_NAME, "mine");                                                  \
-        OK(GrB_get(object, &size, GrB_NAME));                                                   \
-        cr_expect_eq(size, sizeof "mine");                                                      \
-        FAILS(GrB_INVALID_VALUE, GrB_get(object, &number, GrB_NAME));                           \
-        FAILS(GrB_INVALID_VALUE, GrB_get(object, (void *)&size, GrB_NAME));                     \
-        FAILS(GrB_INVALID_VALUE, GrB_get(object, one, NO_FIELD));                               \
-        FAILS(GrB_INVALID_VALUE, GrB_set(object, (void *)&size, NO_FIELD, sizeof size));        \
-        FAILS(GrB_INVALID_VALUE, GrB_set(object, one, NO_FIELD));                               \
-        FAILS(GrB_INVALID_VALUE, GrB_set(object, 1, NO_FIELD));                                 \
-        OK(GrB_error(&message, object));                                                        \
-        cr_expect(strstr(message, #Kind "_set_INT") && strstr(message, "9999"), "%s", message); \
-        OK(GrB_wait(object, GrB_MATERIALIZE));                                                  \
-        long before = ftell(out);                                                               \
-        OK(GxB_fprint(object, GxB_COMPLETE, out));                                              \
-        cr_expect_gt(ftell(out), before);                                                       \
-        OK(GrB_free(&object));                                                                  \
-        cr_expect_null(object);                                                                 \
+#define DEFINE_EXERCISE(prefix, Kind)                                                              \
+    static void exercise_##Kind(prefix##_##Kind object, GrB_Scalar one, FILE *out)                 \
+    {                                                                                              \
+        size_t size;                                                                               \
+        int32_t number;                                                                            \
+        const char *message;                                                                       \
+        EXPECT_TEXT(object, GrB_NAME, "");                                                         \
+        OK(GrB_set(object, "mine", GrB_NAME));                                                     \
+        EXPECT_TEXT(object, GrB_NAME, "mine");                                                     \
+        OK(GrB_get(object, &size, GrB_NAME));                                                      \
+        cr_expect_eq(size, sizeof "mine");                                                         \
+        FAILS(GrB_INVALID_VALUE, GrB_get(object, &number, GrB_NAME));                              \
+        FAILS(GrB_INVALID_VALUE, GrB_get(object, (void *)&size, GrB_NAME));                        \
+        FAILS(GrB_INVALID_VALUE, GrB_get(object, one, NO_FIELD));                                  \
+        FAILS(GrB_INVALID_VALUE, GrB_set(object, (void *)&size, NO_FIELD, sizeof size));           \
+        FAILS(GrB_INVALID_VALUE, GrB_set(object, 1, NO_FIELD));                                    \
+        FAILS(GrB_INVALID_VALUE, GrB_set(object, one, NO_FIELD));                                  \
+        OK(GrB_error(&message, object));                                                           \
+        cr_expect(strstr(message, #Kind "_set_Scalar") && strstr(message, "9999"), "%s", message); \
+        OK(GrB_wait(object, GrB_MATERIALIZE));                                                     \
+        long before = ftell(out);                                                                  \
+        OK(GxB_fprint(object, GxB_COMPLETE, out));                                                 \
+        cr_expect_gt(ftell(out), before);                                                          \
+        OK(GrB_free(&object));                                                                     \
+        cr_expect_null(object);                                                                    \
     }
 EACH_HANDLE(DEFINE_EXERCISE)
 
