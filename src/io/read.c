@@ -24,7 +24,7 @@ static GrB_Info read_text(weft_input *result, struct text_input *input, const ch
                           const weft_read_options *options)
 {
     CHECK(text_open(input, path));
-    bool named = span_ends_with(span_of(path), ".mtx") || span_ends_with(span_of(path), ".mtx.gz");
+    bool named = has_ending(path, ".mtx");
     if (options->format == WEFT_FORMAT_MATRIX_MARKET ||
         (options->format == WEFT_FORMAT_AUTO && (named || has_market_banner(input))))
         return read_matrix_market(result, input, options->ignore_weights);

@@ -13,6 +13,14 @@
 /* Real files of numbers shrink 3 to 20 times; deflate can reach 1032. */
 enum { AHEAD_BYTES = 1 << 16, FREE_EXPANSION_BYTES = 16 << 20, MAX_EXPANSION = 200 };
 
+bool has_ending(const char *path, const char *ending)
+{
+    struct span name = span_of(path);
+    if (span_ends_with(name, ".gz"))
+        name.end -= strlen(".gz");
+    return span_ends_with(name, ending);
+}
+
 static size_t read_file(struct stream *stream, unsigned char *to, size_t bytes)
 {
     size_t got = 0;
@@ -70,7 +78,8 @@ GrB_Info stream_open(struct stream *stream, const char *path)
     if (!stream->ahead)
         return GrB_OUT_OF_MEMORY;
     read_ahead(stream);
-    if (!begins_with(stream, "\037\213"))
+    /* The third byte is the method. Without it, one KITTI scan in 65,536 would pass for gzip. */
+    if (!begins_with(stream, "\037\213\010"))
         return refuse_other_archives(stream);
     stream->compressed = inflateInit2(&stream->zlib, 16 + MAX_WBITS) == Z_OK;
     return stream->compressed ? GrB_SUCCESS : fail(GrB_OUT_OF_MEMORY, "out of host memory in zlib");

@@ -23,6 +23,9 @@ struct stream {
     const char *problem; /* why reading stopped early, or NULL */
 };
 
+/* Whether the path ends so, in any letter case, before any ".gz". */
+bool has_ending(const char *path, const char *ending);
+
 /* "-" is the standard input. Close the stream even if this fails. */
 GrB_Info stream_open(struct stream *stream, const char *path);
 

@@ -150,6 +150,9 @@ Test(cloud_files, kitti)
     check_table_reads(put_bytes("a.pcd.bin", scan, 20), NULL, "x=1 y=2 z=3 intensity=0.5 ring=4");
     check_table_refused(put_bytes("a", scan, 30), &(weft_table_options){.format = WEFT_TABLE_KITTI},
                         "is it cut short?");
+    static const char like_gzip[] = "\037\213\300\77" MINUS_TWO MINUS_TWO ONE_AND_A_HALF;
+    check_table_reads(put_bytes("a.bin", like_gzip, sizeof like_gzip - 1), NULL,
+                      "x=1.50424563885 y=-2 z=-2 intensity=1.5");
 }
 
 Test(cloud_files, map_coordinates_keep_their_digits_in_any_locale)

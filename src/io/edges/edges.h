@@ -3,6 +3,7 @@
 #define IO_EDGES_EDGES_H
 
 #include "io/entry_list.h"
+#include "io/text/habits.h"
 #include "weft/io.h"
 
 enum role { FROM, TO, WEIGHT, ROLE_COUNT };
@@ -29,12 +30,6 @@ struct row {
     int filled; /* up to the last that is not empty */
 };
 
-/* A cell such as #N/A, which must pass neither for a comment nor for a name. */
-bool is_spreadsheet_error(struct span text);
-
-/* Blank lines count too. */
-bool is_comment(struct span line);
-
 /* False, with the message set, if the line's quotes are unsound. */
 bool split_row(struct row *row, struct span line, char separator);
 
@@ -43,8 +38,6 @@ static inline struct span row_text(const struct row *row, int column)
 {
     return column >= 0 && column < row->count ? row->fields[column].text : span_of("");
 }
-
-uint64_t hash_of_span(struct span span);
 
 /* layout.c: works the layout out from the first lines, and takes those before the first edge. */
 GrB_Info find_edge_layout(struct edge_layout *layout, struct text_input *input,

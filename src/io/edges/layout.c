@@ -24,14 +24,6 @@ static const char *const usual_names[ROLE_COUNT] = {
     "weight weights value cost length distance rating w",
 };
 
-static int64_t line_number(const struct sample *sample, int k)
-{
-    int64_t number = sample->input->line + 1;
-    for (struct span rest = sample->input->rest; rest.at < sample->lines[k].at; number++)
-        take_line(&rest);
-    return number;
-}
-
 /* A line with unsound quotes counts as empty here; the parser refuses it. */
 static struct row row_of(const struct sample *sample, int k)
 {
@@ -58,7 +50,6 @@ static bool is_comma_number(struct span text)
     return is_number(text, ',') && !is_number(text, '.');
 }
 
-/* Spreadsheets write "sep=;" as a first line. */
 static GrB_Info take_sample(struct sample *sample)
 {
     struct text_input *input = sample->input;
@@ -69,8 +60,8 @@ static GrB_Info take_sample(struct sample *sample)
             return info == GrB_NO_VALUE ? text_refuse(input, 0, "the file holds no edges") : info;
         struct span ahead = input->rest;
         line = take_line(&ahead);
-        if (span_begins_with(line, "sep=") && span_length(line) > 4)
-            sample->layout->separator = line.at[4];
+        if (declared_separator(line))
+            sample->layout->separator = declared_separator(line);
         else if (!is_comment(line))
             break;
         CHECK(text_next_line(input, &line));
@@ -261,7 +252,7 @@ static GrB_Info judge_first_names(struct sample *sample)
         sample->first_edge = 0;
     if (has_number || sample->first_edge || is_blank(layout->separator))
         return GrB_SUCCESS;
-    return text_refuse(sample->input, line_number(sample, 0),
+    return text_refuse(sample->input, text_line_ahead(sample->input, sample->lines[0]),
                        "%s may be a header or an edge; say which with --header or --no-header",
                        excerpt(sample->lines[0]).chars);
 }
@@ -316,7 +307,7 @@ static GrB_Info find_decimal_mark(struct sample *sample)
             layout->decimal_mark = is_number(text, '.') ? '.' : ',';
     }
     if (!layout->decimal_mark && doubtful >= 0)
-        return text_refuse(sample->input, line_number(sample, doubtful),
+        return text_refuse(sample->input, text_line_ahead(sample->input, sample->lines[doubtful]),
                            "the mark in the weight of %s may part decimals or thousands; give the "
                            "decimal mark with --decimal",
                            excerpt(sample->lines[doubtful]).chars);

@@ -2,7 +2,6 @@
 #include "io/edges/ids.h"
 
 #include "base/memory.h"
-#include "io/edges/edges.h"
 
 #include <stdlib.h>
 

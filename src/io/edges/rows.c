@@ -1,26 +1,6 @@
 /* One line of an edge list as fields. */
 #include "io/edges/edges.h"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
-bool is_spreadsheet_error(struct span text)
-{
-    static const char *const errors[] = {"#N/A",   "#DIV/0!", "#REF!", "#VALUE!",
-                                         "#NAME?", "#NUM!",   "#NULL!"};
-    for (size_t k = 0; !span_is_empty(text) && *text.at == '#' && k < LENGTH(errors); k++)
-        if (span_begins_with(text, errors[k]))
-            return true;
-    return false;
-}
-
-bool is_comment(struct span line)
-{
-    skip_blanks(&line);
-    return span_is_empty(line) || (*line.at == '#' && !is_spreadsheet_error(line)) ||
-           *line.at == '%' || (*line.at == '/' && span_begins_with(line, "//"));
-}
-
 /* A remark after the ids, or the dictionary of attributes that NetworkX writes there. */
 static bool is_remark(struct span rest)
 {
@@ -42,9 +22,4 @@ bool split_row(struct row *row, struct span line, char separator)
             row->filled = row->count;
     }
     return true;
-}
-
-uint64_t hash_of_span(struct span span)
-{
-    return XXH3_64bits(span.at, span_length(span));
 }

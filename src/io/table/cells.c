@@ -1,7 +1,7 @@
 /* What one field of a table means. */
 #include "io/table/delimited.h"
 
-#include "io/edges/edges.h"
+#include "io/text/habits.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
  * block, and numbered afterwards by one thread, so that texts are numbered in the file's order. */
 #include "io/table/delimited.h"
 
-#include "io/edges/edges.h"
+#include "io/text/habits.h"
 
 struct reading {
     table_storage *table;

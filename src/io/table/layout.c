@@ -4,7 +4,7 @@
 #include "io/table/sample.h"
 
 #include "base/memory.h"
-#include "io/edges/edges.h"
+#include "io/text/habits.h"
 
 #include <math.h>
 
@@ -13,7 +13,6 @@ enum { STRAY_TEXT_SHARE = 10 };
 
 static const char marks[2] = {'.', ','};
 
-/* Spreadsheets write "sep=;" as a first line. */
 static GrB_Info take_sample(struct sample *sample)
 {
     struct text_input *input = sample->input;
@@ -26,8 +25,8 @@ static GrB_Info take_sample(struct sample *sample)
         for (struct span rest = input->rest; rest.at < rest.end && sample->count < SAMPLE_LINES;) {
             struct span line = take_line(&rest);
             struct span ahead = line;
-            if (!sample->count && span_begins_with(line, "sep=") && span_length(line) > 4) {
-                sample->layout->separator = line.at[4];
+            if (!sample->count && declared_separator(line)) {
+                sample->layout->separator = declared_separator(line);
                 sample->start = rest.at;
             } else if (!is_comment(line) && strspn(line.at, ",; \t\r\"") < span_length(line)) {
                 sample->lines[sample->count++] = line;

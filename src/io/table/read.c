@@ -13,14 +13,6 @@
 /* Edge lists seldom have this many numbers on a line. */
 enum { MANY_NUMERIC_COLUMNS = 5, GUESS_LINES = 20 };
 
-bool has_ending(const char *path, const char *ending)
-{
-    struct span name = span_of(path);
-    if (span_ends_with(name, ".gz"))
-        name.end -= strlen(".gz");
-    return span_ends_with(name, ending);
-}
-
 static weft_table_format format_by_name(const char *path)
 {
     return has_ending(path, ".ply")   ? WEFT_TABLE_PLY

@@ -34,10 +34,7 @@ struct sample {
 /* Puts the file's name and the line's number before the message, and gives GrB_INVALID_VALUE. */
 static inline GrB_Info refuse_at(const struct sample *sample, struct span line)
 {
-    int64_t number = sample->input->line + 1;
-    for (struct span rest = sample->input->rest; take_line(&rest).end < line.at;)
-        number++;
-    return blame_line(sample->input, number, GrB_INVALID_VALUE);
+    return blame_line(sample->input, text_line_ahead(sample->input, line), GrB_INVALID_VALUE);
 }
 
 /* header.c: finds the header, if there is one, and the first row. The tallies are of later lines.

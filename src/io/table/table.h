@@ -126,9 +126,7 @@ void reverse_bytes(char *value, size_t size);
 /* Only zeros and blanks may be left. */
 GrB_Info check_binary_ends(struct text_input *input);
 
-/* The formats. A binary file's first bytes are in input->rest, and its stream is still to give
- * them.
- */
+/* The formats. A binary file's first bytes are in input->rest, and its stream gives them again. */
 
 extern const char *const ply_type_names[TYPE_FC32];
 extern const char type_letters[TYPE_FC32];
@@ -162,8 +160,5 @@ int column_named(const weft_table *table, const char *name);
 
 GrB_Info check_table(const weft_table *table);
 double column_value(const weft_column *column, int64_t row);
-
-/* read.c: whether the path ends so, in any letter case, before any ".gz". */
-bool has_ending(const char *path, const char *ending);
 
 #endif

@@ -137,7 +137,7 @@ static void describe_ply(struct text *header, const struct writing *writing)
     text_printf(header, "end_header\n");
 }
 
-/* The columns' one type, or else the least of float, int64 and double that holds them all. */
+/* The columns' one type, or else the first of int64, float and double that suits them all. */
 static const struct type *common_type(const weft_table *table)
 {
     bool same = true;

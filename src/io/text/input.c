@@ -153,6 +153,14 @@ GrB_Info text_next_line(struct text_input *input, struct span *line)
     return GrB_SUCCESS;
 }
 
+int64_t text_line_ahead(const struct text_input *input, struct span line)
+{
+    int64_t number = input->line + 1;
+    for (struct span rest = input->rest; take_line(&rest).end < line.at;)
+        number++;
+    return number;
+}
+
 GrB_Info text_refuse(const struct text_input *input, int64_t line, const char *format, ...)
 {
     va_list arguments;

@@ -39,6 +39,9 @@ void text_read_ahead(struct text_input *input);
 /* The next line, which lasts until the next call. GrB_NO_VALUE at the end of the file. */
 GrB_Info text_next_line(struct text_input *input, struct span *line);
 
+/* The number of a line that is still in `rest`. */
+int64_t text_line_ahead(const struct text_input *input, struct span line);
+
 /* Sets the message "name:line: cause", with no line if it is 0, and returns GrB_INVALID_VALUE. */
 GrB_Info text_refuse(const struct text_input *input, int64_t line, const char *format, ...)
     PRINTF_LIKE(3);

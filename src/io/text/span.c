@@ -2,11 +2,19 @@
 
 #include "base/error.h"
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 enum { EXCERPT_CHARS = 48 };
 
 bool spans_match(struct span a, struct span b)
 {
     return span_length(a) == span_length(b) && memcmp(a.at, b.at, span_length(a)) == 0;
+}
+
+uint64_t hash_of_span(struct span span)
+{
+    return XXH3_64bits(span.at, span_length(span));
 }
 
 static int folded(char c)

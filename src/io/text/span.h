@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <string.h>
 
 struct span {
@@ -56,6 +57,7 @@ static inline struct span take_word(struct span *line)
 }
 
 bool spans_match(struct span a, struct span b);
+uint64_t hash_of_span(struct span span);
 
 /* These ignore the case of ASCII letters, whatever the locale. */
 bool spans_match_any_case(struct span a, struct span b);

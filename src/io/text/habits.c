@@ -1,0 +1,27 @@
+#include "io/text/habits.h"
+
+#include "base/sizes.h"
+
+bool is_spreadsheet_error(struct span text)
+{
+    static const char *const errors[] = {"#N/A",   "#DIV/0!", "#REF!", "#VALUE!",
+                                         "#NAME?", "#NUM!",   "#NULL!"};
+    for (size_t k = 0; !span_is_empty(text) && *text.at == '#' && k < LENGTH(errors); k++)
+        if (span_begins_with(text, errors[k]))
+            return true;
+    return false;
+}
+
+bool is_comment(struct span line)
+{
+    skip_blanks(&line);
+    return span_is_empty(line) || (*line.at == '#' && !is_spreadsheet_error(line)) ||
+           *line.at == '%' || (*line.at == '/' && span_begins_with(line, "//"));
+}
+
+char declared_separator(struct span line)
+{
+    size_t length = strlen("sep=");
+    return (char)(span_begins_with(line, "sep=") && span_length(line) > length ? line.at[length]
+                                                                               : 0);
+}
