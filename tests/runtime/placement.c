@@ -102,17 +102,55 @@ Test(placement, a_full_device_is_an_error_under_cuda_and_a_fallback_under_auto)
     expect_fallback(probe(triple_op("triple", TRIPLE_TEXT), LARGE), reason);
 }
 
+/* Traces one more call, which must fall back. The test must have redirected stderr. */
+static void expect_traced_fallback(GrB_UnaryOp op, GrB_Index size, const char *reason)
+{
+    char trace[4096] = "";
+    OK(weft_set_trace(1));
+    expect_fallback(probe(op, size), reason);
+    fclose(stderr);
+    cr_assert_gt(fread(trace, 1, sizeof trace - 1, cr_get_redirected_stderr()), 0);
+    const char *why = strstr(trace, "fallback: ");
+    cr_expect(strstr(trace, "apply on cpu") && why && strstr(why, reason), "%s", trace);
+}
+
 Test(placement, an_operator_with_no_text_falls_back_and_the_trace_says_why,
      .init = cr_redirect_stderr)
 {
-    char trace[4096] = "";
     start_under("cuda");
-    OK(weft_set_trace(1));
-    expect_fallback(probe(triple_op("triple", NULL), SMALL), "triple has no source text");
-    fclose(stderr);
-    cr_assert_gt(fread(trace, 1, sizeof trace - 1, cr_get_redirected_stderr()), 0);
-    cr_expect(strstr(trace, "apply on cpu") && strstr(trace, "fallback: triple has no source"),
-              "%s", trace);
+    expect_traced_fallback(triple_op("triple", NULL), SMALL, "triple has no source text");
+}
+
+/* Enough large calls to pay for starting the GPU, none of which it can serve. */
+static void stay_on_the_cpu_with(const char *variable, const char *library)
+{
+    if (test_path() != PATH_STAND_IN)
+        cr_skip_test("only the stand-in can do without NVRTC");
+    setenv(variable, library, 1);
+    start_under("auto");
+    OK(weft_set_jit(WEFT_JIT_OFF));
+    OK(weft_set_cache_dir(""));
+    for (int call = 0; call < 1000; call++) {
+        struct probe result = probe(triple_op("triple", TRIPLE_TEXT), LARGE);
+        cr_assert(result.right && result.report.backend == WEFT_BACKEND_CPU, "call %d: %s", call,
+                  result.message);
+    }
+}
+
+Test(placement, a_broken_nvrtc_is_a_fallback_under_auto_and_the_trace_says_why,
+     .init = cr_redirect_stderr)
+{
+    stay_on_the_cpu_with("WEFT_SIMT_NVRTC", WEFT_BUILD_DIR "/no-such-nvrtc.so");
+    expect_traced_fallback(triple_op("triple", TRIPLE_TEXT), LARGE, "NVRTC could not");
+}
+
+Test(placement, a_driver_without_nvrtc_is_not_started_under_auto_and_is_an_error_under_cuda)
+{
+    const char *driver = WEFT_BUILD_DIR "/libweft_simt_driver.so";
+    stay_on_the_cpu_with("WEFT_CUDA_LIBRARY", driver);
+    cr_expect_eq(STAND_IN_FROM(driver, weft_simt_contexts)(), 0);
+    OK(weft_set_backend(WEFT_BACKEND_CUDA));
+    expect_error(probe(triple_op("triple", TRIPLE_TEXT), LARGE), GxB_JIT_ERROR, "no NVRTC");
 }
 
 Test(placement, no_gpu_is_an_error_under_cuda_and_unnoticed_under_auto)

@@ -9,7 +9,8 @@
 #include <stdint.h>
 
 #define STAND_IN_LIBRARY WEFT_BUILD_DIR "/libweft_simt.so"
-#define STAND_IN(name) ((__typeof__(name) *)dlsym(dlopen(STAND_IN_LIBRARY, RTLD_NOW), #name))
+#define STAND_IN_FROM(library, name) ((__typeof__(name) *)dlsym(dlopen(library, RTLD_NOW), #name))
+#define STAND_IN(name) STAND_IN_FROM(STAND_IN_LIBRARY, name)
 
 /* Lets `skipped` device allocations succeed and fails the next, once. A negative count disarms. */
 void weft_simt_fail_allocation(int64_t skipped);
