@@ -179,5 +179,9 @@ Test(index_vectors, a_list_on_the_device_stays_there)
     weft_call_report report;
     OK(weft_last_call(&report));
     cr_assert_leq(report.bytes_copied, 2 * sizeof(int64_t));
+    check_ran_on_path();
+    int64_t sum;
+    OK(GrB_reduce(&sum, NULL, GrB_PLUS_MONOID_INT64, v, NULL));
+    cr_assert_eq(sum, 7 + 999 * 1000 / 2);
     OK(GrB_free(&v));
 }

@@ -48,6 +48,8 @@ static GrB_Info attempt(enum attempt which, GrB_Matrix A, GrB_Matrix P, GrB_Vect
     }
 }
 
+static int refusals;
+
 /* Returns whether the call got as far as the allocation that fails. */
 static bool fail_once(enum attempt which, uint64_t seed, int64_t skipped)
 {
@@ -61,11 +63,14 @@ static bool fail_once(enum attempt which, uint64_t seed, int64_t skipped)
     GrB_Matrix P;
     GrB_Matrix made[TILES] = {NULL};
     OK(GrB_Matrix_new(&P, GrB_INT64, SIZE, SIZE));
+    int64_t earlier = host_allocations();
     host_fail_allocation(skipped);
     GrB_Info info = attempt(which, A, P, (GrB_Vector)v, made);
     host_fail_allocation(-1);
+    bool reached = host_allocations() - earlier > skipped;
     if (info != GrB_SUCCESS) {
-        cr_assert_eq(info, GrB_OUT_OF_MEMORY);
+        cr_assert(reached && info == GrB_OUT_OF_MEMORY, "%d: %s", info, last_message());
+        refusals++;
         for (int t = 0; t < TILES; t++)
             cr_assert_null(made[t]);
         GrB_Matrix copies[3];
@@ -82,15 +87,15 @@ static bool fail_once(enum attempt which, uint64_t seed, int64_t skipped)
     OK(GrB_free(&A));
     OK(GrB_free(&v));
     OK(GrB_free(&P));
-    return info != GrB_SUCCESS;
+    return reached;
 }
 
 Test(operation_memory, a_failed_call_changes_nothing)
 {
-    int failures = 0;
-    for (int round = 0; round < ATTEMPTS * case_count(8, 1, 1, 2); round++)
-        for (int64_t skipped = 0;
-             fail_once((enum attempt)(round % ATTEMPTS), (uint64_t)round, skipped); skipped++)
-            failures++;
-    cr_assert_gt(failures, ATTEMPTS);
+    for (int round = 0; round < ATTEMPTS * case_count(8, 1, 1, 2); round++) {
+        int64_t skipped = 0;
+        while (fail_once((enum attempt)(round % ATTEMPTS), (uint64_t)round, skipped))
+            skipped++;
+    }
+    cr_assert_gt(refusals, ATTEMPTS);
 }

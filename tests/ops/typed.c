@@ -28,14 +28,16 @@ static const GrB_Index second[] = {1};
     CHECK_IN_PLACE(                                                                                \
         Kind, GB_TYPED(Kind##_apply_IndexOp, NAME)(C, NULL, NULL, GrB_ROWINDEX_INT64, C, x, NULL), \
         {0, 0, 1}, {1, 0, 2})                                                                      \
-    CHECK_IN_PLACE(Kind, GB_TYPED(Kind##_select, NAME)(C, NULL, NULL, GrB_OFFDIAG, C, x, NULL),    \
-                   {0, 0, 3}, {1, 0, 5})                                                           \
+    CHECK_IN_PLACE(Kind,                                                                           \
+                   GB_TYPED(Kind##_select, NAME)(C, NULL, GrB_PLUS_FP64, GrB_OFFDIAG, C, x, NULL), \
+                   {0, 0, 6}, {1, 0, 10})                                                          \
     CHECK_IN_PLACE(Kind, GB_TYPED(Kind##_assign, NAME)(C, NULL, NULL, x, WHERE_##Kind, NULL),      \
                    {0, 0, 3}, {1, 0, 1})                                                           \
     CHECK_IN_PLACE(Kind,                                                                           \
                    GxB_##Kind##_subassign_##NAME(C, NULL, GrB_PLUS_FP64, x, WHERE_##Kind, NULL),   \
                    {0, 0, 3}, {1, 0, 6})
 
+/* So that GB_TYPED names the forms that take a GrB_Scalar. */
 #define GB_PREFIX_Scalar(name) GrB_##name
 
 /* NOLINTBEGIN(bugprone-macro-parentheses) */

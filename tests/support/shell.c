@@ -20,7 +20,8 @@ void remove_shell_folder(void)
 int shell(const char *line)
 {
     char command[2048];
-    snprintf(command, sizeof command, "cd %s && exec 2>&1 && %s", folder, line);
+    int length = snprintf(command, sizeof command, "cd %s && exec 2>&1 && %s", folder, line);
+    cr_assert_lt(length, (int)sizeof command, "the line is too long: %s", line);
     FILE *pipe = popen(command, "r"); // NOLINT(cert-env33-c): the lines are the tests' own
     cr_assert_not_null(pipe);
     shell_output[fread(shell_output, 1, sizeof shell_output - 1, pipe)] = '\0';
