@@ -70,9 +70,8 @@ static struct csr read_matrix(const char *source)
     return a;
 }
 
-/* Solves A x = b from x = 0, and returns the iterations, or -1. r starts as b, and p and q as
- * zeros.
- */
+/* Solves A x = b from x = 0, and returns the iterations, or -1. r starts as b; p and q are
+ * workspace. */
 static int solve(sparse_matrix_t a, MKL_INT64 n, double *x, double *r, double *p, double *q)
 {
     double residual = 0;

@@ -318,29 +318,32 @@ static void draw_updates(struct draw *draw, struct algebra algebra)
     }
 }
 
+typedef void operand_drawer(struct draw *draw, struct algebra algebra);
+
 struct call *draw_operation(int operation, uint64_t seed)
 {
-    static void (*const drawers[OPERATIONS])(struct draw *,
-                                             struct algebra) = {[EWISE_ADD] = draw_element_wise,
-                                                                [EWISE_MULT] = draw_element_wise,
-                                                                [EWISE_UNION] = draw_element_wise,
-                                                                [APPLY] = draw_apply,
-                                                                [APPLY_FIRST] = draw_apply,
-                                                                [APPLY_SECOND] = draw_apply,
-                                                                [APPLY_INDEXED] = draw_apply,
-                                                                [SELECT] = draw_apply,
-                                                                [REDUCE_ROWS] = draw_reduce,
-                                                                [REDUCE_ALL] = draw_reduce,
-                                                                [TRANSPOSE] = draw_transpose,
-                                                                [KRONECKER] = draw_kronecker,
-                                                                [EXTRACT] = draw_extract,
-                                                                [EXTRACT_COLUMN] = draw_extract,
-                                                                [ASSIGN] = draw_assign,
-                                                                [ASSIGN_ROW] = draw_assign,
-                                                                [ASSIGN_COLUMN] = draw_assign,
-                                                                [ASSIGN_SCALAR] = draw_assign,
-                                                                [BUILD] = draw_updates,
-                                                                [SET_ELEMENTS] = draw_updates};
+    static operand_drawer *const drawers[OPERATIONS] = {
+        [EWISE_ADD] = draw_element_wise,
+        [EWISE_MULT] = draw_element_wise,
+        [EWISE_UNION] = draw_element_wise,
+        [APPLY] = draw_apply,
+        [APPLY_FIRST] = draw_apply,
+        [APPLY_SECOND] = draw_apply,
+        [APPLY_INDEXED] = draw_apply,
+        [SELECT] = draw_apply,
+        [REDUCE_ROWS] = draw_reduce,
+        [REDUCE_ALL] = draw_reduce,
+        [TRANSPOSE] = draw_transpose,
+        [KRONECKER] = draw_kronecker,
+        [EXTRACT] = draw_extract,
+        [EXTRACT_COLUMN] = draw_extract,
+        [ASSIGN] = draw_assign,
+        [ASSIGN_ROW] = draw_assign,
+        [ASSIGN_COLUMN] = draw_assign,
+        [ASSIGN_SCALAR] = draw_assign,
+        [BUILD] = draw_updates,
+        [SET_ELEMENTS] = draw_updates,
+    };
     struct draw draw = draw_begin(operation, seed);
     draw.call->operation = (enum operation)operation;
     struct algebra algebra = draw_algebra(&draw, draw.call->operation);

@@ -339,15 +339,3 @@ struct value op_combine(struct op op, struct value x, struct value y)
 {
     return op_apply(op, (struct operands){.x = x, .y = y});
 }
-
-struct value monoid_identity(struct op add)
-{
-    if (add.type == TRIPLE)
-        return (struct value){TRIPLE, .triple = triple_identity};
-    if (op_is(add, "MIN") || op_is(add, "MAX"))
-        return value_of_parts(add.type, op_is(add, "MIN") ? INFINITY : -INFINITY, 0);
-    if (op_is(add, "BAND") || op_is(add, "BXNOR"))
-        return value_of_integer(add.type, -1);
-    return value_of_integer(add.type,
-                            op_is(add, "TIMES") || op_is(add, "LAND") || op_is(add, "EQ"));
-}

@@ -133,7 +133,6 @@ enum type op_result_type(struct op op);
 /* Casts the operands to the operator's types first. */
 struct value op_apply(struct op op, struct operands on);
 struct value op_combine(struct op op, struct value x, struct value y);
-struct value monoid_identity(struct op add);
 
 /* triple.c: a user's algebra that counts cheapest paths, as functions and as text. */
 
