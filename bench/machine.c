@@ -3,8 +3,6 @@
 
 #include "engines/graphblas.h"
 
-#include <glob.h>
-#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -43,29 +41,13 @@ void measure_host_bandwidth(struct machine *machine)
     free(to);
 }
 
-/* The option, or else a file under $PEERS/lib, or else whatever the loader finds. */
-static void locate(char path[PATH_MAX], const struct options *options, enum contender peer)
+static bool open_peer(const struct options *options, enum contender peer, char *version)
 {
     static const char *const names[CONTENDERS] = {
         [SS9] = "libgraphblas.so.9", [SS10] = "libgraphblas.so.10", [MKL] = "libmkl_rt.so"};
-    const char *given = options->library_paths[peer];
-    const char *prefix = getenv("PEERS");
-    glob_t found = {0};
-    if (!given && prefix) {
-        snprintf(path, PATH_MAX, "%s/lib/%s*", prefix, names[peer]);
-        if (glob(path, 0, NULL, &found) == 0)
-            given = found.gl_pathv[0];
-    }
-    snprintf(path, PATH_MAX, "%s", given ? given : names[peer]);
-    globfree(&found);
-}
-
-static bool open_peer(const struct options *options, enum contender peer, char *version)
-{
     if (peer == CUSPARSE)
         return cusparse_open(version);
-    char path[PATH_MAX];
-    locate(path, options, peer);
+    const char *path = peer_path(options->library_paths[peer], names[peer]);
     if (peer == MKL)
         return mkl_open(path, options->threads, version);
     return suitesparse_open(peer == SS9 ? SUITESPARSE_9_LIBRARY : SUITESPARSE_10_LIBRARY, path,

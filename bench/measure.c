@@ -105,13 +105,6 @@ static bool time_once(struct runner *runner, const struct problem *problem, doub
     return begin(runner, problem) && choose(runner, 0) && time_calls(runner, 0, seconds);
 }
 
-static int compare_times(const void *a, const void *b)
-{
-    double x = *(const double *)a;
-    double y = *(const double *)b;
-    return (x > y) - (x < y);
-}
-
 static bool time_steady_state(const struct contest *contest, const struct runner *runner,
                               struct measurement *m)
 {
@@ -134,10 +127,9 @@ static bool time_steady_state(const struct contest *contest, const struct runner
     while (count < least || (count < most && seconds_now() - started < SAMPLING_SECONDS))
         if (!time_calls(runner, batch, &samples[count++]))
             return false;
-    qsort(samples, (size_t)count, sizeof *samples, compare_times);
     m->samples = count;
+    m->median = median_of(samples, count);
     m->fastest = samples[0];
-    m->median = (samples[(count - 1) / 2] + samples[count / 2]) / 2;
     return true;
 }
 

@@ -1,6 +1,8 @@
 #include "support.h"
 
 #include <dlfcn.h>
+#include <glob.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -49,6 +51,19 @@ double seconds_now(void)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
+static int compare_samples(const void *a, const void *b)
+{
+    double x = *(const double *)a;
+    double y = *(const double *)b;
+    return (x > y) - (x < y);
+}
+
+double median_of(double *samples, int count)
+{
+    qsort(samples, (size_t)count, sizeof *samples, compare_samples);
+    return (samples[(count - 1) / 2] + samples[count / 2]) / 2;
+}
+
 static uint64_t stirred(uint64_t x)
 {
     for (int round = 0; round < 2; round++)
@@ -64,6 +79,20 @@ uint64_t random_bits(uint64_t a, uint64_t b)
 double random_value(uint64_t a, uint64_t b)
 {
     return 0.5 + (double)(random_bits(a, b) >> 41) * 0x1p-23;
+}
+
+const char *peer_path(const char *given, const char *name)
+{
+    static char path[PATH_MAX];
+    const char *prefix = getenv("PEERS");
+    if (given || !prefix)
+        return given ? given : name;
+    glob_t found = {0};
+    snprintf(path, sizeof path, "%s/lib/%s*", prefix, name);
+    bool exists = glob(path, 0, NULL, &found) == 0;
+    snprintf(path, sizeof path, "%s", exists ? found.gl_pathv[0] : name);
+    globfree(&found);
+    return path;
 }
 
 bool find_symbol(void *library, const char *name, void *slot)

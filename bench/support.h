@@ -20,11 +20,18 @@ void *allocate(int64_t count, size_t size);
 
 double seconds_now(void);
 
+/* Leaves the samples sorted. */
+double median_of(double *samples, int count);
+
 /* Counter-based: the same numbers give the same result, on any thread. */
 uint64_t random_bits(uint64_t a, uint64_t b);
 
 /* Uniform in [0.5, 1.5) and exact in fp32. Sums of such values neither cancel nor vanish. */
 double random_value(uint64_t a, uint64_t b);
+
+/* A peer's library: the given one, or else a file in $PEERS/lib whose name begins so, or else the
+ * bare name, for the loader to find. Valid until the next call. */
+const char *peer_path(const char *given, const char *name);
 
 /* Stores a symbol's address in the pointer at `slot`, which may be a function pointer. */
 bool find_symbol(void *library, const char *name, void *slot);

@@ -176,8 +176,8 @@ bool work(struct session *session)
             break;
         session->next_row++;
         print_row(session, k);
-        write_files(
-            session); /* a run that is cut short keeps its rows; the supervisor tells of errors */
+        /* A run that is cut short keeps its rows. The supervisor tells of errors. */
+        write_files(session);
         inputs_keep_only(is_still_needed, session);
     }
     return true;

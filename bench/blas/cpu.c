@@ -133,7 +133,7 @@ static bool trials_agree(struct trial *trials)
 bool run_on_cpu(const struct row *row, const struct input *input, const struct library *weft,
                 const struct library *mkl)
 {
-    int count = !mkl ? 1 : row->unoptimized || row->routine == SPMM ? 2 : 3;
+    int count = !mkl ? 1 : row->unoptimized ? 2 : 3;
     struct trial trials[3];
     struct contender contenders[3];
     bool ok = true;
@@ -144,7 +144,9 @@ bool run_on_cpu(const struct row *row, const struct input *input, const struct l
         ok = ok && trial_begin(&trials[k], k < 2 && !row->unoptimized);
     }
     ok = ok && race(contenders, count) && (!mkl || trials_agree(trials));
-    int best = count == 3 && contenders[2].seconds < contenders[1].seconds ? 2 : count - 1 ? 1 : 0;
+    int best = mkl ? 1 : 0;
+    if (count == 3 && contenders[2].seconds < contenders[1].seconds)
+        best = 2;
     const char *name = best == 2 || row->unoptimized ? "MKL" : "MKL, optimized";
     if (ok)
         report(row, contenders[0].seconds, mkl ? name : NULL, contenders[best].seconds);

@@ -81,12 +81,6 @@ static bool time_once(const struct contender *contender, double *seconds)
     return ran;
 }
 
-static int compare_times(const void *first, const void *second)
-{
-    return (*(const double *)first > *(const double *)second) -
-           (*(const double *)first < *(const double *)second);
-}
-
 bool race(struct contender *contenders, int count)
 {
     double samples[MOST_CONTENDERS][MOST_SAMPLES];
@@ -98,7 +92,7 @@ bool race(struct contender *contenders, int count)
             spent += run ? samples[c][0] : 0;
         }
     }
-    size_t taken = 0;
+    int taken = 0;
     for (double spent = 0;
          taken < MOST_SAMPLES && (taken < LEAST_SAMPLES || spent < SAMPLED_SECONDS * count);
          taken++) {
@@ -108,10 +102,8 @@ bool race(struct contender *contenders, int count)
             spent += samples[c][taken];
         }
     }
-    for (int c = 0; c < count; c++) {
-        qsort(samples[c], taken, sizeof(double), compare_times);
-        contenders[c].seconds = samples[c][taken / 2];
-    }
+    for (int c = 0; c < count; c++)
+        contenders[c].seconds = median_of(samples[c], taken);
     return true;
 }
 
@@ -142,10 +134,7 @@ static void *open_library(struct library *library, const char *path)
 /* MKL runs on GNU's threads, since a second OpenMP runtime would compete with the first. */
 static bool open_mkl(struct library *library, const char *path)
 {
-    char usual[4096];
-    const char *peers = getenv("PEERS");
-    snprintf(usual, sizeof usual, "%s%slibmkl_rt.so", peers ? peers : "", peers ? "/lib/" : "");
-    void *opened = open_library(library, path ? path : usual);
+    void *opened = open_library(library, peer_path(path, "libmkl_rt.so"));
     int (*set_interface)(int), (*set_threading)(int);
     void (*set_threads)(int);
     if (!opened || !find_symbol(opened, "MKL_Set_Interface_Layer", (void *)&set_interface) ||
@@ -158,12 +147,26 @@ static bool open_mkl(struct library *library, const char *path)
     return true;
 }
 
+static bool matches(const char *pattern, const struct row *row)
+{
+    return fnmatch(pattern, row->name, FNM_LEADING_DIR) == 0;
+}
+
 static bool is_chosen(const struct row *row, char **patterns)
 {
     for (char **pattern = patterns; *pattern; pattern++)
-        if (fnmatch(*pattern, row->name, FNM_LEADING_DIR) == 0)
+        if (matches(*pattern, row))
             return true;
     return !*patterns;
+}
+
+static bool names_a_row(const char *pattern)
+{
+    for (const struct row *row = rows; row < rows + LENGTH(rows); row++)
+        if (matches(pattern, row))
+            return true;
+    fprintf(stderr, "no row matches \"%s\"\n", pattern);
+    return false;
 }
 
 struct options {
@@ -189,6 +192,9 @@ static bool parse(struct options *options, char **argument)
             return false;
     }
     options->patterns = argument;
+    for (; *argument; argument++)
+        if (!names_a_row(*argument))
+            return false;
     return true;
 }
 
@@ -206,6 +212,8 @@ int main(int argc, char **argv)
         return 1;
     }
     bool has_mkl = open_mkl(&mkl, options.mkl);
+    if (!has_mkl)
+        fprintf(stderr, "MKL is left out: %s\n", failure());
     bool has_gpu = weft_device(&(weft_device_report){0}) == GrB_SUCCESS;
     int status = 0;
     printf("%-26s %10s  %-14s %10s %6s  target\n", "row", "Weft, ms", "against", "ms", "ratio");

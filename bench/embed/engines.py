@@ -99,7 +99,7 @@ class Weft:
 class UmapLearn:
     """With its defaults. A seed would hold it to one thread, so only one thread gets a seed."""
 
-    WARMING_ROWS = 5000  # enough to compile its approximate search
+    WARMING_ROWS = 4096  # from here on it searches approximately, by code that it must compile
 
     def __init__(self, threads: int, folder: Path | None) -> None:
         self.threads = threads

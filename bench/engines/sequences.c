@@ -1,5 +1,6 @@
 /* The calls that LAGraph's algorithms make, for Weft and SuiteSparse alike. LAGraph itself is not
- * packaged. Its components also sample the edges in plain C first, which is left out here. */
+ * packaged. Its components also sample the edges in plain C first, and its search also counts the
+ * frontier's edges before it pulls; both are left out here. */
 #include "engines/graphs.h"
 
 #include <stdlib.h>

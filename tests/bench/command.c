@@ -8,10 +8,15 @@
 
 SHELL_SUITE(bench);
 
-static void bench(int status, const char *arguments)
+static void require_benchmarks(void)
 {
     if (access(WEFT_BUILD_DIR "/weft_bench", X_OK) != 0)
         cr_skip_test("built without WEFT_BENCH");
+}
+
+static void bench(int status, const char *arguments)
+{
+    require_benchmarks();
     char line[1024];
     snprintf(line, sizeof line, "\"$BUILD/weft_bench\" --shrink 30 --repeats 1 --threads 1 %s",
              arguments);
@@ -94,4 +99,21 @@ Test(bench, refuses_bad_usage)
         bench(2, cases[k][0]);
         expect(cases[k][1]);
     }
+}
+
+Test(bench, of_the_blas_refuses_a_pattern_that_names_no_row)
+{
+    require_benchmarks();
+    check_shell(2, "no row matches \"cpu/mx\"", "\"$BUILD/weft_blas_bench\" cpu/mx");
+}
+
+/* As PyPI installs it, MKL has only a name with a version. */
+Test(bench, of_the_blas_finds_mkl_by_its_versioned_name_and_says_why_it_is_left_out)
+{
+    require_benchmarks();
+    if (test_path() != PATH_GENERIC)
+        cr_skip_test("one path is enough");
+    check_shell(0, "MKL is left out: ./lib/libmkl_rt.so.2",
+                "mkdir lib && touch lib/libmkl_rt.so.2 && "
+                "PEERS=. \"$BUILD/weft_blas_bench\" --threads 1 --shrink 30 cpu/borrowed/mv");
 }
