@@ -139,6 +139,11 @@ GrB_Info GxB_Vector_deserialize(GrB_Vector *w, GrB_Type type, const void *blob, 
     return ENTER(NULL, read_new(__func__, w, RANK_VECTOR, type, blob, size));
 }
 
+static GrB_Info refuse_question(int field)
+{
+    return fail(GrB_INVALID_VALUE, "a blob has no field %d of this form", field);
+}
+
 static GrB_Info integer_of(int32_t *value, const struct blob *blob, int field)
 {
     const struct arrays *arrays = &blob->arrays;
@@ -174,7 +179,7 @@ static GrB_Info integer_of(int32_t *value, const struct blob *blob, int field)
         *value = arrays->parts[part].narrow ? 32 : 64;
         return GrB_SUCCESS;
     default:
-        return refuse_field(field);
+        return refuse_question(field);
     }
 }
 
@@ -190,6 +195,7 @@ static GrB_Info get_scalar(struct object *scalar, int field, const void *bytes, 
     struct blob blob;
     int32_t integer;
     CHECK(check_object(scalar, RANK_SCALAR, "the scalar"));
+    CHECK(check_cast(scalar->stored.type, "the scalar", C_TYPE(FP64), "the field"));
     CHECK(open_for(scalar, &blob, bytes, size));
     if (field == GxB_HYPER_SWITCH || field == GxB_BITMAP_SWITCH)
         return scalar_store(scalar, &built_in_types[TYPE_FP32],
@@ -209,7 +215,7 @@ static GrB_Info get_text(char *text, size_t *room, int field, const void *bytes,
                         : field == GxB_JIT_C_NAME     ? blob.type_source_name
                                                       : NULL;
     if (!found)
-        return refuse_field(field);
+        return refuse_question(field);
     if (text)
         memcpy(text, found, strlen(found) + 1);
     if (room)
@@ -247,5 +253,5 @@ GrB_Info GxB_Serialized_get_VOID(const void *blob, void *value, int field, size_
     (void)blob;
     (void)value;
     (void)size;
-    return ENTER(NULL, refuse_field(field));
+    return ENTER(NULL, refuse_question(field));
 }

@@ -158,6 +158,21 @@ Test(serialize, a_blob_tells_its_properties)
     GrB_free(&matrix);
 }
 
+Test(serialize, a_property_cannot_go_into_a_scalar_of_a_users_type)
+{
+    GrB_Matrix matrix = sample_matrix((struct sample){2, 2, 100, false}, GxB_FULL, GrB_ROWMAJOR);
+    struct blob blob = blob_of(matrix, GxB_COMPRESSION_NONE);
+    GrB_Type type;
+    GrB_Scalar scalar;
+    OK(GrB_Type_new(&type, sizeof(int32_t)));
+    OK(GrB_Scalar_new(&scalar, type));
+    FAILS(GrB_DOMAIN_MISMATCH, GxB_Serialized_get_Scalar(blob.bytes, scalar, GxB_ISO, blob.size));
+    free(blob.bytes);
+    GrB_free(&scalar);
+    GrB_free(&type);
+    GrB_free(&matrix);
+}
+
 /* Places in the header. */
 enum { SIZE_AT = 0, WIDTH_AT = 16, ENTRIES_AT = 48, INDEX_BYTES_AT = 88, VALUE_BYTES_AT = 96 };
 
