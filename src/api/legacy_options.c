@@ -38,12 +38,13 @@ static GrB_Info get_address(int field, void *answer, enum form form)
     return GrB_SUCCESS;
 }
 
-/* The field's present value tells which type the argument has. */
+/* The field's present value tells which type the argument has. But to read GxB_NGPUS would start
+ * the GPU, which the caller may be about to forbid or to choose. */
 static GrB_Info set_variadic(const struct properties *of, void *handle, int field,
                              va_list arguments)
 {
     CHECK(check_handle(handle, of->kind, "the object"));
-    struct property value = of->get(handle, field);
+    struct property value = field == GxB_NGPUS ? integer_property(0) : of->get(handle, field);
     if (value.form == FORM_NONE)
         return refuse_field(field);
     if (value.form == FORM_TEXT)

@@ -57,6 +57,17 @@ Test(library, cuda_without_a_gpu_is_an_error)
     OK(GrB_finalize());
 }
 
+/* Once a GPU is started, no other can be chosen. */
+Test(library, setting_the_number_of_gpus_starts_none)
+{
+    setenv("WEFT_CUDA_LIBRARY", WEFT_BUILD_DIR "/libweft_simt.so", 1);
+    setenv("WEFT_BACKEND", "auto", 1);
+    OK(GrB_init(GrB_NONBLOCKING));
+    OK(GxB_set(GxB_NGPUS, 1));
+    OK(GxB_set(GxB_GPU_IDS, &(int32_t){1}));
+    OK(GrB_finalize());
+}
+
 Test(library, settings_refuse_what_is_out_of_range, .init = start_library, .fini = finish_library)
 {
     static char endless[5000];
