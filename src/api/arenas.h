@@ -14,11 +14,6 @@ void arenas_reset(void);
 /* GxB_ARENA_MALLOC plus an arena, and the like; no_such_property() for any other field. */
 struct property arena_function(int field);
 
-static inline bool is_arena_field(int field)
-{
-    return field == GxB_ARENA_DATA || field == GxB_ARENA_HEADER;
-}
-
 /* contexts.c: this thread's GxB_ARENA_DATA or GxB_ARENA_HEADER. */
 int current_arena(int field);
 

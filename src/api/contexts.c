@@ -134,7 +134,7 @@ static GrB_Info set_number(struct context *context, int field, struct property v
             (int)smaller(larger(number, 0), MOST_THREADS);
     } else if (field == GxB_CHUNK) {
         context->chunk = value.number < 1 ? DEFAULT_CHUNK : value.number;
-    } else if (is_arena_field(field)) {
+    } else if (field == GxB_ARENA_DATA || field == GxB_ARENA_HEADER) {
         CHECK(check_arena(number));
         context->arenas[field - GxB_ARENA_DATA] = number;
     } else if (field == GxB_NGPUS) {

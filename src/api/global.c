@@ -1,6 +1,7 @@
 /* The properties of GrB_GLOBAL. */
 #include "api/global.h"
 
+#include "api/arenas.h"
 #include "api/interface.h"
 #include "base/memory.h"
 #include "base/settings.h"
@@ -171,8 +172,8 @@ static struct property world_option(int field)
 
 static struct property get(struct handle *handle, int field)
 {
-    static struct property (*const sources[])(int) = {fact_of_library, function_of_library, option,
-                                                      jit_option_get, world_option};
+    static struct property (*const sources[])(int) = {
+        fact_of_library, function_of_library, option, jit_option_get, world_option, arena_function};
     (void)handle;
     struct property value = no_such_property();
     for (size_t k = 0; k < LENGTH(sources) && value.form == FORM_NONE; k++)

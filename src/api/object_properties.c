@@ -1,6 +1,8 @@
 /* The properties of scalars, vectors and matrices. */
 #include "api/property.h"
 
+#include "api/arenas.h"
+
 enum { ROW_HINT, COLUMN_HINT, OFFSET_HINT, NO_HYPER_HASH };
 
 static int hint_of(int field)
@@ -13,7 +15,7 @@ static int hint_of(int field)
 static bool is_lent(const struct matrix *a)
 {
     for (size_t k = 0; k < LENGTH(a->buffers); k++)
-        if (a->buffers[k] && (a->buffers[k]->lent[HOST] || a->buffers[k]->lent[DEVICE]))
+        if (buffer_is_lent(a->buffers[k]))
             return true;
     return false;
 }
@@ -64,6 +66,9 @@ static struct property get(struct handle *handle, int field)
     case GxB_COLINDEX_INTEGER_BITS:
     case GxB_OFFSET_INTEGER_BITS:
         return integer_property(bits_of(object, field));
+    case GxB_ARENA_DATA: /* the one that packing into it assumes */
+    case GxB_ARENA_HEADER:
+        return integer_property(current_arena(field));
     default:
         return no_such_property();
     }
@@ -158,6 +163,9 @@ static GrB_Info set_number(struct object *object, int field, struct property val
     case GxB_COLINDEX_INTEGER_HINT:
     case GxB_OFFSET_INTEGER_HINT:
         return property_to_width(&object->hints[hint_of(field)], value);
+    case GxB_ARENA_DATA:
+    case GxB_ARENA_HEADER:
+        return check_arena(number);
     default:
         return refuse_field(field);
     }

@@ -1,6 +1,5 @@
 #include "api/property.h"
 
-#include "api/arenas.h"
 #include "base/memory.h"
 
 static bool shows_contents(int field)
@@ -21,12 +20,6 @@ GrB_Info property_get(struct property *value, const struct properties *of, void 
     if (of->kind == HANDLE_OBJECT && shows_contents(field))
         CHECK(object_finish(handle));
     *value = of->get(handle, field);
-    if (of->kind == HANDLE_GLOBAL && value->form == FORM_NONE)
-        *value = is_arena_field(field) ? context_properties.get((void *)GxB_CONTEXT_WORLD, field)
-                                       : arena_function(field);
-    /* What matters about an object's arena is the one that packing into it assumes. */
-    if (of->kind == HANDLE_OBJECT && is_arena_field(field))
-        *value = integer_property(current_arena(field));
     if (value->form == FORM_NONE)
         return fail(GrB_INVALID_VALUE, "this object has no field %d", field);
     return GrB_SUCCESS;
@@ -35,13 +28,6 @@ GrB_Info property_get(struct property *value, const struct properties *of, void 
 GrB_Info property_set(const struct properties *of, void *handle, int field, struct property value)
 {
     CHECK(check_handle(handle, of->kind, "the object"));
-    if (of->kind == HANDLE_GLOBAL && is_arena_field(field))
-        return context_properties.set((void *)GxB_CONTEXT_WORLD, field, value);
-    if (of->kind == HANDLE_OBJECT && is_arena_field(field)) {
-        int arena;
-        CHECK(property_to_int(&arena, value));
-        return check_arena(arena);
-    }
     return of->set(handle, field, value);
 }
 

@@ -56,6 +56,11 @@ Test(arenas, must_be_added_once_before_they_are_named)
     cr_expect(flag && release == own_free);
     OK(GxB_Vector_new_arena(&v, GrB_FP64, 3, OWN, OWN));
     OK(GxB_Vector_set_arenas(&v, 0, OWN));
+    OK(GxB_set(v, GxB_ARENA_DATA, OWN));
+    FAILS(GrB_INVALID_VALUE, GrB_set(v, OWN + 1, GxB_ARENA_DATA));
+    OK(GrB_set(GrB_GLOBAL, OWN, GxB_ARENA_DATA));
+    OK(GrB_get(v, &flag, GxB_ARENA_DATA));
+    cr_expect_eq(flag, OWN);
     OK(GrB_free(&v));
 }
 
