@@ -1,20 +1,13 @@
 /* Making types, operators, monoids and semirings. */
 #include "api/objects.h"
 
+#include "api/delivery.h"
 #include "base/text.h"
 #include "jit/type_size.h"
 
-/* A failed constructor leaves NULL behind, so that the handle can be freed either way. */
-static GrB_Info reset_handle(void *address)
-{
-    CHECK(check_pointer(address, "the address for the handle"));
-    *(void **)address = NULL;
-    return GrB_SUCCESS;
-}
-
 static GrB_Info make_type(GrB_Type *type, size_t size, const char *name, const char *text)
 {
-    CHECK(reset_handle(type));
+    CHECK(clear_result(type));
     if (size == 0 && text && is_c_identifier(name))
         CHECK(jit_type_size(&size, name, text));
     if (size == 0 || size > INT32_MAX)
@@ -47,7 +40,7 @@ static GrB_Info make_op(void *op, any_function *function, struct signature of, c
                                              [SHAPE_BINARY] = HANDLE_BINARY_OP,
                                              [SHAPE_INDEX_UNARY] = HANDLE_INDEX_UNARY_OP,
                                              [SHAPE_INDEX_BINARY] = HANDLE_INDEX_BINARY_OP};
-    CHECK(reset_handle(op));
+    CHECK(clear_result(op));
     CHECK(check_handle(of.z, HANDLE_TYPE, "ztype"));
     CHECK(check_handle(of.x, HANDLE_TYPE, "xtype"));
     if (of.shape != SHAPE_UNARY)
@@ -121,7 +114,7 @@ GrB_Info GxB_IndexBinaryOp_new(GxB_IndexBinaryOp *op, GxB_index_binary_function 
 
 static GrB_Info bind_theta(struct op **op, const struct op *index_op, struct object *theta)
 {
-    CHECK(reset_handle(op));
+    CHECK(clear_result(op));
     CHECK(check_handle(index_op, HANDLE_INDEX_BINARY_OP, "the index-binary operator"));
     CHECK(check_object(theta, RANK_SCALAR, "theta"));
     CHECK(check_cast(index_op->theta_type, "the operator's theta", theta->stored.type, "theta"));
@@ -145,7 +138,7 @@ static GrB_Info make_monoid(GrB_Monoid *monoid, GrB_BinaryOp handle, const struc
                             const void *identity, const void *terminal)
 {
     const struct op *op = (const struct op *)handle;
-    CHECK(reset_handle(monoid));
+    CHECK(clear_result(monoid));
     CHECK(check_handle(op, HANDLE_BINARY_OP, "the operator"));
     CHECK(check_pointer(identity, "the identity"));
     if (op->positional || op->x != op->z || op->y != op->z)
@@ -178,17 +171,24 @@ GrB_Info GrB_Monoid_new_UDT(GrB_Monoid *monoid, GrB_BinaryOp op, void *identity)
     return ENTER(NULL, make_monoid(monoid, op, NULL, identity, NULL));
 }
 
+static GrB_Info make_users_terminal_monoid(GrB_Monoid *monoid, GrB_BinaryOp op,
+                                           const void *identity, const void *terminal)
+{
+    CHECK(clear_result(monoid));
+    CHECK(check_pointer(terminal, "the terminal value"));
+    return make_monoid(monoid, op, NULL, identity, terminal);
+}
+
 GrB_Info GxB_Monoid_terminal_new_UDT(GrB_Monoid *monoid, GrB_BinaryOp op, void *identity,
                                      void *terminal)
 {
-    return ENTER(NULL, terminal ? make_monoid(monoid, op, NULL, identity, terminal)
-                                : check_pointer(terminal, "the terminal value"));
+    return ENTER(NULL, make_users_terminal_monoid(monoid, op, identity, terminal));
 }
 
 static GrB_Info make_semiring(struct semiring **semiring, const struct monoid *add,
                               const struct op *multiply)
 {
-    CHECK(reset_handle(semiring));
+    CHECK(clear_result(semiring));
     CHECK(check_handle(add, HANDLE_MONOID, "the monoid"));
     CHECK(check_handle(multiply, HANDLE_BINARY_OP, "the multiply"));
     if (multiply->z != add->op->z)

@@ -5,11 +5,11 @@
 
 #include "api/entry.h"
 
-/* Sets the handle to NULL, which is what a failed call leaves there. */
+/* Sets a handle of any kind to NULL, which a failed call leaves there so that it can be freed. */
 static inline GrB_Info clear_result(void *result)
 {
-    CHECK(check_pointer(result, "the place for the new object"));
-    *(struct object **)result = NULL;
+    CHECK(check_pointer(result, "the address for the handle"));
+    *(void **)result = NULL;
     return GrB_SUCCESS;
 }
 

@@ -1,6 +1,7 @@
 /* Making scalars, vectors and matrices, and asking their sizes. */
 #include "api/objects.h"
 
+#include "api/delivery.h"
 #include "base/memory.h"
 
 GrB_Info check_object(const void *handle, enum rank rank, const char *what)
@@ -29,32 +30,31 @@ GrB_Info check_c_type(const struct type **c_type, const struct type *other, cons
     return GrB_SUCCESS;
 }
 
-static GrB_Info make(void *handle, GrB_Type type, GrB_Index height, GrB_Index width)
+GrB_Info check_dimensions(GrB_Index height, GrB_Index width)
 {
-    struct object **object = handle;
-    CHECK(check_pointer(object, "the address for the handle"));
-    *object = NULL;
-    CHECK(check_handle(type, HANDLE_TYPE, "the type"));
-    if (height > GxB_INDEX_MAX || width > GxB_INDEX_MAX)
-        return fail(GrB_INVALID_VALUE, "%" PRIu64 " x %" PRIu64 " is too large; the limit is 2^60",
-                    height, width);
-    return object_new(object, (const struct type *)type, (int64_t)height, (int64_t)width);
+    if (height <= GxB_INDEX_MAX && width <= GxB_INDEX_MAX)
+        return GrB_SUCCESS;
+    return fail(GrB_INVALID_VALUE, "%" PRIu64 " x %" PRIu64 " is too large; the limit is 2^60",
+                height, width);
 }
 
-static GrB_Info duplicate(void *handle, void *original, enum rank rank)
+static GrB_Info make(void *result, GrB_Type type, GrB_Index height, GrB_Index width)
 {
-    struct object **copy = handle;
-    CHECK(check_pointer(copy, "the address for the handle"));
-    *copy = NULL;
+    CHECK(check_new_object(result, type));
+    CHECK(check_dimensions(height, width));
+    return object_new(result, (const struct type *)type, (int64_t)height, (int64_t)width);
+}
+
+static GrB_Info duplicate(void *result, void *original, enum rank rank)
+{
+    struct object *copy;
+    CHECK(clear_result(result));
     CHECK(check_object(original, rank, "the original"));
-    CHECK(object_duplicate(copy, original));
+    CHECK(object_duplicate(&copy, original));
     const char *name = ((struct object *)original)->handle.name;
-    (*copy)->handle.name = name ? memory_copy_string(name) : NULL;
-    if (!name || (*copy)->handle.name)
-        return GrB_SUCCESS;
-    object_free(*copy);
-    *copy = NULL;
-    return GrB_OUT_OF_MEMORY;
+    copy->handle.name = name ? memory_copy_string(name) : NULL;
+    return deliver_object(result, copy,
+                          name && !copy->handle.name ? GrB_OUT_OF_MEMORY : GrB_SUCCESS);
 }
 
 static GrB_Info clear(void *object, enum rank rank)

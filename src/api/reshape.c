@@ -1,4 +1,5 @@
 /* Kronecker products, diagonals, resize and reshape. */
+#include "api/delivery.h"
 #include "api/operations.h"
 
 static GrB_Info kronecker(const struct request *request, struct algebra_argument op, GrB_Matrix a,
@@ -22,24 +23,6 @@ DEFINE_KRONECKER(GrB_Matrix_kronecker_BinaryOp, BinaryOp)
 DEFINE_KRONECKER(GrB_Matrix_kronecker_Monoid, Monoid)
 DEFINE_KRONECKER(GrB_Matrix_kronecker_Semiring, Semiring)
 DEFINE_KRONECKER(GxB_kron, BinaryOp)
-
-static GrB_Info check_dimensions(GrB_Index height, GrB_Index width)
-{
-    if (height <= GxB_INDEX_MAX && width <= GxB_INDEX_MAX)
-        return GrB_SUCCESS;
-    return fail(GrB_INVALID_VALUE, "%" PRIu64 " x %" PRIu64 " is too large; the limit is 2^60",
-                height, width);
-}
-
-/* Frees what a failed call made, and hands over what a successful one did. */
-static GrB_Info hand_over(GrB_Matrix *handle, struct object *made, GrB_Info info)
-{
-    if (info == GrB_SUCCESS)
-        *handle = (GrB_Matrix)made;
-    else
-        object_free(made);
-    return info;
-}
 
 static int64_t size_with_diagonal(const struct object *v, int64_t k)
 {
@@ -68,8 +51,7 @@ static GrB_Info to_diagonal(const struct request *request, GrB_Vector v, int64_t
 
 static GrB_Info to_new_diagonal(const char *name, GrB_Matrix *c, GrB_Vector v, int64_t k)
 {
-    CHECK(check_pointer(c, "the address for the handle"));
-    *c = NULL;
+    CHECK(clear_result(c));
     CHECK(check_object(v, RANK_VECTOR, "v"));
     const struct object *vector = (const struct object *)v;
     int64_t size = size_with_diagonal(vector, k);
@@ -77,7 +59,7 @@ static GrB_Info to_new_diagonal(const char *name, GrB_Matrix *c, GrB_Vector v, i
     CHECK(check_dimensions((GrB_Index)size, (GrB_Index)size));
     CHECK(object_new(&made, vector->stored.type, size, size));
     struct request request = {.name = name, .rank = RANK_MATRIX, .output = made};
-    return hand_over(c, made, to_diagonal(&request, v, k, NULL));
+    return deliver_object(c, made, to_diagonal(&request, v, k, NULL));
 }
 
 static GrB_Info from_diagonal(const struct request *request, GrB_Matrix a, int64_t k,
@@ -157,12 +139,11 @@ static GrB_Info reshape_copy(const char *name, GrB_Matrix *c, struct object *a, 
                              GrB_Index height, GrB_Index width, GrB_Descriptor desc)
 {
     struct object *made;
-    CHECK(check_pointer(c, "the address for the handle"));
-    *c = NULL;
+    CHECK(clear_result(c));
     CHECK(check_reshape(a, height, width, desc));
     CHECK(object_new_like(&made, a, (int64_t)height, (int64_t)width));
-    return hand_over(c, made,
-                     op_reshape(name, made, a, by_column, (int64_t)height, (int64_t)width));
+    return deliver_object(c, made,
+                          op_reshape(name, made, a, by_column, (int64_t)height, (int64_t)width));
 }
 
 GrB_Info GxB_Matrix_reshape(GrB_Matrix C, bool by_col, GrB_Index nrows, GrB_Index ncols,

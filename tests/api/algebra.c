@@ -25,6 +25,10 @@ Test(algebra, constructors_refuse_what_does_not_fit)
     FAILS(GrB_DOMAIN_MISMATCH, GrB_Monoid_new(&monoid, GxB_FIRSTI_INT32, 0));
     FAILS_SAYING(GrB_DOMAIN_MISMATCH, "GrB_FP32", GrB_Monoid_new(&monoid, GrB_PLUS_FP64, 0.0F));
     cr_expect_null(monoid);
+    monoid = GrB_PLUS_MONOID_FP64;
+    FAILS(GrB_NULL_POINTER,
+          GxB_Monoid_terminal_new_UDT(&monoid, GrB_PLUS_FP64, &(double){0}, NULL));
+    cr_expect_null(monoid);
     FAILS(GrB_DOMAIN_MISMATCH, GrB_Semiring_new(&semiring, GrB_PLUS_MONOID_FP64, GrB_TIMES_FP32));
     FAILS(GrB_UNINITIALIZED_OBJECT,
           GrB_Semiring_new(&semiring, (GrB_Monoid)GrB_PLUS_FP64, GrB_TIMES_FP64));
