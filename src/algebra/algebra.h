@@ -122,6 +122,9 @@ GrB_Info source_set(struct source *source, const char *name, const char *text);
 void type_refresh(struct type *type);
 void op_refresh(struct op *op);
 
+/* Whether a binary operator has one type for x, y and z, and reads no positions. */
+bool op_can_fold(const struct op *op);
+
 /* `terminal` may be NULL. Over a built-in operator, the monoid learns what the tables know of it.
  */
 GrB_Info monoid_new(struct monoid **monoid, const struct op *op, const void *identity,

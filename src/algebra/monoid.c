@@ -13,6 +13,11 @@ struct monoid_with_values {
     max_align_t values[]; /* the identity, then the terminal value */
 };
 
+bool op_can_fold(const struct op *op)
+{
+    return op->x == op->z && op->y == op->z && !op->positional;
+}
+
 GrB_Info monoid_new(struct monoid **monoid, const struct op *op, const void *identity,
                     const void *terminal)
 {

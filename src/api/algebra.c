@@ -141,7 +141,7 @@ static GrB_Info make_monoid(GrB_Monoid *monoid, GrB_BinaryOp handle, const struc
     CHECK(clear_result(monoid));
     CHECK(check_handle(op, HANDLE_BINARY_OP, "the operator"));
     CHECK(check_pointer(identity, "the identity"));
-    if (op->positional || op->x != op->z || op->y != op->z)
+    if (!op_can_fold(op))
         return fail(GrB_DOMAIN_MISMATCH,
                     "%s cannot be a monoid's operator, which must have a single type and not read "
                     "positions",

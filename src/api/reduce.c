@@ -7,7 +7,7 @@ static GrB_Info check_sum(struct call *call, struct monoid *made, struct algebra
 {
     const struct op *op;
     CHECK(check_binary(&op, given, ITS_ADD));
-    if (op->x != op->z || op->y != op->z || op->positional)
+    if (!op_can_fold(op))
         return fail(GrB_DOMAIN_MISMATCH,
                     "%s cannot sum: it must take and give one type, and ignore positions",
                     op_name(op));

@@ -31,7 +31,7 @@ static GrB_Info check_dup(struct build *build, GrB_BinaryOp dup, const struct ty
     build->must_be_distinct = !dup;
     if (!op)
         return check_cast(stored, "the output", values, "the list of values");
-    if (op->positional || op->x != op->z || op->y != op->z)
+    if (!op_can_fold(op))
         return fail(GrB_DOMAIN_MISMATCH,
                     "%s cannot be dup, which must have a single type and not read positions",
                     op_name(op));

@@ -42,7 +42,7 @@ static GrB_Info make_op(GrB_BinaryOp *op, const weft_ingredient *from, GrB_Type 
 static GrB_Info make_monoid(weft_algebra *algebra)
 {
     const struct op *add = (const struct op *)algebra->add;
-    if (add->positional || add->x != add->z || add->y != add->z)
+    if (!op_can_fold(add))
         return fail(GrB_DOMAIN_MISMATCH, "%s cannot be an add, which must have a single type",
                     op_name(add));
     return monoid_new((struct monoid **)&algebra->monoid, add, algebra->recipe->zero,
