@@ -51,18 +51,4 @@ struct descriptor {
 /* The defaults for NULL. */
 GrB_Info check_descriptor(const struct descriptor **checked, const void *descriptor);
 
-/* Checks the arguments that all operations have, and starts a call with them. The operands' objects
- * are left NULL, but their `transposed` flags are the descriptor's. */
-GrB_Info call_begin(struct call *call, const char *name, void *output, void *mask,
-                    GrB_BinaryOp accum, GrB_Descriptor descriptor);
-
-GrB_Info call_take_operand(struct operand *operand, void *object, const char *what);
-
-/* Checks that a T of this type can be written to the output, through the accumulator if any. */
-GrB_Info check_result_type(const struct call *call, const struct type *type);
-
-/* Checks that the output and the mask both have T's shape. */
-GrB_Info check_result_shape(const struct call *call, int64_t height, int64_t width);
-GrB_Info check_mask_shape(const struct call *call, int64_t height, int64_t width);
-
 #endif

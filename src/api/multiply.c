@@ -70,9 +70,7 @@ static GrB_Info multiply_and_reduce(const struct request *request, const struct 
                                     GrB_Semiring semiring, struct factor a, struct factor b)
 {
     struct call call;
-    CHECK(check_object(request->output, RANK_SCALAR, "the output"));
-    CHECK(call_begin(&call, request->name, request->output, request->mask, request->accum,
-                     request->descriptor));
+    CHECK(operation_begin(&call, request));
     CHECK(check_handle(total, HANDLE_MONOID, "the monoid"));
     CHECK(take_factors(&call, semiring, a, b));
     CHECK(check_cast(total->op->z, "the monoid", call.op->z, "the product"));

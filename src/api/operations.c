@@ -3,9 +3,24 @@
 
 GrB_Info operation_begin(struct call *call, const struct request *request)
 {
+    const struct descriptor *flags;
     CHECK(check_object(request->output, request->rank, "the output"));
-    return call_begin(call, request->name, request->output, request->mask, request->accum,
-                      request->descriptor);
+    CHECK(check_optional_handle(request->mask, HANDLE_OBJECT, "the mask"));
+    CHECK(check_optional_handle(request->accum, HANDLE_BINARY_OP, "the accumulator"));
+    CHECK(check_descriptor(&flags, request->descriptor));
+    *call = (struct call){.name = request->name,
+                          .output = request->output,
+                          .mask.object = request->mask,
+                          .mask_structural = flags->mask_structural,
+                          .mask_complemented = flags->mask_complemented,
+                          .replace = flags->replace,
+                          .accum = (const struct op *)request->accum,
+                          .a.transposed = flags->transpose_first,
+                          .b.transposed = flags->transpose_second};
+    if (request->mask && !flags->mask_structural)
+        return check_cast(&built_in_types[TYPE_BOOL], "a mask's values",
+                          call->mask.object->stored.type, "the mask");
+    return GrB_SUCCESS;
 }
 
 GrB_Info operation_take(struct operand *operand, void *object, enum rank rank, const char *what)
@@ -13,6 +28,38 @@ GrB_Info operation_take(struct operand *operand, void *object, enum rank rank, c
     operand->object = object;
     operand->transposed &= rank == RANK_MATRIX;
     return check_object(object, rank, what);
+}
+
+GrB_Info check_result_type(const struct call *call, const struct type *type)
+{
+    const struct type *stored = call->output->stored.type;
+    const struct op *accum = call->accum;
+    CHECK(check_cast(stored, "the output", type, "the result"));
+    if (!accum)
+        return GrB_SUCCESS;
+    CHECK(check_cast(accum->x, "the accumulator's x", stored, "the output"));
+    CHECK(check_cast(accum->y, "the accumulator's y", type, "the result"));
+    return check_cast(stored, "the output", accum->z, "the accumulator's z");
+}
+
+static GrB_Info check_shape(struct operand operand, const char *what, int64_t height, int64_t width)
+{
+    if (operand_height(operand) == height && operand_width(operand) == width)
+        return GrB_SUCCESS;
+    return fail(GrB_DIMENSION_MISMATCH, "%s is %lld x %lld, but the result is %lld x %lld", what,
+                (long long)operand_height(operand), (long long)operand_width(operand),
+                (long long)height, (long long)width);
+}
+
+GrB_Info check_result_shape(const struct call *call, int64_t height, int64_t width)
+{
+    CHECK(check_shape((struct operand){call->output, false}, "the output", height, width));
+    return check_mask_shape(call, height, width);
+}
+
+GrB_Info check_mask_shape(const struct call *call, int64_t height, int64_t width)
+{
+    return call->mask.object ? check_shape(call->mask, "the mask", height, width) : GrB_SUCCESS;
 }
 
 GrB_Info check_result(const struct call *call, const struct type *type, int64_t height,

@@ -26,10 +26,19 @@ struct request {
 /* For an operation with no mask or accumulator, on which a descriptor has no bearing. */
 #define PLAIN_REQUEST(rank, output) (&(struct request){__func__, rank, output, NULL, NULL, NULL})
 
+/* Checks the arguments that all operations have, and starts a call with them. The operands' objects
+ * are left NULL, but their `transposed` flags are the descriptor's. */
 GrB_Info operation_begin(struct call *call, const struct request *request);
 
 /* A descriptor does not transpose a vector. */
 GrB_Info operation_take(struct operand *operand, void *object, enum rank rank, const char *what);
+
+/* Checks that a T of this type can be written to the output, through the accumulator if any. */
+GrB_Info check_result_type(const struct call *call, const struct type *type);
+
+/* Checks that the output and the mask both have T's shape. */
+GrB_Info check_result_shape(const struct call *call, int64_t height, int64_t width);
+GrB_Info check_mask_shape(const struct call *call, int64_t height, int64_t width);
 
 /* Checks T's type and shape against the output, the mask and the accumulator. */
 GrB_Info check_result(const struct call *call, const struct type *type, int64_t height,

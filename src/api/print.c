@@ -99,7 +99,7 @@ static void put_op(struct printer *printer, const struct op *op)
     text_printf(&printer->line, "%s (%s", op_name(op), op->x ? type_name(op->x) : "any type");
     if (op->y)
         text_printf(&printer->line, ", %s", type_name(op->y));
-    text_printf(&printer->line, " -> %s)", op->z ? type_name(op->z) : "GrB_BOOL");
+    text_printf(&printer->line, " -> %s)", type_name(op->z));
 }
 
 static void put_monoid(struct printer *printer, const struct monoid *monoid)
