@@ -1,8 +1,7 @@
 #include "api/meanings.h"
 
-#include <complex.h>
-#include <math.h>
 #include <string.h>
+#include <tgmath.h>
 
 __extension__ typedef __int128 integer;
 __extension__ typedef unsigned __int128 natural;
@@ -158,45 +157,51 @@ static bool integer_meaning(integer *z, const char *word, struct domain domain, 
     return false;
 }
 
+/* What reads the same for real and for complex x and y. tgmath.h chooses the function. */
+#define MEANS_ALIKE()           \
+    do {                        \
+        MEANS(AINV, -x);        \
+        MEANS(MINV, 1 / x);     \
+        MEANS(ABS, fabs(x));    \
+        MEANS(PLUS, x + y);     \
+        MEANS(MINUS, x - y);    \
+        MEANS(RMINUS, y - x);   \
+        MEANS(TIMES, x *y);     \
+        MEANS(DIV, x / y);      \
+        MEANS(RDIV, y / x);     \
+        MEANS(SQRT, sqrt(x));   \
+        MEANS(LOG, log(x));     \
+        MEANS(EXP, exp(x));     \
+        MEANS(SIN, sin(x));     \
+        MEANS(COS, cos(x));     \
+        MEANS(TAN, tan(x));     \
+        MEANS(ASIN, asin(x));   \
+        MEANS(ACOS, acos(x));   \
+        MEANS(ATAN, atan(x));   \
+        MEANS(SINH, sinh(x));   \
+        MEANS(COSH, cosh(x));   \
+        MEANS(TANH, tanh(x));   \
+        MEANS(ASINH, asinh(x)); \
+        MEANS(ACOSH, acosh(x)); \
+        MEANS(ATANH, atanh(x)); \
+    } while (0)
+
 static bool real_meaning(number *z, const char *word, long double x, long double y)
 {
     int exponent = 0;
     long double fraction = isfinite(x) ? frexpl(x, &exponent) : x;
-    MEANS(AINV, -x);
-    MEANS(MINV, 1 / x);
-    MEANS(ABS, fabsl(x));
-    MEANS(PLUS, x + y);
-    MEANS(MINUS, x - y);
-    MEANS(RMINUS, y - x);
-    MEANS(TIMES, x * y);
-    MEANS(DIV, x / y);
-    MEANS(RDIV, y / x);
+    MEANS_ALIKE();
     MEANS(MIN, fminl(x, y));
     MEANS(MAX, fmaxl(x, y));
     MEANS(POW, isnan(x) || isnan(y) ? NAN : powl(x, y));
-    MEANS(SQRT, sqrtl(x));
     MEANS(CBRT, cbrtl(x));
     MEANS(HYPOT, hypotl(x, y));
-    MEANS(LOG, logl(x));
     MEANS(LOG2, log2l(x));
     MEANS(LOG10, log10l(x));
     MEANS(LOG1P, log1pl(x));
-    MEANS(EXP, expl(x));
     MEANS(EXP2, exp2l(x));
     MEANS(EXPM1, expm1l(x));
-    MEANS(SIN, sinl(x));
-    MEANS(COS, cosl(x));
-    MEANS(TAN, tanl(x));
-    MEANS(ASIN, asinl(x));
-    MEANS(ACOS, acosl(x));
-    MEANS(ATAN, atanl(x));
     MEANS(ATAN2, atan2l(x, y));
-    MEANS(SINH, sinhl(x));
-    MEANS(COSH, coshl(x));
-    MEANS(TANH, tanhl(x));
-    MEANS(ASINH, asinhl(x));
-    MEANS(ACOSH, acoshl(x));
-    MEANS(ATANH, atanhl(x));
     MEANS(CEIL, ceill(x));
     MEANS(FLOOR, floorl(x));
     MEANS(ROUND, roundl(x));
@@ -223,37 +228,14 @@ static number by_parts(long double (*function)(long double), number x)
 
 static bool complex_meaning(number *z, const char *word, number x, number y)
 {
-    MEANS(AINV, -x);
-    MEANS(MINV, 1 / x);
-    MEANS(ABS, cabsl(x));
+    MEANS_ALIKE();
     MEANS(SIGNUM, x == 0 ? 0 : x / cabsl(x));
-    MEANS(PLUS, x + y);
-    MEANS(MINUS, x - y);
-    MEANS(RMINUS, y - x);
-    MEANS(TIMES, x * y);
-    MEANS(DIV, x / y);
-    MEANS(RDIV, y / x);
     MEANS(POW, cpowl(x, y));
-    MEANS(SQRT, csqrtl(x));
-    MEANS(LOG, clogl(x));
     MEANS(LOG2, clogl(x) / logl(2));
     MEANS(LOG10, clogl(x) / logl(10));
     MEANS(LOG1P, clogl(1 + x));
-    MEANS(EXP, cexpl(x));
     MEANS(EXP2, cpowl(2, x));
     MEANS(EXPM1, cexpl(x) - 1);
-    MEANS(SIN, csinl(x));
-    MEANS(COS, ccosl(x));
-    MEANS(TAN, ctanl(x));
-    MEANS(ASIN, casinl(x));
-    MEANS(ACOS, cacosl(x));
-    MEANS(ATAN, catanl(x));
-    MEANS(SINH, csinhl(x));
-    MEANS(COSH, ccoshl(x));
-    MEANS(TANH, ctanhl(x));
-    MEANS(ASINH, casinhl(x));
-    MEANS(ACOSH, cacoshl(x));
-    MEANS(ATANH, catanhl(x));
     MEANS(CEIL, by_parts(ceill, x));
     MEANS(FLOOR, by_parts(floorl, x));
     MEANS(ROUND, by_parts(roundl, x));
