@@ -21,7 +21,8 @@ typedef struct {
 /* Of this thread's latest call that ran a job. */
 GrB_Info weft_last_call(weft_call_report *report);
 
-/* The message of this thread's latest failed call, for failures that have no object to ask. */
+/* The message of this thread's latest call, for failures that have no object to ask. Ask before the
+ * next call, which clears it; freeing does not. */
 GrB_Info weft_last_error(const char **message);
 
 /* For functions built on Weft: words that message as printf would, and returns `code`. */

@@ -26,7 +26,8 @@ typedef struct {
 GrB_Info weft_algebra_new(weft_algebra *algebra, const weft_recipe *recipe);
 
 /* The same for the WEFT_RECIPE of a header, which the C compiler compiles into this process: trust
- * it as you would a program. It may include standard headers and Weft's own, but no others. */
+ * it as you would a program. It may include standard headers, GraphBLAS.h, weft.h,
+ * weft/recipe.h and weft/semiring.h, but no others. Those four give it only weft/recipe.h. */
 GrB_Info weft_algebra_load(weft_algebra *algebra, const char *path);
 
 GrB_Info weft_algebra_free(weft_algebra *algebra);
