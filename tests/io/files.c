@@ -121,12 +121,23 @@ const char *listing(const weft_input *input)
     return text;
 }
 
+void check_outcome(const char *found, const char *wanted)
+{
+    found = found ? found : last_message();
+    cr_expect_str_eq(found, wanted, "wanted %s but got %s", wanted, found);
+}
+
+void check_refusal(GrB_Info info, const void *made, const char *words)
+{
+    cr_expect(info == GrB_INVALID_VALUE && strstr(last_message(), words) && !made,
+              "wanted \"%s\" but got %d, \"%s\"", words, info, last_message());
+}
+
 void check_reads(const char *name, const weft_read_options *options, const char *entries)
 {
-    weft_input input;
-    GrB_Info info = weft_read(&input, name, options);
-    const char *found = info == GrB_SUCCESS ? listing(&input) : last_message();
-    cr_assert_str_eq(found, entries, "wanted %s but got %s", entries, found);
+    weft_input input = {0};
+    check_outcome(weft_read(&input, name, options) == GrB_SUCCESS ? listing(&input) : NULL,
+                  entries);
     weft_input_free(&input);
 }
 
@@ -134,6 +145,6 @@ void check_refused(const char *name, const weft_read_options *options, const cha
 {
     weft_input input = {0};
     GrB_Info info = weft_read(&input, name, options);
-    cr_assert(info == GrB_INVALID_VALUE && strstr(last_message(), words) && !input.matrix,
-              "wanted \"%s\" but got %d, \"%s\"", words, info, last_message());
+    check_refusal(info, input.matrix, words);
+    weft_input_free(&input);
 }

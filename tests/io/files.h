@@ -30,7 +30,12 @@ void use_decimal_commas(void);
  */
 const char *listing(const weft_input *input);
 
-/* Each ends the test unless reading the file gives that listing, or a message with those words. */
+/* Each fails the test, and lets it go on, unless a reader did as wanted. `found` is NULL if the
+ * reader failed, and a refusal must have made nothing. */
+void check_outcome(const char *found, const char *wanted);
+void check_refusal(GrB_Info info, const void *made, const char *words);
+
+/* Each fails the test unless reading the file gives that listing, or a message with those words. */
 void check_reads(const char *name, const weft_read_options *options, const char *entries);
 void check_refused(const char *name, const weft_read_options *options, const char *words);
 

@@ -1,6 +1,6 @@
 #include "tables/tables.h"
 
-const char *table_listing(const weft_table *table)
+static const char *table_listing(const weft_table *table)
 {
     static char text[4096];
     double values[64];
@@ -27,8 +27,7 @@ void check_table_reads(const char *name, const weft_table_options *options, cons
 {
     weft_table table = {0};
     GrB_Info info = weft_table_read(&table, name, options);
-    const char *found = info == GrB_SUCCESS ? table_listing(&table) : last_message();
-    cr_expect_str_eq(found, columns, "wanted %s but got %s", columns, found);
+    check_outcome(info == GrB_SUCCESS ? table_listing(&table) : NULL, columns);
     weft_table_free(&table);
 }
 
@@ -36,7 +35,6 @@ void check_table_refused(const char *name, const weft_table_options *options, co
 {
     weft_table table = {0};
     GrB_Info info = weft_table_read(&table, name, options);
-    cr_expect(info == GrB_INVALID_VALUE && strstr(last_message(), words) && !table.columns,
-              "wanted \"%s\" but got %d, \"%s\"", words, info, last_message());
+    check_refusal(info, table.columns, words);
     weft_table_free(&table);
 }

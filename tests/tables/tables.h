@@ -17,9 +17,7 @@ struct table_case {
         .bytes = (literal), .count = sizeof(literal) - 1, .outcome = __VA_ARGS__ \
     }
 
-/* Columns as "name=1,2 other='a','b'". It lasts until the next call. */
-const char *table_listing(const weft_table *table);
-
+/* Columns are given as "name=1,2 other='a','b'". */
 void check_table_reads(const char *name, const weft_table_options *options, const char *columns);
 void check_table_refused(const char *name, const weft_table_options *options, const char *words);
 
