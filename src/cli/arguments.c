@@ -149,3 +149,11 @@ bool has_suffix(const char *text, const char *suffix)
     size_t length = strlen(text);
     return length >= strlen(suffix) && strcasecmp(text + length - strlen(suffix), suffix) == 0;
 }
+
+bool is_named(const char *path, const char *ending)
+{
+    char *compressed = formatted("%s.gz", ending);
+    bool named = path && (has_suffix(path, ending) || has_suffix(path, compressed));
+    free(compressed);
+    return named;
+}

@@ -31,11 +31,7 @@ static enum status parse_samples(GrB_Vector *samples, const char *list)
 
 static enum status parse_options(weft_check_options *options)
 {
-    char *end = NULL;
-    if (given.tolerance)
-        options->tolerance = strtod(given.tolerance, &end);
-    if (end && (*end || !(options->tolerance > 0)))
-        return complain(BAD_USAGE, "--tolerance takes a number above 0, not '%s'", given.tolerance);
+    REQUIRE(parse_real(&options->tolerance, given.tolerance, "--tolerance", true));
     return given.samples ? parse_samples(&options->samples, given.samples) : DONE;
 }
 

@@ -1,5 +1,5 @@
 /* What a command is, and what all commands share. To add one, write a file that defines a
- * `struct command`, and list it in main.c. */
+ * `struct command`, declare it here, and list it in main.c. */
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H
 
@@ -28,7 +28,7 @@ struct command {
     const struct flag *flags[MAX_FLAG_TABLES];
     bool has_product;        /* -o names what it makes, and not a copy of its report */
     bool takes_command_line; /* its first operand starts another program's arguments */
-    bool backend_is_target;  /* --backend names what to generate for; it need not be here */
+    bool needs_no_backend;   /* it runs even if the back end that is asked for is not here */
     enum status (*run)(const char *const *operands);
 };
 
@@ -89,12 +89,18 @@ enum status parse_choice(int *choice, const char *text, const char *flag, const 
 
 bool has_suffix(const char *text, const char *suffix);
 
+/* Whether a path, which may be NULL, ends so before any ".gz". */
+bool is_named(const char *path, const char *ending);
+
 /* messages.c */
 
 #define PRINTS(at) __attribute__((format(printf, at, (at) + 1)))
 
 void print_error(const char *format, ...) PRINTS(1);
 void print_library_error(GrB_Info info);
+
+/* Why the latest call of the library failed. */
+const char *library_cause(void);
 
 #define complain(status, ...) (print_error(__VA_ARGS__), (status))
 
@@ -124,7 +130,10 @@ static inline enum status checked(GrB_Info info)
 /* A string like printf's, to be freed. The command ends if there is no memory for it. */
 char *formatted(const char *format, ...) PRINTS(1);
 
-/* The same for an array of zeros. */
+/* Lengthens such a string, with the separator between unless it was empty. */
+void append(char **text, const char *separator, const char *more);
+
+/* An array of zeros, to be freed. The command ends if there is no memory for it. */
 void *allocated(size_t count, size_t size);
 
 /* progress.c: what the library reports is shown, and the line is cleared before anything else is
@@ -158,6 +167,9 @@ static inline bool is_complex(GrB_Type type)
 /* A name such as "fp64". */
 enum status name_type(const char **name, GrB_Type type);
 enum status measure(struct extent *extent, GrB_Matrix A);
+
+/* The same, but it refuses a matrix that is not square. */
+enum status measure_graph(struct extent *extent, GrB_Matrix A, const char *source);
 
 /* The real part of the sum of the values. */
 enum status sum_values(double *sum, GrB_Matrix A);

@@ -135,5 +135,6 @@ const struct command completion_command = {
                "  source <(weft completion bash)\n"
                "  weft completion zsh -o \"$fpath[1]/_weft\"",
     .has_product = true,
+    .needs_no_backend = true,
     .run = run_completion,
 };

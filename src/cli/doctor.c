@@ -21,9 +21,7 @@ static void advise(const char *words)
 static const char *cause(void)
 {
     static char line[400];
-    const char *message = "";
-    weft_last_error(&message);
-    message = strstr(message, ": ") ? strstr(message, ": ") + 2 : message;
+    const char *message = library_cause();
     snprintf(line, sizeof line, "%.*s", (int)strcspn(message, "\n"), message);
     return line;
 }
@@ -108,6 +106,9 @@ static void examine_gpu(void)
 
     const char *backend = getenv("WEFT_BACKEND");
     const char *deterministic = getenv("WEFT_DETERMINISTIC");
+    if (fault && backend && strcasecmp(backend, "cuda") == 0)
+        advise("Unset WEFT_BACKEND. It asks for a GPU, and none works here, so programs that use "
+               "Weft fail.");
     if (fault && strstr(fault, "built without"))
         advise("Install the CUDA Toolkit and build Weft again, to use the GPU.");
     else if (!has_gpu)
@@ -155,9 +156,7 @@ static void report_advice(void)
 {
     char *all = formatted("%s", "");
     for (int k = 0; k < advice_count; k++) {
-        char *longer = formatted("%s%s%s", all, k ? "\n" : "", advice[k]);
-        free(all);
-        all = longer;
+        append(&all, "\n", advice[k]);
         report_line(k ? "" : "advice", "%s", advice[k]);
     }
     if (advice_count == 0)
@@ -185,5 +184,6 @@ const struct command doctor_command = {
     .purpose = "Say what Weft found here, and what would make it faster",
     .details = "Looks for a C compiler, NVRTC, a GPU and a folder to keep kernels in, and runs a\n"
                "small kernel on each back end. Weft needs none of them, so the exit code is 0.",
+    .needs_no_backend = true,
     .run = run_doctor,
 };

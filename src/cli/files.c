@@ -89,6 +89,16 @@ enum status measure(struct extent *extent, GrB_Matrix A)
     return name_type(&extent->type_name, extent->type);
 }
 
+enum status measure_graph(struct extent *extent, GrB_Matrix A, const char *source)
+{
+    REQUIRE(measure(extent, A));
+    if (extent->rows == extent->cols)
+        return DONE;
+    return complain(BAD_INPUT,
+                    "%s: the matrix is %" PRIu64 " x %" PRIu64 ", but a graph's must be square",
+                    source, extent->rows, extent->cols);
+}
+
 enum status sum_values(double *sum, GrB_Matrix A)
 {
     return checked(GrB_Matrix_reduce_FP64(sum, NULL, GrB_PLUS_MONOID_FP64, A, NULL));

@@ -14,8 +14,8 @@ static enum status report_edge_list(const weft_input *input, const struct extent
         report_count("edge_lines", input->data_lines);
         report_truth("header", input->header_lines > 0);
         report_truth("weighted", extent->type != GrB_BOOL);
-        report_line("vertices", "%s, with ids from %s to %s", grouped(extent->rows).chars, first,
-                    id);
+        report_line("vertices", "%s, with ids from %s to %s", grouped(extent->rows).chars,
+                    shown(first).chars, shown(id).chars);
         report_line("lines", "%s of edges, %s weights%s", grouped(input->data_lines).chars,
                     extent->type == GrB_BOOL ? "without" : "with",
                     input->header_lines ? ", after a header" : "");

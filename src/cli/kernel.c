@@ -25,9 +25,7 @@ static enum status list_templates(weft_backend backend)
     char *all = formatted("%s", "");
     const char *name;
     for (int k = 0; weft_kernel_name(&name, backend, k) == GrB_SUCCESS; k++) {
-        char *longer = formatted("%s%s%s", all, k ? " " : "", name);
-        free(all);
-        all = longer;
+        append(&all, " ", name);
         report_line(k ? "" : "templates", "%s", name);
     }
     report_text("templates", all);
@@ -96,6 +94,6 @@ const struct command kernel_command = {
         "but no GPU.",
     .flags = {kernel_flags},
     .has_product = true,
-    .backend_is_target = true,
+    .needs_no_backend = true,
     .run = run_kernel,
 };

@@ -37,25 +37,38 @@ static const struct command *find_command(const char *name)
     return *command;
 }
 
-static enum status choose_backend(const struct command *command, const char *name)
+/* Under WEFT_BACKEND=cuda the library does not start without a GPU, so that setting is hidden from
+ * it where --backend overrides it, or where the command needs no back end. */
+static enum status start_library(const struct command *command)
 {
-    static const char *const names[] = {
-        [WEFT_BACKEND_AUTO] = "auto", [WEFT_BACKEND_CPU] = "cpu", [WEFT_BACKEND_CUDA] = "cuda"};
-    for (int backend = WEFT_BACKEND_AUTO; backend <= WEFT_BACKEND_CUDA; backend++)
-        if (strcasecmp(name, names[backend]) == 0)
-            return command->backend_is_target ? DONE
-                                              : checked(weft_set_backend((weft_backend)backend));
-    return complain(BAD_USAGE, "--backend takes auto, cpu or cuda, not '%s'", name);
+    const char *setting = getenv("WEFT_BACKEND");
+    bool hidden = setting && strcasecmp(setting, "cuda") == 0 &&
+                  (common.backend || command->needs_no_backend);
+    if (hidden)
+        unsetenv("WEFT_BACKEND");
+    GrB_Info info = GrB_init(GrB_NONBLOCKING);
+    if (hidden)
+        setenv("WEFT_BACKEND", "cuda", 1);
+    return checked(info);
+}
+
+static enum status choose_backend(const struct command *command)
+{
+    static const char *const names[] = {"auto", "cpu", "cuda", NULL};
+    int backend = WEFT_BACKEND_AUTO;
+    REQUIRE(parse_choice(&backend, common.backend, "--backend", names));
+    if (!common.backend || command->needs_no_backend)
+        return DONE;
+    return checked(weft_set_backend((weft_backend)backend));
 }
 
 static enum status run_command(const struct command *command, const char *const *operands)
 {
     enum status status;
-    REQUIRE(checked(GrB_init(GrB_NONBLOCKING)));
+    REQUIRE(start_library(command));
     report_begin();
     progress_begin();
-    if (common.backend)
-        ATTEMPT(choose_backend(command, common.backend));
+    ATTEMPT(choose_backend(command));
     ATTEMPT(command->run(operands));
     progress_clear();
     ATTEMPT(report_show(command->has_product));

@@ -100,5 +100,6 @@ const struct command manual_command = {
     .purpose = "Print the man page",
     .details = "Prints the man page of all commands. To read it: weft manual | man -l -",
     .has_product = true,
+    .needs_no_backend = true,
     .run = run_manual,
 };

@@ -13,15 +13,21 @@ void print_error(const char *format, ...)
 }
 
 /* The name of the function that failed means nothing to someone at a shell, so it is left off. */
+const char *library_cause(void)
+{
+    static const char *message = ""; /* GCC would take a result from a local for dangling */
+    weft_last_error(&message);
+    const char *colon = strstr(message, ": ");
+    return colon ? colon + 2 : message;
+}
+
 void print_library_error(GrB_Info info)
 {
-    const char *message = "";
-    weft_last_error(&message);
-    const char *cause = strstr(message, ": ");
-    if (cause)
-        print_error("%s", cause + 2);
+    const char *cause = library_cause();
+    if (*cause)
+        print_error("%s", cause);
     else
-        print_error("%s (GrB_Info %d)", message[0] ? message : "a call failed", info);
+        print_error("a call failed (GrB_Info %d)", info);
 }
 
 char *formatted(const char *format, ...)
@@ -34,6 +40,13 @@ char *formatted(const char *format, ...)
     if (length < 0)
         exit(complain(BAD_INPUT, "out of memory"));
     return text;
+}
+
+void append(char **text, const char *separator, const char *more)
+{
+    char *longer = formatted("%s%s%s", *text, **text ? separator : "", more);
+    free(*text);
+    *text = longer;
 }
 
 void *allocated(size_t count, size_t size)

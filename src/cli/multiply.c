@@ -133,8 +133,7 @@ static GrB_Info multiply(void *context)
 /* A Matrix Market file holds one number an entry, and so has only a recipe's first column. */
 static bool writes_edge_list(void)
 {
-    const char *path = common.output;
-    return path && (has_suffix(path, ".csv") || has_suffix(path, ".csv.gz"));
+    return is_named(common.output, ".csv");
 }
 
 static enum status make_columns(struct product *product)

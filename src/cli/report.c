@@ -184,6 +184,21 @@ void report_texts(const char *key, const char *const *texts, size_t count)
     fputc(']', to);
 }
 
+struct shown_name shown(const char *name)
+{
+    struct shown_name safe = {{0}};
+    size_t used = 0;
+    while (*name && used + strlen("1234...") < sizeof safe.chars) {
+        size_t length = character_length((const unsigned char *)name);
+        bool is_plain = length > 0 && (unsigned char)*name >= ' ';
+        used += (size_t)sprintf(safe.chars + used, "%.*s", is_plain ? (int)length : 1,
+                                is_plain ? name : "?");
+        name += length ? length : 1;
+    }
+    snprintf(safe.chars + used, sizeof safe.chars - used, "%s", *name ? "..." : "");
+    return safe;
+}
+
 struct figure grouped(uint64_t count)
 {
     struct figure figure = {{0}};

@@ -39,6 +39,13 @@ void report_close_list(void);
 /* The length of the UTF-8 sequence that starts here, or 0 if it is not one. */
 size_t character_length(const unsigned char *at);
 
+/* A name from a file as a terminal may show it: short, and with no control characters. */
+struct shown_name {
+    char chars[64];
+};
+
+struct shown_name shown(const char *name);
+
 /* A matrix in both forms. `values` says what they are. */
 void report_matrix(const char *label, const struct extent *extent, const char *values, double sum);
 

@@ -66,6 +66,27 @@ Test(commands, json_keeps_any_name_as_text)
     check_contains(WEFT(0, "info", put_text("b", "1 2 inf\n"), "--json").out, "\"sum\": null");
 }
 
+Test(commands, summaries_keep_control_characters_off_the_terminal)
+{
+    put_text("a", "from,to\n\033[2Ja,b\n");
+    check_contains(WEFT(0, "info", "a").out, "ids from ?[2Ja to b");
+}
+
+Test(commands, a_missing_gpu_stops_only_what_needs_it)
+{
+    cr_assert(setenv("WEFT_BACKEND", "cuda", 1) == 0 &&
+              setenv("WEFT_CUDA_LIBRARY", "/no/such/driver.so", 1) == 0);
+    check_contains(WEFT(1, "info", "grid2d:2").error, "WEFT_BACKEND is cuda, but");
+    WEFT(1, "info", "grid2d:2", "--backend", "cuda");
+    WEFT(0, "info", "grid2d:2", "--backend", "cpu");
+    WEFT(0, "kernel", "--list");
+    WEFT(0, "manual");
+    WEFT(0, "completion", "bash");
+    const char *json = WEFT(0, "doctor", "--json").out;
+    check_contains(json, "\"gpu\": false, \"gpu_fault\": ");
+    check_contains(json, "Unset WEFT_BACKEND. It asks for a GPU");
+}
+
 Test(commands, triangles_reads_a_pipe_and_says_where_it_ran)
 {
     put_text("input", "a b\nb c\nc a\na c\nd d\n");
@@ -110,7 +131,5 @@ Test(commands, kernel_prints_and_compiles)
         return;
     const char *json = WEFT(0, "kernel", paths_header, "--arch", "cpu", "--json", "-o", "k.c").out;
     cr_assert_gt(json_number(json, "bytes"), 0);
-    char *source = file_text("k.c");
-    check_contains(source, "paths_multiply");
-    free(source);
+    check_file_contains("k.c", "paths_multiply");
 }

@@ -57,15 +57,11 @@ Test(embedding_commands, umap_says_what_it_leaves_out_and_keeps_labels_as_text)
     check_contains(printed.error, "these text columns are left out: note\n");
     check_contains(printed.error, "1 of 46 rows are dropped");
     check_groups_stay_together("b.csv");
-    char *text = file_text("b.csv");
-    check_contains(text, "x,y,row,kind\n");
-    check_contains(text, ",2,\"Zo\xc3\xab, \"\"Z\"\"\"\n");
-    free(text);
-    text = file_text("b.svg");
-    check_contains(text, ">&#60;b&#62;&#38;</text>");
-    check_contains(text, ">Zo\xc3\xab, &#34;Z&#34;</text>");
-    check_contains(text, ">caf&#233;&#xfffd;</text>");
-    free(text);
+    check_file_contains("b.csv", "x,y,row,kind\n");
+    check_file_contains("b.csv", ",2,\"Zo\xc3\xab, \"\"Z\"\"\"\n");
+    check_file_contains("b.svg", ">&#60;b&#62;&#38;</text>");
+    check_file_contains("b.svg", ">Zo\xc3\xab, &#34;Z&#34;</text>");
+    check_file_contains("b.svg", ">caf&#233;&#xfffd;</text>");
     WEFT(0, "umap", "a.csv", "--model", "model", "-o", "c.npy", "--label", "0", "--plot", "c.png");
     check_groups_stay_together("c.npy");
 }
@@ -96,14 +92,10 @@ Test(embedding_commands, embed_draws_a_graph_under_its_ids)
                                   "labels.csv", "-o", "b.csv", "--plot", "b.svg");
     check_contains(printed.error, "labels 1 of the 45 vertices");
     check_groups_stay_together("b.csv");
-    char *text = file_text("b.csv");
-    check_contains(text, "x,y,id\n");
-    check_contains(text, ",144\n");
-    free(text);
-    text = file_text("b.svg");
-    check_contains(text, "45 vertices and 315 edges");
-    check_contains(text, ">reds<");
-    free(text);
+    check_file_contains("b.csv", "x,y,id\n");
+    check_file_contains("b.csv", ",144\n");
+    check_file_contains("b.svg", "45 vertices and 315 edges");
+    check_file_contains("b.svg", ">reds<");
     WEFT(0, "embed", "a.edges", "--method", "spectral", "-o", "b.npy", "--plot", "b.png");
     check_groups_stay_together("b.npy");
 }

@@ -43,3 +43,10 @@ void check_contains(const char *text, const char *words)
 {
     cr_assert_not_null(strstr(text, words), "there is no \"%s\" in: %s", words, text);
 }
+
+void check_file_contains(const char *name, const char *words)
+{
+    char *text = file_text(name);
+    check_contains(text, words);
+    free(text);
+}

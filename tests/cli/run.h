@@ -20,5 +20,6 @@ struct printed run_weft(int status, const char *const *arguments);
 double json_number(const char *json, const char *key);
 
 void check_contains(const char *text, const char *words);
+void check_file_contains(const char *name, const char *words);
 
 #endif

@@ -59,11 +59,7 @@ static enum status read_graph(struct analysis *job, const struct method *method)
     options.ignore_weights = method->weighting == UNWEIGHTED;
     options.repeats = method->weighting == LEAST_WEIGHT_COUNTS ? GrB_MIN_FP64 : NULL;
     REQUIRE(checked(weft_read(&job->input, job->path, &options)));
-    REQUIRE(measure(&extent, job->input.matrix));
-    if (extent.rows != extent.cols)
-        return complain(BAD_INPUT,
-                        "%s: the matrix is %" PRIu64 " x %" PRIu64 ", but a graph's must be square",
-                        job->path, extent.rows, extent.cols);
+    REQUIRE(measure_graph(&extent, job->input.matrix, job->path));
     job->vertices = extent.rows;
     /* A file may be skew, so it vouches for its pattern alone. */
     bool symmetric = job->input.symmetric && (options.ignore_weights || extent.type == GrB_BOOL);

@@ -49,13 +49,8 @@ enum status find_vertex(GrB_Index *vertex, const struct analysis *job, const cha
 /* Makes job->chosen from a list of ids with commas between them. */
 enum status choose_vertices(struct analysis *job, const char *ids, const char *flag);
 
-/* Adds a vertex's id to the JSON, unless the key is NULL, and gives it as a terminal may show it.
- */
-struct shown_id {
-    char chars[64];
-};
-
-struct shown_id report_vertex(const char *key, const struct analysis *job, GrB_Index vertex);
+/* Adds a vertex's id to the JSON, unless the key is NULL, and gives it for the summary. */
+struct shown_name report_vertex(const char *key, const struct analysis *job, GrB_Index vertex);
 
 /* The greatest entries, as a list `top` of objects with an id and their value under `key`. */
 extern const struct flag top_flags[];

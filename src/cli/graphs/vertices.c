@@ -48,25 +48,15 @@ done:
     return status;
 }
 
-struct shown_id report_vertex(const char *key, const struct analysis *job, GrB_Index vertex)
+struct shown_name report_vertex(const char *key, const struct analysis *job, GrB_Index vertex)
 {
-    struct shown_id shown = {{0}};
     const char *id = "?";
     weft_id_of_vertex(&id, job->input.ids, vertex);
     if (key && job->input.named)
         report_text(key, id);
     else if (key)
         report_count(key, strtoull(id, NULL, 10));
-    size_t used = 0;
-    while (*id && used + strlen("1234...") < sizeof shown.chars) {
-        size_t length = character_length((const unsigned char *)id);
-        bool is_plain = length > 0 && (unsigned char)*id >= ' ';
-        used += (size_t)sprintf(shown.chars + used, "%.*s", is_plain ? (int)length : 1,
-                                is_plain ? id : "?");
-        id += length ? length : 1;
-    }
-    snprintf(shown.chars + used, sizeof shown.chars - used, "%s", *id ? "..." : "");
-    return shown;
+    return shown(id);
 }
 
 enum status report_top(const struct analysis *job, GrB_Vector values, const char *key)

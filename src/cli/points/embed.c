@@ -32,11 +32,7 @@ static enum status read_graph(struct drawing *drawing, const char *source)
 {
     REQUIRE(read_input(&drawing->graph, source, !given.unweighted));
     GrB_Matrix A = drawing->graph.matrix;
-    REQUIRE(measure(&drawing->extent, A));
-    if (drawing->extent.rows != drawing->extent.cols)
-        return complain(BAD_INPUT,
-                        "%s: the matrix is %" PRIu64 " x %" PRIu64 ", but a graph's must be square",
-                        source, drawing->extent.rows, drawing->extent.cols);
+    REQUIRE(measure_graph(&drawing->extent, A, source));
     if (drawing->extent.type == GrB_BOOL)
         return DONE;
     if (given.unweighted)

@@ -107,14 +107,14 @@ done:
 static void report_samples(const struct sampling *sampling)
 {
     enum { MOST_SHOWN = 16 };
-    char shown[MOST_SHOWN * 24] = "";
+    char list[MOST_SHOWN * 24] = "";
     for (size_t k = 0, length = 0; k < sampling->count && k < MOST_SHOWN; k++)
-        length += (size_t)snprintf(shown + length, sizeof shown - length, " %" PRIu64,
+        length += (size_t)snprintf(list + length, sizeof list - length, " %" PRIu64,
                                    sampling->indices[k]);
     report_count("samples", sampling->count);
     if (common.json)
         report_counts("indices", sampling->indices, sampling->count);
-    report_line("samples", "%s:%s%s", grouped(sampling->count).chars, shown,
+    report_line("samples", "%s:%s%s", grouped(sampling->count).chars, list,
                 sampling->count > MOST_SHOWN ? " ..." : "");
 }
 

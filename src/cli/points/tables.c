@@ -70,12 +70,7 @@ void free_dataset(struct dataset *dataset)
 
 static enum status checked_on(const char *source, GrB_Info info)
 {
-    const char *message = "";
-    if (info == GrB_SUCCESS)
-        return DONE;
-    weft_last_error(&message);
-    const char *cause = strstr(message, ": ");
-    return complain(BAD_INPUT, "%s: %s", source, cause ? cause + 2 : message);
+    return info == GrB_SUCCESS ? DONE : complain(BAD_INPUT, "%s: %s", source, library_cause());
 }
 
 enum status choose_points(struct dataset *dataset, GrB_Type type)
@@ -109,7 +104,6 @@ char *column_name(const weft_table *table, int column)
     return *name ? formatted("%s", name) : formatted("%d", column);
 }
 
-/* The names come from a file and go to a terminal, so control characters do not pass. */
 char *column_names(const weft_table *table, const int *columns, int count)
 {
     char *list = formatted("%s", "");
@@ -117,14 +111,9 @@ char *column_names(const weft_table *table, const int *columns, int count)
         bool rest = k == MOST_NAMES_SHOWN && k + 1 < count;
         char *name = rest ? formatted("and %d more", count - k)
                           : column_name(table, columns ? columns[k] : k);
-        char *longer = formatted("%s%s%.60s", list, k ? ", " : "", name);
+        append(&list, ", ", shown(name).chars);
         free(name);
-        free(list);
-        list = longer;
     }
-    for (char *at = list; *at; at++)
-        if ((unsigned char)*at < ' ')
-            *at = '?';
     return list;
 }
 
@@ -155,14 +144,6 @@ enum status dense_values(void **values, GrB_Matrix A, GrB_Type type)
                    : type == GrB_FP64
                        ? GrB_Matrix_extractTuples_FP64(NULL, NULL, *values, &count, A)
                        : GrB_Matrix_extractTuples_INT64(NULL, NULL, *values, &count, A));
-}
-
-bool is_named(const char *path, const char *ending)
-{
-    char *compressed = formatted("%s.gz", ending);
-    bool named = path && (has_suffix(path, ending) || has_suffix(path, compressed));
-    free(compressed);
-    return named;
 }
 
 const char *file_name(const char *path)

@@ -38,7 +38,6 @@ void report_columns(const char *key, const weft_table *table, const int *columns
 
 #define COLUMN(name, type, array) ((weft_column){(name), (type), (array), sizeof *(array), NULL})
 
-bool is_named(const char *path, const char *ending); /* before any .gz */
 const char *file_name(const char *path);
 
 /* Writes to -o, leaving out with a warning any text that the format cannot hold. */
