@@ -100,7 +100,4 @@ GrB_Info run_arranged(struct object *object, const struct arrangement *wanted, a
 GrB_Info object_give_arrays(struct object *object, const struct arrangement *wanted,
                             struct arrays *arrays);
 
-/* Makes sure that the buffer has a host copy, on whichever side the job runs, and returns it. */
-void *job_read_at_home(struct job *job, struct buffer *buffer);
-
 #endif

@@ -119,8 +119,7 @@ struct tuples matrix_tuples(struct job *job, const struct matrix *given)
     struct tuples tuples = {.rows = job_new(job, a.slots, sizeof(int64_t)),
                             .columns = job_new(job, a.slots, sizeof(int64_t)),
                             .wide = true,
-                            .values = matrix_of_list(a.type, a.values, a.slots)};
-    tuples.values.iso = a.iso;
+                            .values = matrix_value_list(&a)};
     struct listing_arguments lists = {job_write(job, tuples.rows), job_write(job, tuples.columns)};
     LAUNCH(job, list_positions, &(struct kernel){.a = &pattern}, a.slots, lists);
     return tuples;

@@ -7,8 +7,7 @@ static void take_census(struct job *job, const struct step *step, const struct m
                         int64_t count, int64_t totals[CENSUS_TOTALS])
 {
     size_t scope = job_enter(job);
-    struct matrix pattern = matrix_pattern(a);
-    pattern.columns = NULL;
+    struct matrix pattern = matrix_row_starts(a);
     struct buffer *sums = job_filled(job, CENSUS_TOTALS, sizeof(int64_t), 0);
     struct census_arguments arguments = {job_write(job, sums)};
     LAUNCH(job, *step, &(struct kernel){.a = &pattern}, count, arguments);
@@ -56,17 +55,10 @@ int64_t matrix_filled_rows_at_least(const struct matrix *a)
                   larger(facts[FACT_FILLED_ROWS], facts[FACT_FILLED_ROWS_AT_LEAST]));
 }
 
-static struct matrix starts_only(const struct matrix *a)
-{
-    struct matrix c = matrix_pattern(a);
-    c.columns = NULL;
-    return c;
-}
-
 static struct matrix without_empty_rows(struct job *job, const struct matrix *a)
 {
     size_t scope = job_enter(job);
-    struct matrix before = starts_only(a);
+    struct matrix before = matrix_row_starts(a);
     struct marking filled = marking_new(job, a->row_count);
     LAUNCH(job, mark_filled_rows, &(struct kernel){.a = &before}, a->row_count, filled.marks);
     struct matrix c = *a;
@@ -76,7 +68,7 @@ static struct matrix without_empty_rows(struct job *job, const struct matrix *a)
         return matrix_leave(job, scope, *a);
     c.rows = job_new(job, c.row_count, sizeof(int64_t));
     c.starts = a->row_count ? job_new(job, c.row_count + 1, sizeof(int64_t)) : a->starts;
-    struct matrix after = starts_only(&c);
+    struct matrix after = matrix_row_starts(&c);
     LAUNCH(job, compact_rows, (&(struct kernel){.a = &before, .c = &after}), a->row_count,
            filled.marks);
     return matrix_leave(job, scope, c);
@@ -91,8 +83,8 @@ struct matrix matrix_on_rows_of(struct job *job, const struct matrix *a, const s
     if (c.row_count == a->row_count)
         return c;
     c.starts = job_new(job, saturating_sum(c.row_count, 1), sizeof(int64_t));
-    struct matrix before = starts_only(a);
-    struct matrix after = starts_only(&c);
+    struct matrix before = matrix_row_starts(a);
+    struct matrix after = matrix_row_starts(&c);
     LAUNCH_PLAIN(job, starts_for_rows, (&(struct kernel){.a = &before, .c = &after}),
                  c.row_count + 1);
     return c;

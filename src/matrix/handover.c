@@ -4,14 +4,6 @@
 
 #include "base/memory.h"
 
-void *job_read_at_home(struct job *job, struct buffer *buffer)
-{
-    if (!buffer || !job_ok(job) ||
-        !job_check(job, buffer_bring(buffer, HOST, &job->report.bytes_copied)))
-        return NULL;
-    return buffer->copies[HOST];
-}
-
 void object_become(struct job *job, struct object *object, const struct matrix *a,
                    const struct arrays *origin)
 {

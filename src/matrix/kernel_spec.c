@@ -47,12 +47,10 @@ static struct typing typing_of(const struct kernel *kernel)
 
 static struct cast cast_of(const struct kernel *kernel, const struct typing *typing, int cast)
 {
-    const struct op *op = kernel->op.op;
-    if (op && (cast == CAST_A_TO_X || cast == CAST_B_TO_Y)) {
-        bool is_x = (cast == CAST_A_TO_X) != kernel->op.swap_operands;
-        if (!(is_x ? op->reads_x : op->reads_y))
-            return cast_between(NULL, NULL);
-    }
+    struct turned_op op = kernel->op;
+    if (op.op &&
+        ((cast == CAST_A_TO_X && !op_reads_a(op)) || (cast == CAST_B_TO_Y && !op_reads_b(op))))
+        return cast_between(NULL, NULL);
     return cast_between(typing->types[cast_roles[cast].to], typing->types[cast_roles[cast].from]);
 }
 

@@ -46,6 +46,16 @@ struct turned_op {
     bool swap_indices;   /* the kernel's rows are the user's columns */
 };
 
+static inline bool op_reads_a(struct turned_op op)
+{
+    return op.swap_operands ? op.op->reads_y : op.op->reads_x;
+}
+
+static inline bool op_reads_b(struct turned_op op)
+{
+    return op.swap_operands ? op.op->reads_x : op.op->reads_y;
+}
+
 static inline bool matrix_is_dense(const struct matrix *a)
 {
     return a->format == BITMAP || a->format == FULL;
@@ -63,6 +73,8 @@ bool needs_wide_columns(int64_t width);
 /* Only the type, height and width. */
 struct matrix matrix_shape(const struct type *type, int64_t height, int64_t width);
 
+/* The same with A's type, and its value if it is iso. */
+struct matrix matrix_shape_like(const struct matrix *a, int64_t height, int64_t width);
 struct matrix matrix_empty(struct job *job, struct matrix shape);
 
 /* Of the shape's type and iso flag. A sparse matrix gets `rows` and `row_count` from `like`. */
@@ -79,7 +91,14 @@ struct matrix matrix_with_new_values(struct job *job, const struct matrix *a,
 /* A's pattern, with every entry the first value of `scalar`, which must be iso or of one slot. */
 struct matrix matrix_with_value(const struct matrix *a, const struct matrix *scalar);
 
+/* A pattern with the values of a matrix that has as many slots. */
+struct matrix matrix_with_values_of(const struct matrix *pattern, const struct matrix *values);
+
 struct matrix matrix_pattern(const struct matrix *a);
+/* The same without its columns, so that those need not travel. */
+struct matrix matrix_row_starts(const struct matrix *a);
+/* A pattern with every position. It has no buffers. */
+struct matrix matrix_everywhere(int64_t height, int64_t width);
 
 /* A full 1 x 1 matrix: a copy of a value, and the one value of an iso matrix. */
 struct matrix matrix_of_value(struct job *job, const struct type *type, const void *value);
@@ -87,6 +106,11 @@ struct matrix matrix_iso_value(const struct matrix *a);
 
 /* A full 1 x count matrix around a buffer of values. */
 struct matrix matrix_of_list(const struct type *type, struct buffer *values, int64_t count);
+
+/* A's values, slot by slot, as a full row. */
+struct matrix matrix_value_list(const struct matrix *a);
+/* A pattern of one row, with a slot for each of A's stored rows, in the column of that number. */
+struct matrix matrix_row_list(struct job *job, const struct matrix *a);
 
 /* job_leave, keeping a matrix. */
 struct matrix matrix_leave(struct job *job, size_t scope, struct matrix kept);

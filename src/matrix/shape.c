@@ -17,12 +17,10 @@ struct matrix matrix_shape(const struct type *type, int64_t height, int64_t widt
                            .width = width};
 }
 
-static struct matrix keeping_iso(struct matrix shape)
+struct matrix matrix_shape_like(const struct matrix *a, int64_t height, int64_t width)
 {
-    struct matrix c = matrix_shape(shape.type, shape.height, shape.width);
-    c.iso = shape.iso;
-    c.values = shape.iso ? shape.values : NULL;
-    return c;
+    struct matrix shape = matrix_shape(a->type, height, width);
+    return a->iso ? matrix_with_value(&shape, a) : shape;
 }
 
 static void allocate_values(struct job *job, struct matrix *c)
@@ -51,7 +49,7 @@ struct matrix matrix_empty(struct job *job, struct matrix shape)
 
 struct matrix matrix_new_dense(struct job *job, struct matrix shape, enum format format)
 {
-    struct matrix c = keeping_iso(shape);
+    struct matrix c = matrix_shape_like(&shape, shape.height, shape.width);
     c.format = format;
     c.row_count = c.height;
     c.slots = matrix_area(&c);
@@ -64,7 +62,7 @@ struct matrix matrix_new_dense(struct job *job, struct matrix shape, enum format
 
 struct matrix matrix_new_sparse(struct job *job, struct matrix shape, const struct matrix *like)
 {
-    struct matrix c = keeping_iso(shape);
+    struct matrix c = matrix_shape_like(&shape, shape.height, shape.width);
     c.format = like->format == HYPERSPARSE ? HYPERSPARSE : SPARSE;
     c.rows = like->rows;
     c.row_count = like->row_count;
@@ -78,6 +76,13 @@ struct matrix matrix_pattern(const struct matrix *a)
     c.type = NULL;
     c.values = NULL;
     c.iso = false;
+    return c;
+}
+
+struct matrix matrix_row_starts(const struct matrix *a)
+{
+    struct matrix c = matrix_pattern(a);
+    c.columns = NULL;
     return c;
 }
 
@@ -99,12 +104,26 @@ struct matrix matrix_with_value(const struct matrix *a, const struct matrix *sca
     return c;
 }
 
+struct matrix matrix_with_values_of(const struct matrix *pattern, const struct matrix *values)
+{
+    struct matrix c = matrix_with_value(pattern, values);
+    c.iso = values->iso;
+    return c;
+}
+
+struct matrix matrix_everywhere(int64_t height, int64_t width)
+{
+    struct matrix c = matrix_shape(NULL, height, width);
+    c.format = FULL;
+    c.row_count = height;
+    c.slots = c.entries = matrix_area(&c);
+    return c;
+}
+
 struct matrix matrix_of_list(const struct type *type, struct buffer *values, int64_t count)
 {
-    struct matrix c = matrix_shape(type, 1, count);
-    c.format = FULL;
-    c.row_count = 1;
-    c.slots = c.entries = count;
+    struct matrix c = matrix_everywhere(1, count);
+    c.type = type;
     c.values = values;
     return c;
 }
@@ -121,6 +140,26 @@ struct matrix matrix_iso_value(const struct matrix *a)
     struct matrix c = matrix_of_list(a->type, a->values, 1);
     c.iso = true;
     return c;
+}
+
+struct matrix matrix_value_list(const struct matrix *a)
+{
+    struct matrix list = matrix_everywhere(1, a->slots);
+    return matrix_with_values_of(&list, a);
+}
+
+struct matrix matrix_row_list(struct job *job, const struct matrix *a)
+{
+    struct matrix list = matrix_everywhere(1, a->height);
+    if (a->format != HYPERSPARSE)
+        return list;
+    list.format = SPARSE;
+    list.wide = true;
+    list.width = INT64_MAX; /* so that the GPU, too, takes the columns to have 64 bits */
+    list.slots = list.entries = a->row_count;
+    list.starts = job_copy_in(job, (int64_t[]){0, a->row_count}, 2 * sizeof(int64_t));
+    list.columns = a->rows;
+    return list;
 }
 
 struct matrix matrix_leave(struct job *job, size_t scope, struct matrix kept)

@@ -5,17 +5,12 @@
 #include "matrix/launch.h"
 #include "runtime/cpu/threads.h"
 
-static struct matrix turned_shape(const struct matrix *a)
-{
-    struct matrix shape = matrix_shape(a->type, a->width, a->height);
-    return a->iso ? matrix_with_value(&shape, a) : shape;
-}
-
 static struct matrix dense_transpose(struct job *job, const struct matrix *a)
 {
     bool uniform = a->format == FULL && (a->iso || !a->type);
     if (a->height > 1 && a->width > 1 && !uniform) {
-        struct matrix c = matrix_new_dense(job, turned_shape(a), a->format);
+        struct matrix c =
+            matrix_new_dense(job, matrix_shape_like(a, a->width, a->height), a->format);
         c.entries = a->entries;
         LAUNCH_PLAIN(job, transpose_dense, (&(struct kernel){.a = a, .c = &c}), a->slots);
         return c;
@@ -40,7 +35,7 @@ static struct matrix transpose_by_sorting(struct job *job, const struct matrix *
     struct transpose_arguments k = {job_write(job, items.keys), job_write(job, items.payloads),
                                     cargo};
     struct matrix like = {.format = SPARSE, .row_count = a->width};
-    struct matrix c = matrix_new_sparse(job, turned_shape(a), &like);
+    struct matrix c = matrix_new_sparse(job, matrix_shape_like(a, a->width, a->height), &like);
     c.slots = c.entries = a->slots;
     struct kernel kernel = {.a = a, .c = &c, .work = a->slots};
     LAUNCH(job, pack_for_transpose, &kernel, a->slots, k);
@@ -84,7 +79,7 @@ static struct matrix transpose_by_buckets(struct job *job, const struct matrix *
     k.places = job_write(job, job_filled(job, k.parts * k.buckets, sizeof(int64_t), 0));
     k.rows_within = job_write(job, job_new(job, a->slots, sizeof(uint16_t)));
     struct matrix like = {.format = SPARSE, .row_count = a->width};
-    struct matrix c = matrix_new_sparse(job, turned_shape(a), &like);
+    struct matrix c = matrix_new_sparse(job, matrix_shape_like(a, a->width, a->height), &like);
     matrix_allocate_entries(job, &c, a->slots);
     int64_t *starts = job_write(job, c.starts);
     struct kernel kernel = {
@@ -111,7 +106,7 @@ static struct matrix transpose_by_tuples(struct job *job, const struct matrix *a
 {
     struct tuples tuples = matrix_tuples(job, a);
     struct tuples turned = {tuples.columns, tuples.rows, tuples.wide, tuples.values};
-    return matrix_build(job, turned_shape(a), &turned, NULL);
+    return matrix_build(job, matrix_shape_like(a, a->width, a->height), &turned, NULL);
 }
 
 struct matrix matrix_transpose(struct job *job, const struct matrix *a)

@@ -60,19 +60,6 @@ static struct matrix aligned_union(struct job *job, const struct matrix *a, cons
     return c;
 }
 
-/* The stored rows of a hypersparse matrix, as the columns of a single row. */
-static struct matrix row_list(struct job *job, const struct matrix *a)
-{
-    int64_t starts[] = {0, a->row_count};
-    struct matrix list = matrix_shape(NULL, 1, INT64_MAX);
-    list.format = SPARSE;
-    list.row_count = 1;
-    list.slots = list.entries = a->row_count;
-    list.starts = job_copy_in(job, starts, sizeof starts);
-    list.columns = a->rows;
-    return list;
-}
-
 /* A matrix that stores each row that A or B stores. Only its rows mean anything. */
 static struct matrix rows_of_either(struct job *job, const struct matrix *a, const struct matrix *b)
 {
@@ -80,7 +67,7 @@ static struct matrix rows_of_either(struct job *job, const struct matrix *a, con
         return *a;
     if (b->format == SPARSE)
         return *b;
-    struct matrix lists[] = {row_list(job, a), row_list(job, b)};
+    struct matrix lists[] = {matrix_row_list(job, a), matrix_row_list(job, b)};
     struct matrix both =
         aligned_union(job, &lists[0], &lists[1], (struct turned_op){0}, lists[0], NULL);
     return (struct matrix){.format = HYPERSPARSE, .row_count = both.slots, .rows = both.columns};
@@ -109,8 +96,8 @@ static struct matrix result_shape(struct job *job, const struct matrix *a, const
     struct matrix pair = op.op ? matrix_apply(job, &x, op, &y) : y;
     struct matrix values[] = {matrix_cast(job, &pair, type), matrix_cast(job, &x, type),
                               matrix_cast(job, &y, type)};
-    for (size_t k = 0; k < LENGTH(values) && job_ok(job) && !all_pairs; k++)
-        job_check(job, buffer_bring(values[k].values, HOST, &job->report.bytes_copied));
+    for (size_t k = 0; k < LENGTH(values) && !all_pairs; k++)
+        job_read_at_home(job, values[k].values);
     if (all_pairs ||
         (matrix_same_iso(&values[0], &values[1]) && matrix_same_iso(&values[0], &values[2])))
         return matrix_with_value(&shape, &values[0]);

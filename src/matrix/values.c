@@ -10,8 +10,7 @@
 /* Without positions to find, a kernel has no use for the rows and columns: they need not travel. */
 static struct matrix values_only(const struct matrix *a)
 {
-    struct matrix c = matrix_of_list(a->type, a->values, a->slots);
-    c.iso = a->iso;
+    struct matrix c = matrix_value_list(a);
     c.present = a->present;
     c.format = a->format == BITMAP ? BITMAP : FULL;
     return c;
@@ -20,11 +19,10 @@ static struct matrix values_only(const struct matrix *a)
 static struct matrix map_slots(struct job *job, const struct matrix *a, struct turned_op op,
                                const struct matrix *scalar, const struct type *type)
 {
-    bool reads_a = !op.op || (op.swap_operands ? op.op->reads_y : op.op->reads_x);
     struct matrix c = matrix_with_new_values(job, a, type);
     struct matrix input = op.op && op.op->positional ? *a : values_only(a);
     struct matrix output = matrix_of_list(type, c.values, c.slots);
-    if (!reads_a)
+    if (op.op && !op_reads_a(op))
         input = matrix_pattern(&input);
     struct kernel kernel = {.a = &input, .b = scalar, .c = &output, .op = op, .casts = true};
     LAUNCH_PLAIN(job, apply_to_entries, &kernel, a->slots);
@@ -34,7 +32,7 @@ static struct matrix map_slots(struct job *job, const struct matrix *a, struct t
 static struct matrix map_values(struct job *job, const struct matrix *a, struct turned_op op,
                                 const struct matrix *scalar, const struct type *type)
 {
-    bool ignores_a = op.op && !(op.swap_operands ? op.op->reads_y : op.op->reads_x);
+    bool ignores_a = op.op && !op_reads_a(op);
     if ((op.op && op.op->positional) || !(a->iso || ignores_a))
         return map_slots(job, a, op, scalar, type);
     struct matrix before = matrix_iso_value(a);

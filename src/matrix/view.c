@@ -25,12 +25,14 @@ static struct buffer *narrow_columns(struct job *job, const struct matrix *a)
     if (!job_ok(job))
         return NULL;
     struct buffer *narrow = job_adopt(job, buffer_recall(a->columns, DERIVED_NARROW_COLUMNS));
-    if (narrow || !job_check(job, buffer_bring(a->columns, HOST, &job->report.bytes_copied)) ||
-        !job_check(job, buffer_new(&narrow, bytes_for(a->slots, sizeof(uint32_t)), HOST)))
+    if (narrow)
         return narrow;
-    struct narrowing narrowing = {a->columns->copies[HOST], narrow->copies[HOST], a->slots};
+    const int64_t *wide = job_read_at_home(job, a->columns);
+    narrow = host_buffer(job, a->slots, sizeof(uint32_t));
+    if (!narrow)
+        return NULL;
+    struct narrowing narrowing = {wide, narrow->copies[HOST], a->slots};
     run_tasks(narrow_slice, &narrowing, divide_up(a->slots, HOST_SLICE), threads_for(a->slots));
-    narrow = job_adopt(job, narrow);
     if (job_write(job, narrow))
         buffer_remember(a->columns, DERIVED_NARROW_COLUMNS, narrow);
     return narrow;

@@ -108,7 +108,7 @@ static struct matrix compute_application(struct computation *computation)
     struct matrix a = rows_under_mask(computation, call->a);
     struct turned_op op = op_like_output(computation);
     op.swap_operands = binding->first;
-    if (!binding->scalar.type || !(binding->first ? op.op->reads_x : op.op->reads_y))
+    if (!binding->scalar.type || !op_reads_b(op))
         return matrix_apply(computation->job, &a, op, NULL);
     struct matrix scalar = scalar_matrix(computation->job, &binding->scalar);
     return matrix_apply(computation->job, &a, op, &scalar);

@@ -3,11 +3,6 @@
 
 #include "ops/parts.h"
 
-static bool reads_left(struct turned_op op)
-{
-    return op.swap_operands ? op.op->reads_y : op.op->reads_x;
-}
-
 static struct turned_op swapped(struct turned_op op)
 {
     op.swap_operands = !op.swap_operands;
@@ -17,8 +12,8 @@ static struct turned_op swapped(struct turned_op op)
 struct pairing pairing_of(struct job *job, const struct matrix *a, const struct matrix *b,
                           struct turned_op op, int64_t height, int64_t width)
 {
-    bool reads_a = reads_left(op);
-    bool reads_b = reads_left(swapped(op));
+    bool reads_a = op_reads_a(op);
+    bool reads_b = op_reads_b(op);
     struct matrix shape = matrix_shape(op.op->z, height, width);
     if (op.op->positional || (reads_a && !a->iso) || (reads_b && !b->iso))
         return (struct pairing){reads_a ? *a : matrix_pattern(a), reads_b ? *b : matrix_pattern(b),

@@ -25,21 +25,9 @@ struct matrix slot_list_new(struct job *job, const struct matrix *where, struct 
 struct matrix slot_list_placed(struct job *job, const struct matrix *list,
                                const struct matrix *where);
 
-/* A pattern with the values of a matrix that has as many slots. */
-struct matrix matrix_with_values_of(const struct matrix *pattern, const struct matrix *values);
-
-/* A pattern with every position. It has no buffers. */
-struct matrix matrix_everywhere(int64_t height, int64_t width);
-
-/* A pattern of one row, with a slot for each of A's stored rows, in the column of that number. */
-struct matrix matrix_row_list(struct job *job, const struct matrix *a);
-
-/* Places a list on such a pattern, and takes `count` columns from `first`. */
+/* Places a list on a pattern from matrix_row_list, and takes `count` columns from `first`. */
 struct matrix row_list_placed(struct job *job, const struct matrix *list, const struct matrix *rows,
                               int64_t first, int64_t count);
-
-/* A's values, slot by slot, as a full row. */
-struct matrix matrix_value_list(const struct matrix *a);
 
 /* submatrix.c */
 

@@ -37,10 +37,9 @@ static void reduce_to_value(struct job *job, void *context)
         sum = matrix_apply(job, &before, (struct turned_op){.op = call->accum}, &sum);
     }
     /* Once the value is at home, the cast needs no kernel. */
-    if (job_ok(job))
-        job_check(job, buffer_bring(sum.values, HOST, &job->report.bytes_copied));
-    if (job_ok(job))
-        cast_value(reduction->value, reduction->type, sum.values->copies[HOST], sum.type);
+    const void *at_home = job_read_at_home(job, sum.values);
+    if (at_home)
+        cast_value(reduction->value, reduction->type, at_home, sum.type);
 }
 
 GrB_Info op_reduce_to_value(const struct call *call, void *value, const struct type *type)

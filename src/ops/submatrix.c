@@ -7,12 +7,6 @@
 #include "base/thresholds.h"
 #include "ops/parts.h"
 
-static struct matrix resized(const struct matrix *a, int64_t height, int64_t width)
-{
-    struct matrix shape = matrix_shape(a->type, height, width);
-    return a->iso ? matrix_with_value(&shape, a) : shape;
-}
-
 struct region_arguments region_arguments_for(struct job *job, const struct region *region)
 {
     return (struct region_arguments){.rows = indices_view(job, &region->rows, 0),
@@ -112,8 +106,8 @@ static struct matrix take_rows(struct job *job, const struct matrix *a, const st
         return *a;
     size_t scope = job_enter(job);
     struct matrix like = rows_to_store(job, a, &region->rows);
-    struct matrix c =
-        matrix_new_sparse(job, resized(a, region->rows.count, region->columns.count), &like);
+    struct matrix c = matrix_new_sparse(
+        job, matrix_shape_like(a, region->rows.count, region->columns.count), &like);
     struct region_arguments k = region_arguments_for(job, region);
     k.sources = job_write(job, job_new(job, c.row_count, sizeof(int64_t)));
     struct matrix patterns[] = {matrix_pattern(a), matrix_pattern(&c)};
@@ -178,7 +172,7 @@ struct matrix matrix_extract(struct job *job, const struct matrix *a, const stru
 {
     struct matrix where = matrix_everywhere(region->rows.count, region->columns.count);
     if (where.slots == 0 || a->slots == 0 || !job_ok(job))
-        return matrix_empty(job, resized(a, where.height, where.width));
+        return matrix_empty(job, matrix_shape_like(a, where.height, where.width));
     if (region_is_all(region))
         return *a;
     if (matrix_is_dense(a))

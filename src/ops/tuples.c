@@ -151,9 +151,7 @@ static struct matrix list_in(struct job *job, const struct vector_tuples *lists,
     }
     if (a.format == BITMAP)
         a = matrix_as_sparse(job, &a);
-    struct matrix list = matrix_of_list(a.type, a.values, lists->count);
-    list.iso = a.iso;
-    return list;
+    return matrix_value_list(&a);
 }
 
 /* A negative index becomes one that is out of bounds. */

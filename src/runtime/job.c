@@ -141,11 +141,10 @@ void job_fill(struct job *job, struct buffer *buffer, int byte)
 
 struct buffer *job_copy_in(struct job *job, const void *host, size_t bytes)
 {
-    struct buffer *buffer = NULL;
-    if (!job_ok(job) || !job_check(job, buffer_new(&buffer, bytes, HOST)))
-        return NULL;
-    parallel_copy(buffer->copies[HOST], host, bytes);
-    return job_adopt(job, buffer);
+    struct buffer *buffer = host_buffer(job, (int64_t)bytes, 1);
+    if (buffer)
+        parallel_copy(buffer->copies[HOST], host, bytes);
+    return buffer;
 }
 
 struct buffer *job_borrow(struct job *job, const void *host, size_t bytes)
@@ -165,7 +164,7 @@ struct buffer *job_unshared(struct job *job, struct buffer *buffer)
     int owners = buffer->references;
     for (size_t k = 0; k < job->hold_count; k++)
         owners -= job->holds[k].buffer == buffer;
-    if (owners <= 1 && !buffer->lent[HOST] && !buffer->lent[DEVICE])
+    if (owners <= 1 && !buffer_is_lent(buffer))
         return buffer;
     struct buffer *copy = job_new(job, (int64_t)buffer->bytes, 1);
     job_copy(job, copy, 0, buffer, 0, buffer->bytes);
@@ -189,6 +188,14 @@ const void *job_bring(struct job *job, struct buffer *buffer)
     if (job->side == DEVICE && !take(job, (struct hold){buffer_retain(buffer), true}))
         return NULL;
     return buffer->copies[job->side];
+}
+
+void *job_read_at_home(struct job *job, struct buffer *buffer)
+{
+    if (!buffer || !job_ok(job) ||
+        !job_check(job, buffer_bring(buffer, HOST, &job->report.bytes_copied)))
+        return NULL;
+    return buffer->copies[HOST];
 }
 
 void *job_write(struct job *job, struct buffer *buffer)

@@ -83,6 +83,9 @@ static inline const void *job_read(struct job *job, struct buffer *buffer)
     return at_hand ? at_hand : job_bring(job, buffer);
 }
 
+/* The address of a host copy, on whichever side the job runs. */
+void *job_read_at_home(struct job *job, struct buffer *buffer);
+
 void *job_write(struct job *job, struct buffer *buffer);
 
 void job_fill(struct job *job, struct buffer *buffer, int byte);

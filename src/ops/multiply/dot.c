@@ -1,8 +1,8 @@
 /* Masked products, as a dot product for each entry of the mask. See jit_templates/common/dot.h. */
 #include "common/dot.h"
 
-#include "common/filter.h"
 #include "ops/multiply/methods.h"
+#include "ops/parts.h"
 #include "runtime/cpu/threads.h"
 
 static const struct step gpu_dot_merge = {"cuda/dot_merge.cu", "dot_merge", NULL};
@@ -36,14 +36,7 @@ static void begin_dots(struct dots *dots, struct product *product, const struct 
 /* The mask's pattern with the sums as its values, less the pairs that had nothing in common. */
 static struct matrix end_dots(const struct dots *dots)
 {
-    struct job *job = dots->product->job;
-    struct matrix c = dots->wanted.matrix;
-    c.type = dots->sums.type;
-    c.values = dots->sums.values;
-    struct matrix flags = matrix_pattern(&dots->sums);
-    struct marking found = marking_new(job, c.slots);
-    LAUNCH(job, mark_entries, &(struct kernel){.a = &flags}, c.slots, found.marks);
-    return matrix_compact(job, &c, &found);
+    return slot_list_placed(dots->product->job, &dots->sums, &dots->wanted.matrix);
 }
 
 struct matrix dot_with_dense(struct product *product, const struct matrix *a,

@@ -41,7 +41,7 @@ static struct matrix rows_of(const struct problem *problem, struct operand opera
 {
     struct turned_op multiply = problem->product.multiply;
     struct matrix rows = operand_rows(problem->product.job, operand);
-    bool read = is_a != multiply.swap_operands ? multiply.op->reads_x : multiply.op->reads_y;
+    bool read = is_a ? op_reads_a(multiply) : op_reads_b(multiply);
     return read ? rows : matrix_pattern(&rows);
 }
 

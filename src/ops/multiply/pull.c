@@ -201,8 +201,7 @@ static bool only_counts(const struct product *product, const struct matrix *a,
 static struct matrix count_rows(const struct product *product, const struct matrix *a)
 {
     struct job *job = product->job;
-    struct matrix starts = matrix_pattern(a);
-    starts.columns = NULL;
+    struct matrix starts = matrix_row_starts(a);
     struct matrix c = matrix_new_dense(job, matrix_shape(&built_in_types[TYPE_INT64], 1, a->height),
                                        census_of(job, a).filled == a->height ? FULL : BITMAP);
     LAUNCH_PLAIN(job, row_lengths, (&(struct kernel){.a = &starts, .c = &c}), a->height);
