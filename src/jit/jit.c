@@ -37,7 +37,7 @@ static struct module *module_for(const struct jit_request *request)
     struct module **bucket = &buckets[request->key % BUCKETS];
     for (struct module *module = *bucket; module; module = module->next)
         if (module->key == request->key && module->side == request->side &&
-            strcmp(module->file, request->file) == 0)
+            (module->file == request->file || strcmp(module->file, request->file) == 0))
             return module;
     struct module *module = malloc(sizeof *module);
     if (module) {

@@ -4,34 +4,8 @@
 #ifndef MATRIX_MATRIX_H
 #define MATRIX_MATRIX_H
 
-#include "algebra/algebra.h"
-#include "base/sizes.h"
+#include "matrix/shape.h"
 #include "runtime/job.h"
-
-/* The values are those of GxB_HYPERSPARSE and the rest. */
-enum format { HYPERSPARSE = 1, SPARSE = 2, BITMAP = 4, FULL = 8 };
-
-struct matrix {
-    const struct type *type; /* NULL for a pattern, whose values no kernel reads */
-    enum format format;
-    bool iso;  /* `values` holds one value, which every entry has */
-    bool wide; /* `columns` has 64 bits, not 32 */
-    int64_t height;
-    int64_t width;
-    int64_t row_count; /* stored rows: the height, unless hypersparse */
-    int64_t slots;     /* entries if sparse, else height * width, saturated */
-    int64_t entries;   /* UNKNOWN for a bitmap that has not been counted */
-    union {
-        struct {
-            struct buffer *starts;  /* int64_t[row_count + 1]; sparse and hypersparse */
-            struct buffer *rows;    /* int64_t[row_count], rising; hypersparse. Some may be empty */
-            struct buffer *columns; /* [slots], rising within a row; sparse and hypersparse */
-            struct buffer *present; /* uint8_t[slots], 0 or 1; bitmap */
-            struct buffer *values;  /* [slots] or [1] */
-        };
-        struct buffer *buffers[5];
-    };
-};
 
 /* A structural mask is a pattern. A NULL `const struct mask *` allows everything. */
 struct mask {
@@ -56,26 +30,15 @@ static inline bool op_reads_b(struct turned_op op)
     return op.swap_operands ? op.op->reads_x : op.op->reads_y;
 }
 
-static inline bool matrix_is_dense(const struct matrix *a)
-{
-    return a->format == BITMAP || a->format == FULL;
-}
+/* allocate.c: new matrices. Only the first three have their buffers filled. */
 
-static inline int64_t matrix_area(const struct matrix *a)
-{
-    return saturating_product(a->height, a->width);
-}
-
-/* shape.c: new matrices, with buffers that are not yet filled. */
-
-bool needs_wide_columns(int64_t width);
-
-/* Only the type, height and width. */
-struct matrix matrix_shape(const struct type *type, int64_t height, int64_t width);
-
-/* The same with A's type, and its value if it is iso. */
-struct matrix matrix_shape_like(const struct matrix *a, int64_t height, int64_t width);
 struct matrix matrix_empty(struct job *job, struct matrix shape);
+
+/* Full, 1 x 1 and iso, with a copy of the value. */
+struct matrix matrix_of_value(struct job *job, const struct type *type, const void *value);
+
+/* A pattern of one row, with a slot for each of A's stored rows, in the column of that number. */
+struct matrix matrix_row_list(struct job *job, const struct matrix *a);
 
 /* Of the shape's type and iso flag. A sparse matrix gets `rows` and `row_count` from `like`. */
 struct matrix matrix_new_dense(struct job *job, struct matrix shape, enum format format);
@@ -87,30 +50,6 @@ void matrix_allocate_entries(struct job *job, struct matrix *c, int64_t entries)
 /* A's pattern, with room for values of a type. */
 struct matrix matrix_with_new_values(struct job *job, const struct matrix *a,
                                      const struct type *type);
-
-/* A's pattern, with every entry the first value of `scalar`, which must be iso or of one slot. */
-struct matrix matrix_with_value(const struct matrix *a, const struct matrix *scalar);
-
-/* A pattern with the values of a matrix that has as many slots. */
-struct matrix matrix_with_values_of(const struct matrix *pattern, const struct matrix *values);
-
-struct matrix matrix_pattern(const struct matrix *a);
-/* The same without its columns, so that those need not travel. */
-struct matrix matrix_row_starts(const struct matrix *a);
-/* A pattern with every position. It has no buffers. */
-struct matrix matrix_everywhere(int64_t height, int64_t width);
-
-/* A full 1 x 1 matrix: a copy of a value, and the one value of an iso matrix. */
-struct matrix matrix_of_value(struct job *job, const struct type *type, const void *value);
-struct matrix matrix_iso_value(const struct matrix *a);
-
-/* A full 1 x count matrix around a buffer of values. */
-struct matrix matrix_of_list(const struct type *type, struct buffer *values, int64_t count);
-
-/* A's values, slot by slot, as a full row. */
-struct matrix matrix_value_list(const struct matrix *a);
-/* A pattern of one row, with a slot for each of A's stored rows, in the column of that number. */
-struct matrix matrix_row_list(struct job *job, const struct matrix *a);
 
 /* job_leave, keeping a matrix. */
 struct matrix matrix_leave(struct job *job, size_t scope, struct matrix kept);

@@ -1,27 +1,5 @@
-/* New matrices, and matrices made of other matrices' buffers. Nothing here runs a kernel. */
+/* Giving matrices their buffers, and keeping and releasing those. Nothing here runs a kernel. */
 #include "matrix/matrix.h"
-
-#include "base/settings.h"
-
-bool needs_wide_columns(int64_t width)
-{
-    return width > INT32_MAX || settings.wide_indices;
-}
-
-struct matrix matrix_shape(const struct type *type, int64_t height, int64_t width)
-{
-    return (struct matrix){.type = type,
-                           .format = HYPERSPARSE,
-                           .wide = needs_wide_columns(width),
-                           .height = height,
-                           .width = width};
-}
-
-struct matrix matrix_shape_like(const struct matrix *a, int64_t height, int64_t width)
-{
-    struct matrix shape = matrix_shape(a->type, height, width);
-    return a->iso ? matrix_with_value(&shape, a) : shape;
-}
 
 static void allocate_values(struct job *job, struct matrix *c)
 {
@@ -70,22 +48,6 @@ struct matrix matrix_new_sparse(struct job *job, struct matrix shape, const stru
     return c;
 }
 
-struct matrix matrix_pattern(const struct matrix *a)
-{
-    struct matrix c = *a;
-    c.type = NULL;
-    c.values = NULL;
-    c.iso = false;
-    return c;
-}
-
-struct matrix matrix_row_starts(const struct matrix *a)
-{
-    struct matrix c = matrix_pattern(a);
-    c.columns = NULL;
-    return c;
-}
-
 struct matrix matrix_with_new_values(struct job *job, const struct matrix *a,
                                      const struct type *type)
 {
@@ -95,57 +57,11 @@ struct matrix matrix_with_new_values(struct job *job, const struct matrix *a,
     return c;
 }
 
-struct matrix matrix_with_value(const struct matrix *a, const struct matrix *scalar)
-{
-    struct matrix c = *a;
-    c.type = scalar->type;
-    c.values = scalar->values;
-    c.iso = true;
-    return c;
-}
-
-struct matrix matrix_with_values_of(const struct matrix *pattern, const struct matrix *values)
-{
-    struct matrix c = matrix_with_value(pattern, values);
-    c.iso = values->iso;
-    return c;
-}
-
-struct matrix matrix_everywhere(int64_t height, int64_t width)
-{
-    struct matrix c = matrix_shape(NULL, height, width);
-    c.format = FULL;
-    c.row_count = height;
-    c.slots = c.entries = matrix_area(&c);
-    return c;
-}
-
-struct matrix matrix_of_list(const struct type *type, struct buffer *values, int64_t count)
-{
-    struct matrix c = matrix_everywhere(1, count);
-    c.type = type;
-    c.values = values;
-    return c;
-}
-
 struct matrix matrix_of_value(struct job *job, const struct type *type, const void *value)
 {
     struct matrix c = matrix_of_list(type, job_copy_in(job, value, type->size), 1);
     c.iso = true;
     return c;
-}
-
-struct matrix matrix_iso_value(const struct matrix *a)
-{
-    struct matrix c = matrix_of_list(a->type, a->values, 1);
-    c.iso = true;
-    return c;
-}
-
-struct matrix matrix_value_list(const struct matrix *a)
-{
-    struct matrix list = matrix_everywhere(1, a->slots);
-    return matrix_with_values_of(&list, a);
 }
 
 struct matrix matrix_row_list(struct job *job, const struct matrix *a)
