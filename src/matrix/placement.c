@@ -74,6 +74,9 @@ static bool device_is_worth_starting(int64_t loss)
     if ((double)start_regret < DEVICE_START_PS)
         return false;
     bool started = jit_serves_device() && device_open() == GrB_SUCCESS;
+    /* A machine with no driver has lost nothing that its user needs to hear of. */
+    if (!started && device_has_driver())
+        trace_fallback();
     error_clear();
     return started;
 }

@@ -16,6 +16,9 @@ enum device_state { DEVICE_UNTRIED, DEVICE_READY, DEVICE_ABSENT };
 
 enum device_state device_state(void);
 
+/* Whether the driver's library is installed. It starts nothing, and leaves the message alone. */
+bool device_has_driver(void);
+
 /* Starts the GPU on first use, and binds it to this thread. The message says what is missing. */
 GrB_Info device_open(void);
 void device_close(void);

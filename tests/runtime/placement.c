@@ -144,11 +144,14 @@ Test(placement, a_broken_nvrtc_is_a_fallback_under_auto_and_the_trace_says_why,
     expect_traced_fallback(triple_op("triple", TRIPLE_TEXT), LARGE, "NVRTC could not");
 }
 
-Test(placement, a_driver_without_nvrtc_is_not_started_under_auto_and_is_an_error_under_cuda)
+Test(placement, a_driver_without_nvrtc_is_not_started_under_auto_and_is_an_error_under_cuda,
+     .init = cr_redirect_stderr)
 {
     const char *driver = WEFT_BUILD_DIR "/libweft_simt_driver.so";
     stay_on_the_cpu_with("WEFT_CUDA_LIBRARY", driver);
     cr_expect_eq(STAND_IN_FROM(driver, weft_simt_contexts)(), 0);
+    expect_traced_fallback(triple_op("triple", TRIPLE_TEXT), LARGE, "no NVRTC");
+    OK(weft_set_trace(0));
     OK(weft_set_backend(WEFT_BACKEND_CUDA));
     expect_error(probe(triple_op("triple", TRIPLE_TEXT), LARGE), GxB_JIT_ERROR, "no NVRTC");
 }

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/library.h"
 #include "base/sizes.h"
+#include "runtime/device.h"
 
 #include <dlfcn.h>
 #include <limits.h>
@@ -32,6 +33,14 @@ const char *driver_path(void)
 {
     const char *substitute = secure_getenv("WEFT_CUDA_LIBRARY");
     return substitute ? substitute : "libcuda.so.1";
+}
+
+bool device_has_driver(void)
+{
+    static _Atomic int found = -1;
+    if (found < 0)
+        found = dlopen(driver_path(), RTLD_LAZY | RTLD_LOCAL) != NULL;
+    return found;
 }
 
 GrB_Info driver_load(void)
