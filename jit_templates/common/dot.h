@@ -49,11 +49,23 @@ struct dense_dot_arguments {
     bool mask_turned; /* the mask's entry (j, i) asks for A(i, :) . B(j, :) */
 };
 
+/* For dot_small. The slots from one of A's rows or B's columns to the next, and along it. */
+struct dot_strides {
+    int64_t outer;
+    int64_t inner;
+};
+
+struct small_dot_arguments {
+    struct dot_strides a;
+    struct dot_strides b;
+    int64_t inner_size;
+};
+
 /* For dot_hash on the GPU. Its third constant is a sum of the flags. */
 enum { DOT_HASH_THREADS = 256, DOT_KEEPS_SLOTS = 1, DOT_WIDE_KEYS = 2 };
 
 extern const struct step dot_search, dot_search_long, fold_dot_pieces, dot_dense;
 extern const struct step size_dot_groups, queue_dots;
-extern const struct step dot_merge, dot_hash; /* CPU */
+extern const struct step dot_merge, dot_hash, dot_small; /* CPU */
 
 #endif

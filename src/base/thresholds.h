@@ -58,6 +58,7 @@ enum {
     FEW_ROWS = 32,       /* so few rows of A cannot fill a machine a row at a time */
     SCATTER_AREA_PER_PRODUCT = 64, /* clearing a dense result is this much cheaper than sorting */
     DOT_MASK_PER_PRODUCT = 4,      /* with a larger mask, forming every product is cheaper */
+    HOST_SMALL_PRODUCT = 4096,     /* terms; 16 x 16 under a mask: 1.3 to 2.4 us, against 3 to 4 */
     HOST_ROW_PRODUCTS_MAX = 32768, /* one thread gathers this before others could start */
     HOST_SORT_BATCH = 1 << 20,     /* products, at about 60 bytes each */
     DEVICE_SORT_BATCH = 1 << 24,

@@ -50,3 +50,30 @@ STRATEGY_TEST(sparse_dense, WEFT_STRATEGY_SPARSE_DENSE)
 STRATEGY_TEST(row_hash, WEFT_STRATEGY_ROW_HASH)
 STRATEGY_TEST(row_bitmap, WEFT_STRATEGY_ROW_BITMAP)
 STRATEGY_TEST(sort, WEFT_STRATEGY_SORT)
+
+static bool is_small_with_entries(const struct model *model)
+{
+    return model && model->count > 0 && model->height <= 16 && model->width <= 16;
+}
+
+static void check_as_bitmaps(const struct library *weft, const struct call *given)
+{
+    for (enum role role = MASK; role <= INPUT_B; role++)
+        if (!is_small_with_entries(call_model(given, role)))
+            return;
+    for (enum role role = MASK; role <= INPUT_B; role++)
+        if (given->operands[role]->format != GxB_FULL)
+            given->operands[role]->format = GxB_BITMAP;
+    struct call call = *given;
+    call.kernel = "dot_small";
+    check_and_count(weft, &call);
+}
+
+Test(multiply, small_dense_operands_under_a_mask)
+{
+    if (on_device())
+        cr_skip_test("the method is the CPU's");
+    for_each_case(draw_multiply, WEFT_STRATEGY_AUTO, case_count(2000, 200, 0, 0), 0,
+                  check_as_bitmaps);
+    cr_assert(own_cases >= 10 || getenv("WEFT_TEST_SEED") || few_tests(), "%d cases", own_cases);
+}

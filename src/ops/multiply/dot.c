@@ -52,6 +52,27 @@ struct matrix dot_with_dense(struct product *product, const struct matrix *a,
     return end_dots(&dots);
 }
 
+static struct dot_strides strides_of(struct operand rows)
+{
+    int64_t width = rows.object->stored.width;
+    return rows.transposed == rows.object->by_column ? (struct dot_strides){width, 1}
+                                                     : (struct dot_strides){1, width};
+}
+
+struct matrix dot_small_operands(struct product *product, struct operand a, struct operand b)
+{
+    struct matrix shape = matrix_shape(product_type(product), operand_height(a), operand_width(b));
+    struct matrix c = matrix_new_dense(product->job, shape, BITMAP);
+    struct small_dot_arguments k = {strides_of(a), strides_of(operand_turned(b, true)),
+                                    operand_width(a)};
+    struct kernel kernel = product_kernel(product, &a.object->stored, &b.object->stored, &c);
+    kernel.mask = product->mask;
+    kernel.work = c.slots * k.inner_size;
+    LAUNCH(product->job, dot_small, &kernel, c.slots, k);
+    product->mask_applied = true;
+    return c;
+}
+
 static struct dot_arguments plan_dots(const struct dots *dots)
 {
     struct job *job = dots->product->job;

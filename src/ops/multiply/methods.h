@@ -86,6 +86,9 @@ struct matrix dot_sparse(struct product *product, const struct matrix *a, const 
 struct matrix dot_with_dense(struct product *product, const struct matrix *a,
                              const struct matrix *b, bool b_turned, bool mask_turned);
 
+/* On the host: A * B for dense operands in either orientation, under a dense mask. */
+struct matrix dot_small_operands(struct product *product, struct operand a, struct operand b);
+
 /* pull.c: A * B for a dense B. */
 
 /* B is one column, given as a row; so are the mask and the result. */

@@ -292,6 +292,15 @@ static bool prefers_dots(const struct problem *problem)
     return wanted < matrix_area(mask) / 4 && read < (double)products;
 }
 
+static bool is_small_and_dense(const struct problem *problem)
+{
+    const struct mask *mask = problem->product.mask;
+    int64_t terms = saturating_product(stored(problem->a)->slots, operand_width(problem->b));
+    return problem->product.job->side == HOST && terms <= HOST_SMALL_PRODUCT &&
+           matrix_is_dense(stored(problem->a)) && matrix_is_dense(stored(problem->b)) && mask &&
+           matrix_is_dense(&mask->matrix);
+}
+
 static bool multiply_as_forced(struct matrix *t, struct problem *problem)
 {
     struct matrix (*method)(struct problem *) = NULL;
@@ -339,6 +348,8 @@ static struct matrix solve(struct problem *problem)
                                                                height, operand_width(problem->b)));
     if (multiply_as_forced(&t, problem))
         return t;
+    if (is_small_and_dense(problem))
+        return dot_small_operands(&problem->product, problem->a, problem->b);
     if (prefers_dots(problem))
         return by_dot_products(problem);
     if (matrix_is_dense(stored(problem->b))) {
