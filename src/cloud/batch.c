@@ -128,20 +128,12 @@ const void *full_rows(struct job *job, struct object *object)
     return job_read(job, rows.values);
 }
 
-struct buffer *new_at_home(struct job *job, int64_t count, size_t size)
-{
-    struct buffer *buffer = NULL;
-    if (job_ok(job))
-        job_check(job, buffer_new(&buffer, bytes_for(count, size), HOST));
-    return job_adopt(job, buffer);
-}
-
 struct batch_view cloud_view(struct job *job, const struct cloud *cloud)
 {
     struct batch_view view = {full_rows(job, cloud->object), NULL, cloud->count, cloud->size,
                               cloud->dimension};
     bool is_whole = cloud->count == 1 && cloud->longest == cloud->size;
-    struct buffer *buffer = is_whole ? NULL : new_at_home(job, 2 * cloud->count, sizeof(int64_t));
+    struct buffer *buffer = is_whole ? NULL : host_buffer(job, 2 * cloud->count, sizeof(int64_t));
     if (!buffer)
         return view;
     int64_t *spans = buffer->copies[HOST];

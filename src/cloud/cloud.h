@@ -41,9 +41,6 @@ static inline bool cloud_has_boxes(const struct cloud *cloud)
 const void *full_rows(struct job *job, struct object *object);
 struct batch_view cloud_view(struct job *job, const struct cloud *cloud);
 
-/* A buffer that the host is to fill, on whichever side the job runs. */
-struct buffer *new_at_home(struct job *job, int64_t count, size_t size);
-
 /* With the constant for a type, and with that for the cloud's dimension too. */
 struct kernel reals_kernel(const struct type *type, int64_t work);
 struct kernel cloud_kernel(const struct cloud *cloud, int64_t work);

@@ -27,7 +27,7 @@ static const int64_t *list_for_clouds(struct job *job, const struct cloud *cloud
 
 static const int64_t *draw_starts(struct job *job, const struct cloud *cloud, uint64_t seed)
 {
-    struct buffer *buffer = new_at_home(job, cloud->count, sizeof(uint64_t));
+    struct buffer *buffer = host_buffer(job, cloud->count, sizeof(uint64_t));
     for (int64_t c = 0; c < cloud->count && buffer; c++)
         ((uint64_t *)buffer->copies[HOST])[c] =
             random_at(seed, (uint64_t)c) % (uint64_t)larger(1, cloud_length(cloud, c));

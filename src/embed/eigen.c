@@ -55,8 +55,8 @@ static void cut_into_chunks(struct solver *solver)
     solver->chunks =
         host_buffer(job, parts->count + parts->starts[parts->count] / rows, sizeof(struct chunk));
     solver->first_chunks = host_buffer(job, parts->count + 1, sizeof(int64_t));
-    struct chunk *chunks = on_host(job, solver->chunks);
-    int64_t *first_chunks = on_host(job, solver->first_chunks);
+    struct chunk *chunks = job_read_at_home(job, solver->chunks);
+    int64_t *first_chunks = job_read_at_home(job, solver->first_chunks);
     if (!job_ok(job))
         return;
     first_chunks[0] = 0;
@@ -74,8 +74,8 @@ static void scale_parts(struct solver *solver, const struct matrix *graph)
     struct job *job = solver->job;
     int64_t n = solver->block.height;
     struct buffer *rows = host_buffer(job, graph->height, sizeof(uint32_t));
-    const uint32_t *vertices = on_host(job, solver->parts->vertices);
-    uint32_t *row_of = on_host(job, rows);
+    const uint32_t *vertices = job_read_at_home(job, solver->parts->vertices);
+    uint32_t *row_of = job_read_at_home(job, rows);
     for (int64_t i = 0; i < n && row_of; i++)
         row_of[vertices[i]] = (uint32_t)i;
     struct scaling_arguments k = {job_read(job, solver->parts->vertices), job_read(job, rows),
@@ -132,7 +132,7 @@ static const double *find_grams(const struct solver *solver)
                                 length};
     LAUNCH(job, total_chunks, &(struct kernel){.work = solver->block.slots},
            solver->parts->count * length, k);
-    return on_host(job, totals);
+    return job_read_at_home(job, totals);
 }
 
 /* Of degree 0 once the part has converged. The cut keeps clear of the wanted values, or one that
@@ -198,8 +198,8 @@ static int64_t run_round(struct solver *solver, int64_t allowed)
     int threads = threads_for(saturating_product(count, 16 * area * solver->width));
     struct buffer *rotations = host_buffer(job, count * area, sizeof(double));
     struct buffer *filters = host_buffer(job, count, sizeof(struct filter));
-    struct round round = {solver, find_grams(solver), on_host(job, rotations),
-                          on_host(job, filters),
+    struct round round = {solver, find_grams(solver), job_read_at_home(job, rotations),
+                          job_read_at_home(job, filters),
                           host_array(job, threads * scratch_length(solver->width), sizeof(double))};
     if (!job_ok(job))
         return 0;

@@ -28,8 +28,8 @@ static void refuse_value(struct job *job, const struct matrix *a, int64_t slot, 
     int64_t i = slot / a->width;
     int64_t j = slot % a->width;
     if (a->format == SPARSE) {
-        const int64_t *starts = on_host(job, a->starts);
-        const void *columns = on_host(job, a->columns);
+        const int64_t *starts = job_read_at_home(job, a->starts);
+        const void *columns = job_read_at_home(job, a->columns);
         if (!job_ok(job))
             return;
         for (i = 0; starts[i + 1] <= slot; i++)
@@ -113,13 +113,6 @@ void resume_report(const struct call_report *outer)
     if (outer->fallback[0])
         *trace_report() = *outer;
     trace_report()->name = outer->name;
-}
-
-void *on_host(struct job *job, struct buffer *buffer)
-{
-    if (!job_ok(job) || !job_check(job, buffer_bring(buffer, HOST, &job->report.bytes_copied)))
-        return NULL;
-    return buffer->copies[HOST];
 }
 
 struct matrix host_table(struct job *job, int64_t height, int64_t width)

@@ -1,5 +1,4 @@
-/* The last stage: epochs of common/embed_layout.c, between two buffers, at a rate that falls to 0.
- */
+/* The last stage: epochs of common/embed_layout.c, between two buffers, at a falling rate. */
 #include "common/embed_layout.h"
 #include "embed/stages.h"
 
@@ -21,9 +20,8 @@ enum {
 
 struct schedule {
     int epochs;
-    double momentum; /* it builds up in the first epochs, and fades in the last */
-    const struct matrix
-        *fixed; /* the points that A's columns stand for, unless they are its rows */
+    double momentum;            /* it builds up in the first epochs, and fades in the last */
+    const struct matrix *fixed; /* what the graph's columns stand for, unless that is its rows */
     bool by_degree;
 };
 
@@ -88,8 +86,8 @@ struct matrix lay_out(struct job *job, const struct matrix *graph, const struct 
     return matrix_leave(job, scope, run_epochs(job, graph, *start, schedule, options));
 }
 
-/* As in umap-learn: a third of the epochs, and no neighbour is owed a
- * strength of 1. But nothing here is taken from the batch as a whole. */
+/* As in umap-learn: a third of the epochs, and no neighbour is owed a strength of 1. But nothing
+ * here is taken from the batch as a whole. */
 struct matrix place_among(struct job *job, const struct matrix *distances,
                           const struct matrix *embedding, const weft_umap_options *options)
 {

@@ -172,8 +172,8 @@ struct matrix principal_components(struct job *job, const struct matrix *table, 
     find_mean(&pca);
     iterate(&pca, rounds, options);
     project(&pca);
-    const double *block = on_host(job, pca.block);
-    float *values = on_host(job, result.values);
+    const double *block = job_read_at_home(job, pca.block);
+    float *values = job_read_at_home(job, result.values);
     /* Only proportions matter, and at full size a rotated point might be too long for a float. */
     for (int64_t i = 0; i < result.height && values; i++)
         for (int64_t c = 0; c < result.width; c++)

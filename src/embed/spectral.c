@@ -38,6 +38,19 @@ static int64_t *find_labels(struct job *job, const struct matrix *graph)
     return labels;
 }
 
+/* Appends those with at least `fewest` vertices, and turns their negated sizes into places. */
+static void list_components(struct components *found, int64_t *places, int64_t n, int64_t fewest)
+{
+    for (int64_t label = 0; label < n; label++) {
+        int64_t size = -places[label];
+        if (size < fewest)
+            continue;
+        places[label] = found->starts[found->count];
+        found->sizes[found->count++] = size;
+        found->starts[found->count] = places[label] + size;
+    }
+}
+
 static struct components find_components(struct job *job, const struct matrix *graph, int wanted)
 {
     int64_t n = graph->height;
@@ -46,7 +59,7 @@ static struct components find_components(struct job *job, const struct matrix *g
     struct components found = {.starts = host_array(job, n + 1, sizeof(int64_t)),
                                .sizes = host_array(job, n, sizeof(int64_t)),
                                .parts.vertices = host_buffer(job, n, sizeof(uint32_t))};
-    found.vertices = on_host(job, found.parts.vertices);
+    found.vertices = job_read_at_home(job, found.parts.vertices);
     if (!job_ok(job))
         return (struct components){0};
     memset(places, 0, bytes_for(n, sizeof *places));
@@ -54,17 +67,9 @@ static struct components find_components(struct job *job, const struct matrix *g
         places[labels[v]]--; /* sizes are negative, to tell them from places */
     found.parts.starts = found.starts;
     found.starts[0] = 0;
-    for (int64_t fewest = wanted + 1; fewest > 0; fewest = fewest > 1) {
-        found.parts.count = found.count;
-        for (int64_t v = 0; v < n; v++) {
-            if (-places[v] < fewest)
-                continue;
-            found.sizes[found.count] = -places[v];
-            places[v] = found.starts[found.count];
-            found.starts[found.count + 1] = places[v] + found.sizes[found.count];
-            found.count++;
-        }
-    }
+    list_components(&found, places, n, wanted + 1);
+    found.parts.count = found.count;
+    list_components(&found, places, n, 1);
     for (int64_t v = 0; v < n; v++)
         found.vertices[places[labels[v]]++] = (uint32_t)v;
     return found;
@@ -74,8 +79,8 @@ static struct components find_components(struct job *job, const struct matrix *g
 static void take_eigenvectors(struct job *job, const struct components *components,
                               const struct matrix *block, const struct matrix *embedding)
 {
-    const double *vectors = on_host(job, block->values);
-    float *positions = on_host(job, embedding->values);
+    const double *vectors = job_read_at_home(job, block->values);
+    float *positions = job_read_at_home(job, embedding->values);
     for (int64_t k = 0; k < components->parts.count && positions; k++) {
         for (int64_t c = 0; c < embedding->width; c++) {
             const double *vector = vectors + c + 1;
@@ -93,7 +98,7 @@ static void take_eigenvectors(struct job *job, const struct components *componen
 static void scatter_the_rest(struct job *job, const struct components *components,
                              const struct matrix *embedding, const weft_umap_options *options)
 {
-    float *positions = on_host(job, embedding->values);
+    float *positions = job_read_at_home(job, embedding->values);
     uint32_t stream = stream_for(options, FOR_START, 1);
     if (!positions)
         return;
@@ -114,7 +119,7 @@ static void find_centres(struct job *job, const struct components *components,
     if (!table)
         return;
     const float *places =
-        on_host(job, principal_components(job, table, ARRANGING_ROUNDS, options).values);
+        job_read_at_home(job, principal_components(job, table, ARRANGING_ROUNDS, options).values);
     for (int64_t k = 0; k < components->count && places; k++)
         for (int64_t i = components->starts[k]; i < components->starts[k + 1]; i++)
             for (int c = 0; c < width; c++)
@@ -130,7 +135,7 @@ static void move_apart(struct job *job, const struct components *components,
     struct arrangement cubes = {components->count, width, components->sizes,
                                 host_array(job, components->count * width, sizeof(double)),
                                 host_array(job, components->count, sizeof(double))};
-    float *positions = on_host(job, embedding->values);
+    float *positions = job_read_at_home(job, embedding->values);
     if (!job_ok(job))
         return;
     find_centres(job, components, table, cubes.centres, options);

@@ -42,8 +42,7 @@ GrB_Info fit_curve(double *a, double *b, double min_dist, double spread);
 /* Checks the handle, that its type is real and its size within bounds, and finishes it. */
 GrB_Info check_input(struct object *object, const char *what);
 
-/* Each fails unless the values are finite; a graph's must not be negative, and lose its diagonal.
- */
+/* Each refuses values that are not finite. A graph's must not be negative; it loses its loops. */
 struct matrix table_of(struct job *job, struct object *object, const char *what);
 struct matrix graph_of(struct job *job, struct object *object, const char *what);
 
@@ -57,12 +56,10 @@ struct object *object_of(struct job *job, const struct matrix *a);
  * for a fallback of theirs. */
 void resume_report(const struct call_report *outer);
 
-/* The host's copy, or NULL if the job has failed. Write it only before any kernel has read it. */
-void *on_host(struct job *job, struct buffer *buffer);
-
+/* The stages fill buffers through job_read_at_home, but only before any kernel has read them. */
 static inline void *host_array(struct job *job, int64_t count, size_t size)
 {
-    return on_host(job, host_buffer(job, count, size));
+    return job_read_at_home(job, host_buffer(job, count, size));
 }
 
 /* A table whose values are yet to be written on the host. */
@@ -106,8 +103,7 @@ struct matrix undirected(struct job *job, const struct matrix *graph);
 /* Rescales a symmetric graph so that every vertex has an edge of strength 1, as a fuzzy one has. */
 struct matrix balanced(struct job *job, const struct matrix *graph);
 
-/* pca.c: the points' first n_components principal components, as far as `rounds` get towards them.
- */
+/* pca.c: the first n_components principal components, as far as `rounds` get towards them. */
 
 struct matrix principal_components(struct job *job, const struct matrix *table, int rounds,
                                    const weft_umap_options *options);

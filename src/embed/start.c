@@ -1,13 +1,11 @@
-/* The third stage: where the layout starts. Every kind of start is stretched to fill the same box.
- */
+/* The third stage: where the layout starts. Every kind of start is stretched to the same box. */
 #include "embed/arrange.h"
 
 #include "base/random.h"
 
 #define BOX_SIDE 10.0
 #define NOISE 1e-4 /* parts points that start in one place, where no force would */
-#define FAINT \
-    2e-3 /* of the strongest edge; a weaker one is hardly ever sampled, so joins nothing */
+#define FAINT 2e-3 /* of the strongest edge; a weaker one is hardly ever sampled */
 
 enum { PCA_ROUNDS = 30 };
 
@@ -30,7 +28,7 @@ static struct matrix unscaled_start(struct job *job, const struct matrix *graph,
     }
     const struct matrix *any = given ? given : graph ? graph : table;
     struct matrix start = host_table(job, any->height, options->n_components);
-    float *positions = on_host(job, start.values);
+    float *positions = job_read_at_home(job, start.values);
     uint32_t stream = stream_for(options, FOR_START, 0);
     if (given)
         job_fetch(job, positions, given->values, 0, bytes_for(start.slots, sizeof *positions));
@@ -46,7 +44,7 @@ struct matrix starting_positions(struct job *job, const struct matrix *graph,
     size_t scope = job_enter(job);
     report_progress(job, options, WEFT_STAGE_START, 0);
     struct matrix start = unscaled_start(job, graph, table, given, options);
-    struct point_set all = {on_host(job, start.values), start.width, NULL, start.height};
+    struct point_set all = {job_read_at_home(job, start.values), start.width, NULL, start.height};
     if (!job_ok(job))
         return start;
     for (int c = 0; c < start.width; c++)
