@@ -24,10 +24,9 @@ enum {
     NUMBERS_DOUBLE = 1 << 11,
     NUMBERS_COMPLEX = 1 << 12,
 
-    LINES_WIDE_STARTS = 1 << 13,
-    LINES_WIDE_INDICES = 1 << 14,
-    LINES_OF_BLOCKS = 1 << 15,
-    LINES_OF_COORDINATES = 1 << 16, /* each line is one entry, and `starts` has its row */
+    LINES_WIDE = 1 << 13, /* starts and indices have 64 bits, not 32 */
+    LINES_OF_BLOCKS = 1 << 14,
+    LINES_OF_COORDINATES = 1 << 15, /* each line is one entry, and `starts` has its row */
 };
 
 /* A value of any of the four types. */

@@ -34,7 +34,7 @@ GB_INLINE int64_t block_of(unsigned traits, const struct lines *lines)
 
 GB_INLINE struct line line_at(unsigned traits, const struct lines *lines, int64_t number)
 {
-    bool wide = traits & LINES_WIDE_STARTS;
+    bool wide = traits & LINES_WIDE;
     int64_t outer = traits & LINES_OF_BLOCKS ? number / lines->block : number;
     int64_t start = signed_at(lines->starts, wide, outer) - lines->base;
     if (traits & LINES_OF_COORDINATES)
@@ -52,7 +52,7 @@ GB_INLINE struct stored_entry entry_at(unsigned traits, const struct lines *line
                                        int64_t p, int64_t within)
 {
     int64_t block = block_of(traits, lines);
-    int64_t index = signed_at(lines->indices, traits & LINES_WIDE_INDICES, p) - lines->base;
+    int64_t index = signed_at(lines->indices, traits & LINES_WIDE, p) - lines->base;
     return (struct stored_entry){index * block + within, p * block * block + line.offset +
                                                              within * lines->block_column_stride};
 }
@@ -64,7 +64,7 @@ GB_INLINE void prefetch_after(unsigned traits, const struct lines *lines, struct
     if (traits & (LINES_OF_BLOCKS | LINES_OF_COORDINATES))
         return;
     for (int64_t p = line.first; p < line.end && p < line.first + MOST; p += STEP) {
-        GB_PREFETCH((char *)lines->indices + (p + AHEAD) * (traits & LINES_WIDE_INDICES ? 8 : 4));
+        GB_PREFETCH((char *)lines->indices + (p + AHEAD) * (traits & LINES_WIDE ? 8 : 4));
         GB_PREFETCH((char *)lines->values + (p + AHEAD) * size_of_number(traits));
     }
 }

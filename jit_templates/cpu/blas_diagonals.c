@@ -9,9 +9,7 @@
 
 enum { GROUP = DIAGONAL_GROUP, PREFETCH_BYTES = 4096 };
 
-/* The rows from `row` on, whose values are packed from `packed`. The first `skipped` are not
- * stored.
- */
+/* The rows from `row` on, whose values start at `packed`. The first `skipped` are not stored. */
 GB_INLINE void multiply_group(const struct operands *on, const struct diagonals_arguments *k,
                               struct span pattern, int64_t shift, int64_t packed, int64_t row,
                               int skipped)

@@ -61,8 +61,8 @@ static void survey_lines(const void *context, int64_t task, int worker)
             note_unsound(surveying, number);
             return;
         }
-        bool rises = traits & LINES_WIDE_INDICES ? indices_rise(lines->indices, true, line)
-                                                 : indices_rise(lines->indices, false, line);
+        bool rises = traits & LINES_WIDE ? indices_rise(lines->indices, true, line)
+                                         : indices_rise(lines->indices, false, line);
         int64_t step = rises ? larger(1, line.end - line.first - 1) : 1;
         if (find_stray(traits, lines, line, step) < line.end)
             note_unsound(surveying, number);

@@ -123,7 +123,7 @@ static void rearrange(char *array, size_t size, struct line line, const struct s
 static void order_line(const struct ordering *ordering, struct line line, int worker)
 {
     const struct lines *lines = &ordering->lines;
-    bool wide = ordering->traits & LINES_WIDE_INDICES;
+    bool wide = ordering->traits & LINES_WIDE;
     bool listed = ordering->traits & LINES_OF_COORDINATES;
     struct sort_key *keys = ordering->keys + worker * ordering->longest;
     char *spare =

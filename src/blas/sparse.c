@@ -35,8 +35,7 @@ static void describe_arrays(struct sparse *a, const struct arrays_given *arrays)
                               .block = scheme.block,
                               .block_row_stride = scheme.blocks_by_column ? 1 : scheme.block,
                               .block_column_stride = scheme.blocks_by_column ? scheme.block : 1};
-    a->line_traits = (scheme.wide ? LINES_WIDE_STARTS | LINES_WIDE_INDICES : 0U) |
-                     (scheme.block > 1 ? LINES_OF_BLOCKS : 0U) |
+    a->line_traits = (scheme.wide ? LINES_WIDE : 0U) | (scheme.block > 1 ? LINES_OF_BLOCKS : 0U) |
                      (listed ? LINES_OF_COORDINATES : 0U);
     a->has_arrays = true;
 }
@@ -90,8 +89,7 @@ void sparse_hold(struct job *job, struct sparse **made, struct field field, stru
     (*made)->entries = held.slots;
 }
 
-/* With `keeps_plain`, the form that only borrows A's values stays, and forgets its copies of them.
- */
+/* With `keeps_plain`, a form that borrows A's values stays, and forgets its copies of them. */
 static void drop_forms(struct sparse *a, bool keeps_plain)
 {
     for (struct form **link = &a->forms; *link;) {

@@ -1,7 +1,6 @@
 /* Steps that several algorithms share. This folder is written on the public headers alone, as a
  * user's program would be. A step that fails may leave its result half made, for the caller to
- * free.
- */
+ * free. */
 #ifndef GRAPH_STEPS_H
 #define GRAPH_STEPS_H
 

@@ -1,6 +1,6 @@
-/* MKL's interface, once for all types and index widths. It is compiled into libweft, and exports.c,
- * which is all of libweft_mkl, gives each routine its names. These functions are exported for that
- * library alone, and are no part of Weft's API. */
+/* MKL's interface, once for all types and index widths. It is compiled into libweft, whose
+ * internals it needs; library/, which is all of libweft_mkl, gives each routine its names. So these
+ * functions must be exported, but they are for that library alone and no part of Weft's API. */
 #ifndef BLAS_MKL_LAYER_H
 #define BLAS_MKL_LAYER_H
 
