@@ -3,8 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#define EACH(i) for (int i = 0; (i) < g->n; (i)++) /* NOLINT(bugprone-macro-parentheses) */
-
 static void join(struct plain *g, struct random *random, int i, int j)
 {
     g->edge[i][j] = true;
@@ -24,10 +22,8 @@ void plain_random(struct plain *g, uint64_t seed)
     const double degrees[] = {2.5, 0.4, 7, 1.2, 0.97 * g->n};
     double chance = degrees[seed % COUNT_OF(degrees)] / (g->n * (1 + g->symmetric));
     int hub = (int)random_between(&random, 0, g->n);
-    EACH(i)
-    {
-        EACH(j)
-        {
+    for (int i = 0; i < g->n; i++) {
+        for (int j = 0; j < g->n; j++) {
             bool at_hub = seed % 3 == 0 && i == hub && j % 4;
             bool in_chain = seed % 3 == 1 && j == (i + 7) % g->n && i % 41;
             if (random_chance(&random, chance * (chance > 0.4 ? 2 : 1)) || at_hub || in_chain)
@@ -40,24 +36,22 @@ void plain_simplify(struct plain *simple, const struct plain *g)
 {
     *simple = *g;
     simple->symmetric = true;
-    EACH(i)
-    EACH(j)
-    simple->edge[i][j] = i != j && (g->edge[i][j] || g->edge[j][i]);
+    for (int i = 0; i < g->n; i++)
+        for (int j = 0; j < g->n; j++)
+            simple->edge[i][j] = i != j && (g->edge[i][j] || g->edge[j][i]);
 }
 
 /* Also counts the shortest paths to each vertex. */
 static void search(double *levels, double *paths, const struct plain *g, int source)
 {
     int queue[MOST_VERTICES] = {source};
-    EACH(i)
-    {
+    for (int i = 0; i < g->n; i++) {
         levels[i] = i == source ? 0 : NAN;
         paths[i] = i == source;
     }
     for (int head = 0, tail = 1; head < tail; head++) {
         int i = queue[head];
-        EACH(j)
-        {
+        for (int j = 0; j < g->n; j++) {
             if (g->edge[i][j] && isnan(levels[j]))
                 levels[queue[tail++] = j] = levels[i] + 1;
             if (g->edge[i][j] && levels[j] == levels[i] + 1)
@@ -75,14 +69,12 @@ void plain_levels(double *levels, const struct plain *g, int source)
 bool plain_distances(double *distances, const struct plain *g, int source)
 {
     bool changed = true;
-    EACH(i)
-    distances[i] = i == source ? 0 : NAN;
+    for (int i = 0; i < g->n; i++)
+        distances[i] = i == source ? 0 : NAN;
     for (int round = 0; changed && round <= g->n; round++) {
         changed = false;
-        EACH(i)
-        {
-            EACH(j)
-            {
+        for (int i = 0; i < g->n; i++) {
+            for (int j = 0; j < g->n; j++) {
                 double offer = distances[i] + g->weight[i][j];
                 if (g->edge[i][j] && !isnan(offer) && !(distances[j] <= offer)) {
                     distances[j] = offer;
@@ -99,19 +91,16 @@ void plain_pagerank(double *scores, const struct plain *g, double damping, bool 
 {
     double out[MOST_VERTICES] = {0};
     double wished = 0;
-    EACH(i)
-    {
+    for (int i = 0; i < g->n; i++) {
         scores[i] = 1.0 / g->n;
         wished += wishes[i];
-        EACH(j)
-        out[i] += g->edge[i][j] * (weighted ? g->weight[i][j] : 1);
+        for (int j = 0; j < g->n; j++)
+            out[i] += g->edge[i][j] * (weighted ? g->weight[i][j] : 1);
     }
     for (int round = 0; round < 200; round++) {
         double next[MOST_VERTICES] = {0};
-        EACH(i)
-        {
-            EACH(j)
-            {
+        for (int i = 0; i < g->n; i++) {
+            for (int j = 0; j < g->n; j++) {
                 double jump = wishes[j] / wished;
                 double step = g->edge[i][j] * (weighted ? g->weight[i][j] : 1);
                 next[j] += scores[i] *
@@ -127,38 +116,37 @@ static double all_paths[MOST_VERTICES][MOST_VERTICES];
 
 static void search_from_all(const struct plain *g)
 {
-    EACH(i)
-    search(all_levels[i], all_paths[i], g, i);
+    for (int i = 0; i < g->n; i++)
+        search(all_levels[i], all_paths[i], g, i);
 }
 
 void plain_strong_components(double *labels, const struct plain *g)
 {
     search_from_all(g);
-    EACH(i)
-    for (int j = i; j >= 0; j--)
-        if (!isnan(all_levels[i][j] + all_levels[j][i]))
-            labels[i] = j;
+    for (int i = 0; i < g->n; i++)
+        for (int j = i; j >= 0; j--)
+            if (!isnan(all_levels[i][j] + all_levels[j][i]))
+                labels[i] = j;
 }
 
 void plain_betweenness(double *sums, const struct plain *g, const bool *sources)
 {
     search_from_all(g);
-    EACH(v)
-    {
+    for (int v = 0; v < g->n; v++) {
         sums[v] = 0;
-        EACH(s)
-        EACH(t)
-        if (sources[s] && s != v && t != v &&
-            all_levels[s][v] + all_levels[v][t] == all_levels[s][t])
-            sums[v] += all_paths[s][v] * all_paths[v][t] / all_paths[s][t];
+        for (int s = 0; s < g->n; s++)
+            for (int t = 0; t < g->n; t++)
+                if (sources[s] && s != v && t != v &&
+                    all_levels[s][v] + all_levels[v][t] == all_levels[s][t])
+                    sums[v] += all_paths[s][v] * all_paths[v][t] / all_paths[s][t];
     }
 }
 
 int plain_common(const struct plain *g, int i, int j)
 {
     int count = 0;
-    EACH(k)
-    count += g->edge[i][k] && g->edge[j][k];
+    for (int k = 0; k < g->n; k++)
+        count += g->edge[i][k] && g->edge[j][k];
     return count;
 }
 
@@ -172,17 +160,17 @@ void plain_cores(double *cores, const struct plain *g)
     static struct plain left;
     left = *g;
     int k = 0;
-    EACH(i)
-    cores[i] = NAN;
-    EACH(turn)
-    {
+    for (int i = 0; i < g->n; i++)
+        cores[i] = NAN;
+    for (int turn = 0; turn < g->n; turn++) {
         int least = -1;
-        EACH(i)
-        if (isnan(cores[i]) && (least < 0 || plain_degree(&left, i) < plain_degree(&left, least)))
-            least = i;
+        for (int i = 0; i < g->n; i++)
+            if (isnan(cores[i]) &&
+                (least < 0 || plain_degree(&left, i) < plain_degree(&left, least)))
+                least = i;
         cores[least] = k = (int)fmax(k, plain_degree(&left, least));
-        EACH(j)
-        left.edge[j][least] = false;
+        for (int j = 0; j < g->n; j++)
+            left.edge[j][least] = false;
     }
 }
 
@@ -190,10 +178,8 @@ void plain_truss(struct plain *g, int k)
 {
     for (bool changed = true; changed;) {
         changed = false;
-        EACH(i)
-        {
-            EACH(j)
-            {
+        for (int i = 0; i < g->n; i++) {
+            for (int j = 0; j < g->n; j++) {
                 if (g->edge[i][j] && plain_common(g, i, j) < k - 2) {
                     g->edge[i][j] = g->edge[j][i] = false;
                     changed = true;
@@ -206,13 +192,12 @@ void plain_truss(struct plain *g, int k)
 static void colour(int *colours, const struct plain *g)
 {
     for (int degree = g->n; degree >= 0; degree--) {
-        EACH(i)
-        {
+        for (int i = 0; i < g->n; i++) {
             bool taken[MOST_VERTICES + 2] = {true};
             if (plain_degree(g, i) != degree)
                 continue;
-            EACH(j)
-            taken[g->edge[i][j] ? colours[j] : 0] = true;
+            for (int j = 0; j < g->n; j++)
+                taken[g->edge[i][j] ? colours[j] : 0] = true;
             while (taken[colours[i]])
                 colours[i]++;
         }
@@ -223,8 +208,8 @@ static bool vote(int *labels, const struct plain *g, int i)
 {
     int votes[MOST_VERTICES] = {0};
     int held = labels[i];
-    EACH(j)
-    votes[labels[j]] += g->edge[i][j];
+    for (int j = 0; j < g->n; j++)
+        votes[labels[j]] += g->edge[i][j];
     for (int label = g->n - 1; label >= 0; label--)
         if (votes[label] > votes[labels[i]])
             labels[i] = label;
@@ -236,16 +221,16 @@ void plain_communities(double *named, const struct plain *g)
     int colours[MOST_VERTICES] = {0};
     int labels[MOST_VERTICES];
     colour(colours, g);
-    EACH(i)
-    labels[i] = i;
+    for (int i = 0; i < g->n; i++)
+        labels[i] = i;
     for (bool changed = true; changed;) {
         changed = false;
-        EACH(c)
-        EACH(i)
-        changed |= colours[i] == c + 1 && vote(labels, g, i);
+        for (int c = 0; c < g->n; c++)
+            for (int i = 0; i < g->n; i++)
+                changed |= colours[i] == c + 1 && vote(labels, g, i);
     }
-    EACH(i)
-    for (int j = i; j >= 0; j--)
-        if (labels[j] == labels[i])
-            named[i] = j;
+    for (int i = 0; i < g->n; i++)
+        for (int j = i; j >= 0; j--)
+            if (labels[j] == labels[i])
+                named[i] = j;
 }
