@@ -67,6 +67,10 @@ GrB_Info sparse_set_all_values(struct sparse *a, int64_t count, const void *valu
     if (count && count != survey.entries)
         return fail(GrB_INVALID_VALUE, "%lld values were given, but the matrix has %lld",
                     (long long)count, (long long)survey.entries);
+    if (count && !survey.gapless && values != a->lines.values)
+        return fail(GrB_INVALID_VALUE,
+                    "the matrix's arrays have gaps or lines out of order; give a count of 0 and "
+                    "values that are laid out as its own, or list the positions");
     struct lines lines = lines_of_whole_blocks(a);
     size_t size = bytes_for(lines.block * lines.block, a->field.type->size);
     if (values != lines.values && survey.gapless)

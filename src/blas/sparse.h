@@ -146,7 +146,8 @@ void write_lines(struct job *job, struct buffer *buffers[3], const struct matrix
 GrB_Info sparse_set_values(struct sparse *a, int64_t count, const void *rows, const void *columns,
                            bool wide, const void *values);
 
-/* In the order of the array of values. A count of 0 stands for all. */
+/* `values` is laid out as A's own. The count is that of the entries, or 0, as it must be if the
+ * lines have gaps: the values then reach further than a count would say. */
 GrB_Info sparse_set_all_values(struct sparse *a, int64_t count, const void *values);
 
 /* Sorts each line of the arrays in place. */

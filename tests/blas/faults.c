@@ -98,6 +98,22 @@ Test(blas_faults, unsound_arrays_are_refused_whenever_they_are_read)
     DONE(mkl_sparse_destroy(a));
 }
 
+/* The entries are at places 2 and 4, so a list of two values does not reach them. */
+Test(blas_faults, new_values_are_not_read_past_their_count)
+{
+    sparse_matrix_t a;
+    int starts[] = {2, 4}, ends[] = {3, 5}, columns[] = {0, 0, 0, 0, 1};
+    double values[] = {0, 0, 1, 0, 2}, fresh[] = {9, 9, 7, 9, 8};
+    DONE(mkl_sparse_d_create_csr(&a, SPARSE_INDEX_BASE_ZERO, 2, 2, starts, ends, columns, values));
+    REFUSED(SPARSE_STATUS_INVALID_VALUE, "gaps",
+            mkl_sparse_d_update_values(a, 2, NULL, NULL, fresh));
+    DONE(mkl_sparse_d_update_values(a, 2, NULL, NULL, values));
+    cr_assert(values[2] == 1 && values[4] == 2);
+    DONE(mkl_sparse_d_update_values(a, 0, NULL, NULL, fresh));
+    cr_assert(values[2] == 7 && values[3] == 0 && values[4] == 8);
+    DONE(mkl_sparse_destroy(a));
+}
+
 /* Weft's header leaves out what it does not provide. */
 sparse_status_t mkl_sparse_qr_reorder(sparse_matrix_t A, struct matrix_descr descr);
 
