@@ -7,7 +7,6 @@
 #include "base/settings.h"
 #include "base/thresholds.h"
 #include "blas/dense.h"
-#include "matrix/arrays.h"
 
 #include "common/view.h"
 

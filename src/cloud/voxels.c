@@ -5,7 +5,6 @@
 #include "base/thresholds.h"
 #include "common/cloud_voxels.h"
 #include "cpu/dialect.h"
-#include "matrix/arrays.h"
 
 #include "common/cloud_extent.h"
 
