@@ -44,8 +44,6 @@ target_compile_options(weft PRIVATE -ffp-contract=off -fno-strict-aliasing -fwra
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
   # Marks are ranked by counting bits, which x86 processors have done in one instruction since 2008.
   target_compile_options(weft PRIVATE -mpopcnt)
-  # GCC would clear records with `rep stos`, whose start-up is a tenth of the time of a small call.
-  target_compile_options(weft PRIVATE $<$<C_COMPILER_ID:GNU>:-mstringop-strategy=libcall>)
 endif()
 target_link_libraries(weft PRIVATE weft_options OpenMP::OpenMP_C Threads::Threads ZLIB::ZLIB
                       ${LZ4_LIBRARY} ${ZSTD_LIBRARY} ${CMAKE_DL_LIBS})

@@ -12,7 +12,7 @@ GB_INLINE void dot_at(const struct operands *on, const struct small_dot_argument
     for (int64_t inner = 0; inner < k->inner_size; inner++) {
         int64_t pa = i * k->a.outer + inner * k->a.inner;
         int64_t pb = j * k->b.outer + inner * k->b.inner;
-        if (holds_entry(&on->a, pa) & holds_entry(&on->b, pb)) {
+        if (holds_entry(&on->a, pa) && holds_entry(&on->b, pb)) {
             GB_PRODUCT(term, pa, pb, i, inner, j);
             GB_ACCUMULATE(cij, cij_exists, term);
         }
