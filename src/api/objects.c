@@ -30,14 +30,6 @@ GrB_Info check_c_type(const struct type **c_type, const struct type *other, cons
     return GrB_SUCCESS;
 }
 
-GrB_Info check_dimensions(GrB_Index height, GrB_Index width)
-{
-    if (height <= GxB_INDEX_MAX && width <= GxB_INDEX_MAX)
-        return GrB_SUCCESS;
-    return fail(GrB_INVALID_VALUE, "%" PRIu64 " x %" PRIu64 " is too large; the limit is 2^60",
-                height, width);
-}
-
 static GrB_Info make(void *result, GrB_Type type, GrB_Index height, GrB_Index width)
 {
     CHECK(check_new_object(result, type));

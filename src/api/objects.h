@@ -19,9 +19,6 @@ typedef GxB_FC64_t built_in_value;
 /* A live object that may pass for that rank: a matrix is a vector if it has one column. */
 GrB_Info check_object(const void *object, enum rank rank, const char *what);
 
-/* Neither may be more than 2^60. */
-GrB_Info check_dimensions(GrB_Index height, GrB_Index width);
-
 /* Resolves a C_TYPE against the type that its values are cast to or from. */
 GrB_Info check_c_type(const struct type **c_type, const struct type *other, const char *what);
 

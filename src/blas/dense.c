@@ -109,12 +109,6 @@ GrB_Info run_beside(const struct dense *x, const struct dense *y, struct placeme
     return device_wait();
 }
 
-void *host_array(struct job *job, int64_t count, size_t size)
-{
-    struct buffer *buffer = host_buffer(job, count, size);
-    return buffer ? buffer->copies[HOST] : NULL;
-}
-
 static bool is_packed_by_rows(const struct dense *a)
 {
     return (a->width <= 1 || a->at.column_stride == 1) &&

@@ -67,9 +67,6 @@ GrB_Info run_beside(const struct dense *x, const struct dense *y, struct placeme
 /* Whether such a call may keep to the host, without asking what the device would cost. */
 bool may_stay_home(const struct dense *x, const struct dense *y);
 
-/* Uninitialised host memory that the job owns, on whichever side it runs. */
-void *host_array(struct job *job, int64_t count, size_t size);
-
 enum {
     STAGE_IN = 1,     /* the job reads it */
     STAGE_BY_ROWS = 2 /* with no gaps, as the engine wants it */

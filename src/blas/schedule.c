@@ -10,8 +10,6 @@
 
 #include "common/view.h"
 
-enum { WARP = 32 };
-
 static const struct step gpu_renumber = {"cuda/solve_levels.cu", "renumber_entries", NULL};
 
 /* Steps number the rows in the order of plain substitution. */

@@ -6,8 +6,6 @@
 #include "base/thresholds.h"
 #include "runtime/cpu/threads.h"
 
-enum { WARP = 32 };
-
 static const struct step gpu_solve = {"cuda/solve_levels.cu", "solve_levels", NULL};
 
 struct solving {

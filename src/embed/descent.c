@@ -18,7 +18,7 @@
 #define GOOD_RECALL 0.99
 #define LEAST_RECALL 0.97
 
-enum { WARP = 32, MOST_ROUNDS = 32 };
+enum { MOST_ROUNDS = 32 };
 
 static const struct step gpu_join = {"cuda/embed_join.cu", "embed_join", NULL};
 

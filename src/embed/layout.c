@@ -15,7 +15,6 @@ enum {
     MANY_POINTS = 10000, /* umap-learn's bound between its two numbers of epochs */
     PLACING_EPOCHS = 100,
     DEVICE_EPOCHS_PER_REPORT = 16, /* a report waits for the device */
-    WARP = 32,
 };
 
 struct schedule {

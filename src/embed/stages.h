@@ -56,12 +56,6 @@ struct object *object_of(struct job *job, const struct matrix *a);
  * for a fallback of theirs. */
 void resume_report(const struct call_report *outer);
 
-/* The stages fill buffers through job_read_at_home, but only before any kernel has read them. */
-static inline void *host_array(struct job *job, int64_t count, size_t size)
-{
-    return job_read_at_home(job, host_buffer(job, count, size));
-}
-
 /* A table whose values are yet to be written on the host. */
 struct matrix host_table(struct job *job, int64_t height, int64_t width);
 

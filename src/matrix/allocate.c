@@ -1,6 +1,16 @@
 /* Giving matrices their buffers, and keeping and releasing those. Nothing here runs a kernel. */
 #include "matrix/matrix.h"
 
+#include <inttypes.h>
+
+GrB_Info check_dimensions(GrB_Index height, GrB_Index width)
+{
+    if (height <= GrB_INDEX_MAX + 1 && width <= GrB_INDEX_MAX + 1)
+        return GrB_SUCCESS;
+    return fail(GrB_INVALID_VALUE, "%" PRIu64 " x %" PRIu64 " is too large; the limit is 2^60",
+                height, width);
+}
+
 static void allocate_values(struct job *job, struct matrix *c)
 {
     if (c->type && !c->iso)

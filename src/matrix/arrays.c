@@ -162,7 +162,7 @@ static struct matrix with_usable_columns(struct job *job, const struct matrix *a
 
 struct matrix matrix_of_arrays(struct job *job, struct arrays *arrays)
 {
-    job_check(job, arrays_check_shape(arrays));
+    job_check(job, check_dimensions(arrays->height, arrays->width));
     if (!job_ok(job))
         return matrix_shape(arrays->type, 0, 0);
     int64_t height = (int64_t)(arrays->by_column ? arrays->width : arrays->height);
@@ -181,12 +181,4 @@ struct matrix matrix_of_arrays(struct job *job, struct arrays *arrays)
     if (arrays->distrusted && matrix_check(job, &a, arrays))
         arrays->jumbled = false;
     return with_usable_columns(job, &a);
-}
-
-GrB_Info arrays_check_shape(const struct arrays *arrays)
-{
-    if (arrays->height <= GrB_INDEX_MAX + 1 && arrays->width <= GrB_INDEX_MAX + 1)
-        return GrB_SUCCESS;
-    return fail(GrB_INVALID_VALUE, "the size is %llu x %llu, but neither may be more than 2^60",
-                (unsigned long long)arrays->height, (unsigned long long)arrays->width);
 }

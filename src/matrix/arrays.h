@@ -49,8 +49,6 @@ size_t part_bytes(const struct matrix *a, enum part part);
 
 const char *part_name(enum part part, bool by_column);
 
-GrB_Info arrays_check_shape(const struct arrays *arrays);
-
 /* A description that points at the matrix's buffers. */
 struct arrays arrays_of_matrix(const struct matrix *a, bool by_column);
 

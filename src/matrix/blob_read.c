@@ -63,7 +63,7 @@ static GrB_Info open_shape(struct blob *blob, const struct blob_header *header)
     arrays->parts[PART_STARTS].narrow = header->encoding & NARROW_STARTS;
     arrays->parts[PART_ROWS].narrow = header->encoding & NARROW_ROWS;
     arrays->parts[PART_COLUMNS].narrow = header->encoding & NARROW_COLUMNS;
-    if (arrays_check_shape(arrays) != GrB_SUCCESS)
+    if (check_dimensions(arrays->height, arrays->width) != GrB_SUCCESS)
         return damaged("%s", error_message());
     if (header->row_count < 0 || header->row_count > header->height ||
         (format != HYPERSPARSE && header->row_count != header->height))

@@ -16,7 +16,7 @@ void object_become(struct job *job, struct object *object, const struct matrix *
 
 GrB_Info object_for_arrays(struct object **object, const struct arrays *arrays)
 {
-    CHECK(arrays_check_shape(arrays));
+    CHECK(check_dimensions(arrays->height, arrays->width));
     return object_new(object, arrays->type, (int64_t)arrays->height, (int64_t)arrays->width);
 }
 

@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { MAX_ARGUMENT_BYTES = 512, WARP = 32 };
+enum { MAX_ARGUMENT_BYTES = 512 };
 
 /* Short slices keep a small launch's latency down; long ones spread the cost of finding a row. */
 int64_t default_slice_length(enum side side, int64_t count)

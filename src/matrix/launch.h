@@ -5,6 +5,8 @@
 #include "jit/spec.h"
 #include "matrix/matrix.h"
 
+enum { WARP = 32 }; /* threads of a GPU that run in step */
+
 /* A kernel may write only buffers that are new, or that went through job_write. */
 struct kernel {
     const struct matrix *a; /* any may be NULL */

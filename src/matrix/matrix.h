@@ -32,6 +32,9 @@ static inline bool op_reads_b(struct turned_op op)
 
 /* allocate.c: new matrices. Only the first three have their buffers filled. */
 
+/* Neither may be more than 2^60. */
+GrB_Info check_dimensions(GrB_Index height, GrB_Index width);
+
 struct matrix matrix_empty(struct job *job, struct matrix shape);
 
 /* Full, 1 x 1 and iso, with a copy of the value. */

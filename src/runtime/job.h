@@ -83,8 +83,15 @@ static inline const void *job_read(struct job *job, struct buffer *buffer)
     return at_hand ? at_hand : job_bring(job, buffer);
 }
 
-/* The address of a host copy, on whichever side the job runs. */
+/* The address of a host copy, on whichever side the job runs. A new buffer may be filled through
+ * it, until a kernel has read that buffer. */
 void *job_read_at_home(struct job *job, struct buffer *buffer);
+
+/* Uninitialised memory on the host that lasts as long as the job's scope. */
+static inline void *host_array(struct job *job, int64_t count, size_t size)
+{
+    return job_read_at_home(job, host_buffer(job, count, size));
+}
 
 void *job_write(struct job *job, struct buffer *buffer);
 

@@ -14,13 +14,6 @@ static void *open_version9(void)
     return library;
 }
 
-/* These cost seconds, and are the same on every path. */
-static void only_once(void)
-{
-    if (test_path() != PATH_GENERIC)
-        cr_skip_test("it runs on the generic path");
-}
-
 Test(compat, version_9_has_every_symbol_that_clients_bind)
 {
     FILE *list = fopen(data_path("symbols-graphblas-9.txt"), "r");
@@ -96,7 +89,7 @@ static void build_client_of(const char *soname)
 
 Test(compat, run_gives_a_program_the_version_that_it_asks_for)
 {
-    only_once();
+    on_one_path();
     build_client_of("libgraphblas.so.9");
     check_shell(3, "version -11", "./client");
     check_shell(3, "version 9, given --help", "\"$BUILD/weft\" run --backend cpu ./client --help");
@@ -116,7 +109,7 @@ Test(compat, run_gives_a_program_the_version_that_it_asks_for)
 
 Test(compat, an_installed_copy_serves_a_cxx_project_and_weft_run)
 {
-    only_once();
+    on_one_path();
     if (shell("command -v cmake c++") != 0)
         cr_skip_test("there is no CMake or no C++ compiler");
     check_shell(0, "GraphBLAS 10.",

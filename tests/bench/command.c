@@ -54,8 +54,7 @@ Test(bench, reports_a_faulty_peer_and_goes_on)
         {"return 5", 0, "mkl FAILED: mkl_sparse_s_mv returned 5"},
         {"__builtin_abort()", 0, "mkl FAILED: Aborted"},
     };
-    if (test_path() != PATH_GENERIC)
-        cr_skip_test("one path is enough");
+    on_one_path();
     for (size_t k = 0; k < COUNT_OF(cases); k++) {
         make_faulty_peer(cases[k].statement);
         bench(cases[k].status, "--without ss9,ss10 --mkl ./peer.so cpu-shape/banded/spmv tiny/add");
@@ -66,8 +65,7 @@ Test(bench, reports_a_faulty_peer_and_goes_on)
 
 Test(bench, runs_a_users_matrix_beside_a_missing_one)
 {
-    if (test_path() != PATH_GENERIC)
-        cr_skip_test("one path is enough");
+    on_one_path();
     shell("printf '%s\\n' '%%MatrixMarket matrix coordinate pattern general' '2 3 2' '1 3' '2 1' "
           ">'a\"<.mtx'");
     bench(1, "--without peers --matrix gone.mtx --matrix a*.mtx --json b.json --chart b.svg cpu");
@@ -111,8 +109,7 @@ Test(bench, of_the_blas_refuses_a_pattern_that_names_no_row)
 Test(bench, of_the_blas_finds_mkl_by_its_versioned_name_and_says_why_it_is_left_out)
 {
     require_benchmarks();
-    if (test_path() != PATH_GENERIC)
-        cr_skip_test("one path is enough");
+    on_one_path();
     check_shell(0, "MKL is left out: ./lib/libmkl_rt.so.2",
                 "mkdir lib && touch lib/libmkl_rt.so.2 && "
                 "PEERS=. \"$BUILD/weft_blas_bench\" --threads 1 --shrink 30 cpu/borrowed/mv");

@@ -245,8 +245,7 @@ Test(blas_faults, a_failed_allocation_changes_nothing)
 
 Test(blas_faults, host_arguments_start_no_gpu)
 {
-    if (test_path() != PATH_GENERIC)
-        cr_skip_test("one path is enough");
+    on_one_path();
     setenv("WEFT_CUDA_LIBRARY", STAND_IN_LIBRARY, 1);
     int64_t contexts = STAND_IN(weft_simt_contexts)();
     OK(weft_set_backend(WEFT_BACKEND_AUTO));

@@ -317,8 +317,7 @@ static GrB_Info run_all(const struct points *points)
 
 Test(cloud_features, running_out_of_memory_leaks_nothing)
 {
-    if (test_path() != PATH_GENERIC)
-        cr_skip_test("the host's code is the same on every path");
+    on_one_path();
     struct points points = draw_batch(2, 1200);
     int64_t before = host_allocations();
     OK(run_all(&points));

@@ -8,12 +8,6 @@ FILE_SUITE(recipe_commands);
 #define COOKBOOK WEFT_SOURCE_DIR "/semirings/cookbook/"
 #define ROADS "a b 1\na c 2\nb d 2\nc d 1\na e 1\ne d 5\n"
 
-static void only_once(void)
-{
-    if (test_path() != PATH_GENERIC)
-        cr_skip_test("the generic path is enough");
-}
-
 static void check_square(const char *semiring, const char *columns, const char *values)
 {
     char expected[200];
@@ -48,7 +42,7 @@ Test(recipe_commands, every_recipe_works_by_its_file_and_with_no_compiler_by_its
         {"widest_path", "value", "1\n"},
     };
     glob_t headers;
-    only_once();
+    on_one_path();
     cr_assert_eq(glob(COOKBOOK "*.h", 0, NULL, &headers), 0);
     cr_assert_eq(headers.gl_pathc, COUNT_OF(cases));
     for (size_t k = 0; k < COUNT_OF(cases); k++)
@@ -80,7 +74,7 @@ Test(recipe_commands, mistakes_in_a_header_are_named)
         {"macro.h", HEADER("*x + *y * 2 * HALF") ON_DOUBLES, "HALF"},
         {"type.h", HEADER("*x + *y") RECIPE("WEFT_BUILT_IN(\"real\")"), "no built-in type"},
     };
-    only_once();
+    on_one_path();
     for (size_t k = 0; k < COUNT_OF(cases); k++)
         check_contains(WEFT(1, "check", put_text(cases[k][0], cases[k][1])).error, cases[k][2]);
     check_contains(WEFT(1, "check", put_bytes("wide.h", "#\0i\0", 4)).error, "must be UTF-8");
@@ -90,7 +84,7 @@ Test(recipe_commands, mistakes_in_a_header_are_named)
 
 Test(recipe_commands, check_shows_a_counterexample)
 {
-    only_once();
+    on_one_path();
     struct printed printed =
         WEFT(1, "check", put_text("mean.h", HEADER("(*x + *y) / 2") ON_DOUBLES));
     check_contains(printed.out, "compiles   for the CPU\n");
@@ -106,7 +100,7 @@ Test(recipe_commands, check_shows_a_counterexample)
 Test(recipe_commands, a_column_of_vertices_must_hold_vertices)
 {
     weft_input input;
-    only_once();
+    on_one_path();
     OK(weft_read(&input, put_text("edges", "10 20 1\n20 10 2\n"), NULL));
     FAILS_SAYING(GrB_INVALID_INDEX, "holds 2, which is not a vertex",
                  weft_write_edge_list("out.csv", &input.matrix, 1, "@via", input.ids));

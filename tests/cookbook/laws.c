@@ -8,8 +8,7 @@
 /* The kernels are tried on every path by the recipes' tests; these need not compile more. */
 static void start_without_compiling(void)
 {
-    if (test_path() != PATH_GENERIC)
-        cr_skip_test("the generic path is enough");
+    on_one_path();
     start_counted_library();
 }
 

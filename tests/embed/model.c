@@ -157,8 +157,7 @@ static GrB_Info fit_and_place(GrB_Matrix X)
 
 Test(embed_memory, every_allocation_may_fail)
 {
-    if (test_path() != PATH_GENERIC)
-        cr_skip_test("the stages allocate alike on every path");
+    on_one_path();
     struct sheet points = grouped_points(66, 3, 2, 17);
     GrB_Matrix X = sheet_to_matrix(points);
     GrB_Info info = GrB_OUT_OF_MEMORY;
@@ -175,8 +174,7 @@ Test(embed_memory, every_allocation_may_fail)
 /* All pairs of these points would take 100 MB, even at a byte each. */
 Test(embed_memory, grows_with_the_points_and_not_their_pairs)
 {
-    if (test_path() != PATH_GENERIC)
-        cr_skip_test("the stages allocate alike on every path");
+    on_one_path();
     struct sheet points = grouped_points(10000, 4, 1, 18);
     host_limit_memory((int64_t)10000 * 15 * 150);
     struct sheet embedding = sheet_through(

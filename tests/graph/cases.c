@@ -202,8 +202,7 @@ static GrB_Info run_algorithm(int which, GrB_Vector *v, GrB_Matrix *C, GrB_Matri
 /* The suite's end checks that nothing has leaked. */
 Test(graph_cases, running_out_of_memory_makes_nothing)
 {
-    if (test_path() != PATH_GENERIC)
-        cr_skip_test("one path is enough");
+    on_one_path();
     GrB_Matrix A = GRAPH(GrB_FP64, 6, {0, 1, 1}, {1, 2, 2}, {2, 0, 3}, {4, 5, 1});
     for (int which = 0; which < ALGORITHMS; which++) {
         GrB_Info info = GrB_OUT_OF_MEMORY;

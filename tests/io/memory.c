@@ -35,8 +35,7 @@ static GrB_Info copy_file(const char *source)
 
 Test(io_memory, every_allocation_may_fail)
 {
-    if (test_path() != PATH_GENERIC)
-        cr_skip_test("the readers allocate alike on every path");
+    on_one_path();
     const char *const sources[] = {
         put_text("names", "a b 1\nb c 2\n"), put_gzip("wide.gz", "1 2\n2 99999999999\n", 1),
         put_text("dense", "%%MatrixMarket matrix array real symmetric\n2 2\n1\n2\n3\n"), "kron:3",

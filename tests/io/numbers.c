@@ -62,8 +62,7 @@ static void check_rounding(bool single, GrB_Index count)
 
 Test(numbers, round_correctly)
 {
-    if (test_path() != PATH_GENERIC)
-        cr_skip_test("no kernel takes part");
+    on_one_path();
     check_rounding(false, (GrB_Index)case_count(200000, 0, 0, 0));
     check_rounding(true, (GrB_Index)case_count(200000, 0, 0, 0));
 }

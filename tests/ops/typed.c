@@ -59,8 +59,7 @@ GB_FOR_EACH_TYPE_WITH(DEFINE_CHECK, Vector)
 
 static void skip_unless_generic(void)
 {
-    if (test_path() != PATH_GENERIC)
-        cr_skip_test("the entry points are the same on every path");
+    on_one_path();
 }
 
 Test(typed, values_of_every_type)

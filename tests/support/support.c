@@ -62,6 +62,12 @@ bool few_tests(void)
     return variable("WEFT_FEW_TESTS")[0];
 }
 
+void on_one_path(void)
+{
+    if (test_path() != PATH_GENERIC)
+        cr_skip_test("one path is enough");
+}
+
 int case_count(int generic, int cpu_jit, int stand_in, int gpu)
 {
     bool few = few_tests();

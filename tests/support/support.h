@@ -39,6 +39,9 @@ bool on_device(void); /* the stand-in or a real GPU */
 bool long_tests(void);
 bool few_tests(void); /* under a slow sanitizer, with too few cases to reach everything */
 
+/* Skips the test on every path but the generic one, for code that is the same on all. */
+void on_one_path(void);
+
 /* How many cases to run on this path. Long runs take ten times as many. */
 int case_count(int generic, int cpu_jit, int stand_in, int gpu);
 

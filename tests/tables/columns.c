@@ -120,8 +120,7 @@ static GrB_Info copy_table(const char *source)
 
 Test(table_columns, survive_every_failed_allocation_and_hostile_sizes)
 {
-    if (test_path() != PATH_GENERIC)
-        cr_skip_test("the readers allocate alike on every path");
+    on_one_path();
     static const char compressed[] =
         "FIELDS x\nSIZE 1\nTYPE U\nCOUNT 2\nPOINTS 1\nDATA binary_compressed\n\3\0\0\0\2\0\0\0\1ab";
     static const char halves[] =

@@ -13,7 +13,7 @@ static const struct step gpu_find_cuts = {"cuda/sparse_dense.cu", "find_cuts", N
 static const struct step gpu_sparse_dense = {"cuda/sparse_dense.cu", "sparse_dense", NULL};
 static const struct step gpu_fold_dense = {"cuda/sparse_dense.cu", "fold_dense_carries", NULL};
 
-enum { VECTOR_BYTES = 16, WARP = 32 };
+enum { VECTOR_BYTES = 16 };
 
 static struct row_census census_of(struct job *job, const struct matrix *a)
 {
