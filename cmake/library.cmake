@@ -28,6 +28,13 @@ foreach(name IN LISTS generic_kernels)
   endif()
 endforeach()
 
+# With a sanitizer's checks, these take longer to optimise than the tests would gain.
+if(WEFT_SANITIZE)
+  set_property(SOURCE jit_templates/cpu/pull.c jit_templates/cpu/sparse_dense.c
+               jit_templates/cpu/blas_diagonals.c ${generated}/built_ins.c
+               APPEND PROPERTY COMPILE_OPTIONS -O0)
+endif()
+
 add_library(weft SHARED ${sources} ${built_ins} ${generated}/embedded.c)
 add_library(Weft::weft ALIAS weft)
 add_dependencies(weft weft_built_ins)

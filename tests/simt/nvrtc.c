@@ -1,5 +1,6 @@
 /* NVRTC's functions, over the host's C++ compiler: the "cubin" is a shared object. When
- * WEFT_SIMT_NVRTC names the real NVRTC, that must accept each source too. */
+ * WEFT_SIMT_NVRTC names the real NVRTC, that must accept each source too. When WEFT_SIMT_SEEN names
+ * a folder, the real one compiles each template once, and only parses its other specialisations. */
 #include "nvrtc.h"
 
 #include "stand_in.h"
@@ -9,11 +10,14 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-enum { NVRTC_SUCCESS = 0, NVRTC_NO_PROGRAM = 2, NVRTC_REFUSED = 6 };
+enum { NVRTC_SUCCESS = 0, NVRTC_NO_PROGRAM = 2, NVRTC_UNKNOWN_OPTION = 5, NVRTC_REFUSED = 6 };
+enum { MOST_OPTIONS = 16 };
 
 struct program {
     char folder[PATH_MAX / 2];
+    char mark[PATH_MAX]; /* a file that exists once the template is compiled, or empty */
     void *real_library;
     void *real_program;
     struct span log;
@@ -49,6 +53,19 @@ static bool add_file(const struct program *program, const char *name, const char
     return write_file(path_in(path, program, name), (struct span){(char *)text, strlen(text)});
 }
 
+/* The last #line of a source names its template. */
+static void name_the_mark(struct program *program, const char *source)
+{
+    const char *folder = getenv("WEFT_SIMT_SEEN");
+    char side[32];
+    char name[64];
+    const char *last = source;
+    for (const char *next = source; (next = strstr(next + 1, "#line "));)
+        last = next;
+    if (folder && sscanf(last, "#line %*d \"%31[a-z]/%63[a-z_0-9.]", side, name) == 2)
+        snprintf(program->mark, sizeof program->mark, "%s/%s-%s", folder, side, name);
+}
+
 int nvrtcCreateProgram(void **handle, const char *source, const char *name, int count,
                        const char *const *headers, const char *const *header_names)
 {
@@ -65,6 +82,7 @@ int nvrtcCreateProgram(void **handle, const char *source, const char *name, int 
     for (int k = 0; k < count && created; k++)
         created = add_file(program, header_names[k], headers[k]);
     if (created && real_nvrtc()) {
+        name_the_mark(program, source);
         program->real_library = dlopen(real_nvrtc(), RTLD_NOW | RTLD_LOCAL);
         created = program->real_library &&
                   REAL(program, nvrtcCreateProgram)(&program->real_program, source, name, count,
@@ -75,9 +93,24 @@ int nvrtcCreateProgram(void **handle, const char *source, const char *name, int 
     return created ? NVRTC_SUCCESS : NVRTC_NO_PROGRAM;
 }
 
+static int run_real_nvrtc(struct program *program, int count, const char *const *options)
+{
+    int result = NVRTC_UNKNOWN_OPTION;
+    if (access(program->mark, F_OK) == 0 && count < MOST_OPTIONS) {
+        const char *parsing[MOST_OPTIONS] = {"-fdevice-syntax-only"};
+        memcpy(parsing + 1, options, (size_t)count * sizeof *options);
+        result = REAL(program, nvrtcCompileProgram)(program->real_program, count + 1, parsing);
+    }
+    if (result == NVRTC_UNKNOWN_OPTION)
+        result = REAL(program, nvrtcCompileProgram)(program->real_program, count, options);
+    if (result == NVRTC_SUCCESS && program->mark[0])
+        write_file(program->mark, (struct span){"", 0});
+    return result;
+}
+
 static bool real_nvrtc_accepts(struct program *program, int count, const char *const *options)
 {
-    if (REAL(program, nvrtcCompileProgram)(program->real_program, count, options) == NVRTC_SUCCESS)
+    if (run_real_nvrtc(program, count, options) == NVRTC_SUCCESS)
         return true;
     REAL(program, nvrtcGetProgramLogSize)(program->real_program, &program->log.bytes);
     program->log.first = calloc(program->log.bytes + 1, 1);
