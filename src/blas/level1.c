@@ -10,6 +10,8 @@ struct indexed_call {
     struct dense x;
     struct dense y; /* its height is not yet known */
     bool indices_on_device;
+    const int32_t *host_indices;
+    bool indices_rise;
     struct dense result; /* of a dot product */
     struct indexed_arguments k;
 };
@@ -69,7 +71,10 @@ static void take_indices(struct job *job, struct indexed_call *call)
         return;
     int64_t least = vectors->base;
     int64_t most = least - 1;
+    call->host_indices = indices;
+    call->indices_rise = true;
     for (int64_t p = 0; p < vectors->count; p++) {
+        call->indices_rise &= indices[p] > most;
         least = smaller(least, indices[p]);
         most = larger(most, indices[p]);
     }
@@ -77,6 +82,46 @@ static void take_indices(struct job *job, struct indexed_call *call)
         job_fail(job, GrB_INDEX_OUT_OF_BOUNDS, "an index is %lld, but they start at %lld",
                  (long long)least, (long long)vectors->base);
     call->y.height = most - vectors->base + 1;
+}
+
+/* Where an index first repeats one since `first`, or the count. `seen` is clear before and after.
+ */
+static int64_t end_of_distinct(const struct indexed_call *call, uint8_t *seen, int64_t first)
+{
+    int64_t end = first;
+    for (; end < call->vectors->count; end++) {
+        int64_t i = call->host_indices[end] - call->vectors->base;
+        if (seen[i / 8] >> i % 8 & 1)
+            break;
+        seen[i / 8] |= (uint8_t)(1 << i % 8);
+    }
+    for (int64_t p = first; p < end; p++)
+        seen[(call->host_indices[p] - call->vectors->base) / 8] = 0;
+    return end;
+}
+
+/* A repeated index must lose no update. The host has one thread, and the GPU a launch for each run
+ * of distinct indices. */
+static void update_y(struct job *job, const struct indexed_call *call, struct indexed_arguments k)
+{
+    int64_t count = call->vectors->count;
+    struct kernel kernel = blas_kernel(k.traits, count);
+    kernel.workers = 1;
+    if (job->side == HOST || call->indices_rise || k.action == INDEXED_CLEAR) {
+        LAUNCH(job, blas_indexed, &kernel, count, k);
+        return;
+    }
+    int64_t bytes = divide_up(call->y.height, 8);
+    uint8_t *seen = host_array(job, bytes, 1);
+    if (job_ok(job))
+        memset(seen, 0, (size_t)bytes);
+    for (int64_t first = 0; job_ok(job) && first < count;) {
+        int64_t length = end_of_distinct(call, seen, first) - first;
+        LAUNCH(job, blas_indexed, &kernel, length, k);
+        first += length;
+        k.indices += length;
+        k.x.values = (char *)k.x.values + bytes_for(length, call->x.field.type->size);
+    }
 }
 
 static void run_indexed(struct job *job, void *context)
@@ -96,15 +141,15 @@ static void run_indexed(struct job *job, void *context)
         return;
     }
     struct kernel kernel = blas_kernel(k.traits, count);
-    kernel.workers = gathers ? 0 : 1; /* a repeated index must lose no update */
     struct indexed_arguments gathering = k;
     gathering.action = INDEXED_GATHER;
     LAUNCH(job, blas_indexed, &kernel, gathers ? count : 0, gathering);
-    LAUNCH(job, blas_indexed, &kernel, k.action == INDEXED_GATHER ? 0 : count, k);
     if (gathers)
         unstage(job, &x);
-    if (k.action != INDEXED_GATHER)
+    if (k.action != INDEXED_GATHER) {
+        update_y(job, call, k);
         unstage(job, &y);
+    }
 }
 
 static GrB_Info run(struct indexed_call *call)

@@ -227,6 +227,28 @@ Test(blas_standard, level_one_matches_the_oracle)
             try_level_one(*letter, 1000 * *letter + seed);
 }
 
+Test(blas_standard, a_repeated_index_gets_every_update_in_order)
+{
+    enum { COUNT = 600, HEIGHT = 97 };
+    struct random *random = &(struct random){1};
+    struct sheet x = sheet_random(random, 'd', COUNT, 1, 1);
+    struct sheet sums = sheet_zeros(HEIGHT, 1), lasts = sheet_zeros(HEIGHT, 1);
+    int indices[COUNT];
+    for (int p = 0; p < COUNT; p++) {
+        int i = p < HEIGHT ? p : (int)random_below(random, HEIGHT);
+        indices[p] = i + 1;
+        sums.cells[i] += 2 * x.cells[p];
+        lasts.cells[i] = x.cells[p];
+    }
+    struct argument_form form = {false, 2, on_device()};
+    struct argument packed = argument_of('d', x, (struct argument_form){.on_gpu = on_device()});
+    struct argument y = argument_of('d', sheet_zeros(HEIGHT, 1), form);
+    WORKS(BLAS_dusaxpy(COUNT, 2, packed.address, indices, y.address, y.leading, blas_one_base));
+    check_argument(y, sums, "usaxpy", 1);
+    WORKS(BLAS_dussc(COUNT, packed.address, y.address, y.leading, indices, blas_one_base));
+    check_argument(y, lasts, "ussc", 1);
+}
+
 Test(blas_standard, properties_follow_a_handles_life)
 {
     blas_sparse_matrix a = BLAS_cuscr_begin(3, 3);
