@@ -69,6 +69,7 @@ Test(table_text, names_the_cause_of_a_refusal)
         CASE("", "the file is empty"),
         CASE("# only this\n\n", "holds no rows"),
         CASE("a,b\n", "a header but no rows"),
+        CASE("colour,x\n#ff0000,1\n#00ff00,2\n", "no rows, only comments; put a first field"),
         CASE("a,b,c\n1,2,3\n4,5\n", "a.csv:3: the table is ragged: this line has 2 fields"),
         CASE("a,b,c\n1,2,3\n4,5,6,7\n", "a.csv:3: the table is ragged: this line has 4 fields"),
         CASE("1,2\n1,2,3\n4,5,6\n", "a.csv:1: the table is ragged"),

@@ -2,6 +2,8 @@
  * judged by what it has in the columns where later lines have numbers. */
 #include "io/table/sample.h"
 
+#include "io/text/habits.h"
+
 #include <math.h>
 
 struct verdict {
@@ -129,6 +131,19 @@ static GrB_Info check_header(struct sample *sample)
     return GrB_SUCCESS;
 }
 
+static GrB_Info refuse_lone_header(const struct sample *sample)
+{
+    struct span rest = {sample->lines[sample->count - 1].at, sample->input->rest.end};
+    bool has_comments = false;
+    for (take_line(&rest); !span_is_empty(rest);) {
+        struct span line = take_line(&rest);
+        has_comments |= is_comment(line) && !span_is_empty(take_word(&line));
+    }
+    return text_refuse(sample->input, 0, "the file holds a header but no rows%s",
+                       has_comments ? ", only comments; put a first field such as #a in quotes"
+                                    : "");
+}
+
 GrB_Info find_header(struct sample *sample)
 {
     bool has_numbers = false;
@@ -137,7 +152,7 @@ GrB_Info find_header(struct sample *sample)
     find_count(sample);
     pass_headings(sample);
     if (sample->first_row == sample->count || (sample->count == 1 && !has_numbers))
-        return text_refuse(sample->input, 0, "the file holds a header but no rows");
+        return refuse_lone_header(sample);
     if (sample->header.at)
         CHECK(check_header(sample));
     if (!sample->header.at)
