@@ -63,6 +63,7 @@ Test(edges, refuses_what_is_malformed_or_doubtful)
         {"1,2\n\"3,4\n5,6\n", "a:2: the quote that opens"},
         {"# who\nal,bob\ncy,dee\n", "a:2: \"al,bob\" may be a header or an edge"},
         {"a b\n#tag a\n", "a:2: \"#tag a\" may be a comment or an edge"},
+        {"from,to\n#tag,a\na,b\n", "a:2: \"#tag,a\" may be a comment or an edge"},
         {"from,to\nal,bob\nfrom,to\n", "a:3: the header comes again"},
         {"5 8\n1 2\n1 3\n1 4\n1 5\n2 3\n2 4\n2 5\n3 4\n", "a:1: this looks like the numbers of"},
     };

@@ -343,9 +343,14 @@ GrB_Info find_edge_layout(struct edge_layout *layout, struct text_input *input,
     error_clear();
 
     layout->header_lines = sample.first_edge;
-    if (sample.first_edge)
-        layout->header_hash = hash_of_span(sample.lines[sample.first_edge - 1]);
-    for (struct span line; input->rest.at < sample.lines[sample.first_edge].at;)
+    const char *body = sample.lines[0].at;
+    if (sample.first_edge) {
+        /* What looks like a comment after the header is left for the parser to judge. */
+        struct span header = sample.lines[sample.first_edge - 1];
+        layout->header_hash = hash_of_span(header);
+        body = header.end;
+    }
+    for (struct span line; input->rest.at < body;)
         CHECK(text_next_line(input, &line));
     return GrB_SUCCESS;
 }
