@@ -135,10 +135,8 @@ static GrB_Info refuse_lone_header(const struct sample *sample)
 {
     struct span rest = {sample->lines[sample->count - 1].at, sample->input->rest.end};
     bool has_comments = false;
-    for (take_line(&rest); !span_is_empty(rest);) {
-        struct span line = take_line(&rest);
-        has_comments |= is_comment(line) && !span_is_empty(take_word(&line));
-    }
+    for (take_line(&rest); !span_is_empty(rest);)
+        has_comments |= is_nonblank_comment(take_line(&rest));
     return text_refuse(sample->input, 0, "the file holds a header but no rows%s",
                        has_comments ? ", only comments; put a first field such as #a in quotes"
                                     : "");

@@ -24,13 +24,12 @@ static GrB_Info take_sample(struct sample *sample)
         sample->start = input->rest.at;
         for (struct span rest = input->rest; rest.at < rest.end && sample->count < SAMPLE_LINES;) {
             struct span line = take_line(&rest);
-            struct span ahead = line;
             if (!sample->count && declared_separator(line)) {
                 sample->layout->separator = declared_separator(line);
                 sample->start = rest.at;
             } else if (!is_comment(line) && strspn(line.at, ",; \t\r\"") < span_length(line)) {
                 sample->lines[sample->count++] = line;
-            } else if (!sample->count && is_comment(line) && !span_is_empty(take_word(&ahead))) {
+            } else if (!sample->count && is_nonblank_comment(line)) {
                 sample->comment = line;
             }
         }

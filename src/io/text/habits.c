@@ -19,6 +19,11 @@ bool is_comment(struct span line)
            *line.at == '%' || (*line.at == '/' && span_begins_with(line, "//"));
 }
 
+bool is_nonblank_comment(struct span line)
+{
+    return is_comment(line) && !span_is_empty(take_word(&line));
+}
+
 char declared_separator(struct span line)
 {
     size_t length = strlen("sep=");
