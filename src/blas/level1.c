@@ -84,8 +84,7 @@ static void take_indices(struct job *job, struct indexed_call *call)
     call->y.height = most - vectors->base + 1;
 }
 
-/* Where an index first repeats one since `first`, or the count. `seen` is clear before and after.
- */
+/* Where the run of distinct indices from `first` ends. `seen` is clear before and after. */
 static int64_t end_of_distinct(const struct indexed_call *call, uint8_t *seen, int64_t first)
 {
     int64_t end = first;
@@ -140,12 +139,13 @@ static void run_indexed(struct job *job, void *context)
         dot_finish(job, &dot, k, &call->result);
         return;
     }
-    struct kernel kernel = blas_kernel(k.traits, count);
-    struct indexed_arguments gathering = k;
-    gathering.action = INDEXED_GATHER;
-    LAUNCH(job, blas_indexed, &kernel, gathers ? count : 0, gathering);
-    if (gathers)
+    if (gathers) {
+        struct kernel kernel = blas_kernel(k.traits, count);
+        struct indexed_arguments gathering = k;
+        gathering.action = INDEXED_GATHER;
+        LAUNCH(job, blas_indexed, &kernel, count, gathering);
         unstage(job, &x);
+    }
     if (k.action != INDEXED_GATHER) {
         update_y(job, call, k);
         unstage(job, &y);
