@@ -16,9 +16,14 @@ GB_INLINE struct entry no_point(void)
     return entry_of(-1, NO_INDEX);
 }
 
+GB_INLINE bool is_farther(struct entry a, struct entry b)
+{
+    return (a.key > b.key) | ((a.key == b.key) & (a.index < b.index));
+}
+
 GB_INLINE struct entry farther_of(struct entry a, struct entry b)
 {
-    return (b.key > a.key) | ((b.key == a.key) & (b.index < a.index)) ? b : a;
+    return is_farther(b, a) ? b : a;
 }
 
 GB_INLINE struct entry farthest_of_lanes(struct entry own)
@@ -54,14 +59,6 @@ GB_INLINE int32_t sample_before(const struct picks *picks, int64_t step)
     if (step >= picks->count || picks->row[step - 1] < 0)
         return -1;
     return (int32_t)picks->row[step - 1] + picks->origin;
-}
-
-/* Where a node's or a leaf's lanes are in a worker's scratch. */
-GB_INLINE int64_t scratch_place(const struct sample_arguments *k, struct run run, int height,
-                                int32_t rank)
-{
-    return k->heights[height] +
-           (int64_t)(rank - (run.first >> WIDTH_BITS * height >> WIDTH_BITS)) * WIDTH;
 }
 
 #endif

@@ -6,11 +6,14 @@
 
 #include "common/cloud.h"
 
-enum { SAMPLE_THREADS = 512, MOST_OWNED = 4 };
+/* For cuda/cloud_sample.cu. */
+enum { SAMPLE_THREADS = 512, MOST_CANDIDATES = 1024, FIRST_DEPTH = 16 };
 
-/* The GPU template's own constant: the height of the subtrees that threads own, and how many each.
- */
-#define SAMPLE_SHAPE(height, owned) ((height)*8 + (owned))
+struct sample_round {
+    int32_t first; /* of the steps that a cloud's last round took */
+    int32_t end;
+    int32_t depth;
+};
 
 struct sample_arguments {
     struct batch_view cloud;
@@ -22,8 +25,9 @@ struct sample_arguments {
     int64_t k;
     bool local_indices;
 
-    /* With boxes, these are by worker, by height and by child. The points come last, and have only
-     * reaches. Without, there is a reach for each position and then an entry for each part. */
+    /* With boxes on the CPU, these are by worker, by height and by child. The points come last, and
+     * have only reaches. Without boxes, there is a reach for each position and then an entry for
+     * each part. With boxes on the GPU, reaches are by position and the farthest by leaf. */
     void *reaches;
     int32_t *farthest;
     int64_t reach_length;
@@ -32,6 +36,12 @@ struct sample_arguments {
 
     int64_t step;
     int64_t parts;
+
+    /* With boxes on the GPU, where a step is a round. */
+    void *leader_reaches;     /* of the farthest */
+    struct tree_view samples; /* only leaves: a cloud's samples, from its first position on */
+    struct sample_round *rounds;
+    int64_t *last_busy_step;
 };
 
 CLOUD_STEPS(pick_starts);

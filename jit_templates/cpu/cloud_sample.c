@@ -13,6 +13,14 @@ struct sampler {
     bool is_first; /* the scratch holds nothing yet */
 };
 
+/* Where a node's or a leaf's lanes are in a worker's scratch. */
+GB_INLINE int64_t scratch_place(const struct sample_arguments *k, struct run run, int height,
+                                int32_t rank)
+{
+    return k->heights[height] +
+           (int64_t)(rank - (run.first >> WIDTH_BITS * height >> WIDTH_BITS)) * WIDTH;
+}
+
 GB_INLINE struct entry farthest_in(const struct lanes *reaches, const int32_t *indices)
 {
     words least = ~(words)reaches->parts[0];

@@ -1,195 +1,306 @@
-/* Farthest point sampling on the GPU: a block takes a whole cloud, in one launch, with one barrier
- * for each sample. A sample changes so few leaves that more blocks would only wait for each other.
+/* Farthest point sampling on the GPU, in rounds that each take many samples.
  *
- * Each thread owns a few subtrees, whose boxes and farthest points stay in its registers. Subtrees
- * that are neighbours go to different warps. A warp brings those of its own up to date, so every
- * word of scratch is only ever touched by one thread. */
+ * Reaches only shrink. So if the candidates are all the points at least as far as some bound, then
+ * sampling among them alone gives the very samples that the whole cloud would, until the farthest
+ * of them falls short of the bound. One block does that in its registers, with a barrier for each
+ * sample. The whole GPU then brings the other points up to date with all those samples at once. */
 #include "common/cloud_picks.h"
 
-constexpr int TOP = GB_CONSTANT(2) / SAMPLE_SHAPE(1, 0);
-constexpr int OWNED = GB_CONSTANT(2) % SAMPLE_SHAPE(1, 0);
-constexpr int WARPS = SAMPLE_THREADS / GB_LANES;
 constexpr int DIMENSION = GB_CONSTANT(0);
+constexpr int WARPS = SAMPLE_THREADS / GB_LANES;
+constexpr int OWNED = MOST_CANDIDATES / SAMPLE_THREADS;
+constexpr int LOADS = 8; /* in flight for a thread */
 
-/* Leaves whose loads are in flight at once. */
-constexpr int LEAF_BATCH = TOP && DIMENSION * REAL_BYTES <= 24 ? 4 : 2;
-
-struct sampler {
-    const struct operands *on;
-    const struct sample_arguments *k;
-    real *reaches;
-    int32_t *farthest;
-    struct run run;
-    int32_t sample;
-    real point[DIMENSION];
-    bool is_first; /* the scratch holds nothing yet */
-};
-
-/* Lane n stands for the subtree of rank first + n stride. */
-struct subtrees {
-    int32_t first;
-    int32_t stride;
-};
-
-/* A short batch repeats its last leaf, which does no harm and needs no branch. */
-GB_INLINE void refresh_leaves(const sampler &s, subtrees leaves, uint32_t changed, entry *own)
+/* A leaf that spans several clouds has a farthest point for each. */
+GB_INLINE row leaders_of(const struct sample_arguments *k, int64_t cloud)
 {
-    int lanes[LEAF_BATCH];
-    real *kept[LEAF_BATCH];
-    real distances[LEAF_BATCH];
-    entry points[LEAF_BATCH];
-    while (changed) {
-        GB_UNROLL
-        for (int b = 0; b < LEAF_BATCH; b++) {
-            lanes[b] = changed ? first_lane(changed) : lanes[0];
-            changed &= changed - 1;
-            int32_t leaf = leaves.first + lanes[b] * leaves.stride;
-            int32_t position = leaf * WIDTH + GB_LANE;
-            const real *packed = packed_at(&s.k->tree, DIMENSION, leaf * WIDTH);
-            kept[b] = s.reaches + scratch_place(s.k, s.run, 0, leaf) + GB_LANE;
-            distances[b] = leaf_distances(s.on, packed, s.point, DIMENSION).own;
-            points[b] = entry_of(*kept[b], __ldg(s.k->tree.indices + position));
-            if (s.is_first) {
-                bool is_own = s.run.first <= position && position <= s.run.last;
-                points[b].key = is_own && is_number(distances[b]) ? FAR : -1;
-            }
-        }
-        GB_UNROLL
-        for (int b = 0; b < LEAF_BATCH; b++) {
-            real reach = points[b].index == s.sample ? -1 : min(points[b].key, distances[b]);
-            if (s.is_first || reach != points[b].key)
-                *kept[b] = reach;
-            entry farthest = farthest_of_lanes(entry_of(reach, points[b].index));
-            if (GB_LANE == lanes[b])
-                *own = farthest;
-        }
-    }
+    return {(real *)k->leader_reaches + cloud, k->farthest + cloud};
 }
 
-/* The subtree whose farthest point has just been picked must change too, even if its reach was 0.
- */
-GB_INLINE bool is_in_reach(const sampler &s, real gap, entry farthest)
+GB_INLINE real *sample_at(const struct sample_arguments *k, struct run run, int32_t step)
 {
-    return gap < farthest.key || farthest.index == s.sample;
+    return packed_at(&k->samples, DIMENSION, run.first + step);
 }
 
-/* Brings the changed subtrees up to date with the new sample, and gives each one's lane its
- * farthest point. */
-template <int HEIGHT>
-GB_INLINE void refresh(const sampler &s, subtrees these, uint32_t changed, entry *own)
+GB_INLINE void load_packed(real (&point)[DIMENSION], const real *packed)
 {
-    if constexpr (HEIGHT == 0) {
-        refresh_leaves(s, these, changed, own);
-    } else {
-        const tree_view *tree = &s.k->tree;
-        for (; changed; changed &= changed - 1) {
-            int32_t rank = these.first + first_lane(changed) * these.stride;
-            int64_t place = scratch_place(s.k, s.run, HEIGHT, rank) + GB_LANE;
-            row children = {s.reaches, s.farthest};
-            entry child = entry_at(children, place);
-            lanes gaps = box_gaps(s.on, boxes_of(s.on, tree, node_at(tree, HEIGHT, rank)), s.point);
-            uint32_t below = join_lane_bits(is_in_reach(s, gaps.own, child));
-            if (s.is_first) {
-                child = no_point();
-                below = children_in(s.run, HEIGHT, rank);
-            }
-            refresh<HEIGHT - 1>(s, {rank * WIDTH, 1}, below, &child);
-            if (s.is_first || below >> GB_LANE & 1)
-                put_entry(children, place, child);
-            child = farthest_of_lanes(child);
-            if (GB_LANE == first_lane(changed))
-                *own = child;
-        }
-    }
-}
-
-struct owned {
-    real lows[DIMENSION];
-    real highs[DIMENSION];
-    entry farthest;
-    bool exists;
-};
-
-GB_INLINE subtrees subtrees_of_warp(const sampler &s, int slot)
-{
-    return {(s.run.first >> WIDTH_BITS * (TOP + 1)) + slot * SAMPLE_THREADS + GB_WARP, WARPS};
-}
-
-GB_INLINE owned take_subtree(const sampler &s, int slot)
-{
-    const tree_view *tree = &s.k->tree;
-    int32_t rank = subtrees_of_warp(s, slot).first + GB_LANE * WARPS;
-    int32_t last = s.run.last >> WIDTH_BITS * (TOP + 1);
-    owned subtree;
-    subtree.exists = rank <= last;
-    subtree.farthest = no_point();
-    rank = min(rank, last);
-    const real *box = boxes_of(s.on, tree, node_at(tree, TOP + 1, rank / WIDTH)) + rank % WIDTH;
     GB_UNROLL
-    for (int axis = 0; axis < DIMENSION; axis++) {
-        subtree.lows[axis] = box[2 * axis * WIDTH];
-        subtree.highs[axis] = box[(2 * axis + 1) * WIDTH];
-    }
-    return subtree;
+    for (int axis = 0; axis < DIMENSION; axis++)
+        point[axis] = packed[axis * WIDTH];
 }
 
-/* Returns the warp's farthest point, which is `before` if nothing has changed. */
-GB_INLINE entry refresh_owned(const sampler &s, owned (&subtrees)[OWNED], entry before)
+GB_INLINE real distance_between(const struct operands *on, const real *a, const real *b)
 {
-    entry farthest = no_point();
-    bool any_changed = false;
+    real sum = term_of(on, a[0] - b[0]);
     GB_UNROLL
-    for (int slot = 0; slot < OWNED; slot++) {
-        owned &subtree = subtrees[slot];
+    for (int axis = 1; axis < DIMENSION; axis++)
+        sum += term_of(on, a[axis] - b[axis]);
+    return sum;
+}
+
+/* The distance from a lane's point to the nearest of the last round's samples that can matter.
+ * Returns whether any can. A lane tests a sample against the leaf's box. */
+GB_INLINE bool approach_leaf(const struct operands *on, const struct sample_arguments *k,
+                             int64_t cloud, int32_t leaf, real *nearest)
+{
+    const real *box = boxes_of(on, &k->tree, node_at(&k->tree, 1, leaf / WIDTH)) + leaf % WIDTH;
+    struct run run = run_of(cloud_span(&k->cloud, cloud));
+    struct sample_round round = k->rounds[cloud];
+    real reach = leaders_of(k, cloud).keys[leaf];
+    real sides[2 * DIMENSION];
+    bool matters = false;
+    GB_UNROLL
+    for (int side = 0; side < 2 * DIMENSION; side++)
+        sides[side] = box[side * WIDTH];
+    for (int32_t first = round.first; first < round.end; first += GB_LANES) {
+        real sample[DIMENSION];
         real gap = 0;
+        load_packed(sample, sample_at(k, run, min(first + GB_LANE, round.end - 1)));
         GB_UNROLL
         for (int axis = 0; axis < DIMENSION; axis++)
-            gap += gap_term(s.on, subtree.lows[axis], subtree.highs[axis], s.point[axis]);
-        uint32_t changed =
-            join_lane_bits(s.is_first ? subtree.exists : is_in_reach(s, gap, subtree.farthest));
-        refresh<TOP>(s, subtrees_of_warp(s, slot), changed, &subtree.farthest);
-        farthest = slot ? farther_of(farthest, subtree.farthest) : subtree.farthest;
-        any_changed |= changed != 0;
+            gap += gap_term(on, sides[2 * axis], sides[2 * axis + 1], sample[axis]);
+        /* Equality lets in the leaf of a sample whose reach was 0. */
+        uint32_t near = join_lane_bits(gap <= reach && first + GB_LANE < round.end);
+        matters |= near != 0;
+        for (; near; near &= near - 1) {
+            real point[DIMENSION];
+            shuffle_value(&point, &sample, first_lane(near), GB_ALL_LANES);
+            const real *packed = packed_at(&k->tree, DIMENSION, leaf * WIDTH);
+            *nearest = min(*nearest, leaf_distances(on, packed, point, DIMENSION).own);
+        }
     }
-    return any_changed ? farthest_of_lanes(farthest) : before;
+    return matters;
 }
 
-/* Told of no more, the compiler would spill registers to fit a second block on a processor. */
-#define ONE_BLOCK SAMPLE_THREADS, 1
-
-/* Over the clouds. */
-GB_BLOCK_KERNEL(sample_clouds, struct sample_arguments, ONE_BLOCK)
+GB_INLINE real first_reach(const struct operands *on, const struct sample_arguments *k,
+                           int32_t leaf, int32_t index, int32_t sample)
 {
-    __shared__ entry leaders[2][WARPS]; /* by turns, so that none is written while it is read */
-    sampler s = {on, k, (real *)k->reaches + slice.index * k->reach_length,
-                 k->farthest + slice.index * k->farthest_length};
-    for (int64_t cloud = slice.first; cloud < slice.end; cloud++) {
-        struct picks picks = picks_of(k, cloud);
-        s.run = picks.run;
-        s.sample = sample_before(&picks, 1);
-        if (s.sample < 0)
-            continue;
-        owned subtrees[OWNED];
-        GB_UNROLL
-        for (int slot = 0; slot < OWNED; slot++)
-            subtrees[slot] = take_subtree(s, slot);
-        entry leader = no_point();
-        for (int step = 1; step < picks.count; step++) {
-            GB_UNROLL
-            for (int axis = 0; axis < DIMENSION; axis++)
-                s.point[axis] = __ldg(point_at(on, &k->cloud, s.sample) + axis);
-            s.is_first = step == 1;
-            leader = refresh_owned(s, subtrees, leader);
-            if (GB_LANE == 0)
-                leaders[step & 1][GB_WARP] = leader;
-            __syncthreads();
-            entry farthest = farthest_of_lanes(leaders[step & 1][GB_LANE % WARPS]);
-            if (farthest.key < 0)
+    const real *packed = packed_at(&k->tree, DIMENSION, leaf * WIDTH);
+    real reach = leaf_distances(on, packed, point_at(on, &k->cloud, sample), DIMENSION).own;
+    return is_number(reach) && index != sample ? reach : -1;
+}
+
+GB_INLINE void relax_leaf(const struct operands *on, const struct sample_arguments *k,
+                          int64_t cloud, int32_t leaf)
+{
+    struct picks picks = picks_of(k, cloud);
+    int32_t position = leaf * WIDTH + GB_LANE;
+    real *kept = (real *)k->reaches + position;
+    real nearest = FAR;
+    if (k->step ? !approach_leaf(on, k, cloud, leaf, &nearest) : sample_before(&picks, 1) < 0)
+        return;
+    bool is_own = picks.run.first <= position && position <= picks.run.last;
+    entry point = entry_of(-1, k->tree.indices[position]);
+    if (!k->step)
+        nearest = first_reach(on, k, leaf, point.index, sample_before(&picks, 1));
+    if (is_own)
+        *kept = point.key = k->step ? min(*kept, nearest) : nearest;
+    point = farthest_of_lanes(point);
+    if (GB_LANE == 0)
+        put_entry(leaders_of(k, cloud), leaf, point);
+}
+
+/* Over the leaves. Step 0 measures them from each cloud's start. */
+GB_KERNEL(relax_leaves, struct sample_arguments)
+{
+    int64_t guess = 0;
+    for (int32_t leaf = (int32_t)slice.first; leaf < slice.end; leaf++) {
+        guess = cloud_of(&k->cloud, leaf * WIDTH, guess);
+        for (int64_t cloud = guess; cloud < k->cloud.count; cloud++) {
+            struct span span = cloud_span(&k->cloud, cloud);
+            if (span.begin >> WIDTH_BITS > leaf)
                 break;
-            s.sample = farthest.index;
-            if (threadIdx.x == 0)
-                picks.row[step] = s.sample - picks.origin;
+            if (span.end > most_of(span.begin, leaf * WIDTH))
+                relax_leaf(on, k, cloud, leaf);
         }
+    }
+}
+
+/* Whether a point can be picked, and is at least as far as the bound. */
+GB_INLINE bool is_candidate(entry point, entry bound)
+{
+    return point.key >= 0 && !is_farther(bound, point);
+}
+
+struct list {
+    int length; /* which may have outgrown the items */
+    int32_t items[MOST_CANDIDATES];
+};
+
+GB_INLINE void add_to(list *list, int32_t item)
+{
+    int at = atomicAdd(&list->length, 1);
+    if (at < MOST_CANDIDATES)
+        list->items[at] = item;
+}
+
+/* Visits the farthest point of each of a thread's leaves. */
+template <typename Visit> GB_INLINE void each_leader(row leaders, struct run run, Visit visit)
+{
+    int32_t last = run.last >> WIDTH_BITS;
+    for (int32_t first = (run.first >> WIDTH_BITS) + (int)threadIdx.x; first <= last;
+         first += LOADS * SAMPLE_THREADS) {
+        entry batch[LOADS];
+        GB_UNROLL
+        for (int b = 0; b < LOADS; b++)
+            batch[b] = entry_at(leaders, min(first + b * SAMPLE_THREADS, last));
+        GB_UNROLL
+        for (int b = 0; b < LOADS; b++)
+            if (first + b * SAMPLE_THREADS <= last)
+                visit(first + b * SAMPLE_THREADS, batch[b]);
+    }
+}
+
+/* How many lanes of the warp have a farther point. */
+GB_INLINE int rank_in_warp(entry own)
+{
+    int rank = 0;
+    for (int lane = 0; lane < GB_LANES; lane++) {
+        entry other;
+        shuffle_value(&other, &own, lane, GB_ALL_LANES);
+        rank += is_farther(other, own);
+    }
+    return rank;
+}
+
+/* Lists the positions of the candidates, and says whether they all fit. */
+GB_INLINE bool list_candidates(const struct sample_arguments *k, int64_t cloud, struct run run,
+                               entry bound, list *leaves, list *positions)
+{
+    each_leader(leaders_of(k, cloud), run, [&](int32_t leaf, entry leader) {
+        if (is_candidate(leader, bound))
+            add_to(leaves, leaf);
+    });
+    __syncthreads();
+    int count = leaves->length;
+    for (int first = GB_WARP; first < count && count <= MOST_CANDIDATES; first += LOADS * WARPS) {
+        int32_t at[LOADS];
+        entry batch[LOADS];
+        GB_UNROLL
+        for (int b = 0; b < LOADS; b++) {
+            at[b] = leaves->items[min(first + b * WARPS, count - 1)] * WIDTH + GB_LANE;
+            bool is_own = first + b * WARPS < count && run.first <= at[b] && at[b] <= run.last;
+            batch[b] = is_own ? entry_at({(real *)k->reaches, k->tree.indices}, at[b]) : no_point();
+        }
+        GB_UNROLL
+        for (int b = 0; b < LOADS; b++)
+            if (is_candidate(batch[b], bound))
+                add_to(positions, at[b]);
+    }
+    __syncthreads();
+    return !__syncthreads_or(max(count, positions->length) > MOST_CANDIDATES);
+}
+
+/* Returns the bound. Each thread stands for the farthest of its leaves, and the bound is the
+ * farthest of those that are `depth` or more down in their warps: at depth 0 only one point passes,
+ * and at GB_LANES all do. The depth is kept about as great as the list allows. */
+GB_INLINE entry choose_candidates(const struct sample_arguments *k, int64_t cloud, struct run run,
+                                  int *depth, list *positions)
+{
+    __shared__ list leaves;
+    __shared__ entry bounds[WARPS];
+    entry own = no_point();
+    each_leader(leaders_of(k, cloud), run,
+                [&](int32_t, entry leader) { own = farther_of(own, leader); });
+    for (int rank = rank_in_warp(own);; *depth = *depth * 3 / 4) {
+        entry bound = farthest_of_lanes(rank >= *depth ? own : no_point());
+        if (GB_LANE == 0)
+            bounds[GB_WARP] = bound;
+        if (threadIdx.x == 0)
+            leaves.length = positions->length = 0;
         __syncthreads();
+        bound = farthest_of_lanes(bounds[GB_LANE % WARPS]);
+        if (list_candidates(k, cloud, run, bound, &leaves, positions)) {
+            if (positions->length < MOST_CANDIDATES / 2)
+                *depth = min(GB_LANES, *depth + 1 + *depth / 4);
+            return bound;
+        }
+    }
+}
+
+struct candidate {
+    entry reach;
+    real point[DIMENSION];
+};
+
+/* The warps' farthest are posted by turns, so that none is written while it is read. */
+GB_INLINE candidate farthest_in_block(const candidate (&owned)[OWNED], int turn)
+{
+    __shared__ candidate posted[2][WARPS];
+    candidate own = owned[0];
+    GB_UNROLL
+    for (int slot = 1; slot < OWNED; slot++)
+        if (is_farther(owned[slot].reach, own.reach))
+            own = owned[slot];
+    if (farthest_of_lanes(own.reach).index == own.reach.index)
+        posted[turn][GB_WARP] = own;
+    __syncthreads();
+    entry leader = posted[turn][GB_LANE % WARPS].reach;
+    uint32_t winners = join_lane_bits(farthest_of_lanes(leader).index == leader.index);
+    return posted[turn][first_lane(winners)];
+}
+
+/* Takes samples from `step` on, and returns the step after the last. */
+GB_INLINE int32_t sample_candidates(const struct operands *on, const struct sample_arguments *k,
+                                    const struct picks &picks, const list &positions, entry bound,
+                                    int32_t step)
+{
+    candidate owned[OWNED];
+    int32_t picked_at[OWNED] = {};
+    GB_UNROLL
+    for (int slot = 0; slot < OWNED; slot++) {
+        int at = slot * SAMPLE_THREADS + (int)threadIdx.x;
+        owned[slot] = {entry_of(-1, -1 - at)}; /* each has an index of its own, so one lane posts */
+        if (at < positions.length) {
+            owned[slot].reach =
+                entry_at({(real *)k->reaches, k->tree.indices}, positions.items[at]);
+            load_packed(owned[slot].point, packed_at(&k->tree, DIMENSION, positions.items[at]));
+        }
+    }
+    for (; step < picks.count; step++) {
+        candidate sample = farthest_in_block(owned, step & 1);
+        if (!is_candidate(sample.reach, bound))
+            break;
+        GB_UNROLL
+        for (int slot = 0; slot < OWNED; slot++) {
+            entry &reach = owned[slot].reach;
+            real distance = distance_between(on, owned[slot].point, sample.point);
+            picked_at[slot] = reach.index == sample.reach.index ? step : picked_at[slot];
+            reach.key = picked_at[slot] ? -1 : min(reach.key, distance);
+        }
+    }
+    GB_UNROLL
+    for (int slot = 0; slot < OWNED; slot++) {
+        if (!picked_at[slot])
+            continue;
+        picks.row[picked_at[slot]] = owned[slot].reach.index - picks.origin;
+        ((real *)k->reaches)[positions.items[slot * SAMPLE_THREADS + (int)threadIdx.x]] = -1;
+        GB_UNROLL
+        for (int axis = 0; axis < DIMENSION; axis++)
+            sample_at(k, picks.run, picked_at[slot])[axis * WIDTH] = owned[slot].point[axis];
+    }
+    return step;
+}
+
+/* A block for each cloud. A cloud that has ended is left with a round of no samples. */
+GB_BLOCK_KERNEL(sample_farthest, struct sample_arguments, SAMPLE_THREADS)
+{
+    __shared__ list positions;
+    int64_t cloud = slice.first;
+    struct picks picks = picks_of(k, cloud);
+    struct sample_round round = k->rounds[cloud];
+    if (k->step == 1)
+        round = {0, 1, picks.run.last - picks.run.first < MOST_CANDIDATES ? GB_LANES : FIRST_DEPTH};
+    if (round.first == round.end || sample_before(&picks, 1) < 0)
+        return;
+    entry bound = choose_candidates(k, cloud, picks.run, &round.depth, &positions);
+    round.first = round.end;
+    round.end = sample_candidates(on, k, picks, positions, bound, round.first);
+    if (round.end == picks.count)
+        round.first = round.end;
+    if (threadIdx.x == 0) {
+        k->rounds[cloud] = round;
+        if (round.first < round.end)
+            atomic_raise(k->last_busy_step, k->step);
     }
 }

@@ -2,7 +2,6 @@
 #include "api/entry.h"
 #include "base/thresholds.h"
 #include "common/blas.h"
-#include "common/cloud_sample.h"
 #include "common/dot.h"
 #include "jit/jit.h"
 #include "jit/source.h"
@@ -50,7 +49,7 @@ static const struct example cuda_examples[] = {
     {"row_bitmap", "cuda/row_bitmap.cu", SPARSE, SPARSE, {32}},
     {"row_hash", "cuda/row_hash.cu", SPARSE, SPARSE, {32}},
     {"cloud_gaps", "cuda/cloud_gaps.cu", FULL, FULL, {0}},
-    {"cloud_sample", "cuda/cloud_sample.cu", FULL, FULL, {3, 0, SAMPLE_SHAPE(1, 2)}},
+    {"cloud_sample", "cuda/cloud_sample.cu", FULL, FULL, {3}},
     {"embed_join", "cuda/embed_join.cu", FULL, FULL, {0, 1}},
     {"solve_levels", "cuda/solve_levels.cu", FULL, FULL, {NUMBERS_DOUBLE}},
 };

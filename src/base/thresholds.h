@@ -124,8 +124,8 @@ enum {
     QUERY_WORK = 64,              /* a walk down the tree takes a CPU about 200 ns */
     GAP_TERMS_PER_WORK = 128,     /* and it sums about this many terms in 3 ns */
     STREAMED_TERMS_PER_WORK = 16, /* or this many, if it must read each from memory */
-    OWNED_POINT_BYTES = 48,       /* a thread's boxes, of two points each, leave it room to work */
-    DEVICE_SAMPLE_PARTS = 2048,   /* enough warps to keep memory busy, and few for one to compare */
+    DEVICE_SAMPLE_ROUNDS = 8,   /* between asking whether they have ended, which costs about one */
+    DEVICE_SAMPLE_PARTS = 2048, /* enough warps to keep memory busy, and few for one to compare */
     HOST_QUERY_SLICE = 256,
     DEVICE_QUERY_SLICE = 4,          /* a block's 32 queries then share a few leaves */
     HOST_GAP_ENTRIES = 1 << 22,      /* the table stays in the last cache */

@@ -9,7 +9,8 @@
 
 #include <inttypes.h>
 
-static const struct step gpu_sample_clouds = {"cuda/cloud_sample.cu", "sample_clouds", NULL};
+static const struct step gpu_relax_leaves = {"cuda/cloud_sample.cu", "relax_leaves", NULL};
+static const struct step gpu_sample_farthest = {"cuda/cloud_sample.cu", "sample_farthest", NULL};
 
 struct sampling {
     GrB_Matrix *indices;
@@ -72,18 +73,6 @@ static int64_t most_subtrees(const struct job *job, const struct cloud *cloud, i
     return most;
 }
 
-/* The lowest subtrees whose boxes all fit a block's registers. */
-static int device_shape(const struct job *job, const struct cloud *cloud)
-{
-    int64_t point_bytes = cloud->dimension * (int64_t)cloud->type->size;
-    int64_t most_owned = larger(1, OWNED_POINT_BYTES / point_bytes);
-    for (int height = 0;; height++) {
-        int64_t owned = divide_up(most_subtrees(job, cloud, height), SAMPLE_THREADS);
-        if (owned <= smaller(most_owned, MOST_OWNED))
-            return SAMPLE_SHAPE(height, (int)owned);
-    }
-}
-
 static int64_t sampling_work(const struct sampling *sampling)
 {
     const struct cloud *cloud = &sampling->cloud;
@@ -107,13 +96,33 @@ static void sample_by_tree(struct job *job, const struct sampling *sampling,
     int64_t workers = share_scratch(job, &kernel, cloud->count, k.reach_length, cloud);
     k.reaches = new_lines(job, workers * k.reach_length, cloud->type->size);
     k.farthest = new_lines(job, workers * k.farthest_length, sizeof(int32_t));
-    if (job->side == HOST) {
-        LAUNCH(job, STEP_FOR(cloud->type, sample_clouds), &kernel, cloud->count, k);
-    } else {
-        kernel.constants[2] = device_shape(job, cloud);
-        kernel.block_threads = SAMPLE_THREADS;
-        LAUNCH(job, gpu_sample_clouds, &kernel, cloud->count, k);
-    }
+    LAUNCH(job, STEP_FOR(cloud->type, sample_clouds), &kernel, cloud->count, k);
+}
+
+static void sample_by_rounds(struct job *job, const struct sampling *sampling,
+                             struct sample_arguments k)
+{
+    const struct cloud *cloud = &sampling->cloud;
+    size_t size = cloud->type->size;
+    int64_t leaves = divide_up(cloud->size, WARP);
+    k.tree = build_tree(job, cloud, k.cloud);
+    k.reaches = new_lines(job, cloud->size, size);
+    k.leader_reaches = new_lines(job, leaves + cloud->count, size);
+    k.farthest = new_lines(job, leaves + cloud->count, sizeof(int32_t));
+    k.samples.leaves = new_lines(job, leaves * WARP * cloud->dimension, size);
+    k.rounds = job_write(job, job_filled(job, cloud->count, sizeof *k.rounds, 0));
+    struct buffer *last_busy_step = job_filled(job, 1, sizeof(int64_t), 0);
+    k.last_busy_step = job_write(job, last_busy_step);
+    struct kernel relaxing = cloud_kernel(cloud, sampling_work(sampling));
+    struct kernel picking = relaxing;
+    relaxing.slice_length = picking.slice_length = 1;
+    picking.block_threads = SAMPLE_THREADS;
+    do {
+        LAUNCH(job, gpu_relax_leaves, &relaxing, leaves, k);
+        k.step++;
+        LAUNCH(job, gpu_sample_farthest, &picking, cloud->count, k);
+    } while (k.step % DEVICE_SAMPLE_ROUNDS != 1 ||
+             job_fetch_count(job, last_busy_step, 0) == k.step);
 }
 
 static void sample_by_steps(struct job *job, const struct sampling *sampling,
@@ -147,8 +156,11 @@ static void sample_in(struct job *job, void *context)
                                  .k = sampling->k,
                                  .local_indices = sampling->options.local_indices};
     pick_first(job, sampling, k);
-    if (smaller(sampling->k, cloud->longest) > 1)
-        (cloud_has_boxes(cloud) ? sample_by_tree : sample_by_steps)(job, sampling, k);
+    bool has_more = smaller(sampling->k, cloud->longest) > 1;
+    if (has_more && !cloud_has_boxes(cloud))
+        sample_by_steps(job, sampling, k);
+    else if (has_more)
+        (job->side == HOST ? sample_by_tree : sample_by_rounds)(job, sampling, k);
     deliver_results(job, &(struct result){sampling->indices, &picks}, 1);
 }
 

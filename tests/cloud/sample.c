@@ -101,7 +101,21 @@ Test(cloud_sample, agrees_with_brute_force)
         run_case((uint64_t)seed);
 }
 
-/* On the GPU, a thread owns several leaves, then a node, then several, then a node of nodes. */
+/* On the GPU, a round's candidates are then a part of each cloud, and their list overflows. */
+Test(cloud_sample, agrees_over_many_rounds)
+{
+    for (int seed = 0; seed < case_count(SHAPES, SHAPES, SHAPES, 4 * SHAPES); seed++) {
+        struct random random = {(uint64_t)seed};
+        enum batching batching = (enum batching)(seed % BATCHINGS);
+        int64_t count = batching == ONE_CLOUD ? 1 : 2;
+        struct points points = points_new(&random, GrB_FP32, 3, 3000 * count, batching, count);
+        points_draw(&points, &random, (enum shape)(seed % SHAPES));
+        check_sampling(&points, seed < SHAPES ? 400 : 3100, &(weft_sample_options){0});
+        points_free(&points);
+    }
+}
+
+/* On the GPU, a thread looks over several leaves, and then over several batches of them. */
 Test(cloud_sample, agrees_on_large_clouds)
 {
     static const int64_t sizes[] = {70000, 40000, 1200000, 2200000};
@@ -110,7 +124,7 @@ Test(cloud_sample, agrees_on_large_clouds)
         struct random random = {at};
         struct points points = points_new(&random, GrB_FP32, 3, sizes[at], ONE_CLOUD, 1);
         points_draw(&points, &random, at % 2 ? CLUMPS : HOLES);
-        check_sampling(&points, at < 2 ? 24 : 12, &(weft_sample_options){0});
+        check_sampling(&points, at ? 300 : 24, &(weft_sample_options){0});
         points_free(&points);
     }
 }
