@@ -1,6 +1,6 @@
-/* Over A's slots: slot s of the bitmap C becomes the sum of slice s. Each lane keeps several sums
- * in a fixed rotation, which hides the latency of both loads and adds and leaves the bits the same
- * from run to run. */
+/* Over A's slots: the sum of each slice, if it has any entry. Each lane keeps several sums in a
+ * fixed rotation, which hides the latency of both loads and adds and leaves the bits the same from
+ * run to run. */
 #include "common/reduce.h"
 
 #include "common/kernel.h"
@@ -15,7 +15,7 @@ enum { SUMS = 8 };
 #define NO_LOOP_VECTORIZER
 #endif
 
-GB_KERNEL(reduce_slices, struct no_arguments)
+GB_KERNEL(reduce_slices, struct reduce_arguments)
 {
     GB_DECLARE_MANY(z, sums, SUMS);
     bool exist[SUMS];
@@ -49,8 +49,8 @@ GB_KERNEL(reduce_slices, struct no_arguments)
 
     GB_SUM_LANES(total, total_exists, GB_LANES);
     if (GB_LANE == 0) {
-        on->c.present[slice.index] = total_exists;
+        k->exist[slice.index] = total_exists;
         if (total_exists)
-            GB_STORE_C(slice.index, total);
+            GB_STORE(k->sums, slice.index, total);
     }
 }

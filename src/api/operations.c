@@ -30,16 +30,19 @@ GrB_Info operation_take(struct operand *operand, void *object, enum rank rank, c
     return check_object(object, rank, what);
 }
 
-GrB_Info check_result_type(const struct call *call, const struct type *type)
+GrB_Info check_write(const struct type *stored, const struct op *accum, const struct type *type)
 {
-    const struct type *stored = call->output->stored.type;
-    const struct op *accum = call->accum;
     CHECK(check_cast(stored, "the output", type, "the result"));
     if (!accum)
         return GrB_SUCCESS;
     CHECK(check_cast(accum->x, "the accumulator's x", stored, "the output"));
     CHECK(check_cast(accum->y, "the accumulator's y", type, "the result"));
     return check_cast(stored, "the output", accum->z, "the accumulator's z");
+}
+
+GrB_Info check_result_type(const struct call *call, const struct type *type)
+{
+    return check_write(call->output->stored.type, call->accum, type);
 }
 
 static GrB_Info check_shape(struct operand operand, const char *what, int64_t height, int64_t width)

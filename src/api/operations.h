@@ -34,6 +34,7 @@ GrB_Info operation_begin(struct call *call, const struct request *request);
 GrB_Info operation_take(struct operand *operand, void *object, enum rank rank, const char *what);
 
 /* Checks that a T of this type can be written to the output, through the accumulator if any. */
+GrB_Info check_write(const struct type *stored, const struct op *accum, const struct type *type);
 GrB_Info check_result_type(const struct call *call, const struct type *type);
 
 /* Checks that the output and the mask both have T's shape. */

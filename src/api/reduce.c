@@ -71,9 +71,7 @@ static GrB_Info to_value(const char *name, void *c, const struct type *type, GrB
     CHECK(operation_take(&call.a, a, rank, "A"));
     CHECK(check_sum(&call, &made, ALGEBRA(Monoid, op)));
     CHECK(check_c_type(&type, call.add->op->z, "the monoid"));
-    struct object output = {.stored.type = type};
-    CHECK(
-        check_result_type(&(struct call){.output = &output, .accum = call.accum}, call.add->op->z));
+    CHECK(check_write(type, call.accum, call.add->op->z));
     return op_reduce_to_value(&call, c, type);
 }
 

@@ -69,9 +69,7 @@ struct matrix matrix_with_new_values(struct job *job, const struct matrix *a,
 
 struct matrix matrix_of_value(struct job *job, const struct type *type, const void *value)
 {
-    struct matrix c = matrix_of_list(type, job_copy_in(job, value, type->size), 1);
-    c.iso = true;
-    return c;
+    return matrix_of_slots(type, job_copy_in(job, value, type->size), true, NULL, 1, 1);
 }
 
 struct matrix matrix_row_list(struct job *job, const struct matrix *a)

@@ -58,14 +58,32 @@ static inline struct matrix matrix_shape(const struct type *type, int64_t height
                            .width = width};
 }
 
+/* A dense matrix around these buffers: a bitmap if it has `present`, and otherwise full. */
+static inline struct matrix matrix_of_slots(const struct type *type, struct buffer *values,
+                                            bool iso, struct buffer *present, int64_t height,
+                                            int64_t width)
+{
+    int64_t slots = saturating_product(height, width);
+    return (struct matrix){.type = type,
+                           .format = present ? BITMAP : FULL,
+                           .iso = iso,
+                           .wide = needs_wide_columns(width),
+                           .height = height,
+                           .width = width,
+                           .row_count = height,
+                           .slots = slots,
+                           .entries = present ? UNKNOWN : slots,
+                           .starts = NULL,
+                           .rows = NULL,
+                           .columns = NULL,
+                           .present = present,
+                           .values = values};
+}
+
 /* A pattern with every position. */
 static inline struct matrix matrix_everywhere(int64_t height, int64_t width)
 {
-    struct matrix c = matrix_shape(NULL, height, width);
-    c.format = FULL;
-    c.row_count = height;
-    c.slots = c.entries = matrix_area(&c);
-    return c;
+    return matrix_of_slots(NULL, NULL, false, NULL, height, width);
 }
 
 static inline struct matrix matrix_pattern(const struct matrix *a)
@@ -115,25 +133,19 @@ static inline struct matrix matrix_shape_like(const struct matrix *a, int64_t he
 static inline struct matrix matrix_of_list(const struct type *type, struct buffer *values,
                                            int64_t count)
 {
-    struct matrix c = matrix_everywhere(1, count);
-    c.type = type;
-    c.values = values;
-    return c;
+    return matrix_of_slots(type, values, false, NULL, 1, count);
 }
 
 /* A's values, slot by slot, as a full row. */
 static inline struct matrix matrix_value_list(const struct matrix *a)
 {
-    struct matrix list = matrix_everywhere(1, a->slots);
-    return matrix_with_values_of(&list, a);
+    return matrix_of_slots(a->type, a->values, a->iso, NULL, 1, a->slots);
 }
 
 /* The one value of an iso matrix, as a full 1 x 1 matrix. */
 static inline struct matrix matrix_iso_value(const struct matrix *a)
 {
-    struct matrix c = matrix_of_list(a->type, a->values, 1);
-    c.iso = true;
-    return c;
+    return matrix_of_slots(a->type, a->values, true, NULL, 1, 1);
 }
 
 #endif

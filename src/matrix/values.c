@@ -10,10 +10,7 @@
 /* Without positions to find, a kernel has no use for the rows and columns: they need not travel. */
 static struct matrix values_only(const struct matrix *a)
 {
-    struct matrix c = matrix_value_list(a);
-    c.present = a->present;
-    c.format = a->format == BITMAP ? BITMAP : FULL;
-    return c;
+    return matrix_of_slots(a->type, a->values, a->iso, a->present, 1, a->slots);
 }
 
 static struct matrix map_slots(struct job *job, const struct matrix *a, struct turned_op op,
@@ -87,6 +84,18 @@ static struct matrix repeated_sum(struct job *job, struct matrix x, const struct
     return sum;
 }
 
+static int64_t terms_per_slice(enum side side)
+{
+    return side == HOST ? HOST_SLICE : DEVICE_REDUCE_SLICE;
+}
+
+static void sum_slices(struct job *job, const struct matrix *terms, const struct monoid *add,
+                       struct reduce_arguments results)
+{
+    struct kernel kernel = {.a = terms, .add = add, .slice_length = terms_per_slice(job->side)};
+    LAUNCH(job, reduce_slices, &kernel, terms->slots, results);
+}
+
 struct matrix matrix_reduce(struct job *job, const struct matrix *a, const struct monoid *add)
 {
     size_t scope = job_enter(job);
@@ -101,12 +110,26 @@ struct matrix matrix_reduce(struct job *job, const struct matrix *a, const struc
         sums = repeated_sum(job, matrix_cast(job, &sums, type), add, a->width);
         return matrix_leave(job, scope, repeated_sum(job, sums, add, a->height));
     }
-    int64_t length = job->side == HOST ? HOST_SLICE : DEVICE_REDUCE_SLICE;
     do {
         struct matrix terms = sums;
-        sums = matrix_new_dense(job, matrix_shape(type, 1, divide_up(terms.slots, length)), BITMAP);
-        struct kernel kernel = {.a = &terms, .c = &sums, .add = add, .slice_length = length};
-        LAUNCH_PLAIN(job, reduce_slices, &kernel, terms.slots);
+        int64_t slices = divide_up(terms.slots, terms_per_slice(job->side));
+        sums = matrix_new_dense(job, matrix_shape(type, 1, slices), BITMAP);
+        struct reduce_arguments results = {job_write(job, sums.values),
+                                           job_write(job, sums.present)};
+        sum_slices(job, &terms, add, results);
     } while (sums.slots > 1);
     return matrix_leave(job, scope, sums);
+}
+
+bool matrix_sums_at_once(const struct job *job, const struct matrix *a)
+{
+    return job->side == HOST && a->slots <= terms_per_slice(HOST);
+}
+
+bool matrix_sum_into(struct job *job, void *sum, const struct matrix *a, const struct monoid *add)
+{
+    struct matrix terms = values_only(a);
+    uint8_t exists = false;
+    sum_slices(job, &terms, add, (struct reduce_arguments){sum, &exists});
+    return exists;
 }

@@ -21,9 +21,17 @@ struct value_reduction {
     const struct type *type;
 };
 
-static void reduce_to_value(struct job *job, void *context)
+static void reduce_at_once(struct job *job, const struct value_reduction *reduction)
 {
-    const struct value_reduction *reduction = context;
+    const struct monoid *add = reduction->call->add;
+    _Alignas(max_align_t) char sum[add->op->z->size];
+    bool exists = matrix_sum_into(job, sum, &reduction->call->a.object->stored, add);
+    if (job_ok(job))
+        cast_value(reduction->value, reduction->type, exists ? sum : add->identity, add->op->z);
+}
+
+static void reduce_through_buffers(struct job *job, const struct value_reduction *reduction)
+{
     const struct call *call = reduction->call;
     const struct matrix *a = &call->a.object->stored;
     struct matrix sum = a->entries ? matrix_reduce(job, a, call->add) : (struct matrix){0};
@@ -40,6 +48,17 @@ static void reduce_to_value(struct job *job, void *context)
     const void *at_home = job_read_at_home(job, sum.values);
     if (at_home)
         cast_value(reduction->value, reduction->type, at_home, sum.type);
+}
+
+/* An accumulator may have only text, so it takes a kernel, and that takes buffers. */
+static void reduce_to_value(struct job *job, void *context)
+{
+    const struct value_reduction *reduction = context;
+    const struct call *call = reduction->call;
+    if (!call->accum && matrix_sums_at_once(job, &call->a.object->stored))
+        reduce_at_once(job, reduction);
+    else
+        reduce_through_buffers(job, reduction);
 }
 
 GrB_Info op_reduce_to_value(const struct call *call, void *value, const struct type *type)

@@ -12,7 +12,10 @@ void job_begin(struct job *job, enum side side)
     job->side = side;
     job->status = side == DEVICE ? device_open() : GrB_SUCCESS;
     job->host_only = false;
-    job->report = (struct job_report){.side = side};
+    job->report.side = side;
+    job->report.bytes_copied = 0;
+    job->report.ran_compiled = job->report.ran_generic = false;
+    job->report.kernel_count = 0;
     job->holds = job->inline_holds;
     job->hold_count = 0;
     job->hold_capacity = JOB_INLINE_HOLDS;

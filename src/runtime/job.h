@@ -22,10 +22,10 @@ struct hold {
 struct job_report {
     enum side side;
     size_t bytes_copied;
-    int kernel_count;
-    const char *kernels[JOB_NAMED_KERNELS];
     bool ran_compiled;
     bool ran_generic;
+    int kernel_count;
+    const char *kernels[JOB_NAMED_KERNELS]; /* past the count, neither cleared nor copied */
 };
 
 struct job {

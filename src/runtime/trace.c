@@ -39,9 +39,16 @@ static const char *tier_of(const struct job_report *report)
     return report->ran_generic ? "cpu (generic)" : "cpu";
 }
 
+static void copy_report(struct job_report *to, const struct job_report *from)
+{
+    memcpy(to, from, offsetof(struct job_report, kernels));
+    for (int k = 0; k < from->kernel_count; k++)
+        to->kernels[k] = from->kernels[k];
+}
+
 void trace_call_end(const struct job *job, double started)
 {
-    latest.job = job->report;
+    copy_report(&latest.job, &job->report);
     latest.gpu_calls += job->side == DEVICE;
     if (!settings.trace)
         return;
