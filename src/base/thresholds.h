@@ -11,14 +11,16 @@ enum {
     INSERTION_SORT_MAX = 48,       /* below this, clearing a radix histogram costs more */
     HOST_BUCKET_ENTRIES = 1 << 14, /* of a transpose: with its copy, within the second cache */
     HOST_BUCKET_BITS = 9,          /* kron:18: 47 ms on one thread, against 59 with 7 */
-    STAGED_COPY_MIN_BYTES = 4 << 20, /* two chunks */
-    STAGING_CHUNK_BYTES = 2 << 20,   /* 47 GB/s on 16 threads */
+    STAGED_COPY_MIN_BYTES = 4 << 20, /* two of the shortest turns */
+    STAGING_CHUNK_BYTES = 16 << 20,  /* the longest turn: a megabyte for each of 16 threads */
+    STAGING_TURNS_WANTED = 8,        /* the first is not hidden by the bus; 16 were slower */
 };
 
 /* Common templates on the GPU. */
 enum {
     DEVICE_SLICES_WANTED = 1 << 14, /* two warps for each that an H100 can hold */
     DEVICE_SLICE_MAX = 512,         /* select on kron:22 was 4% slower at 256 and at 1024 */
+    DEVICE_UNION_SLICE = 256,       /* on kron:22, 512 was 8% slower, and 128 12% */
     DEVICE_REDUCE_SLICE = 2048,     /* two rounds sum 4 M entries */
 };
 
@@ -96,8 +98,8 @@ enum {
     PULL_PLAN_SAMPLE = 1 << 24,       /* entries counted to find the hot columns */
     PULL_HOT_BYTES = 195 << 10,       /* 100 KB was 4% slower */
     PULL_HOT_PERCENT = 25,            /* of the entries, for a plan to be kept */
-    DEVICE_DENSE_SHARE = 256,         /* kron:20 by 32 columns: 128 and 512 were 6% slower */
-    DEVICE_DENSE_BATCH = 4,           /* there, 2 was 15% slower and 8 no faster */
+    DEVICE_DENSE_SHARE = 256,         /* kron:20 by 32 columns: 128 was 10% slower, 512 2% */
+    DEVICE_DENSE_BATCH = 8,           /* there, 4 was 3% slower */
     HOST_PULL_SHARES = 8,       /* in a task; the search for its first row costs a tenth of one */
     HOST_PULL_TASKS = 256,      /* wanted before a task takes a second share */
     HOST_DENSE_RUN_BYTES = 256, /* of sums that a CPU keeps in vector registers */

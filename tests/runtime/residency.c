@@ -68,7 +68,7 @@ Test(spare_blocks, serve_a_loop_and_are_freed_at_the_end)
     cr_expect_eq(STAND_IN(weft_simt_live_allocations)(), 0);
 }
 
-/* Copies of 4 MB or more go in chunks of 2 MB, two to a thread. */
+/* Copies of 4 MB or more go round a ring of four chunks, here in turns of 2 MB. */
 Test(residency, large_arrays_arrive_whole_through_any_number_of_threads)
 {
     enum { CHUNK = (2 << 20) / sizeof(double) };

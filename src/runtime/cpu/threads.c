@@ -11,7 +11,7 @@
 #include <sys/single_threaded.h>
 #endif
 
-enum { CHUNK_BYTES = 1 << 20, BYTES_PER_WORK = 32 };
+enum { CHUNK_BYTES = 1 << 20, LEAST_CHUNK_BYTES = 1 << 16, BYTES_PER_WORK = 32 };
 
 static _Atomic bool parent_had_threads = true;
 static bool forked;
@@ -75,14 +75,15 @@ struct transfer {
     const char *from; /* NULL to fill */
     int byte;
     size_t bytes;
+    int64_t chunk_bytes;
 };
 
 static void transfer_chunk(const void *context, int64_t task, int worker)
 {
     (void)worker;
     const struct transfer *transfer = context;
-    size_t first = (size_t)task * CHUNK_BYTES;
-    size_t bytes = (size_t)smaller(CHUNK_BYTES, (int64_t)(transfer->bytes - first));
+    size_t first = (size_t)(task * transfer->chunk_bytes);
+    size_t bytes = (size_t)smaller(transfer->chunk_bytes, (int64_t)(transfer->bytes - first));
     if (transfer->from)
         memcpy(transfer->to + first, transfer->from + first, bytes);
     else
@@ -92,6 +93,7 @@ static void transfer_chunk(const void *context, int64_t task, int worker)
 static void run_transfer(struct transfer transfer)
 {
     int64_t bytes = (int64_t)transfer.bytes;
+    transfer.chunk_bytes = CHUNK_BYTES;
     run_tasks(transfer_chunk, &transfer, divide_up(bytes, CHUNK_BYTES),
               threads_for(bytes / BYTES_PER_WORK));
 }
@@ -104,4 +106,14 @@ void parallel_copy(void *to, const void *from, size_t bytes)
 void parallel_fill(void *to, int byte, size_t bytes)
 {
     run_transfer((struct transfer){.to = to, .byte = byte, .bytes = bytes});
+}
+
+void copy_on_all_threads(void *to, const void *from, size_t bytes)
+{
+    int threads = thread_limit();
+    int64_t least_chunks = divide_up((int64_t)bytes, LEAST_CHUNK_BYTES);
+    struct transfer transfer = {.to = to, .from = from, .bytes = bytes};
+    transfer.chunk_bytes = divide_up(least_chunks, 2 * (int64_t)threads) * LEAST_CHUNK_BYTES;
+    int64_t chunks = divide_up((int64_t)bytes, transfer.chunk_bytes);
+    run_tasks(transfer_chunk, &transfer, chunks, threads);
 }

@@ -23,4 +23,7 @@ void run_tasks(task_function *function, const void *context, int64_t tasks, int 
 void parallel_copy(void *to, const void *from, size_t bytes);
 void parallel_fill(void *to, int byte, size_t bytes);
 
+/* For a few megabytes that something waits on: there are two parts for each thread. */
+void copy_on_all_threads(void *to, const void *from, size_t bytes);
+
 #endif

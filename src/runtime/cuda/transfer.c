@@ -1,5 +1,6 @@
 /* Copies to, from and within the device. The driver moves pageable memory at a tenth of the bus's
- * speed, so large copies are staged: each thread fills one pinned chunk while its other is sent. */
+ * speed, so large copies pass through a ring of pinned chunks: the threads copy one chunk together
+ * while others are on the bus. */
 #include "runtime/device.h"
 
 #include "base/error.h"
@@ -9,49 +10,39 @@
 #include "runtime/cuda/driver.h"
 
 #include <pthread.h>
-#include <stdatomic.h>
 #include <string.h>
 
-enum { MAX_STAGERS = 16 };
+enum { RING = 4 };
 
 static struct {
     pthread_mutex_t lock;
     char *chunks;
-    void *idle[MAX_STAGERS][2]; /* events: the chunk's last copy has ended */
+    void *idle[RING]; /* events: the chunk's last trip on the bus has ended */
 } staging = {.lock = PTHREAD_MUTEX_INITIALIZER};
-
-struct staged_copy {
-    char *to;
-    const char *from;
-    size_t bytes;
-    int stagers;
-    atomic_int *result;
-};
 
 static int staging_create(void)
 {
     int result = CUDA_SUCCESS;
-    for (int k = 0; k < 2 * MAX_STAGERS && result == CUDA_SUCCESS; k++)
-        if (!staging.idle[k / 2][k % 2])
-            result = driver.cuEventCreate(&staging.idle[k / 2][k % 2], CU_EVENT_DISABLE_TIMING);
+    for (int k = 0; k < RING && result == CUDA_SUCCESS; k++)
+        if (!staging.idle[k])
+            result = driver.cuEventCreate(&staging.idle[k], CU_EVENT_DISABLE_TIMING);
     if (result != CUDA_SUCCESS)
         return result;
-    return driver.cuMemHostAlloc((void **)&staging.chunks,
-                                 (size_t)2 * MAX_STAGERS * STAGING_CHUNK_BYTES, 0);
+    return driver.cuMemHostAlloc((void **)&staging.chunks, (size_t)RING * STAGING_CHUNK_BYTES, 0);
 }
 
 void staging_free(void)
 {
-    for (int k = 0; k < 2 * MAX_STAGERS; k++)
-        if (staging.idle[k / 2][k % 2])
-            driver.cuEventDestroy_v2(staging.idle[k / 2][k % 2]);
+    for (int k = 0; k < RING; k++)
+        if (staging.idle[k])
+            driver.cuEventDestroy_v2(staging.idle[k]);
     if (staging.chunks)
         driver.cuMemFreeHost(staging.chunks);
     memset(staging.idle, 0, sizeof staging.idle);
     staging.chunks = NULL;
 }
 
-/* The part of a copy that a stager handles on one of its turns. */
+/* The part of a copy that one chunk carries. */
 struct turn {
     size_t offset;
     size_t bytes; /* 0 past the end */
@@ -59,67 +50,67 @@ struct turn {
     void *idle;
 };
 
-static struct turn turn_of(const struct staged_copy *copy, int64_t stager, int64_t turn)
+static struct turn turn_of(size_t bytes, int64_t number)
 {
-    int64_t offset = (turn * copy->stagers + stager) * STAGING_CHUNK_BYTES;
-    int64_t bytes = larger(0, smaller(STAGING_CHUNK_BYTES, (int64_t)copy->bytes - offset));
-    return (struct turn){(size_t)offset, (size_t)bytes,
-                         staging.chunks + (2 * stager + turn % 2) * STAGING_CHUNK_BYTES,
-                         staging.idle[stager][turn % 2]};
+    int64_t even = power_of_two_above((int64_t)bytes / STAGING_TURNS_WANTED);
+    int64_t length = smaller(larger(even, STAGED_COPY_MIN_BYTES / 2), STAGING_CHUNK_BYTES);
+    int64_t left = larger(0, (int64_t)bytes - number * length);
+    return (struct turn){(size_t)(number * length), (size_t)smaller(left, length),
+                         staging.chunks + number % RING * STAGING_CHUNK_BYTES,
+                         staging.idle[number % RING]};
 }
 
-static void note(const struct staged_copy *copy, int result)
+static int send_turn(char *device, const char *host, struct turn turn)
 {
+    int result = driver.cuEventSynchronize(turn.idle);
     if (result != CUDA_SUCCESS)
-        *copy->result = result;
+        return result;
+    copy_on_all_threads(turn.chunk, host + turn.offset, turn.bytes);
+    result = driver.cuMemcpyHtoDAsync_v2(device + turn.offset, turn.chunk, turn.bytes, NULL);
+    return result == CUDA_SUCCESS ? driver.cuEventRecord(turn.idle, NULL) : result;
 }
 
-static void stage_upload(const void *context, int64_t stager, int worker)
+static int upload_in_turns(char *device, const char *host, size_t bytes)
 {
-    (void)worker;
-    const struct staged_copy *copy = context;
-    note(copy, driver.cuCtxSetCurrent(driver.context));
-    for (int64_t k = 0; turn_of(copy, stager, k).bytes; k++) {
-        struct turn turn = turn_of(copy, stager, k);
-        note(copy, driver.cuEventSynchronize(turn.idle));
-        memcpy(turn.chunk, copy->from + turn.offset, turn.bytes);
-        note(copy,
-             driver.cuMemcpyHtoDAsync_v2(copy->to + turn.offset, turn.chunk, turn.bytes, NULL));
-        note(copy, driver.cuEventRecord(turn.idle, NULL));
-    }
+    int result = CUDA_SUCCESS;
+    for (int64_t k = 0; result == CUDA_SUCCESS && turn_of(bytes, k).bytes; k++)
+        result = send_turn(device, host, turn_of(bytes, k));
+    return result;
 }
 
-static void request_chunk(const struct staged_copy *copy, struct turn turn)
+static int request_turn(const char *device, struct turn turn)
 {
     if (!turn.bytes)
-        return;
-    note(copy, driver.cuMemcpyDtoHAsync_v2(turn.chunk, copy->from + turn.offset, turn.bytes, NULL));
-    note(copy, driver.cuEventRecord(turn.idle, NULL));
+        return CUDA_SUCCESS;
+    int result = driver.cuMemcpyDtoHAsync_v2(turn.chunk, device + turn.offset, turn.bytes, NULL);
+    return result == CUDA_SUCCESS ? driver.cuEventRecord(turn.idle, NULL) : result;
 }
 
-static void stage_download(const void *context, int64_t stager, int worker)
+static int download_in_turns(char *host, const char *device, size_t bytes)
 {
-    (void)worker;
-    const struct staged_copy *copy = context;
-    note(copy, driver.cuCtxSetCurrent(driver.context));
-    request_chunk(copy, turn_of(copy, stager, 0));
-    for (int64_t k = 0; turn_of(copy, stager, k).bytes; k++) {
-        struct turn turn = turn_of(copy, stager, k);
-        request_chunk(copy, turn_of(copy, stager, k + 1));
-        note(copy, driver.cuEventSynchronize(turn.idle));
-        memcpy(copy->to + turn.offset, turn.chunk, turn.bytes);
+    int result = CUDA_SUCCESS;
+    for (int k = 0; result == CUDA_SUCCESS && k < RING; k++)
+        result = request_turn(device, turn_of(bytes, k));
+    for (int64_t k = 0; result == CUDA_SUCCESS && turn_of(bytes, k).bytes; k++) {
+        struct turn turn = turn_of(bytes, k);
+        result = driver.cuEventSynchronize(turn.idle);
+        if (result != CUDA_SUCCESS)
+            break;
+        copy_on_all_threads(host + turn.offset, turn.chunk, turn.bytes);
+        result = request_turn(device, turn_of(bytes, k + RING));
     }
+    return result;
 }
 
-static int staged(task_function *stage, void *to, const void *from, size_t bytes)
+static int staged(int (*copy)(char *, const char *, size_t), void *to, const void *from,
+                  size_t bytes)
 {
-    int stagers = (int)smaller(smaller(MAX_STAGERS, thread_limit()),
-                               divide_up((int64_t)bytes, STAGING_CHUNK_BYTES));
     pthread_mutex_lock(&staging.lock);
-    atomic_int result = staging.chunks ? CUDA_SUCCESS : staging_create();
-    struct staged_copy copy = {to, from, bytes, stagers, &result};
+    int result = driver.cuCtxSetCurrent(driver.context);
+    if (result == CUDA_SUCCESS && !staging.chunks)
+        result = staging_create();
     if (result == CUDA_SUCCESS)
-        run_tasks(stage, &copy, stagers, stagers);
+        result = copy(to, from, bytes);
     pthread_mutex_unlock(&staging.lock);
     return result;
 }
@@ -127,7 +118,7 @@ static int staged(task_function *stage, void *to, const void *from, size_t bytes
 GrB_Info device_upload(void *device, const void *host, size_t bytes)
 {
     if (bytes >= STAGED_COPY_MIN_BYTES)
-        return driver_check(staged(stage_upload, device, host, bytes), "uploading");
+        return driver_check(staged(upload_in_turns, device, host, bytes), "uploading");
     /* The driver has read pageable memory by the time it returns, but not memory that a user
      * pinned. A small copy passes through the stack, which spares it the wait. */
     char pageable[256];
@@ -143,7 +134,7 @@ GrB_Info device_download(void *host, const void *device, size_t bytes)
     if (bytes <= MAILBOX_BYTES)
         return download_by_mail(host, device, bytes);
     if (bytes >= STAGED_COPY_MIN_BYTES)
-        return driver_check(staged(stage_download, host, device, bytes), "downloading");
+        return driver_check(staged(download_in_turns, host, device, bytes), "downloading");
     CHECK(driver_check(driver.cuMemcpyDtoHAsync_v2(host, device, bytes, NULL), "downloading"));
     return device_wait();
 }
