@@ -96,49 +96,48 @@ GB_INLINE int64_t next_column(const struct view *view, struct reach reach)
                                       : INT64_MAX;
 }
 
+/* Marks the word at which the merger stands, and moves past it. */
+GB_INLINE void mark_word(const struct operands *on, const struct merge_arguments *k,
+                         struct merger *merger, int64_t word)
+{
+    bool wide = is_wide(&on->a) || is_wide(&on->b);
+    uint32_t from_b = 0;
+    uint32_t twins = 0;
+    int length = (int)least_of(32, on->a.slots + on->b.slots - word * 32);
+    int row_end = (int)least_of(32, merger->a.end + merger->b.end - word * 32);
+    struct reach a = reach_of(&on->a, merger->a);
+    struct reach b = reach_of(&on->b, merger->b);
+    for (int bit = 0; bit < length; bit++) {
+        if (bit == row_end) {
+            next_row(on, merger, word * 32 + bit);
+            row_end = (int)least_of(32, merger->a.end + merger->b.end - word * 32);
+            a = reach_of(&on->a, merger->a);
+            b = reach_of(&on->b, merger->b);
+        }
+        int64_t ja = next_column(&on->a, a);
+        int64_t jb = next_column(&on->b, b);
+        int64_t last = merger->last_from_a;
+        bool take_b = wide ? jb < ja : (uint32_t)jb < (uint32_t)ja;
+        bool is_twin = wide ? jb == last : (uint32_t)jb == (uint32_t)last;
+        from_b |= (uint32_t)take_b << bit;
+        twins |= (uint32_t)is_twin << bit;
+        merger->last_from_a = take_b ? -1 : ja;
+        a.taken += !take_b;
+        b.taken += take_b;
+    }
+    merger->a.begin += a.taken;
+    merger->b.begin += b.taken;
+    set_marks(k->from_b, word, from_b);
+    set_marks(k->distinct, word, ~(twins & from_b) & (length ? ~0U >> (32 - length) : 0));
+}
+
 /* Over the words of the marks. */
 GB_KERNEL(mark_merge, struct merge_arguments)
 {
-    int64_t places = on->a.slots + on->b.slots;
-    bool wide = is_wide(&on->a) || is_wide(&on->b);
     struct merger merger = {0};
     GB_EACH(word) {
-        uint32_t from_b = 0;
-        uint32_t twins = 0;
-        int length = (int)least_of(32, places - word * 32);
-        if (length && (GB_LANES > 1 || word == slice.first))
+        if (word * 32 < on->a.slots + on->b.slots && (GB_LANES > 1 || word == slice.first))
             seek(on, &merger, word * 32);
-        int row_end = (int)least_of(32, merger.a.end + merger.b.end - word * 32);
-        struct reach a = reach_of(&on->a, merger.a);
-        struct reach b = reach_of(&on->b, merger.b);
-        for (int bit = 0; bit < length; bit++) {
-            if (bit == row_end) {
-                next_row(on, &merger, word * 32 + bit);
-                row_end = (int)least_of(32, merger.a.end + merger.b.end - word * 32);
-                a = reach_of(&on->a, merger.a);
-                b = reach_of(&on->b, merger.b);
-            }
-            int64_t ja = next_column(&on->a, a);
-            int64_t jb = next_column(&on->b, b);
-            int64_t last = merger.last_from_a;
-            bool take_b = wide ? jb < ja : (uint32_t)jb < (uint32_t)ja;
-            bool is_twin = wide ? jb == last : (uint32_t)jb == (uint32_t)last;
-            from_b |= (uint32_t)take_b << bit;
-            twins |= (uint32_t)is_twin << bit;
-            merger.last_from_a = take_b ? -1 : ja;
-            a.taken += !take_b;
-            b.taken += take_b;
-        }
-        merger.a.begin += a.taken;
-        merger.b.begin += b.taken;
-        set_marks(k->from_b, word, from_b);
-        set_marks(k->distinct, word, ~(twins & from_b) & (length ? ~0U >> (32 - length) : 0));
+        mark_word(on, k, &merger, word);
     }
-}
-
-/* Over the stored rows and one more. */
-GB_KERNEL(merged_starts, struct merge_arguments)
-{
-    GB_EACH(row)
-        on->c.starts[row] = rank_of(k->distinct, merged_start(on, row));
 }

@@ -4,7 +4,7 @@
 #include "common/operands.h"
 
 /* Two bits for each place in the merged list of A's and B's entries, where A goes first on a tie.
- */
+ * One scan ranks both lists, so the ranks of `distinct` start from the number of B's entries. */
 struct merge_arguments {
     struct marks from_b;
     struct marks distinct; /* not a B entry that follows its twin in A */
@@ -12,6 +12,6 @@ struct merge_arguments {
     const void *b_filler;
 };
 
-extern const struct step mark_merge, merged_starts, fill_union;
+extern const struct step mark_merge, fill_union;
 
 #endif

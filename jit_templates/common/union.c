@@ -50,7 +50,7 @@ struct stretch {
 GB_INLINE struct stretch stretch_at(const struct operands *on, const struct merge_arguments *k,
                                     int64_t word)
 {
-    int64_t left = on->count - word * 32;
+    int64_t left = on->a.slots + on->b.slots - word * 32;
     uint32_t distinct = k->distinct.words[word];
     uint32_t next_is_distinct = distinct >> 1 | (left > 32 ? k->distinct.words[word + 1] << 31 : 0);
     uint32_t has_next = left > 32 ? ~0U : left ? (1U << (left - 1)) - 1 : 0;
@@ -58,7 +58,7 @@ GB_INLINE struct stretch stretch_at(const struct operands *on, const struct merg
     struct stretch stretch = {distinct,
                               k->from_b.words[word],
                               has_next & ~next_is_distinct,
-                              k->distinct.ranks[word],
+                              k->distinct.ranks[word] - on->b.slots,
                               word * 32 - pb,
                               pb};
     return stretch;
@@ -102,14 +102,27 @@ GB_INLINE void fill_stretch(const struct operands *on, const struct merge_argume
 }
 #endif
 
-GB_KERNEL(fill_union, struct merge_arguments)
+GB_INLINE void fill_entries(const struct operands *on, const struct merge_arguments *k,
+                            int64_t first, int64_t end)
 {
     struct walk walk = {0};
-    struct span of_b = {rank_of(k->from_b, slice.first), rank_of(k->from_b, slice.end)};
-    prefetch_columns(&on->a, slice.first - of_b.begin, slice.end - of_b.end);
-    prefetch_values(&on->a, slice.first - of_b.begin, slice.end - of_b.end);
+    struct span of_b = {rank_of(k->from_b, first), rank_of(k->from_b, end)};
+    prefetch_columns(&on->a, first - of_b.begin, end - of_b.end);
+    prefetch_values(&on->a, first - of_b.begin, end - of_b.end);
     prefetch_columns(&on->b, of_b.begin, of_b.end);
     prefetch_values(&on->b, of_b.begin, of_b.end);
-    GB_EACH_WORD(word)
-        fill_stretch(on, k, &walk, stretch_at(on, k, word));
+    for (int at = 0; at < (int)(end - first); at += 32)
+        fill_stretch(on, k, &walk, stretch_at(on, k, (first + at) >> 5));
+}
+
+/* Over the places, or the stored rows and one more if those are more. */
+GB_KERNEL(fill_union, struct merge_arguments)
+{
+    int64_t places = on->a.slots + on->b.slots;
+    if (slice.first < places)
+        fill_entries(on, k, slice.first, least_of(slice.end, places));
+    slice.end = most_of(slice.first, least_of(slice.end, on->a.row_count + 1));
+    GB_EACH(row)
+        on->c.starts[row] =
+            rank_of(k->distinct, on->a.starts[row] + on->b.starts[row]) - on->b.slots;
 }

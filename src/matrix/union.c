@@ -23,37 +23,45 @@ static struct matrix dense_union(struct job *job, const struct matrix *a, const 
     return c;
 }
 
+/* The two lists of marks lie end to end, so that one scan ranks both. */
+static struct marking mark_places(struct job *job, const struct matrix *a, const struct matrix *b,
+                                  struct merge_arguments *arguments)
+{
+    int64_t words = (a->slots + b->slots) / 32 + 1;
+    struct marking both = marking_new(job, 2 * words * 32 - 1);
+    if (!job_ok(job))
+        return both;
+    arguments->from_b = both.marks;
+    arguments->distinct = (struct marks){both.marks.words + words, both.marks.ranks + words};
+    struct matrix patterns[] = {matrix_pattern(a), matrix_pattern(b)};
+    struct kernel kernel = {.a = &patterns[0],
+                            .b = &patterns[1],
+                            .work = a->slots + b->slots,
+                            .slice_length = job->side == HOST ? HOST_SLICE / 32 : 32};
+    LAUNCH(job, mark_merge, &kernel, words, *arguments);
+    return both;
+}
+
 /* Of sparse matrices that store the same rows. `fillers` may be NULL. */
 static struct matrix aligned_union(struct job *job, const struct matrix *a, const struct matrix *b,
                                    struct turned_op op, struct matrix shape,
                                    const struct matrix *fillers)
 {
     int64_t places = a->slots + b->slots;
-    struct matrix patterns[] = {matrix_pattern(a), matrix_pattern(b)};
-    struct marking from_b = marking_new(job, places);
-    struct marking distinct = marking_new(job, places);
-    struct merge_arguments arguments = {.from_b = from_b.marks, .distinct = distinct.marks};
+    struct merge_arguments arguments = {0};
+    struct marking both = mark_places(job, a, b, &arguments);
     struct matrix c = matrix_new_sparse(job, shape, a);
-    struct matrix starts = matrix_pattern(&c);
-    struct kernel kernel = {.a = &patterns[0],
-                            .b = &patterns[1],
-                            .c = &starts,
-                            .work = places,
-                            .slice_length = job->side == HOST ? HOST_SLICE / 32 : 32};
-    LAUNCH(job, mark_merge, &kernel, places / 32 + 1, arguments);
-    marking_rank(job, &from_b);
-    int64_t entries = marking_total(job, &distinct);
-    kernel.slice_length = 0;
-    LAUNCH(job, merged_starts, &kernel, a->row_count + 1, arguments);
+    matrix_allocate_entries(job, &c, marking_total(job, &both) - b->slots);
 
-    matrix_allocate_entries(job, &c, entries);
-    kernel = (struct kernel){.a = a, .b = b, .c = &c, .op = op, .casts = c.type && !c.iso};
+    struct kernel kernel = {.a = a, .b = b, .c = &c, .op = op, .casts = c.type && !c.iso};
     if (fillers) {
         kernel.constants[0] = true;
         arguments.a_filler = job_read(job, fillers[0].values);
         arguments.b_filler = job_read(job, fillers[1].values);
     }
-    LAUNCH(job, fill_union, &kernel, places, arguments);
+    if (job->side == DEVICE && places / DEVICE_UNION_SLICE >= DEVICE_SLICES_WANTED)
+        kernel.slice_length = DEVICE_UNION_SLICE;
+    LAUNCH(job, fill_union, &kernel, larger(places, a->row_count + 1), arguments);
     if (job_ok(job))
         c.starts->facts[FACT_FILLED_ROWS_AT_LEAST] =
             larger(matrix_filled_rows_at_least(a), matrix_filled_rows_at_least(b));
