@@ -29,6 +29,7 @@ typedef unsigned long uintptr_t;
 #define GB_LANES 32
 #define GB_LANE ((int)threadIdx.x & 31)
 #define GB_WARP ((int)threadIdx.x >> 5)
+#define GB_WARP_IN_GRID ((int64_t)blockIdx.x * (WARP_KERNEL_THREADS / GB_LANES) + GB_WARP)
 #define GB_ALL_LANES 0xffffffffu
 
 /* Shared memory whose size the launch chooses. */
@@ -61,11 +62,14 @@ template <typename Arguments> struct gb_launch {
 
 /* Each opens a kernel body, which sees its operands as `on`, its arguments as `k`, and its `slice`.
  * A warp runs the first, and a block of `threads` the second. */
-#define GB_KERNEL(name, Arguments)                                    \
-    GB_ENTRY(name, Arguments, __launch_bounds__(WARP_KERNEL_THREADS), \
-             (int64_t)blockIdx.x *(WARP_KERNEL_THREADS / GB_LANES) + GB_WARP)
+#define GB_KERNEL(name, Arguments) \
+    GB_ENTRY(name, Arguments, __launch_bounds__(WARP_KERNEL_THREADS), GB_WARP_IN_GRID)
 #define GB_BLOCK_KERNEL(name, Arguments, threads) \
     GB_ENTRY(name, Arguments, __launch_bounds__(threads), (int64_t)blockIdx.x)
+
+/* A GB_KERNEL that is free to use all the registers that leave room for so many resident blocks. */
+#define GB_ROOMY_KERNEL(name, Arguments, blocks) \
+    GB_ENTRY(name, Arguments, __launch_bounds__(WARP_KERNEL_THREADS, blocks), GB_WARP_IN_GRID)
 
 GB_INLINE int count_bits(uint32_t word)
 {

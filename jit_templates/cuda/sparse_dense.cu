@@ -1,11 +1,19 @@
 /* C = A * B for sparse A and dense B. A team of lanes spans a panel of B's columns, each lane with
  * a run of neighbouring values that it loads and stores as a vector. The team passes once over a
- * share of A's entries, so that the teams of a warp stay in step whatever the rows' lengths. */
+ * share of A's entries, and the teams of a warp stay in step whatever the rows' lengths. */
 #include "common/shares.h"
 
 constexpr int TEAM = GB_CONSTANT(0);
 constexpr int RUN = GB_CONSTANT(1); /* it divides the width */
-constexpr int BATCH = GB_CONSTANT(2) < TEAM ? GB_CONSTANT(2) : TEAM;
+
+/* Whether the most loads in flight, with all else that a lane holds, fit in 64 registers. */
+constexpr bool IS_LEAN = GB_FIXED_LAYOUTS && !(GB_LAYOUT_B & LAYOUT_BITMAP) && !GB_POSITIONAL &&
+                         sizeof(gb_b) <= 16 && sizeof(gb_z) * RUN <= 16;
+constexpr int MOST_LOADS = IS_LEAN ? GB_CONSTANT(2) : GB_CONSTANT(2) / 2;
+constexpr int BATCH = MOST_LOADS < TEAM ? MOST_LOADS : TEAM;
+
+/* On kron:20, 128 columns were 6% slower with 4 blocks, and 32 columns 14% slower with 3. */
+constexpr int RESIDENT_BLOCKS = !IS_LEAN ? 2 : TEAM == GB_LANES ? 3 : 4;
 
 /* A run that is as long as a machine word, or a vector, is aligned as one. */
 template <typename Item>
@@ -18,8 +26,9 @@ struct alignas(RUN > 1 && sizeof(Item) * RUN <= 16 && 16 % sizeof(Item) == 0
 struct lane {
     int64_t share;
     int64_t j;
-    bool in_panel;     /* a lane past B's last column only helps to read A */
-    int64_t first_own; /* rows before this one began in an earlier share */
+    const char *top_run; /* in B's first row, if B has a value in each slot */
+    bool in_panel;       /* a lane past B's last column, or past the last item, stores nothing */
+    int64_t first_own;   /* rows before this one began in an earlier share */
     int64_t row;
     run_of<gb_z> sums;
     run_of<bool> exist;
@@ -47,9 +56,12 @@ GB_INLINE void finish_row(const struct operands *on, const struct pull_arguments
     uint8_t *exists = own ? on->c.present : k->carry_exists;
     bool scales = GB_SCALED && own && lane->in_panel;
     if (scales) {
+        run_of<gb_z> old = {};
+        if (!k->scaling.beta_is_zero)
+            old = *(const run_of<gb_z> *)(values + q);
         GB_UNROLL
         for (int v = 0; v < RUN; v++)
-            scale_sum(on, &k->scaling, lane->sums.items + v, lane->exist.items[0], values + q + v);
+            scale_sum(on, &k->scaling, lane->sums.items + v, lane->exist.items[0], old.items + v);
     }
     if (lane->in_panel && values && (lane->exist.items[0] || has_gaps(on) || scales))
         *(run_of<gb_z> *)(values + q) = lane->sums;
@@ -62,30 +74,44 @@ GB_INLINE void finish_row(const struct operands *on, const struct pull_arguments
     clear_sums(on, lane);
 }
 
-/* One instruction where the columns are narrow. B is less than 2^32 wide. */
-GB_INLINE int64_t slot_of_b(const struct operands *on, int64_t inner, int64_t j)
+/* Left to itself, the compiler spends twice the instructions on this. */
+GB_INLINE const char *address_of_item(const char *first, uint32_t index, uint32_t size)
 {
-    if (is_wide(&on->a) || !GB_READS_B || on->b.layout & LAYOUT_ISO)
-        return inner * on->b.width + j;
-    return (int64_t)((uint64_t)(uint32_t)inner * (uint32_t)on->b.width) + j;
+#ifdef __CUDACC_RTC__
+    asm("mad.wide.u32 %0, %1, %2, %0;" : "+l"(first) : "r"(index), "r"(size));
+    __builtin_assume(__isGlobal(first));
+    return first;
+#else
+    return first + (uint64_t)index * size;
+#endif
 }
 
-GB_INLINE run_of<gb_b> load_run(const struct operands *on, int64_t pb)
+/* The lane's run in one of B's rows, which are under 4 GB long. */
+GB_INLINE const run_of<gb_b> *run_in_row(const struct operands *on, const struct lane *lane,
+                                         int64_t inner)
+{
+    uint32_t row_bytes = (uint32_t)on->b.width * (uint32_t)sizeof(gb_b);
+    const char *run = is_wide(&on->a) ? lane->top_run + inner * row_bytes
+                                      : address_of_item(lane->top_run, (uint32_t)inner, row_bytes);
+    return (const run_of<gb_b> *)run;
+}
+
+GB_INLINE run_of<gb_b> load_run(const struct operands *on, const run_of<gb_b> *from)
 {
     run_of<gb_b> run;
     if (GB_READS_B && !(on->b.layout & LAYOUT_ISO))
-        return *(const run_of<gb_b> *)GB_VALUE(b, pb);
+        return *from;
     GB_UNROLL
     for (int v = 0; v < RUN && GB_READS_B; v++)
         run.items[v] = *GB_VALUE(b, 0);
     return run;
 }
 
+/* Without gaps in B, `started` stands for the lane's flags, and the caller keeps them. */
 GB_INLINE void add_entry(const struct operands *on, struct lane *lane, gb_x *x,
-                         const run_of<gb_b> &run, int64_t inner)
+                         const run_of<gb_b> &run, int64_t inner, bool started)
 {
     int64_t i = GB_POSITIONAL ? row_index(&on->a, lane->row) : 0;
-    bool started = lane->exist.items[0];
     GB_UNROLL
     for (int v = 0; v < RUN; v++) {
         if (!holds_entry(&on->b, inner * on->b.width + lane->j + v))
@@ -96,11 +122,12 @@ GB_INLINE void add_entry(const struct operands *on, struct lane *lane, gb_x *x,
         GB_MULT(product, x, y, i, inner, lane->j + v);
         bool exists = has_gaps(on) ? lane->exist.items[v] : started;
         GB_ACCUMULATE(lane->sums.items + v, exists, product);
-        lane->exist.items[has_gaps(on) ? v : 0] = exists;
+        if (has_gaps(on))
+            lane->exist.items[v] = exists;
     }
 }
 
-/* One of a team's next entries of A. Past the share's end it is the last one again. */
+/* A lane's one of the team's next entries of A. */
 struct entry {
     int64_t inner;
     gb_x x;
@@ -108,45 +135,65 @@ struct entry {
 
 GB_INLINE struct entry load_entry(const struct operands *on, int64_t first, int at, int length)
 {
-    struct entry entry;
-    int64_t p = first + min(at + GB_LANE % TEAM, length - 1);
-    entry.inner = sparse_column(&on->a, p);
-    GB_LOAD_A(&entry.x, p);
+    struct entry entry = {};
+    int own = at + GB_LANE % TEAM;
+    if (own < length) {
+        entry.inner = sparse_column(&on->a, first + own);
+        GB_LOAD_A(&entry.x, first + own);
+    }
     return entry;
 }
 
-GB_INLINE void multiply_entries(const struct operands *on, const struct pull_arguments *k,
-                                struct lane *lane, int64_t first, int length)
+/* Adds the first `count` of the team's entries. The whole warp takes part, and loads B's top row
+ * in place of the others: under a condition, the compiler would wait for each load in turn. */
+GB_INLINE void add_entries(const struct operands *on, struct lane *lane, const struct entry &entry,
+                           int count)
 {
-    uint32_t team = team_mask(TEAM);
     int leader = GB_LANE & ~(TEAM - 1);
-    auto end_of_row = [&] { return (int)least_of(on->a.starts[lane->row + 1] - first, length); };
-    int row_end = end_of_row();
+    int64_t own_inner = GB_LANE % TEAM < count ? entry.inner : 0;
+    for (int member = 0; member < TEAM && __any_sync(GB_ALL_LANES, member < count);
+         member += BATCH) {
+        int64_t inner[BATCH];
+        run_of<gb_b> runs[BATCH];
+        GB_UNROLL
+        for (int n = 0; n < BATCH; n++) {
+            int source = leader + member + n;
+            inner[n] = is_wide(&on->a) ? __shfl_sync(GB_ALL_LANES, own_inner, source)
+                                       : __shfl_sync(GB_ALL_LANES, (uint32_t)own_inner, source);
+            runs[n] = load_run(on, run_in_row(on, lane, inner[n]));
+        }
+        GB_UNROLL
+        for (int n = 0; n < BATCH; n++) {
+            GB_DECLARE(x, x);
+            if (GB_READS_A)
+                shuffle_value(x, &entry.x, leader + member + n, GB_ALL_LANES);
+            if (member + n < count)
+                add_entry(on, lane, x, runs[n], inner[n], member + n || lane->exist.items[0]);
+        }
+    }
+    lane->exist.items[0] |= count && !has_gaps(on);
+}
+
+/* In each round, each team of the warp takes up to TEAM entries from its row. The next entries and
+ * the next row's end are loaded a round early. */
+GB_INLINE void multiply_share(const struct operands *on, const struct pull_arguments *k,
+                              struct lane *lane, int64_t first, struct cut to)
+{
+    int length = (int)(to.slot - first);
+    auto end_of = [&](int64_t row) { return on->a.starts[least_of(row + 1, on->a.row_count)]; };
+    int row_end = (int)least_of(end_of(lane->row) - first, length);
+    int64_t next_row_end = end_of(lane->row + 1);
     struct entry next = load_entry(on, first, 0, length);
-    for (int at = 0; at < length; at += TEAM) {
+    for (int at = 0; __any_sync(GB_ALL_LANES, lane->row < to.row);) {
         struct entry entry = next;
-        next = load_entry(on, first, at + TEAM, length);
-        for (int member = 0; member < TEAM && at + member < length; member += BATCH) {
-            int64_t inner[BATCH];
-            run_of<gb_b> runs[BATCH];
-            GB_UNROLL
-            for (int n = 0; n < BATCH; n++) {
-                inner[n] = is_wide(&on->a)
-                               ? __shfl_sync(team, entry.inner, leader + member + n)
-                               : __shfl_sync(team, (uint32_t)entry.inner, leader + member + n);
-                runs[n] = load_run(on, slot_of_b(on, inner[n], lane->j));
-            }
-            GB_UNROLL
-            for (int n = 0; n < BATCH; n++) {
-                GB_DECLARE(x, x);
-                if (GB_READS_A)
-                    shuffle_value(x, &entry.x, leader + member + n, team);
-                if (at + member + n >= length)
-                    break;
-                for (; at + member + n == row_end; lane->row++, row_end = end_of_row())
-                    finish_row(on, k, lane);
-                add_entry(on, lane, x, runs[n], inner[n]);
-            }
+        int count = min(TEAM, row_end - at);
+        at += count;
+        next = load_entry(on, first, at, length);
+        add_entries(on, lane, entry, count);
+        if (at == row_end && lane->row < to.row) {
+            finish_row(on, k, lane);
+            row_end = (int)least_of(next_row_end - first, length);
+            next_row_end = end_of(++lane->row + 1);
         }
     }
 }
@@ -162,25 +209,21 @@ GB_KERNEL(find_cuts, struct pull_arguments)
 }
 
 /* Over the panels times the shares. A panel at a time keeps more of B in the cache. */
-GB_KERNEL(sparse_dense, struct pull_arguments)
+GB_ROOMY_KERNEL(sparse_dense, struct pull_arguments, RESIDENT_BLOCKS)
 {
-    int64_t item = slice.first + GB_LANE / TEAM;
-    if (item >= slice.end)
-        return;
-    struct lane lane;
+    bool idle = slice.first + GB_LANE / TEAM >= slice.end;
+    int64_t item = idle ? slice.first : slice.first + GB_LANE / TEAM;
     int64_t j = (item / k->shares * TEAM + GB_LANE % TEAM) * RUN;
+    struct lane lane;
     lane.share = item % k->shares;
-    lane.in_panel = j < on->c.width;
+    lane.in_panel = !idle && j < on->c.width;
     lane.j = lane.in_panel ? j : 0;
+    lane.top_run = (const char *)on->b.values + lane.j * sizeof(gb_b);
     struct cut from = k->cuts[lane.share];
-    struct cut to = k->cuts[lane.share + 1];
     lane.first_own = from.row;
     lane.row = from.row - 1;
     clear_sums(on, &lane);
-    if (from.slot < to.slot)
-        multiply_entries(on, k, &lane, from.slot, (int)(to.slot - from.slot));
-    for (; lane.row < to.row; lane.row++)
-        finish_row(on, k, &lane);
+    multiply_share(on, k, &lane, from.slot, k->cuts[lane.share + 1]);
 }
 
 GB_KERNEL(fold_dense_carries, struct pull_arguments)

@@ -257,8 +257,9 @@ static void pull_panels(const struct product *product, struct kernel kernel)
 {
     struct job *job = product->job;
     int64_t width = kernel.b->width;
-    if (job->side == DEVICE && width > UINT32_MAX)
-        job_fail(job, GrB_OUT_OF_MEMORY, "a dense operand on the GPU must have under 2^32 columns");
+    bool stores_rows = kernel.b->type && !kernel.b->iso;
+    if (job->side == DEVICE && stores_rows && bytes_for(width, kernel.b->type->size) > UINT32_MAX)
+        job_fail(job, GrB_OUT_OF_MEMORY, "a row of a dense operand on the GPU must be under 4 GB");
     kernel.work = saturating_product(kernel.a->slots + kernel.a->row_count, width);
     int64_t run = run_length(product, &kernel);
     int lanes = team_for(job, divide_up(width, run));
