@@ -206,6 +206,8 @@ GB_INLINE void pull_share(const struct operands *on, const struct pull_arguments
         k->carry_rows[at.share] = stored_row_numbered(k, at.first_row - 1);
     if (GB_SCALED && !k->scaling.beta_is_zero)
         prefetch_own_rows(on, k, at.first_row, rank_of(k->heads, slice.end));
+    prefetch_range(k->heads.words, sizeof *k->heads.words, slice.first >> 5, slice.end >> 5);
+    prefetch_range(k->heads.ranks, sizeof *k->heads.ranks, slice.first >> 5, slice.end >> 5);
     int left = (int)(slice.end - slice.first);
     int64_t p = slice.first + GB_LANE * RUN;
     for (; left >= TILE; left -= TILE, p += TILE)
