@@ -7,7 +7,7 @@
 #include "common/cloud.h"
 
 /* For cuda/cloud_sample.cu. */
-enum { SAMPLE_THREADS = 512, MOST_CANDIDATES = 1024, FIRST_DEPTH = 16 };
+enum { SAMPLE_THREADS = 256, MOST_CANDIDATES = 512, FIRST_DEPTH = 16 };
 
 struct sample_round {
     int32_t first; /* of the steps that a cloud's last round took */
