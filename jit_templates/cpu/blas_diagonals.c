@@ -7,7 +7,7 @@
 #include "common/shares.h"
 #include "cpu/stream.h"
 
-enum { GROUP = DIAGONAL_GROUP, PREFETCH_BYTES = 4096 };
+enum { GROUP = DIAGONAL_GROUP, PREFETCH_BYTES = 4096, STRETCHES_AHEAD = 2 };
 
 /* The rows from `row` on, whose values start at `packed`. The first `skipped` are not stored. */
 GB_INLINE void multiply_group(const struct operands *on, const struct diagonals_arguments *k,
@@ -32,11 +32,31 @@ GB_INLINE void multiply_group(const struct operands *on, const struct diagonals_
     store_scaled(on, &k->pull.scaling, sums, GB_AT(z, on->c.values, row), skipped, GROUP);
 }
 
+/* Stretches take turns at A's own arrays and the packed one, so a core's own prefetching does not
+ * foresee their first rows. */
+GB_INLINE void prefetch_stretches(const struct operands *on, const struct diagonals_arguments *k,
+                                  int64_t number)
+{
+    if (number + 2 * STRETCHES_AHEAD >= on->count)
+        return;
+    GB_PREFETCH(on->a.starts + k->stretches[number + 2 * STRETCHES_AHEAD].first);
+    const struct stretch *next = k->stretches + number + STRETCHES_AHEAD;
+    bool loose = next->packed < 0;
+    int64_t first = on->a.starts[next->first];
+    int64_t end = on->a.starts[loose ? next[1].first : next->first + 1];
+    for (int64_t p = first; p < least_of(end + STREAM_RUN, first + STREAM_AHEAD); p += STREAM_RUN) {
+        GB_PREFETCH((const char *)on->a.columns + p * (is_wide(&on->a) ? 8 : 4));
+        if (loose)
+            GB_PREFETCH((const char *)on->a.values + p * on->a.value_size);
+    }
+}
+
 /* Over the stretches. A run's last group overlaps the one before, to stay whole. */
 GB_KERNEL(blas_diagonals, struct diagonals_arguments)
 {
     GB_DECLARE(z, sum);
     GB_EACH(number) {
+        prefetch_stretches(on, k, number);
         struct stretch stretch = k->stretches[number];
         int64_t end = k->stretches[number + 1].first;
         if (stretch.packed < 0) {

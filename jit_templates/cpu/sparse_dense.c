@@ -5,7 +5,7 @@
 
 #define PANEL GB_CONSTANT(1)
 
-enum { PREFETCH_AHEAD = 12, LINE_BYTES = 64 };
+enum { PREFETCH_AHEAD = 24, LINE_BYTES = 64 };
 
 /* The last panel overlaps the one before, to stay whole, and does not store those columns. */
 struct panel {
@@ -98,7 +98,7 @@ GB_KERNEL(sparse_dense, struct pull_arguments)
         int64_t j = item % panels * PANEL;
         struct panel panel = {least_of(j, width - PANEL), (int)most_of(0, j + PANEL - width)};
         struct cut from = cut_before(&on->a, k, share);
-        struct cut to = cut_before(&on->a, k, share + 1);
+        struct cut to = cut_after(&on->a, k, share, from);
         if (k->carries && j == 0)
             k->carry_rows[share] = from.row - 1;
         for (int64_t row = k->carries ? from.row - 1 : from.row; row < to.row; row++) {
