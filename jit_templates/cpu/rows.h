@@ -7,7 +7,8 @@
 
 #include "common/kernel.h"
 
-enum { PREFETCH_AHEAD = 4 };
+enum { PREFETCH_AHEAD = 4, LINE_ENTRIES = 16 };
+enum { PREFETCH_LINES = 3 }; /* rows of 32 entries took a fifth longer with one */
 
 GB_INLINE struct span rows_of_slice(const struct operands *on, const struct rows_arguments *k,
                                     struct slice slice)
@@ -27,10 +28,13 @@ GB_INLINE struct span selected_row(const struct operands *on, int64_t pa, bool w
     const struct view *b = &on->b;
     if (pa + 2 * PREFETCH_AHEAD < on->a.slots && !(b->layout & LAYOUT_HYPER)) {
         GB_PREFETCH(b->starts + sparse_column(&on->a, pa + 2 * PREFETCH_AHEAD));
-        int64_t ahead = b->starts[sparse_column(&on->a, pa + PREFETCH_AHEAD)];
-        GB_PREFETCH((const char *)b->columns + ahead * (is_wide(b) ? 8 : 4));
-        if (with_values && GB_READS_B && !(b->layout & LAYOUT_ISO))
-            GB_PREFETCH((const char *)b->values + ahead * b->value_size);
+        struct span ahead = stored_row(b, sparse_column(&on->a, pa + PREFETCH_AHEAD));
+        for (int line = 0; line < PREFETCH_LINES; line++) {
+            int64_t p = least_of(ahead.begin + (int64_t)line * LINE_ENTRIES, ahead.end);
+            GB_PREFETCH((const char *)b->columns + p * (is_wide(b) ? 8 : 4));
+            if (with_values && GB_READS_B && !(b->layout & LAYOUT_ISO))
+                GB_PREFETCH((const char *)b->values + p * b->value_size);
+        }
     }
     return find_row(b, sparse_column(&on->a, pa));
 }
