@@ -80,9 +80,15 @@ GB_INLINE words shuffled(words a, words b, words from)
 #endif
 }
 
+/* Tuning for Intel, GCC keeps a loop to half of a 64-byte vector, and would go lane by lane. */
 GB_INLINE words lesser(words a, words b)
 {
-#if VECTOR_BYTES > 16 /* where the loop becomes one instruction */
+#if VECTOR_BYTES == 64 && !defined(__clang__) && REAL_BYTES == 4
+    return __builtin_ia32_pminsd512_mask(a, b, a, 0xffff);
+#elif VECTOR_BYTES == 64 && !defined(__clang__)
+    typedef long long wide __attribute__((vector_size(64)));
+    return (words)__builtin_ia32_pminsq512_mask((wide)a, (wide)b, (wide)a, 0xff);
+#elif VECTOR_BYTES == 32 /* where the loop becomes one instruction */
     for (int n = 0; n < PER_VECTOR; n++)
         a[n] = a[n] < b[n] ? a[n] : b[n];
     return a;
