@@ -45,9 +45,9 @@ GB_INLINE void prefetch_stretches(const struct operands *on, const struct diagon
     int64_t first = on->a.starts[next->first];
     int64_t end = on->a.starts[loose ? next[1].first : next->first + 1];
     for (int64_t p = first; p < least_of(end + STREAM_RUN, first + STREAM_AHEAD); p += STREAM_RUN) {
-        GB_PREFETCH((const char *)on->a.columns + p * (is_wide(&on->a) ? 8 : 4));
+        prefetch_column(&on->a, p);
         if (loose)
-            GB_PREFETCH((const char *)on->a.values + p * on->a.value_size);
+            prefetch_value(&on->a, p);
     }
 }
 

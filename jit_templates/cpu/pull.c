@@ -66,8 +66,7 @@ GB_INLINE void pull_wanted_rows(const struct operands *on, const struct pull_arg
         count += is_wanted(on, first + n) & (span.begin < span.end);
     }
     for (int n = 0; n < count && !is_dense(&on->a); n++)
-        GB_PREFETCH((const char *)on->a.columns +
-                    on->a.starts[first + picks[n]] * (is_wide(&on->a) ? 8 : 4));
+        prefetch_column(&on->a, on->a.starts[first + picks[n]]);
     for (int n = 0; n < count; n++)
         pull_row(on, k, first + picks[n], to.slot);
 }

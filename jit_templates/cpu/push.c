@@ -2,6 +2,7 @@
  * is cleared and filled with the identity. Linear in the products. */
 #include "common/bitmaps.h"
 #include "common/products.h"
+#include "cpu/prefetch.h"
 
 enum { ROWS_AHEAD = 4 };
 
@@ -12,9 +13,8 @@ GB_INLINE void prefetch_rows(const struct operands *on, int64_t pa)
         return;
     int64_t pb = on->b.starts[sparse_column(&on->a, pa + ROWS_AHEAD)];
     GB_PREFETCH(on->b.starts + sparse_column(&on->a, pa + 2 * (int64_t)ROWS_AHEAD));
-    GB_PREFETCH((const char *)on->b.columns + pb * (is_wide(&on->b) ? 8 : 4));
-    if (on->b.value_size && !(on->b.layout & LAYOUT_ISO))
-        GB_PREFETCH((const char *)on->b.values + pb * on->b.value_size);
+    prefetch_column(&on->b, pb);
+    prefetch_value(&on->b, pb);
 }
 
 GB_INLINE void add_product(const struct operands *on, const struct product_walk *walk, int64_t pb)

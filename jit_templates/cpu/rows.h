@@ -6,6 +6,7 @@
 #include "common/rows.h"
 
 #include "common/kernel.h"
+#include "cpu/prefetch.h"
 
 enum { PREFETCH_AHEAD = 4, LINE_ENTRIES = 16 };
 enum { PREFETCH_LINES = 3 }; /* rows of 32 entries took a fifth longer with one */
@@ -31,9 +32,9 @@ GB_INLINE struct span selected_row(const struct operands *on, int64_t pa, bool w
         struct span ahead = stored_row(b, sparse_column(&on->a, pa + PREFETCH_AHEAD));
         for (int line = 0; line < PREFETCH_LINES; line++) {
             int64_t p = least_of(ahead.begin + (int64_t)line * LINE_ENTRIES, ahead.end);
-            GB_PREFETCH((const char *)b->columns + p * (is_wide(b) ? 8 : 4));
-            if (with_values && GB_READS_B && !(b->layout & LAYOUT_ISO))
-                GB_PREFETCH((const char *)b->values + p * b->value_size);
+            prefetch_column(b, p);
+            if (with_values && GB_READS_B)
+                prefetch_value(b, p);
         }
     }
     return find_row(b, sparse_column(&on->a, pa));

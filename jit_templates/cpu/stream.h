@@ -4,6 +4,7 @@
 #define CPU_STREAM_H
 
 #include "common/shares.h"
+#include "cpu/prefetch.h"
 
 enum { STREAM_RUN = 8, STREAM_AHEAD = 512, GATHER_AHEAD = 64 }; /* entries */
 enum {
@@ -13,9 +14,8 @@ enum {
 /* One core's own prefetching falls behind two streams while it also waits for B. */
 GB_INLINE void prefetch_stream(const struct view *a, int64_t p)
 {
-    GB_PREFETCH((const char *)a->columns + (p + STREAM_AHEAD) * (is_wide(a) ? 8 : 4));
-    if (a->value_size && !(a->layout & LAYOUT_ISO))
-        GB_PREFETCH((const char *)a->values + (p + STREAM_AHEAD) * a->value_size);
+    prefetch_column(a, p + STREAM_AHEAD);
+    prefetch_value(a, p + STREAM_AHEAD);
 }
 
 /* Whether a row of a run or more reads B over more than a core's own caches hold. */
