@@ -46,7 +46,7 @@ static struct operands operands_of(struct job *job, const struct kernel *kernel,
         .mask_bits = mask ? truth_bits(mask->matrix.type) : 0,
         .masked = mask != NULL,
         .complemented = mask && mask->complemented,
-        .alone = false,
+        .alone = false, /* with every field named, the struct is not cleared first */
         .theta = kernel->op.op ? job_read(job, kernel->op.op->theta) : NULL,
         .generic = NULL,
         .count = count,

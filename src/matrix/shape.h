@@ -58,7 +58,8 @@ static inline struct matrix matrix_shape(const struct type *type, int64_t height
                            .width = width};
 }
 
-/* A dense matrix around these buffers: a bitmap if it has `present`, and otherwise full. */
+/* A dense matrix around these buffers: a bitmap if it has `present`, and otherwise full. It names
+ * every field, since a compiler would first clear the whole struct, which shows in tiny calls. */
 static inline struct matrix matrix_of_slots(const struct type *type, struct buffer *values,
                                             bool iso, struct buffer *present, int64_t height,
                                             int64_t width)
