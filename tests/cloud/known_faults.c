@@ -140,7 +140,7 @@ Test(cloud_faults, a_wrapped_array_is_not_copied)
         OK(weft_cloud_wrap_device(&resident, GrB_FP32, dense.values.address, 4, 3, NULL));
         OK(weft_cloud_sample(&indices, &(weft_cloud){.points = resident}, 3, NULL));
         OK(weft_last_call(&report));
-        cr_assert_leq(report.bytes_copied, sizeof(int64_t), "more than a count crossed the bus");
+        cr_assert_eq(report.bytes_copied, sizeof(int64_t), "only a count may cross the bus");
         check_values(indices, 1, 3, (double[]){0, 1, 2});
         OK(GrB_free(&indices));
         OK(GrB_free(&resident));
