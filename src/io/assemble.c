@@ -2,6 +2,7 @@
 
 #include "base/thresholds.h"
 #include "io/in_order.h"
+#include "io/sort_list.h"
 
 struct filling {
     struct object *object;
@@ -85,9 +86,13 @@ static struct matrix listed_entries(struct job *job, const struct object *object
         bool is_turned = assembly->axis != (int)object->by_column && !list->mirrored;
         return is_turned ? matrix_transpose(job, &a) : a;
     }
+    if (job->side == HOST && list_suits_row_starts(list) &&
+        list_is_sortable(list, assembly->repeats)) {
+        sort_list(job, list, object->by_column, assembly->repeats);
+        return matrix_of_ordered_list(job, list, object->by_column);
+    }
     struct tuples tuples = borrow_tuples(job, list, object->by_column);
-    struct monoid add =
-        monoid_for_folding(assembly->repeats ? assembly->repeats : plus_of(list->type));
+    struct monoid add = monoid_for_folding(assembly->repeats);
     return matrix_build(job, object->stored, &tuples, list->pattern ? NULL : &add);
 }
 
@@ -113,7 +118,8 @@ GrB_Info assemble(struct object **object, struct entry_list *list, const struct 
 {
     if (list->count == 0)
         return object_new(object, list->type, list->height, list->width);
-    struct assembly assembly = {list, axis_in_order(list), repeats, keep_diagonal};
+    struct assembly assembly = {list, axis_in_order(list), repeats ? repeats : plus_of(list->type),
+                                keep_diagonal};
     struct placement placement = {
         .name = "build",
         .work = list->count * TRANSPOSE_WORK_PER_ENTRY,

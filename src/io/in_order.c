@@ -30,12 +30,15 @@ static void check_slice(const void *context, int64_t slice, int worker)
         ordering->is_broken = true;
 }
 
-int axis_in_order(const struct entry_list *list)
+bool list_suits_row_starts(const struct entry_list *list)
 {
     int64_t side = larger(list->height, list->width);
-    if (list->wide || needs_wide_columns(side) || side / SPARSE_ROWS_PER_ENTRY > list->count)
-        return NO_AXIS;
-    for (int axis = 0; axis < 2; axis++) {
+    return !list->wide && !needs_wide_columns(side) && side / SPARSE_ROWS_PER_ENTRY <= list->count;
+}
+
+int axis_in_order(const struct entry_list *list)
+{
+    for (int axis = 0; axis < 2 && list_suits_row_starts(list); axis++) {
         struct ordering ordering = {.list = list, .axis = axis};
         run_tasks(check_slice, &ordering, divide_up(list->count, HOST_SLICE),
                   threads_for(list->count));

@@ -3,6 +3,7 @@
 
 #include "base/thresholds.h"
 #include "matrix/launch.h"
+#include "runtime/cpu/primitives.h"
 #include "runtime/cpu/threads.h"
 
 static struct matrix dense_transpose(struct job *job, const struct matrix *a)
@@ -53,21 +54,6 @@ static struct matrix transpose_by_sorting(struct job *job, const struct matrix *
     return c;
 }
 
-/* Turns the counts into the place of each part's first entry in each bucket. */
-static void place_buckets(struct bucket_arguments *k)
-{
-    int64_t place = 0;
-    for (int64_t bucket = 0; bucket < k->buckets; bucket++) {
-        int64_t first = place;
-        for (int64_t part = 0; part < k->parts; part++) {
-            int64_t *count = &k->places[part * k->buckets + bucket];
-            place += *count;
-            *count = place - *count;
-        }
-        k->largest = larger(k->largest, place - first);
-    }
-}
-
 static struct matrix transpose_by_buckets(struct job *job, const struct matrix *a)
 {
     int bucket_bits = (int)smaller(HOST_BUCKET_BITS, index_bits(a->slots / HOST_BUCKET_ENTRIES));
@@ -87,7 +73,7 @@ static struct matrix transpose_by_buckets(struct job *job, const struct matrix *
     LAUNCH(job, count_buckets, &kernel, a->slots, k);
     if (!job_ok(job))
         return c;
-    place_buckets(&k);
+    k.largest = host_place_buckets(k.places, k.parts, k.buckets);
     starts[c.height] = c.slots;
 
     /* More workers than this would only wait for the one with the largest bucket. */

@@ -37,8 +37,11 @@ Test(io_memory, every_allocation_may_fail)
 {
     on_one_path();
     const char *const sources[] = {
-        put_text("names", "a b 1\nb c 2\n"), put_gzip("wide.gz", "1 2\n2 99999999999\n", 1),
-        put_text("dense", "%%MatrixMarket matrix array real symmetric\n2 2\n1\n2\n3\n"), "kron:3",
+        put_text("names", "a b 1\nb c 2\n"),
+        put_gzip("wide.gz", "1 2\n2 99999999999\n", 1),
+        put_text("shuffled", "3 1 1\n1 2 2\n3 1 4\n"),
+        put_text("dense", "%%MatrixMarket matrix array real symmetric\n2 2\n1\n2\n3\n"),
+        "kron:3",
         "grid2d:3"};
     put_text("other", "7 8\n");
     for (size_t k = 0; k < COUNT_OF(sources); k++) {
@@ -60,4 +63,25 @@ Test(io_memory, a_header_claims_no_memory)
     host_limit_memory(16 << 20);
     put_text("a", "%%MatrixMarket matrix coordinate real general\n99999 99999 1000000000\n1 1 1\n");
     check_refused("a", NULL, "promises 1000000000 entries but the file holds 1");
+}
+
+Test(io_memory, a_shuffled_file_takes_under_30_bytes_an_entry)
+{
+    enum { SIDE = 50000, ENTRIES = 1000000, TEXT_BLOCKS_BYTES = 9 << 20 };
+    on_one_path();
+    struct random random = {1};
+    FILE *file = fopen("a", "w");
+    fprintf(file, "%%%%MatrixMarket matrix coordinate real general\n%d %d %d\n", SIDE, SIDE,
+            ENTRIES);
+    for (int k = 0; k < ENTRIES; k++)
+        fprintf(file, "%d %d 0.25\n", (int)random_between(&random, 1, SIDE),
+                (int)random_between(&random, 1, SIDE));
+    fclose(file);
+    weft_input input;
+    double sum;
+    host_limit_memory(30 * ENTRIES + TEXT_BLOCKS_BYTES);
+    OK(weft_read(&input, "a", NULL));
+    OK(GrB_Matrix_reduce_FP64(&sum, NULL, GrB_PLUS_MONOID_FP64, input.matrix, NULL));
+    cr_assert_eq(sum, 0.25 * ENTRIES);
+    weft_input_free(&input);
 }

@@ -56,3 +56,19 @@ void host_scan(int64_t *numbers, int64_t count)
     scan_from(bases, parts, 0);
     run_tasks(scan_part, &scan, parts, threads);
 }
+
+int64_t host_place_buckets(int64_t *counts, int64_t parts, int64_t buckets)
+{
+    int64_t place = 0;
+    int64_t largest = 0;
+    for (int64_t bucket = 0; bucket < buckets; bucket++) {
+        int64_t first = place;
+        for (int64_t part = 0; part < parts; part++) {
+            int64_t *count = &counts[part * buckets + bucket];
+            place += *count;
+            *count = place - *count;
+        }
+        largest = larger(largest, place - first);
+    }
+    return largest;
+}

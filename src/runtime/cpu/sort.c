@@ -30,7 +30,7 @@ struct split {
     const struct sort_request *request;
     struct digit digit;
     int64_t part_length;
-    int64_t *places; /* DIGITS for each part */
+    int64_t *places; /* by part and digit */
     int64_t parts;
 };
 
@@ -134,18 +134,23 @@ static struct run part_of(const struct split *split, int64_t part)
     return (struct run){first, smaller(split->request->count, first + split->part_length), 0};
 }
 
+static int64_t *places_of(const struct split *split, int64_t part)
+{
+    return split->places + (part << split->digit.bits);
+}
+
 static void count_part(const void *context, int64_t part, int worker)
 {
     (void)worker;
     const struct split *split = context;
-    count_digits(split->request, part_of(split, part), split->digit, split->places + part * DIGITS);
+    count_digits(split->request, part_of(split, part), split->digit, places_of(split, part));
 }
 
 static void scatter_part(const void *context, int64_t part, int worker)
 {
     (void)worker;
     const struct split *split = context;
-    scatter(split->request, part_of(split, part), split->digit, split->places + part * DIGITS);
+    scatter(split->request, part_of(split, part), split->digit, places_of(split, part));
 }
 
 static void copy_run(void *const arrays[2], size_t size, struct run run)
@@ -161,7 +166,7 @@ static void finish_bucket(const void *context, int64_t bucket, int worker)
     (void)worker;
     const struct split *split = context;
     const struct sort_request *request = split->request;
-    const int64_t *ends = split->places + (split->parts - 1) * DIGITS;
+    const int64_t *ends = places_of(split, split->parts - 1);
     struct run run = {bucket ? ends[bucket - 1] : 0, ends[bucket], 1};
     run.in = sort_run(request, run, split->digit.shift);
     if (run.in != request->sorted) {
@@ -170,11 +175,16 @@ static void finish_bucket(const void *context, int64_t bucket, int worker)
     }
 }
 
+void host_sort_on_one_thread(struct sort_request *request)
+{
+    request->sorted = sort_run(request, (struct run){0, request->count, 0}, request->end_bit);
+}
+
 GrB_Info host_sort(struct sort_request *request)
 {
     int bits = request->end_bit - request->first_bit;
     if (request->count <= CACHED_KEYS || bits == 0) {
-        request->sorted = sort_run(request, (struct run){0, request->count, 0}, request->end_bit);
+        host_sort_on_one_thread(request);
         return GrB_SUCCESS;
     }
     int threads = threads_for(request->count);
@@ -183,19 +193,12 @@ GrB_Info host_sort(struct sort_request *request)
                           .digit = {request->end_bit - leading, leading},
                           .part_length = divide_up(request->count, threads)};
     split.parts = divide_up(request->count, split.part_length);
-    split.places = memory_new(bytes_for(split.parts * DIGITS, sizeof(int64_t)));
+    split.places = memory_new(bytes_for(split.parts << leading, sizeof(int64_t)));
     if (!split.places)
         return GrB_OUT_OF_MEMORY;
 
     run_tasks(count_part, &split, split.parts, threads);
-    int64_t place = 0;
-    for (int value = 0; value < 1 << leading; value++) {
-        for (int64_t part = 0; part < split.parts; part++) {
-            int64_t *count = &split.places[part * DIGITS + value];
-            place += *count;
-            *count = place - *count;
-        }
-    }
+    host_place_buckets(split.places, split.parts, 1 << leading);
     run_tasks(scatter_part, &split, split.parts, threads);
     request->sorted = (int)(1 + divide_up(bits - leading, DIGIT_BITS)) % 2;
     run_tasks(finish_bucket, &split, 1 << leading, threads);
