@@ -11,11 +11,12 @@ enum { PAGE_BYTES = 4096 };
 
 struct allocator allocator = {malloc, calloc, realloc, free};
 
-/* First touches of small pages cost more than most kernels that fill them. */
+/* First touches of small pages cost more than most kernels that fill them. The hint takes in the
+ * pages at both ends, or it would split the block's mapping, which realloc could then only copy. */
 static void ask_for_huge_pages(void *block, size_t bytes)
 {
-    size_t skipped = (PAGE_BYTES - (uintptr_t)block % PAGE_BYTES) % PAGE_BYTES;
-    madvise((char *)block + skipped, (bytes - skipped) / PAGE_BYTES * PAGE_BYTES, MADV_HUGEPAGE);
+    size_t before = (uintptr_t)block % PAGE_BYTES;
+    madvise((char *)block - before, before + bytes, MADV_HUGEPAGE);
 }
 
 static void *checked(void *block, size_t bytes)

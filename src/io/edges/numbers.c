@@ -1,9 +1,10 @@
 /* Ranking numeric ids. Ids that are dense enough are marked in a bitmap and ranked by counting
- * bits; sparse ones are sorted, a part at a time, and found by binary search. Either way the
+ * bits; sparse ones are sorted, a part at a time, and found in a hash table. Either way the
  * workspace is small beside the edges. */
 #include "io/edges/ids.h"
 
 #include "base/memory.h"
+#include "base/random.h"
 #include "runtime/cpu/primitives.h"
 
 enum { LEAST_SORTED_PART = 1 << 20, FREE_BITMAP_WORDS = 1024, EDGES_PER_BITMAP_WORD = 4 };
@@ -11,6 +12,12 @@ enum { LEAST_SORTED_PART = 1 << 20, FREE_BITMAP_WORDS = 1024, EDGES_PER_BITMAP_W
 struct ranked_word {
     _Atomic uint64_t bits;
     uint64_t rank;
+};
+
+struct rank_table {
+    const weft_ids *ids;
+    uint64_t *slots; /* 0, or a rank plus 1; at most half are filled */
+    uint64_t last;
 };
 
 static uint64_t mark(const void *context, uint64_t id)
@@ -83,9 +90,33 @@ done:
     return info;
 }
 
-static uint64_t search(const void *ids, uint64_t id)
+/* The slot that holds an id, or else the empty one where it belongs. The table's address seeds the
+ * hash, so that no file can be made to crowd it. */
+static uint64_t *slot_of(const struct rank_table *table, uint64_t id)
 {
-    return (uint64_t)ids_rank(ids, id, NULL);
+    uint64_t place = random_at((uintptr_t)table->slots, id) & table->last;
+    while (table->slots[place] && table->ids->keys[table->slots[place] - 1] != id)
+        place = (place + 1) & table->last;
+    return &table->slots[place];
+}
+
+static uint64_t look_up(const void *table, uint64_t id)
+{
+    return *slot_of(table, id) - 1;
+}
+
+static GrB_Info replace_by_ranks(const struct entry_list *list, const weft_ids *ids)
+{
+    int64_t size = power_of_two_above(2 * ids->count);
+    struct rank_table table = {ids, memory_new_zeroed(bytes_for(size, sizeof *table.slots)),
+                               (uint64_t)size - 1};
+    if (!table.slots)
+        return GrB_OUT_OF_MEMORY;
+    for (int64_t rank = 0; rank < ids->count; rank++)
+        *slot_of(&table, ids->keys[rank]) = (uint64_t)rank + 1;
+    entry_list_map(list, look_up, &table);
+    memory_free(table.slots);
+    return GrB_SUCCESS;
 }
 
 static GrB_Info rank_by_sorting(weft_ids **ids, const struct entry_list *list, int bits)
@@ -96,8 +127,7 @@ static GrB_Info rank_by_sorting(weft_ids **ids, const struct entry_list *list, i
         CHECK(merge_part(ids, list, first, part, bits));
         first += part;
     }
-    entry_list_map(list, search, *ids);
-    return GrB_SUCCESS;
+    return replace_by_ranks(list, *ids);
 }
 
 GrB_Info rank_numbers(weft_ids **ids, const struct entry_list *list)
