@@ -4,8 +4,10 @@
 #include "cpu/stream.h"
 
 #define PANEL GB_CONSTANT(1)
+#define IS_ONE_PANEL GB_CONSTANT(2)
+#define WIDTH (IS_ONE_PANEL ? PANEL : on->b.width) /* of B and C */
 
-enum { PREFETCH_AHEAD = 24, LINE_BYTES = 64 };
+enum { PREFETCH_AHEAD = 24, RESULTS_AHEAD = 8, LINE_BYTES = 64, NEAR_COLUMNS = 8 };
 
 /* The last panel overlaps the one before, to stay whole, and does not store those columns. */
 struct panel {
@@ -27,10 +29,20 @@ GB_INLINE void prefetch_panel(const struct operands *on, int64_t p, int64_t j)
         return;
     size_t size = on->b.value_size;
     const char *first =
-        (const char *)on->b.values + (size_t)(sparse_column(&on->a, p) * on->b.width + j) * size;
+        (const char *)on->b.values + (size_t)(sparse_column(&on->a, p) * WIDTH + j) * size;
     for (size_t offset = 0; offset < (size_t)PANEL * GB_SIZE(y); offset += LINE_BYTES)
         GB_PREFETCH(first + offset);
     GB_PREFETCH(first + (size_t)PANEL * size - 1);
+}
+
+/* Whether a row looks like the one before it, moved a little to the right, as on a mesh. Then B's
+ * rows are in the cache or come in order, and asking for them costs a tenth of the time. */
+GB_INLINE bool follows_row_before(const struct view *a, struct span span)
+{
+    int64_t middle = (span.begin + span.end) / 2;
+    int64_t before = middle - (span.end - span.begin);
+    return before >= 0 && before < middle &&
+           (uint64_t)(sparse_column(a, middle) - sparse_column(a, before)) < NEAR_COLUMNS;
 }
 
 /* Adds A(i, inner) times B(inner, j) to one sum. Without gaps in B, the sums all start together. */
@@ -38,7 +50,7 @@ GB_INLINE void add_term(const struct operands *on, void *sum, bool *exists, bool
                         void *left, int64_t i, int64_t inner, int64_t j)
 {
     bool has_gaps = on->b.layout & LAYOUT_BITMAP;
-    int64_t pb = inner * on->b.width + j;
+    int64_t pb = inner * WIDTH + j;
     if (!holds_entry(&on->b, pb))
         return;
     GB_DECLARE(y, right);
@@ -71,8 +83,12 @@ GB_INLINE void multiply_span(const struct operands *on, int64_t row, struct span
     for (int64_t p = span.begin; p < least_of(span.end, span.begin + STREAM_AHEAD); p += STREAM_RUN)
         prefetch_stream(&on->a, p);
     int64_t ahead = least_of(PREFETCH_AHEAD, on->a.slots - span.end);
+    for (size_t offset = 0; offset < (size_t)PANEL * GB_SIZE(z); offset += LINE_BYTES)
+        GB_PREFETCH((char *)GB_AT(z, results, RESULTS_AHEAD * WIDTH) + offset);
+    bool is_foreseen = follows_row_before(&on->a, span);
     for (int64_t p = span.begin; p < span.end; p++) {
-        prefetch_panel(on, p + ahead, panel.j);
+        if (!is_foreseen)
+            prefetch_panel(on, p + ahead, panel.j);
         int64_t inner = sparse_column(&on->a, p);
         GB_LOAD_A(left, p);
         EACH_SIDE_BY_SIDE(v, 0, PANEL,
@@ -91,8 +107,8 @@ GB_INLINE void multiply_span(const struct operands *on, int64_t row, struct span
 /* Over the shares times the panels. */
 GB_KERNEL(sparse_dense, struct pull_arguments)
 {
-    int64_t width = on->c.width;
-    int64_t panels = on->count / k->shares;
+    int64_t width = WIDTH;
+    int64_t panels = IS_ONE_PANEL ? 1 : on->count / k->shares;
     GB_EACH(item) {
         int64_t share = item / panels;
         int64_t j = item % panels * PANEL;

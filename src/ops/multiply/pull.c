@@ -268,7 +268,10 @@ static void pull_panels(const struct product *product, struct kernel kernel)
 
     kernel.constants[PULL_LANES] = lanes;
     kernel.constants[PULL_VALUES] = (int)run;
-    kernel.constants[PULL_BATCH] = job->side == HOST ? 1 : DEVICE_DENSE_BATCH;
+    if (job->side == HOST)
+        kernel.constants[PULL_ONE_PANEL] = run == width;
+    else
+        kernel.constants[PULL_BATCH] = DEVICE_DENSE_BATCH;
     int64_t items = saturating_product(k.shares, divide_up(width, run * lanes));
     int64_t carries = k.carries ? k.shares * width : 0;
     struct kernel plain = kernel;
