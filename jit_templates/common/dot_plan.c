@@ -23,7 +23,11 @@ GB_KERNEL(queue_dots, struct dot_arguments)
         int64_t owner = owner_of(on, &pair);
         struct deferred_dot dot = {p, (uint32_t)pair.a_row, (uint32_t)pair.b_row};
         if (may_be_held(k, &pair) && k->group_starts[owner + 1] > k->group_starts[owner]) {
-            k->queue[k->group_starts[owner + 1] - atomic_increase(&k->tallies[owner], -1)] = dot;
+            struct deferred_dot *place =
+                &k->queue[k->group_starts[owner + 1] - atomic_increase(&k->tallies[owner], -1)];
+            *place = dot;
+            if (GB_LANES == 1) /* or a CPU's next atomic would wait for the group's next line */
+                GB_PREFETCH(place + 64 / sizeof *place);
         } else {
             int64_t loose = atomic_increase(&k->totals[DOT_LOOSE], 1);
             k->queue[k->held + loose] = dot;

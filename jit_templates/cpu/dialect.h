@@ -13,6 +13,10 @@
 #define GB_UNROLL GB_PRAGMA(GCC unroll 16)
 #define GB_PREFETCH(address) __builtin_prefetch(address)
 
+/* Stops a loop that looks up by this index from becoming a vector's gather, which some processors
+ * run at under half the speed of plain loads. */
+#define GB_KEEP_SCALAR(index) __asm__("" : "+r"(index))
+
 #define GB_LANES 1
 #define GB_LANE 0
 

@@ -67,6 +67,7 @@ GB_INLINE void stream(const struct operands *on, struct table table, struct side
         size_t count = 0;
         for (int64_t p = first; p < least_of(streamed.row.end, first + CHUNK); p++) {
             int64_t bit = column_of(streamed, p) >> table.shift;
+            GB_KEEP_SCALAR(bit);
             hits[count] = p;
             count += table.bits[bit >> 6] >> (bit & 63) & 1;
         }
