@@ -116,11 +116,14 @@ GrB_Info survey_weights(struct weights *weights, const struct graph *graph, GrB_
 {
     GrB_Info info;
     GrB_Type type;
+    int32_t code;
     int64_t nans = 0;
     STEP(GxB_Matrix_type(&type, values));
-    if (type == GxB_FC32 || type == GxB_FC64)
-        return weft_fail(GrB_DOMAIN_MISMATCH, "%s: a %s must be real, but the values are complex",
-                         graph->caller, what);
+    STEP(GrB_Type_get_INT32(type, &code, GrB_EL_TYPE_CODE));
+    if (code == GrB_UDT_CODE || type == GxB_FC32 || type == GxB_FC64)
+        return weft_fail(GrB_DOMAIN_MISMATCH, "%s: a %s must be real, but the values are %s",
+                         graph->caller, what,
+                         code == GrB_UDT_CODE ? "of a user's type" : "complex");
     STEP(GrB_Matrix_reduce_FP64(&weights->least, NULL, GrB_MIN_MONOID_FP64, values, NULL));
     STEP(GrB_Matrix_reduce_FP64(&weights->sum, NULL, GrB_PLUS_MONOID_FP64, values, NULL));
     if (isnan(weights->sum))

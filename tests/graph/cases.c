@@ -147,6 +147,14 @@ Test(graph_cases, bad_input_is_named)
                  weft_pagerank(&v, NULL, A, WEFT_DIRECTED, &(weft_pagerank_options){.damping = 1}));
     FAILS_SAYING(GrB_DIMENSION_MISMATCH, "pairs is 2 x 3",
                  weft_jaccard(&A, A, WEFT_DIRECTED, wide));
+    GrB_Type pair;
+    GrB_Matrix pairs;
+    OK(GrB_Type_new(&pair, 2 * sizeof(double)));
+    OK(GrB_Matrix_new(&pairs, pair, 2, 2));
+    FAILS_SAYING(GrB_DOMAIN_MISMATCH, "weft_shortest_paths: a weight must be real",
+                 weft_shortest_paths(&v, NULL, pairs, WEFT_DIRECTED, 0, NULL));
+    GrB_free(&pairs);
+    GrB_free(&pair);
     FAILS(GrB_NULL_POINTER, weft_bfs(NULL, NULL, A, WEFT_DIRECTED, 0));
     FAILS(GrB_NULL_POINTER, weft_core_numbers(&v, NULL, WEFT_DIRECTED));
     FAILS(GrB_DIMENSION_MISMATCH, weft_assume_symmetric(wide));

@@ -83,6 +83,17 @@ Test(graph_commands, report_in_both_forms)
     free(report);
 }
 
+Test(graph_commands, say_when_they_find_no_weights)
+{
+    put_text("km", "km,from,to\n2.5,1,2\n");
+    check_contains(run_line(0, "paths km --source 1").out, "none were found");
+    check_contains(run_line(0, "pagerank km --weighted").out, "none were found");
+    cr_assert_null(strstr(run_line(0, "pagerank km").out, "none were found"));
+    const char *named = run_line(0, "paths km --source 1 --columns from,to,km").out;
+    check_contains(named, "at most 2.5");
+    cr_assert_null(strstr(named, "none were found"));
+}
+
 Test(graph_commands, name_the_cause_of_a_refusal)
 {
     put_text("nan", "1 2 1\n2 3 nan\n");

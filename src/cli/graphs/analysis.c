@@ -61,6 +61,8 @@ static enum status read_graph(struct analysis *job, const struct method *method)
     REQUIRE(checked(weft_read(&job->input, job->path, &options)));
     REQUIRE(measure_graph(&extent, job->input.matrix, job->path));
     job->vertices = extent.rows;
+    job->lacks_weights = !options.ignore_weights && extent.type == GrB_BOOL &&
+                         job->input.format == WEFT_FORMAT_EDGE_LIST;
     /* A file may be skew, so it vouches for its pattern alone. */
     bool symmetric = job->input.symmetric && (options.ignore_weights || extent.type == GrB_BOOL);
     job->kind = symmetric ? WEFT_UNDIRECTED : WEFT_DIRECTED;
@@ -74,6 +76,8 @@ static void report_graph(const struct analysis *job, GrB_Index edges)
     report_truth("directed", job->kind == WEFT_DIRECTED);
     report_line("graph", "%s: %s vertices, %s %sedges", job->path, grouped(job->vertices).chars,
                 grouped(edges).chars, job->kind == WEFT_DIRECTED ? "directed " : "");
+    if (job->lacks_weights)
+        report_line("weights", "none were found, so each edge counts 1; --columns can name them");
 }
 
 /* A symmetric matrix holds each edge twice, but for loops. */
