@@ -13,7 +13,8 @@ target_link_libraries(weft_tests PRIVATE weft weft_options PkgConfig::CRITERION 
                       ${CMAKE_DL_LIBS} weft_mkl PNG::PNG)
 
 add_subdirectory(simt)
-add_dependencies(weft_tests weft_simt weft_command weft_mkl_ilp64 weft_demo_conjugate_gradient)
+add_dependencies(weft_tests weft_simt weft_command weft_mkl_ilp64 weft_demo_conjugate_gradient
+                 weft_demo_many_searches weft_demo_viterbi)
 
 add_executable(weft_crowd survive/crowd/main.c survive/workload.c)
 target_link_libraries(weft_crowd PRIVATE weft weft_options Threads::Threads)
