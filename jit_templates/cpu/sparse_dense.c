@@ -23,6 +23,12 @@ struct destination {
     const struct scaling *scaling; /* or NULL */
 };
 
+GB_INLINE void prefetch_lines(const void *first, size_t bytes)
+{
+    for (size_t offset = 0; offset < bytes; offset += LINE_BYTES)
+        GB_PREFETCH((const char *)first + offset);
+}
+
 GB_INLINE void prefetch_panel(const struct operands *on, int64_t p, int64_t j)
 {
     if (!GB_READS_B || on->b.layout & LAYOUT_ISO)
@@ -30,8 +36,7 @@ GB_INLINE void prefetch_panel(const struct operands *on, int64_t p, int64_t j)
     size_t size = on->b.value_size;
     const char *first =
         (const char *)on->b.values + (size_t)(sparse_column(&on->a, p) * WIDTH + j) * size;
-    for (size_t offset = 0; offset < (size_t)PANEL * GB_SIZE(y); offset += LINE_BYTES)
-        GB_PREFETCH(first + offset);
+    prefetch_lines(first, (size_t)PANEL * GB_SIZE(y));
     GB_PREFETCH(first + (size_t)PANEL * size - 1);
 }
 
@@ -83,8 +88,7 @@ GB_INLINE void multiply_span(const struct operands *on, int64_t row, struct span
     for (int64_t p = span.begin; p < least_of(span.end, span.begin + STREAM_AHEAD); p += STREAM_RUN)
         prefetch_stream(&on->a, p);
     int64_t ahead = least_of(PREFETCH_AHEAD, on->a.slots - span.end);
-    for (size_t offset = 0; offset < (size_t)PANEL * GB_SIZE(z); offset += LINE_BYTES)
-        GB_PREFETCH((char *)GB_AT(z, results, RESULTS_AHEAD * WIDTH) + offset);
+    prefetch_lines(GB_AT(z, results, RESULTS_AHEAD * WIDTH), (size_t)PANEL * GB_SIZE(z));
     bool is_foreseen = follows_row_before(&on->a, span);
     for (int64_t p = span.begin; p < span.end; p++) {
         if (!is_foreseen)

@@ -38,7 +38,9 @@ bool list_suits_row_starts(const struct entry_list *list)
 
 int axis_in_order(const struct entry_list *list)
 {
-    for (int axis = 0; axis < 2 && list_suits_row_starts(list); axis++) {
+    if (!list_suits_row_starts(list))
+        return NO_AXIS;
+    for (int axis = 0; axis < 2; axis++) {
         struct ordering ordering = {.list = list, .axis = axis};
         run_tasks(check_slice, &ordering, divide_up(list->count, HOST_SLICE),
                   threads_for(list->count));

@@ -4,12 +4,11 @@
  * sorted by one thread, and written back with its repeats joined. */
 #include "io/sort_list.h"
 
+#include "GraphBLAS/algebra.h"
 #include "base/memory.h"
 #include "base/thresholds.h"
 #include "runtime/cpu/primitives.h"
 #include "runtime/cpu/threads.h"
-
-typedef void join_function(void *z, const void *x, const void *y);
 
 struct sorting {
     uint32_t *major;
@@ -26,7 +25,7 @@ struct sorting {
     int64_t *kept;    /* by bucket: the entries left once repeats are joined */
     int64_t largest;  /* the entries of the fullest bucket */
     uint64_t *room;   /* by worker: for that many keys and values */
-    join_function *join;
+    GxB_binary_function join;
 };
 
 struct dealing {
@@ -116,7 +115,7 @@ static void close_gaps(const void *context, int64_t task, int worker)
 
 bool list_is_sortable(const struct entry_list *list, const struct op *repeats)
 {
-    return (list->pattern || (list->type->size == sizeof(uint64_t) && repeats->function));
+    return list->pattern || (list->type->size == sizeof(uint64_t) && repeats->function);
 }
 
 /* Cuts the list into parts, and finds where each one's entries go. */
@@ -141,7 +140,7 @@ void sort_list(struct job *job, struct entry_list *list, int axis, const struct 
                         .minor = list->indices[!axis],
                         .count = list->count,
                         .minor_bits = index_bits(axis ? list->height : list->width),
-                        .join = (join_function *)repeats->function};
+                        .join = (GxB_binary_function)repeats->function};
     size_t scope = job_enter(job);
     plan_buckets(job, &s, index_bits(list->height) + index_bits(list->width));
     /* More workers than this would only wait for the one with the largest bucket. */
