@@ -8,12 +8,13 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 
-enum { LEAST_SAMPLES = 3, MOST_WARM_UPS = 200, MOST_ATTEMPTS = 5 };
+enum { LEAST_SAMPLES = 3, MOST_WARM_UPS = 200, MOST_ATTEMPTS = 5, REPEATS_BETWEEN_LOOKS = 100 };
 
 /* A graph algorithm has dozens of kernels, and each is compiled when its own work has added up. */
 enum { MOST_GRAPH_ATTEMPTS = 40 };
 
 #define WARM_UP_SECONDS 0.1
+#define COMPILING_SECONDS 1.0
 #define SAMPLING_SECONDS 0.2
 #define BATCH_SECONDS 2e-4 /* long against the clock's own cost */
 #define SLOW_SECONDS 0.5   /* a peer that takes longer runs once */
@@ -164,8 +165,13 @@ static bool time_first_call(const struct contest *contest, struct runner *runner
 static bool time_algorithm(const struct contest *contest, struct runner *runner, bool is_peer,
                            struct measurement *m)
 {
-    if (!time_first_call(contest, runner, &m->first))
-        return false;
+    double firsts[LEAST_SAMPLES];
+    int count = contest->row->goal == UPLOAD_RATE && !is_peer ? LEAST_SAMPLES : 1;
+    for (int k = 0; k < count; k++)
+        if ((k && !begin(runner, &contest->problem)) ||
+            !time_first_call(contest, runner, &firsts[k]))
+            return false;
+    m->first = median_of(firsts, count);
     m->median = m->fastest = m->first;
     m->samples = 1;
     /* Weft compiles a small call's kernels once it keeps coming back, maybe amid the samples. */
@@ -197,6 +203,21 @@ static bool check(struct contest *contest, const struct runner *runner, enum con
     return fetched;
 }
 
+/* Weft compiles a small call's kernels only once it has come back many thousands of times. */
+static bool repeat_until_compiled(const struct runner *runner)
+{
+    struct observation seen = {0};
+    double started = seconds_now();
+    double seconds;
+    do {
+        if (!runner->engine->observe(runner->state, &seen))
+            return false;
+        if (seen.ran_generic && !time_calls(runner, REPEATS_BETWEEN_LOOKS, &seconds))
+            return false;
+    } while (seen.ran_generic && seconds_now() - started < COMPILING_SECONDS);
+    return true;
+}
+
 /* A cold call fills Weft's cache of kernels, so that the first call waits for no compiler. */
 static bool warm_weft(struct contest *contest, struct runner *runner, struct measurement *m)
 {
@@ -209,7 +230,8 @@ static bool warm_weft(struct contest *contest, struct runner *runner, struct mea
             return false;
         runner->setup.reload = true;
     }
-    if (!time_once(runner, &contest->problem, &m->cold))
+    if (!time_once(runner, &contest->problem, &m->cold) ||
+        (contest->row->back_to_back && !repeat_until_compiled(runner)))
         return false;
     runner->setup.reload = true;
     if (goal != UPLOAD_RATE)

@@ -76,6 +76,7 @@ static const struct row cost_rows[] = {
      .goal_value = 35},
     {"small/mxv", SPMV, INPUT(SCATTERED, 10000), SMALL},
     {"small/add", ADD, INPUT(SCATTERED, 10000), .b = INPUT(BANDED, 1000), SMALL},
+    {"small/multiply", MULTIPLY, INPUT(SCATTERED, 10000), .b = INPUT(BANDED, 1000), SMALL},
     {"small/assign", MASKED_ASSIGN, INPUT(SCATTERED, 10000), SMALL},
     {"compile/first", SPMV, INPUT(KRON, 20), WAITING(1000)},
     /* Reading kernels from the disk takes a few milliseconds, and no compile takes under 50. */

@@ -28,6 +28,13 @@ const char *failure(void)
     return message;
 }
 
+void ask_for_huge_pages(void *block, size_t bytes)
+{
+    if (bytes >= HUGE_BLOCK_BYTES)
+        madvise((char *)block + (PAGE_BYTES - (uintptr_t)block % PAGE_BYTES), bytes - PAGE_BYTES,
+                MADV_HUGEPAGE);
+}
+
 void *allocate(int64_t count, size_t size)
 {
     char *block = calloc((size_t)larger(count, 1), size);
@@ -36,11 +43,7 @@ void *allocate(int64_t count, size_t size)
                 (long long)count, size);
         _Exit(EXIT_FAILURE);
     }
-    /* Page faults would otherwise take most of the time that a check takes. */
-    size_t bytes = (size_t)count * size;
-    if (bytes >= HUGE_BLOCK_BYTES)
-        madvise(block + (PAGE_BYTES - (uintptr_t)block % PAGE_BYTES), bytes - PAGE_BYTES,
-                MADV_HUGEPAGE);
+    ask_for_huge_pages(block, (size_t)count * size);
     return block;
 }
 

@@ -18,6 +18,10 @@ const char *failure(void);
  */
 void *allocate(int64_t count, size_t size);
 
+/* What allocate does to its blocks. Page faults would otherwise take most of the time that a check
+ * takes, and an operand that is read at random is slower on small pages. */
+void ask_for_huge_pages(void *block, size_t bytes);
+
 double seconds_now(void);
 
 /* Leaves the samples sorted. */

@@ -52,6 +52,15 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
   # Marks are ranked by counting bits, which x86 processors have done in one instruction since 2008.
   target_compile_options(weft PRIVATE -mpopcnt)
 endif()
+# A tiny call is mostly short functions in many files, and the clearing of their structs. Inlining
+# across files, and vector stores in place of `rep stos`, save a quarter of its time.
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND NOT WEFT_SANITIZE)
+  list(FILTER sources INCLUDE REGEX "/src/(algebra|api|base|jit|matrix|ops|runtime)/")
+  set_property(SOURCE ${sources} APPEND PROPERTY COMPILE_OPTIONS -flto=auto)
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
+    target_link_options(weft PRIVATE -mmemset-strategy=vector_loop:512:noalign,libcall:-1:noalign)
+  endif()
+endif()
 target_link_libraries(weft PRIVATE weft_options OpenMP::OpenMP_C Threads::Threads ZLIB::ZLIB
                       ${LZ4_LIBRARY} ${ZSTD_LIBRARY} ${CMAKE_DL_LIBS})
 # Operators that a program defines are likely to call libm.

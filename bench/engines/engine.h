@@ -14,6 +14,7 @@ enum workload {
     TRANSPOSE,     /* C = A' */
     BUILD,         /* C from A's tuples */
     ADD,           /* C = A + B */
+    MULTIPLY,      /* C = A .* B */
     SELECT,        /* C = the entries of A above 1, which is half of them */
     APPLY,         /* C = -A */
     REDUCE,        /* the sum of A */
@@ -80,6 +81,7 @@ struct observation {
     size_t peak_bytes;   /* inputs, workspace and result, on the side that ran; 0 if unknown */
     size_t bytes_copied; /* between the host and the device */
     int64_t result_entries;
+    bool ran_generic; /* some of Weft's kernels were not compiled */
     char method[MESSAGE_BYTES];
 };
 

@@ -84,6 +84,7 @@
     X(GrB_BinaryOp, plus_fp64, GrB_PLUS_FP64)                      \
     X(GrB_BinaryOp, times_fp64, GrB_TIMES_FP64)                    \
     X(GrB_BinaryOp, divide_fp64, GrB_DIV_FP64)                     \
+    X(GrB_BinaryOp, times, GrB_TIMES_FP32)                         \
     X(GrB_BinaryOp, plus, GrB_PLUS_FP32)                           \
     X(GrB_IndexUnaryOp, below, GrB_VALUELT_INT32)                  \
     X(GrB_IndexUnaryOp, above, GrB_VALUEGT_INT32)                  \

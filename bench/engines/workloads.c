@@ -43,6 +43,7 @@ static bool make_dense_operand(struct trial *t, GrB_Type type)
     void *values = countable ? graphblas_allocate(bytes) : NULL;
     if (!values)
         return fail("no memory for a dense operand of %llu rows", (unsigned long long)height);
+    ask_for_huge_pages(values, bytes);
     fill_dense(values, (int64_t)(height * width), size);
     if (t->problem.workload == SPMV)
         return CALL(g, vector_new, &t->x, type, height) &&
@@ -123,6 +124,8 @@ static bool compute(struct trial *t)
                     (GrB_Index)a->count, g->plus);
     case ADD:
         return CALL(g, matrix_add, t->C, NULL, NULL, g->plus, t->A, t->B, NULL);
+    case MULTIPLY:
+        return CALL(g, matrix_multiply, t->C, NULL, NULL, g->times, t->A, t->B, NULL);
     case SELECT:
         return CALL(g, matrix_select, t->C, NULL, NULL, g->greater, t->A, 1, NULL);
     case APPLY:
@@ -169,6 +172,7 @@ static bool observe_weft(struct trial *t, struct observation *seen)
     const char *tier = call.generic ? "cpu, generic" : "cpu";
     snprintf(seen->method, sizeof seen->method, "%s: %.300s",
              call.backend == WEFT_BACKEND_CUDA ? "cuda" : tier, call.kernels);
+    seen->ran_generic = call.generic;
     seen->bytes_copied = call.bytes_copied;
     return true;
 }

@@ -22,8 +22,9 @@ enum {
     HOST_MOST_HELD = 128, /* candidates in registers */
     DEVICE_MOST_HELD = 256,
     NO_INDEX = 0x7fffffff,
-    CROWDED_RUN = 64, /* points with one key, whose order is worth another round */
-    PACKED_RUN = 64,  /* leaves are filled up to a multiple of this many points */
+    CROWDED_RUN = 64,  /* points with one key, whose order is worth another round */
+    TRAIL_LENGTH = 16, /* a ball of 50 points has them in about 7 leaves */
+    PACKED_RUN = 64,   /* leaves are filled up to a multiple of this many points */
 };
 
 struct batch_view {
@@ -108,6 +109,10 @@ struct search_arguments {
 
     int64_t *starts;  /* of the matrix's rows, or their lengths while they are counted */
     int64_t *longest; /* the most candidates that a query was seen to have */
+
+    /* By position, what counting leaves so that filling need not walk the tree again: how many
+     * leaves hold candidates, and then the first of them. Only for SEARCH_TAKES_ALL. */
+    int32_t *trails;
 
     /* A row for each worker. With none, the matrix's rows are filled in place. */
     void *scratch_keys;

@@ -6,9 +6,7 @@
 
 #include "common/cloud.h"
 
-/* For cuda/cloud_sample.cu. */
-enum { SAMPLE_THREADS = 256, MOST_CANDIDATES = 512, FIRST_DEPTH = 16 };
-
+/* For cuda/cloud_sample.cu, whose own constant is the threads of a block. */
 struct sample_round {
     int32_t first; /* of the steps that a cloud's last round took */
     int32_t end;

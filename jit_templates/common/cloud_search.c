@@ -146,22 +146,61 @@ GB_INLINE uint32_t gather_winners(const struct operands *on, const struct search
     return count;
 }
 
-/* With no row, it only counts, and stops once it has `most`. */
-GB_INLINE uint32_t sweep_ball(const struct operands *on, const struct search_arguments *k,
-                              const struct query *query, const struct row *row, uint32_t most)
+GB_INLINE int32_t *trail_of(const struct search_arguments *k, const struct query *query)
+{
+    return k->trails + (int64_t)query->position * TRAIL_LENGTH;
+}
+
+/* It stops once it has as many as can win. */
+GB_INLINE uint32_t count_ball(const struct operands *on, const struct search_arguments *k,
+                              const struct query *query)
 {
     uint32_t above[MOST_LEVELS + 1];
     struct sweep sweep = start_sweep(&k->sides);
     real reach = (real)k->reach;
     uint32_t count = 0;
+    int32_t leaves = 0;
     for (int32_t leaf;
-         (row || count < most) &&
+         count < (uint32_t)k->winners &&
          (leaf = next_leaf_within(on, &k->sides, query, &sweep, above, reach)) >= 0;) {
         struct lanes distances;
         uint32_t found = measure_leaf(on, k, query, leaf, reach, &distances);
-        count = row ? append(*row, count, distances, indices_of(k, leaf), found)
-                    : count + (uint32_t)count_bits(found);
+        count += (uint32_t)count_bits(found);
+        leaves += found != 0;
+        if (TAKES_ALL && found && leaves < TRAIL_LENGTH && GB_LANE == 0)
+            trail_of(k, query)[leaves] = leaf;
     }
+    if (TAKES_ALL && GB_LANE == 0)
+        trail_of(k, query)[0] = leaves;
+    return count;
+}
+
+GB_INLINE uint32_t take_leaf(const struct operands *on, const struct search_arguments *k,
+                             const struct query *query, struct row row, uint32_t count,
+                             int32_t leaf)
+{
+    struct lanes distances;
+    uint32_t found = measure_leaf(on, k, query, leaf, (real)k->reach, &distances);
+    return append(row, count, distances, indices_of(k, leaf), found);
+}
+
+GB_INLINE uint32_t take_ball(const struct operands *on, const struct search_arguments *k,
+                             const struct query *query, struct row row)
+{
+    const int32_t *trail = trail_of(k, query);
+    int32_t leaves = (int32_t)same_in_all_lanes(trail[0]);
+    uint32_t count = 0;
+    if (leaves < TRAIL_LENGTH) {
+        GB_ROLLED
+        for (int32_t at = 1; at <= leaves; at++)
+            count = take_leaf(on, k, query, row, count, trail[at]);
+        return count;
+    }
+    uint32_t above[MOST_LEVELS + 1];
+    struct sweep sweep = start_sweep(&k->sides);
+    for (int32_t leaf;
+         (leaf = next_leaf_within(on, &k->sides, query, &sweep, above, (real)k->reach)) >= 0;)
+        count = take_leaf(on, k, query, row, count, leaf);
     return count;
 }
 
@@ -195,7 +234,7 @@ GB_INLINE int64_t search(const struct operands *on, const struct search_argument
                          struct query *query, struct row row)
 {
     int64_t count = HELD        ? hold_winners(on, k, query, row)
-                    : TAKES_ALL ? sweep_ball(on, k, query, &row, 0)
+                    : TAKES_ALL ? take_ball(on, k, query, row)
                                 : gather_winners(on, k, query, row);
     bool sorted = HELD || count == k->winners;
     if (TAKES_ALL && count > k->cap) {
@@ -286,7 +325,7 @@ GB_KERNEL(count_neighbors, struct search_arguments)
     EACH_QUERY(position) {
         cloud = cloud_of(&k->sides.queries, position, cloud);
         struct query query = query_at(on, &k->sides, position, cloud);
-        int64_t count = query.can_find ? sweep_ball(on, k, &query, NULL, (uint32_t)k->winners) : 0;
+        int64_t count = query.can_find ? count_ball(on, k, &query) : 0;
         if (GB_LANE == 0)
             k->starts[query.index] = least_of(count, k->cap);
         longest = most_of(longest, count);

@@ -29,6 +29,10 @@ struct pull_arguments {
     uint8_t *carry_exists;
     int64_t shares;
     int64_t share_length;
+    int64_t row_weight;     /* what a row adds to a share besides its entries */
+    int64_t longest_whole;  /* a longer row may be cut */
+    bool joins_carries;     /* a step before the last sums them in groups */
+    int64_t first_row;      /* for pull_rows on the GPU */
     struct cut *cuts;       /* for sparse_dense on the GPU */
     struct scaling scaling; /* if PULL_SCALED */
 
@@ -45,6 +49,7 @@ struct pull_arguments {
 
 #define HOT_COLUMN 0x80000000U
 
+enum { CARRY_GROUP = 32, SCALED_ROWS_RUN = 8 };
 enum { HOT_COUNT_MAX = (1 << 16) - 1, HOT_TILES_THREADS = 1024 };
 
 struct hot_arguments {

@@ -1,118 +1,45 @@
-/* Over the merged list that common/merge.c marked: C is A or B where one has an entry, and where
- * both do, op(A, B), or B if there is no operator. With fillers it is op(A, B) everywhere. */
-#include "common/merge.h"
-
-#include "common/marks.h"
-
-enum source { ONLY_A, ONLY_B, BOTH };
-
-#define HAS_FILLERS GB_CONSTANT(0)
-
-GB_INLINE void fill_value(const struct operands *on, const struct merge_arguments *k,
-                          struct walk *walk, enum source source, int64_t q, int64_t pa, int64_t pb,
-                          int64_t j)
-{
-    if (on->c.layout & LAYOUT_ISO || on->c.value_size == 0)
-        return;
-    if ((source == BOTH || HAS_FILLERS) && GB_HAS_OP) {
-        GB_DECLARE(x, left);
-        GB_DECLARE(y, right);
-        GB_DECLARE(z, result);
-        if (GB_POSITIONAL)
-            walk_to(&on->a, walk, pa);
-        if (source == ONLY_B)
-            memcpy(left, k->a_filler, GB_SIZE(x));
-        else
-            GB_LOAD_A(left, pa);
-        if (source == ONLY_A)
-            memcpy(right, k->b_filler, GB_SIZE(y));
-        else
-            GB_LOAD_B(right, pb);
-        GB_APPLY(result, left, right, walk->i, j);
-        GB_STORE_C(q, result);
-    } else if (source == ONLY_A) {
-        GB_MOVE_A(q, pa);
-    } else {
-        GB_MOVE_B(q, pb);
-    }
-}
-
-/* The marks of 32 places, and where the first of them stands in each matrix. */
-struct stretch {
-    uint32_t distinct;
-    uint32_t from_b;
-    uint32_t twinned; /* the next place is its twin */
-    int64_t q;
-    int64_t pa;
-    int64_t pb;
-};
-
-GB_INLINE struct stretch stretch_at(const struct operands *on, const struct merge_arguments *k,
-                                    int64_t word)
-{
-    int64_t left = on->a.slots + on->b.slots - word * 32;
-    uint32_t distinct = k->distinct.words[word];
-    uint32_t next_is_distinct = distinct >> 1 | (left > 32 ? k->distinct.words[word + 1] << 31 : 0);
-    uint32_t has_next = left > 32 ? ~0U : left ? (1U << (left - 1)) - 1 : 0;
-    int64_t pb = k->from_b.ranks[word];
-    struct stretch stretch = {distinct,
-                              k->from_b.words[word],
-                              has_next & ~next_is_distinct,
-                              k->distinct.ranks[word] - on->b.slots,
-                              word * 32 - pb,
-                              pb};
-    return stretch;
-}
-
-GB_INLINE void fill_at_bit(const struct operands *on, const struct merge_arguments *k,
-                           struct walk *walk, const struct stretch *in, enum source source, int bit)
-{
-    uint32_t below = (1U << bit) - 1;
-    int of_b = count_bits(in->from_b & below);
-    int64_t q = in->q + count_bits(in->distinct & below);
-    int64_t pa = in->pa + (bit - of_b);
-    int64_t pb = in->pb + of_b;
-    /* The column is stored last, so that it and the value are loaded together. */
-    int64_t j = source == ONLY_B ? sparse_column(&on->b, pb) : sparse_column(&on->a, pa);
-    fill_value(on, k, walk, source, q, pa, pb, j);
-    set_column(&on->c, q, j);
-}
+/* The union of A and B, over the merged list that common/merge.c marked. */
+#include "common/merge_fill.h"
 
 #if GB_LANES > 1
-GB_INLINE void fill_stretch(const struct operands *on, const struct merge_arguments *k,
-                            struct walk *walk, struct stretch in)
+/* Each lane loads the marks of one word, so that the loop waits only for the entries. */
+GB_INLINE void fill_stretches(const struct operands *on, const struct merge_arguments *k,
+                              int64_t first_word, int words)
 {
-    enum source source = in.from_b >> GB_LANE & 1    ? ONLY_B
-                         : in.twinned >> GB_LANE & 1 ? BOTH
-                                                     : ONLY_A;
-    if (in.distinct >> GB_LANE & 1)
-        fill_at_bit(on, k, walk, &in, source, GB_LANE);
+    struct walk walk = {0};
+    struct stretch own = stretch_at(on, k, first_word + min(GB_LANE, words - 1));
+    struct stretch in;
+    GB_SHUFFLE(&in, &own, 0);
+    GB_ROLLED
+    for (int word = 1; word <= words; word++) {
+        fill_stretch(on, k, &walk, in);
+        in.q += count_bits(in.distinct);
+        in.pa += count_bits(~in.from_b);
+        in.pb += count_bits(in.from_b);
+        GB_SHUFFLE(&in.distinct, &own.distinct, word);
+        GB_SHUFFLE(&in.from_b, &own.from_b, word);
+        GB_SHUFFLE(&in.twinned, &own.twinned, word);
+    }
 }
 #else
-/* One kind of entry at a time, for a CPU cannot predict which comes next. */
-GB_INLINE void fill_stretch(const struct operands *on, const struct merge_arguments *k,
-                            struct walk *walk, struct stretch in)
+GB_INLINE void fill_stretches(const struct operands *on, const struct merge_arguments *k,
+                              int64_t first_word, int words)
 {
-    for (uint32_t bits = in.distinct & ~in.from_b & ~in.twinned; bits; bits &= bits - 1)
-        fill_at_bit(on, k, walk, &in, ONLY_A, __builtin_ctz(bits));
-    for (uint32_t bits = in.distinct & in.from_b; bits; bits &= bits - 1)
-        fill_at_bit(on, k, walk, &in, ONLY_B, __builtin_ctz(bits));
-    for (uint32_t bits = in.twinned; bits; bits &= bits - 1)
-        fill_at_bit(on, k, walk, &in, BOTH, __builtin_ctz(bits));
+    struct walk walk = {0};
+    for (int64_t word = first_word; word < first_word + words; word++)
+        fill_stretch(on, k, &walk, stretch_at(on, k, word));
 }
 #endif
 
 GB_INLINE void fill_entries(const struct operands *on, const struct merge_arguments *k,
                             int64_t first, int64_t end)
 {
-    struct walk walk = {0};
     struct span of_b = {rank_of(k->from_b, first), rank_of(k->from_b, end)};
     prefetch_columns(&on->a, first - of_b.begin, end - of_b.end);
     prefetch_values(&on->a, first - of_b.begin, end - of_b.end);
     prefetch_columns(&on->b, of_b.begin, of_b.end);
     prefetch_values(&on->b, of_b.begin, of_b.end);
-    for (int at = 0; at < (int)(end - first); at += 32)
-        fill_stretch(on, k, &walk, stretch_at(on, k, (first + at) >> 5));
+    fill_stretches(on, k, first >> 5, (int)(end - first + 31) >> 5);
 }
 
 /* Over the places, or the stored rows and one more if those are more. */
@@ -123,6 +50,5 @@ GB_KERNEL(fill_union, struct merge_arguments)
         fill_entries(on, k, slice.first, least_of(slice.end, places));
     slice.end = most_of(slice.first, least_of(slice.end, on->a.row_count + 1));
     GB_EACH(row)
-        on->c.starts[row] =
-            rank_of(k->distinct, on->a.starts[row] + on->b.starts[row]) - on->b.slots;
+        on->c.starts[row] = rank_of(k->distinct, merged_start(on, row));
 }

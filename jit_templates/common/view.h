@@ -210,6 +210,7 @@ GB_INLINE void prefetch_range(const void *array, size_t size, int64_t first, int
 {
     if (GB_LANES == 1 || !array)
         return;
+    GB_ROLLED
     for (size_t at = (size_t)first * size + 128 * (size_t)GB_LANE; at < (size_t)end * size;
          at += (size_t)128 * GB_LANES)
         GB_PREFETCH((const char *)array + at);

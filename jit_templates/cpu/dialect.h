@@ -11,6 +11,7 @@
 #define GB_UNUSED __attribute__((unused))
 #define GB_PRAGMA(words) _Pragma(#words)
 #define GB_UNROLL GB_PRAGMA(GCC unroll 16)
+#define GB_ROLLED
 #define GB_PREFETCH(address) __builtin_prefetch(address)
 
 /* Stops a loop that looks up by this index from becoming a vector's gather, which some processors

@@ -1,7 +1,7 @@
 /* C<mask> = A * B for a dense column B: a dot product for each row, which tests the mask first and
  * stops at the monoid's terminal value. The mask is one row. Linear in A's entries and rows. */
 #include "common/bitmaps.h"
-#include "common/shares.h"
+#include "common/carries.h"
 #include "cpu/stream.h"
 
 GB_INLINE bool pull_span(const struct operands *on, void *result, int64_t row, struct span span)

@@ -1,6 +1,6 @@
 /* C = A * B for sparse A and dense B. A task takes a share of A's entries and a panel of B's
  * columns, whose width is a constant: its sums stay in vector registers along a row. */
-#include "common/shares.h"
+#include "common/carries.h"
 #include "cpu/stream.h"
 
 #define PANEL GB_CONSTANT(1)

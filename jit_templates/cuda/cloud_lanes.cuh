@@ -12,8 +12,9 @@ struct lanes {
 
 /* Every lane goes round as often, so the compiler can see that the warp stays together. */
 #define EACH_OF_ROW(at, count)                                     \
-    _Pragma("unroll 1") for (int64_t first_ = 0; first_ < (count); \
-                             first_ += GB_LANES) if (int64_t at = first_ + GB_LANE; at < (count))
+    GB_ROLLED                                                      \
+    for (int64_t first_ = 0; first_ < (count); first_ += GB_LANES) \
+        if (int64_t at = first_ + GB_LANE; at < (count))
 
 GB_INLINE void sync_lanes()
 {

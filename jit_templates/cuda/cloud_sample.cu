@@ -2,14 +2,30 @@
  *
  * Reaches only shrink. So if the candidates are all the points at least as far as some bound, then
  * sampling among them alone gives the very samples that the whole cloud would, until the farthest
- * of them falls short of the bound. One block does that in its registers, with a barrier for each
- * sample. The whole GPU then brings the other points up to date with all those samples at once. */
+ * of them falls short of the bound. One block does that, and the whole GPU then brings the other
+ * points up to date with all those samples at once.
+ *
+ * Nor need the block take them one at a time. Only a farther point can be sampled before a
+ * candidate, so one with no farther candidate within its reach will be sampled at the reach that it
+ * has. All such are settled together, and two or three passes settle a round. Samples come in
+ * falling order of those reaches, so a sample's step follows from its rank. */
 #include "common/cloud_picks.h"
+#include "cuda/block.cuh"
 
 constexpr int DIMENSION = GB_CONSTANT(0);
-constexpr int WARPS = SAMPLE_THREADS / GB_LANES;
-constexpr int OWNED = MOST_CANDIDATES / SAMPLE_THREADS;
+constexpr int THREADS = GB_CONSTANT(2);
+constexpr int WARPS = THREADS / GB_LANES;
+constexpr int FIRST_DEPTH = 16;
 constexpr int LOADS = 8; /* in flight for a thread */
+
+struct alignas(8) candidate {
+    entry reach;
+    real point[DIMENSION];
+    int32_t position;
+};
+
+/* One for each thread, if they fit in a block's 48 KB. */
+constexpr int MOST_CANDIDATES = THREADS * sizeof(candidate) <= 32768 ? THREADS : THREADS / 2;
 
 /* A leaf that spans several clouds has a farthest point for each. */
 GB_INLINE row leaders_of(const struct sample_arguments *k, int64_t cloud)
@@ -139,15 +155,15 @@ template <typename Visit> GB_INLINE void each_leader(row leaders, struct run run
 {
     int32_t last = run.last >> WIDTH_BITS;
     for (int32_t first = (run.first >> WIDTH_BITS) + (int)threadIdx.x; first <= last;
-         first += LOADS * SAMPLE_THREADS) {
+         first += LOADS * THREADS) {
         entry batch[LOADS];
         GB_UNROLL
         for (int b = 0; b < LOADS; b++)
-            batch[b] = entry_at(leaders, min(first + b * SAMPLE_THREADS, last));
+            batch[b] = entry_at(leaders, min(first + b * THREADS, last));
         GB_UNROLL
         for (int b = 0; b < LOADS; b++)
-            if (first + b * SAMPLE_THREADS <= last)
-                visit(first + b * SAMPLE_THREADS, batch[b]);
+            if (first + b * THREADS <= last)
+                visit(first + b * THREADS, batch[b]);
     }
 }
 
@@ -218,72 +234,85 @@ GB_INLINE entry choose_candidates(const struct sample_arguments *k, int64_t clou
     }
 }
 
-struct candidate {
-    entry reach;
-    real point[DIMENSION];
-};
-
-/* The warps' farthest are posted by turns, so that none is written while it is read. */
-GB_INLINE candidate farthest_in_block(const candidate (&owned)[OWNED], int turn)
+/* The distance to the nearest of some candidates that are farther than this one. */
+GB_INLINE real nearest_farther(const struct operands *on, const candidate &own,
+                               const candidate *others, int count)
 {
-    __shared__ candidate posted[2][WARPS];
-    candidate own = owned[0];
-    GB_UNROLL
-    for (int slot = 1; slot < OWNED; slot++)
-        if (is_farther(owned[slot].reach, own.reach))
-            own = owned[slot];
-    if (farthest_of_lanes(own.reach).index == own.reach.index)
-        posted[turn][GB_WARP] = own;
-    __syncthreads();
-    entry leader = posted[turn][GB_LANE % WARPS].reach;
-    uint32_t winners = join_lane_bits(farthest_of_lanes(leader).index == leader.index);
-    return posted[turn][first_lane(winners)];
+    real nearest = FAR;
+#pragma unroll 4
+    for (int at = 0; at < count; at++) {
+        candidate other = others[at];
+        real distance = distance_between(on, own.point, other.point);
+        nearest = is_farther(other.reach, own.reach) ? min(nearest, distance) : nearest;
+    }
+    return nearest;
 }
 
-/* Takes samples from `step` on, and returns the step after the last. */
+/* Puts first those of `count` candidates that pass a test, which may change them, and returns how
+ * many did. */
+template <typename Test> GB_INLINE int partition(candidate *candidates, int count, Test passes)
+{
+    int at = (int)threadIdx.x;
+    candidate own = candidates[min(at, count - 1)];
+    bool passed = at < count && passes(own);
+    int total;
+    int rank = block_scan(passed, &total);
+    if (at < count)
+        candidates[passed ? rank : total + at - rank] = own;
+    __syncthreads();
+    return total;
+}
+
+/* Puts first the candidates that become samples, each with its last reach, and returns how many. */
+GB_INLINE int settle(const struct operands *on, candidate *candidates, int count, entry bound)
+{
+    int settled = 0;
+    while (count) {
+        candidate *open = candidates + settled;
+        int fresh = partition(open, count, [&](const candidate &own) {
+            return nearest_farther(on, own, open, count) >= own.reach.key;
+        });
+        settled += fresh;
+        count -= fresh;
+        if (count)
+            count = partition(open + fresh, count, [&](candidate &own) {
+                own.reach.key = min(own.reach.key, nearest_farther(on, own, open, fresh));
+                return is_candidate(own.reach, bound);
+            });
+    }
+    return settled;
+}
+
+/* Takes samples from `first_step` on, and returns the step after the last. */
 GB_INLINE int32_t sample_candidates(const struct operands *on, const struct sample_arguments *k,
                                     const struct picks &picks, const list &positions, entry bound,
-                                    int32_t step)
+                                    int32_t first_step)
 {
-    candidate owned[OWNED];
-    int32_t picked_at[OWNED] = {};
-    GB_UNROLL
-    for (int slot = 0; slot < OWNED; slot++) {
-        int at = slot * SAMPLE_THREADS + (int)threadIdx.x;
-        owned[slot] = {entry_of(-1, -1 - at)}; /* each has an index of its own, so one lane posts */
-        if (at < positions.length) {
-            owned[slot].reach =
-                entry_at({(real *)k->reaches, k->tree.indices}, positions.items[at]);
-            load_packed(owned[slot].point, packed_at(&k->tree, DIMENSION, positions.items[at]));
-        }
+    __shared__ candidate candidates[MOST_CANDIDATES];
+    candidate &own = candidates[threadIdx.x % MOST_CANDIDATES];
+    if ((int)threadIdx.x < positions.length) {
+        own.position = positions.items[threadIdx.x];
+        own.reach = entry_at({(real *)k->reaches, k->tree.indices}, own.position);
+        load_packed(own.point, packed_at(&k->tree, DIMENSION, own.position));
     }
-    for (; step < picks.count; step++) {
-        candidate sample = farthest_in_block(owned, step & 1);
-        if (!is_candidate(sample.reach, bound))
-            break;
-        GB_UNROLL
-        for (int slot = 0; slot < OWNED; slot++) {
-            entry &reach = owned[slot].reach;
-            real distance = distance_between(on, owned[slot].point, sample.point);
-            picked_at[slot] = reach.index == sample.reach.index ? step : picked_at[slot];
-            reach.key = picked_at[slot] ? -1 : min(reach.key, distance);
-        }
-    }
-    GB_UNROLL
-    for (int slot = 0; slot < OWNED; slot++) {
-        if (!picked_at[slot])
-            continue;
-        picks.row[picked_at[slot]] = owned[slot].reach.index - picks.origin;
-        ((real *)k->reaches)[positions.items[slot * SAMPLE_THREADS + (int)threadIdx.x]] = -1;
+    __syncthreads();
+    int count = settle(on, candidates, positions.length, bound);
+    int wanted = min(count, picks.count - first_step);
+    int rank = (int)threadIdx.x < count ? 0 : count;
+    for (int at = 0; at < count && (int)threadIdx.x < count; at++)
+        rank += is_farther(candidates[at].reach, own.reach);
+    if (rank < wanted) {
+        picks.row[first_step + rank] = own.reach.index - picks.origin;
+        ((real *)k->reaches)[own.position] = -1;
         GB_UNROLL
         for (int axis = 0; axis < DIMENSION; axis++)
-            sample_at(k, picks.run, picked_at[slot])[axis * WIDTH] = owned[slot].point[axis];
+            sample_at(k, picks.run, first_step + rank)[axis * WIDTH] = own.point[axis];
     }
-    return step;
+    return first_step + wanted;
 }
 
 /* A block for each cloud. A cloud that has ended is left with a round of no samples. */
-GB_BLOCK_KERNEL(sample_farthest, struct sample_arguments, SAMPLE_THREADS)
+GB_BLOCK_KERNEL(sample_farthest, struct sample_arguments, THREADS)
 {
     __shared__ list positions;
     int64_t cloud = slice.first;

@@ -20,6 +20,7 @@ typedef unsigned long uintptr_t;
 #define GB_INLINE static __device__ __forceinline__
 #define GB_UNUSED
 #define GB_UNROLL _Pragma("unroll")
+#define GB_ROLLED _Pragma("unroll 1")
 #ifdef __CUDACC_RTC__
 #define GB_PREFETCH(address) asm volatile("prefetch.global.L2 [%0];" ::"l"(address))
 #else
@@ -110,35 +111,40 @@ GB_INLINE uint32_t team_mask(int lanes)
     return lanes == GB_LANES ? GB_ALL_LANES : ((1u << lanes) - 1) << (GB_LANE & ~(lanes - 1));
 }
 
-/* Copies a value of any size from another lane. */
+/* Copies a value of any size from another lane of the caller's team. */
 template <typename Value>
-GB_INLINE void shuffle_value(Value *to, const Value *from, int lane, uint32_t members)
+GB_INLINE void shuffle_value(Value *to, const Value *from, int member, uint32_t callers,
+                             int lanes = GB_LANES)
 {
     uint32_t words[(sizeof(Value) + 3) / 4] = {};
     memcpy(words, from, sizeof(Value));
     GB_UNROLL
     for (uint32_t &word : words)
-        word = __shfl_sync(members, word, lane & (GB_LANES - 1));
+        word = __shfl_sync(callers, word, member & (lanes - 1), lanes);
     memcpy(to, words, sizeof(Value));
 }
 
 #define GB_SHUFFLE(to, from, lane) shuffle_value(to, from, lane, GB_ALL_LANES)
 
-/* Gathers a team's sums into its first lane, in the order of the lanes. */
-#define GB_SUM_LANES(sum, exists, lanes)                                           \
+/* Gathers each team's sums into its first lane, in the order of the lanes. Teams that call apart
+ * run one after another, so it is quickest when the callers are the whole warp. */
+#define GB_SUM_TEAMS(sum, exists, lanes, callers)                                  \
     do {                                                                           \
-        uint32_t members = team_mask(lanes);                                       \
-        uint32_t holders = __ballot_sync(members, exists) & members;               \
+        if ((lanes) == 1)                                                          \
+            break;                                                                 \
+        uint32_t holders = __ballot_sync(callers, exists) & team_mask(lanes);      \
         GB_UNROLL                                                                  \
         for (int distance = 1; distance < (lanes); distance *= 2) {                \
             GB_DECLARE(z, theirs);                                                 \
-            shuffle_value(theirs, sum, GB_LANE ^ distance, members);               \
+            shuffle_value(theirs, sum, GB_LANE ^ distance, callers);               \
             uint32_t theirs_exist = holders >> ((GB_LANE ^ distance) & -distance); \
             if (GB_START_IS_NEUTRAL || theirs_exist & ((1u << distance) - 1))      \
                 GB_ACCUMULATE(sum, exists, theirs);                                \
         }                                                                          \
         (exists) = holders != 0;                                                   \
     } while (0)
+
+#define GB_SUM_LANES(sum, exists, lanes) GB_SUM_TEAMS(sum, exists, lanes, team_mask(lanes))
 
 /* Whether any of a team's sums can no longer change. It costs nothing where none ever could. */
 #define GB_TEAM_SETTLED(sum, exists, lanes)         \

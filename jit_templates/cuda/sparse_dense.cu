@@ -1,19 +1,20 @@
 /* C = A * B for sparse A and dense B. A team of lanes spans a panel of B's columns, each lane with
  * a run of neighbouring values that it loads and stores as a vector. The team passes once over a
  * share of A's entries, and the teams of a warp stay in step whatever the rows' lengths. */
-#include "common/shares.h"
+#define CARRY_RUN GB_CONSTANT(1)
+#include "common/carries.h"
 
 constexpr int TEAM = GB_CONSTANT(0);
 constexpr int RUN = GB_CONSTANT(1); /* it divides the width */
 
-/* Whether the most loads in flight, with all else that a lane holds, fit in 64 registers. */
+/* Whether the most loads in flight, with all else that a lane holds, fit in 80 registers. */
 constexpr bool IS_LEAN = GB_FIXED_LAYOUTS && !(GB_LAYOUT_B & LAYOUT_BITMAP) && !GB_POSITIONAL &&
                          sizeof(gb_b) <= 16 && sizeof(gb_z) * RUN <= 16;
 constexpr int MOST_LOADS = IS_LEAN ? GB_CONSTANT(2) : GB_CONSTANT(2) / 2;
 constexpr int BATCH = MOST_LOADS < TEAM ? MOST_LOADS : TEAM;
 
-/* On kron:20, 128 columns were 6% slower with 4 blocks, and 32 columns 14% slower with 3. */
-constexpr int RESIDENT_BLOCKS = !IS_LEAN ? 2 : TEAM == GB_LANES ? 3 : 4;
+/* On kron:20, by 32 columns and by 128, 4 blocks were no faster than 3, and spilled registers. */
+constexpr int RESIDENT_BLOCKS = IS_LEAN ? 3 : 2;
 
 /* A run that is as long as a machine word, or a vector, is aligned as one. */
 template <typename Item>
@@ -29,7 +30,7 @@ struct lane {
     const char *top_run; /* in B's first row, if B has a value in each slot */
     bool in_panel;       /* a lane past B's last column, or past the last item, stores nothing */
     int64_t first_own;   /* rows before this one began in an earlier share */
-    int64_t row;
+    int row;             /* counted from that one */
     run_of<gb_z> sums;
     run_of<bool> exist;
 };
@@ -50,8 +51,8 @@ GB_INLINE void clear_sums(const struct operands *on, struct lane *lane)
 GB_INLINE void finish_row(const struct operands *on, const struct pull_arguments *k,
                           struct lane *lane)
 {
-    bool own = lane->row >= lane->first_own;
-    int64_t q = (own ? lane->row : lane->share) * on->c.width + lane->j;
+    bool own = lane->row >= 0;
+    int64_t q = (own ? lane->first_own + lane->row : lane->share) * on->c.width + lane->j;
     gb_z *values = (gb_z *)(own ? on->c.values : k->carries);
     uint8_t *exists = own ? on->c.present : k->carry_exists;
     bool scales = GB_SCALED && own && lane->in_panel;
@@ -111,7 +112,7 @@ GB_INLINE run_of<gb_b> load_run(const struct operands *on, const run_of<gb_b> *f
 GB_INLINE void add_entry(const struct operands *on, struct lane *lane, gb_x *x,
                          const run_of<gb_b> &run, int64_t inner, bool started)
 {
-    int64_t i = GB_POSITIONAL ? row_index(&on->a, lane->row) : 0;
+    int64_t i = GB_POSITIONAL ? row_index(&on->a, lane->first_own + lane->row) : 0;
     GB_UNROLL
     for (int v = 0; v < RUN; v++) {
         if (!holds_entry(&on->b, inner * on->b.width + lane->j + v))
@@ -149,7 +150,6 @@ GB_INLINE struct entry load_entry(const struct operands *on, int64_t first, int 
 GB_INLINE void add_entries(const struct operands *on, struct lane *lane, const struct entry &entry,
                            int count)
 {
-    int leader = GB_LANE & ~(TEAM - 1);
     int64_t own_inner = GB_LANE % TEAM < count ? entry.inner : 0;
     for (int member = 0; member < TEAM && __any_sync(GB_ALL_LANES, member < count);
          member += BATCH) {
@@ -157,16 +157,20 @@ GB_INLINE void add_entries(const struct operands *on, struct lane *lane, const s
         run_of<gb_b> runs[BATCH];
         GB_UNROLL
         for (int n = 0; n < BATCH; n++) {
-            int source = leader + member + n;
-            inner[n] = is_wide(&on->a) ? __shfl_sync(GB_ALL_LANES, own_inner, source)
-                                       : __shfl_sync(GB_ALL_LANES, (uint32_t)own_inner, source);
+            inner[n] = is_wide(&on->a)
+                           ? __shfl_sync(GB_ALL_LANES, own_inner, member + n, TEAM)
+                           : __shfl_sync(GB_ALL_LANES, (uint32_t)own_inner, member + n, TEAM);
             runs[n] = load_run(on, run_in_row(on, lane, inner[n]));
         }
+        /* Only these two together keep the compiler from moving a load down to its use. */
+        __syncwarp();
+        if (!__any_sync(GB_ALL_LANES, member < count))
+            break;
         GB_UNROLL
         for (int n = 0; n < BATCH; n++) {
             GB_DECLARE(x, x);
             if (GB_READS_A)
-                shuffle_value(x, &entry.x, leader + member + n, GB_ALL_LANES);
+                shuffle_value(x, &entry.x, member + n, GB_ALL_LANES, TEAM);
             if (member + n < count)
                 add_entry(on, lane, x, runs[n], inner[n], member + n || lane->exist.items[0]);
         }
@@ -180,17 +184,18 @@ GB_INLINE void multiply_share(const struct operands *on, const struct pull_argum
                               struct lane *lane, int64_t first, struct cut to)
 {
     int length = (int)(to.slot - first);
-    auto end_of = [&](int64_t row) { return on->a.starts[least_of(row + 1, on->a.row_count)]; };
+    int rows = (int)(to.row - lane->first_own);
+    auto end_of = [&](int row) { return on->a.starts[lane->first_own + min(row + 1, rows)]; };
     int row_end = (int)least_of(end_of(lane->row) - first, length);
     int64_t next_row_end = end_of(lane->row + 1);
     struct entry next = load_entry(on, first, 0, length);
-    for (int at = 0; __any_sync(GB_ALL_LANES, lane->row < to.row);) {
+    for (int at = 0; __any_sync(GB_ALL_LANES, lane->row < rows);) {
         struct entry entry = next;
         int count = min(TEAM, row_end - at);
         at += count;
         next = load_entry(on, first, at, length);
         add_entries(on, lane, entry, count);
-        if (at == row_end && lane->row < to.row) {
+        if (at == row_end && lane->row < rows) {
             finish_row(on, k, lane);
             row_end = (int)least_of(next_row_end - first, length);
             next_row_end = end_of(++lane->row + 1);
@@ -221,9 +226,14 @@ GB_ROOMY_KERNEL(sparse_dense, struct pull_arguments, RESIDENT_BLOCKS)
     lane.top_run = (const char *)on->b.values + lane.j * sizeof(gb_b);
     struct cut from = k->cuts[lane.share];
     lane.first_own = from.row;
-    lane.row = from.row - 1;
+    lane.row = -1;
     clear_sums(on, &lane);
     multiply_share(on, k, &lane, from.slot, k->cuts[lane.share + 1]);
+}
+
+GB_KERNEL(join_dense_carries, struct pull_arguments)
+{
+    join_carries(on, k, slice);
 }
 
 GB_KERNEL(fold_dense_carries, struct pull_arguments)

@@ -92,7 +92,10 @@ static GrB_Info fill(struct lists *lists)
         int64_t bytes = 0;
         for (int k = 0; k < LISTS; k++)
             bytes = saturating_sum(bytes, (int64_t)list_bytes(lists, k));
-        struct placement placement = {lists->name, {NULL}, bytes / (int64_t)sizeof *lengths, bytes};
+        struct placement placement = {.name = lists->name,
+                                      .objects = {NULL},
+                                      .work = bytes / (int64_t)sizeof *lengths,
+                                      .host_bytes = bytes};
         GrB_Info info = run_placed(&placement, import_compressed_in, lists);
         return info == GrB_INDEX_OUT_OF_BOUNDS && interface->has_quirks ? GrB_INVALID_OBJECT : info;
     }

@@ -107,8 +107,9 @@ static GrB_Info store(struct storage wanted)
     CHECK(object_finish(wanted.object));
     const struct matrix *a = &wanted.object->stored;
     bool must_be_dense = !(wanted.policy.allowed & (HYPERSPARSE | SPARSE));
-    struct placement placement = {
-        "GrB_set", {wanted.object}, must_be_dense ? matrix_area(a) : a->slots, 0};
+    struct placement placement = {.name = "GrB_set",
+                                  .objects = {wanted.object},
+                                  .work = must_be_dense ? matrix_area(a) : a->slots};
     return run_placed(&placement, store_in, &wanted);
 }
 

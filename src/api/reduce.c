@@ -14,7 +14,8 @@ static GrB_Info check_sum(struct call *call, struct monoid *made, struct algebra
     if (given.kind != HANDLE_MONOID && !op->handle.built_in && interface->has_quirks)
         return fail(GrB_NOT_IMPLEMENTED, "version 9 cannot sum by %s; make a monoid of it",
                     op_name(op));
-    *made = monoid_for_folding(op);
+    if (given.kind != HANDLE_MONOID)
+        *made = monoid_for_folding(op);
     call->add = given.kind == HANDLE_MONOID ? given.handle
                 : op->handle.built_in       ? built_in_monoid_of(op)
                                             : made;

@@ -14,16 +14,16 @@ enum {
     LIST_BUCKET_ENTRIES = 1 << 12, /* of a reader's list: enough to repay its histograms */
     LIST_BUCKET_BITS = 10, /* 100 M entries, two threads: 2.0 s from 9 to 11, and 2.3 with 12 */
     STAGED_COPY_MIN_BYTES = 4 << 20, /* two of the shortest turns */
-    STAGING_CHUNK_BYTES = 16 << 20,  /* the longest turn: a megabyte for each of 16 threads */
-    STAGING_TURNS_WANTED = 8,        /* the first is not hidden by the bus; 16 were slower */
+    STAGING_CHUNK_BYTES = 4 << 20,   /* a turn; with 2 MB, a product on 33 MB was a third slower */
+    STAGING_UNCACHED_MAX_BYTES = 64 << 20, /* uploads: 33 MB gain a third; a gigabyte loses 12% */
 };
 
 /* Common templates on the GPU. */
 enum {
     DEVICE_SLICES_WANTED = 1 << 14, /* two warps for each that an H100 can hold */
     DEVICE_SLICE_MAX = 512,         /* select on kron:22 was 4% slower at 256 and at 1024 */
-    DEVICE_UNION_SLICE = 256,       /* on kron:22, 512 was 8% slower, and 128 12% */
-    DEVICE_REDUCE_SLICE = 2048,     /* two rounds sum 4 M entries */
+    DEVICE_MERGE_SLICE = 128, /* on kron:22, filling was 9% slower at 256, and marking 10% at 32 */
+    DEVICE_REDUCE_SLICE = 2048, /* two rounds sum 4 M entries */
 };
 
 /* The fixed cost of a call on the GPU. */
@@ -31,7 +31,8 @@ enum {
     DEVICE_SPARE_MAX_BITS = 20, /* of a block's size; with more bytes, kernels outlast the pool */
     DEVICE_SPARES = 16,         /* of each size: 32 MB in all at the most */
     DEVICE_SHORT_SCAN =
-        1 << 13,             /* two tiles, which one block does in the time of a second launch */
+        1 << 13, /* two tiles, which one block does in the time of a second launch */
+    DEVICE_SMALL_MERGE_ROWS = 1 << 14, /* whose starts one block finds */
     MAILBOX_POLLS = 1 << 18, /* about 0.1 ms, after which waking from a wait hardly matters */
 };
 
@@ -50,7 +51,9 @@ enum {
     COPY_PS_PER_BYTE = 40,
     FRONTIER_SAMPLES = 32, /* rows measured to estimate a product with a sparse vector */
     FRONTIER_SAMPLE_MIN_ENTRIES = 1 << 16, /* a smaller matrix stays on the host anyway */
-    DEVICE_CALL_PS = 40000000,
+    COPY_PS = 8000000,                     /* of an object, however small */
+    DEVICE_CALL_PS = 40000000,             /* a select of 1,000 entries takes 50 us */
+    DEVICE_ONE_LAUNCH_PS = 13000000,       /* and their product with a dense vector this */
 };
 #define DEVICE_START_PS 4e11 /* a context, and the first kernels loaded */
 
@@ -93,15 +96,18 @@ enum {
     PULL_TILES_MIN_ENTRIES = 1 << 20, /* below this, two more launches outweigh the gain */
     PULL_TILE_RUN = 8,                /* entries for a lane; 4 was 30% slower on lap3d:160 */
     PULL_TILE_SHARE = 2048,           /* 1024 and 4096 were within 5%, and 256 was 11% slower */
-    PULL_ROW_BATCH = 4,               /* lap3d:160 in fp64: 0.43 ms, against 0.52 with 8 */
-    PULL_ROW_SLICE = 16,              /* rows for a warp; there, 0.52 ms with 32 */
+    PULL_ROW_BATCH = 4,               /* lap3d:160 in fp64: 8 was a fifth slower */
+    PULL_ROW_SLICE = 16,              /* rows for a warp; there, 4 was 10% slower */
     PULL_PLAN_USES = 4,               /* a plan costs a few products, and saves a third of each */
     PULL_PLAN_MIN_ENTRIES = 1 << 23,  /* fewer do not repay filling every block's shared memory */
     PULL_PLAN_SAMPLE = 1 << 24,       /* entries counted to find the hot columns */
     PULL_HOT_BYTES = 195 << 10,       /* 100 KB was 4% slower */
     PULL_HOT_PERCENT = 25,            /* of the entries, for a plan to be kept */
-    DEVICE_DENSE_SHARE = 256,         /* kron:20 by 32 columns: 128 was 10% slower, 512 2% */
+    DEVICE_DENSE_SHARE = 512,         /* kron:20 by 32 columns: 1024 was 6% slower, and 256 level */
+    DEVICE_DENSE_ROW_WEIGHT = 6,      /* entries; a short row takes a team as long as eight */
+    DEVICE_DENSE_WHOLE_ROW = 64,      /* there, 16 and 256 were within 2% */
     DEVICE_DENSE_BATCH = 8,           /* there, 4 was 3% slower */
+    DEVICE_JOINED_CARRIES = 96,       /* of one row; there, joining its 126 saves 3% */
     HOST_PULL_SHARES = 8,       /* in a task; the search for its first row costs a tenth of one */
     HOST_PULL_TASKS = 256,      /* wanted before a task takes a second share */
     HOST_DENSE_RUN_BYTES = 256, /* of sums that a CPU keeps in vector registers */
@@ -119,7 +125,7 @@ enum {
     DEVICE_UNFIT_SPREAD = 4096, /* a thinner row would spend its time clearing windows */
 };
 
-/* Point clouds. The figures for the GPU are estimates. */
+/* Point clouds. The figures for the GPU are estimates, unless they are times. */
 enum {
     UNORDERED_CLOUD_MAX = 256, /* a sort of so few points costs more than measuring them all */
     CURVE_SPARE_BITS = 16,     /* cells for each point, so that uneven clouds rarely sort twice */
@@ -128,7 +134,9 @@ enum {
     QUERY_WORK = 64,              /* a walk down the tree takes a CPU about 200 ns */
     GAP_TERMS_PER_WORK = 128,     /* and it sums about this many terms in 3 ns */
     STREAMED_TERMS_PER_WORK = 16, /* or this many, if it must read each from memory */
-    DEVICE_SAMPLE_ROUNDS = 8,   /* between asking whether they have ended, which costs about one */
+    DEVICE_SAMPLE_ROUNDS = 8,    /* between asking whether they have ended, which costs about one */
+    DEVICE_SAMPLE_THREADS = 256, /* 32 clouds of 16,384: 2.0 ms, against 2.2 with 512 (H100) */
+    DEVICE_SAMPLE_LARGE = 1 << 17, /* points, for twice as many; 2^20: 6.9 ms against 9.2 (H100) */
     DEVICE_SAMPLE_PARTS = 2048, /* enough warps to keep memory busy, and few for one to compare */
     HOST_QUERY_SLICE = 256,
     DEVICE_QUERY_SLICE = 4,          /* a block's 32 queries then share a few leaves */

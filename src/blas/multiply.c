@@ -44,9 +44,13 @@ static void multiply_form(struct job *job, void *context)
     struct field field = update->y.field;
     const struct matrix *a = multiplying->form ? &multiplying->form->object.stored : NULL;
     struct dot dot = begin_dot(job, update);
+    /* A dot product would come after y has changed, when a second try must not need what it held.
+     */
+    bool overlaps = a && (is_zero(update->beta) || !update->dot.at.values) &&
+                    is_worth_overlapping(job, a, &update->x, &update->y);
     struct staged x = {0};
     if (a || update->dot.at.values)
-        x = stage(job, &update->x, STAGE_IN | STAGE_BY_ROWS);
+        x = stage(job, &update->x, (overlaps ? 0 : STAGE_IN) | STAGE_BY_ROWS);
     struct staged y =
         stage(job, &update->y, (is_zero(update->beta) ? 0 : STAGE_IN) | STAGE_BY_ROWS);
     struct scaling scaling = scaling_of(update);
@@ -54,11 +58,14 @@ static void multiply_form(struct job *job, void *context)
         .job = job, .multiply.op = field.times, .add = field.plus, .scaling = &scaling};
     if (!a || !a->slots || !job_ok(job))
         dense_update(job, &y.usable, update->alpha, NULL, update->beta, READ_ALL);
+    else if (overlaps)
+        multiply_overlapped(&product, a, &multiplying->form->reaches, &x, &y);
     else if (!multiply_by_diagonals(job, &multiplying->form->diagonals,
                                     product_kernel(&product, a, &x.matrix, &y.matrix), &scaling))
         pull_into(&product, a, &x.matrix, &y.matrix);
     finish_dot(job, update, &dot, &x, &y);
-    unstage(job, &y);
+    if (!overlaps)
+        unstage(job, &y);
 }
 
 /* Their number comes from sizes alone, so the sums have the same bits on any thread count. */

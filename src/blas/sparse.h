@@ -8,6 +8,7 @@
 
 #include "blas/dense.h"
 #include "blas/diagonals.h"
+#include "blas/overlap.h"
 #include "blas/schedule.h"
 
 #include "common/blas_lines.h"
@@ -38,6 +39,7 @@ struct form {
     struct form *next;
     unsigned reading;
     struct object object;
+    struct band_reaches reaches;
     struct diagonals diagonals;
     struct schedule schedule; /* if it is for solving */
 };

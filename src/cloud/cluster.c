@@ -58,7 +58,8 @@ static GrB_Info cluster(const char *name, GrB_Vector *labels, GrB_Index *count,
     call.graph = (struct object *)graph.matrix;
     call.labels = (struct object *)*labels;
     call.type = call.graph->stored.type;
-    struct placement placement = {name, {call.labels}, object_height(call.labels), 0};
+    struct placement placement = {
+        .name = name, .objects = {call.labels}, .work = object_height(call.labels)};
     TRY(finish_placed(&placement));
     if (placement.work > 0)
         TRY(run_placed(&placement, label_in, &call));

@@ -19,7 +19,8 @@ struct use {
 
 static GrB_Info run_use(const char *name, job_body *body, struct use *use, int64_t work)
 {
-    struct placement placement = {name, {use->neighbors, use->features}, work, 0};
+    struct placement placement = {
+        .name = name, .objects = {use->neighbors, use->features}, .work = work};
     return run_placed(&placement, body, use);
 }
 

@@ -114,9 +114,10 @@ static void sample_by_rounds(struct job *job, const struct sampling *sampling,
     struct buffer *last_busy_step = job_filled(job, 1, sizeof(int64_t), 0);
     k.last_busy_step = job_write(job, last_busy_step);
     struct kernel relaxing = cloud_kernel(cloud, sampling_work(sampling));
+    relaxing.constants[2] = DEVICE_SAMPLE_THREADS * (cloud->longest > DEVICE_SAMPLE_LARGE ? 2 : 1);
+    relaxing.slice_length = 1;
     struct kernel picking = relaxing;
-    relaxing.slice_length = picking.slice_length = 1;
-    picking.block_threads = SAMPLE_THREADS;
+    picking.block_threads = picking.constants[2];
     do {
         LAUNCH(job, gpu_relax_leaves, &relaxing, leaves, k);
         k.step++;
@@ -193,7 +194,7 @@ static GrB_Info sample(const char *name, GrB_Matrix *indices, const weft_cloud *
         return fail(GrB_INVALID_VALUE, "a row cannot have %" PRIu64 " samples", k);
     CHECK(check_lists(&sampling));
     int64_t work = saturating_sum(tree_work(&sampling.cloud), sampling_work(&sampling));
-    struct placement placement = {name, {sampling.cloud.object}, work, 0};
+    struct placement placement = {.name = name, .objects = {sampling.cloud.object}, .work = work};
     return run_placed(&placement, sample_in, &sampling);
 }
 

@@ -120,6 +120,8 @@ static struct census count_rows(struct job *job, struct plan *plan, struct matri
     plan->k.starts = job_write(job, rows->starts);
     plan->k.longest = job_ok(job) ? plan->k.starts + rows->height + 1 : NULL;
     if (search->is_ball) {
+        if (plan->k.winners == NO_INDEX)
+            plan->k.trails = new_lines(job, rows->height * TRAIL_LENGTH, sizeof(int32_t));
         run_bands(job, plan, &STEP_FOR(type, count_neighbors));
     } else {
         struct kernel kernel = plan->kernel;
@@ -194,6 +196,7 @@ GrB_Info run_search(const char *name, struct search *search)
     int64_t queries = search->queries.size;
     int64_t work = saturating_sum(saturating_product(queries, query_work(search)),
                                   saturating_sum(gap_work(cloud, queries), tree_work(cloud)));
-    struct placement placement = {name, {cloud->object, search->queries.object}, work, 0};
+    struct placement placement = {
+        .name = name, .objects = {cloud->object, search->queries.object}, .work = work};
     return run_placed(&placement, search_in, search);
 }

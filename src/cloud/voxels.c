@@ -111,7 +111,8 @@ static GrB_Info downsample(const char *name, weft_voxels *voxels, GrB_Index *off
     if (!(size > 0 && isfinite(size)))
         return fail(GrB_INVALID_VALUE, "the voxels' size is %g; it must be finite and more than 0",
                     size);
-    struct placement placement = {name, {call.cloud.object}, tree_work(&call.cloud), 0};
+    struct placement placement = {
+        .name = name, .objects = {call.cloud.object}, .work = tree_work(&call.cloud)};
     return run_placed(&placement, voxels_in, &call);
 }
 

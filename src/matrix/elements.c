@@ -156,8 +156,9 @@ GrB_Info object_get(struct object *object, int64_t i, int64_t j, void *value)
         if (lookup.found && value)
             memcpy(value, value_at(&view, p), view.value_size);
     } else {
-        CHECK(
-            run_placed(&(struct placement){"extractElement", {object}, 1, 0}, look_up_in, &lookup));
+        CHECK(run_placed(
+            &(struct placement){.name = "extractElement", .objects = {object}, .work = 1},
+            look_up_in, &lookup));
     }
     return lookup.found ? GrB_SUCCESS : GrB_NO_VALUE;
 }

@@ -107,8 +107,10 @@ GrB_Info run_arranged(struct object *object, const struct arrangement *wanted, a
     if (wanted->side == DEVICE || is_arranged(object, wanted))
         return run_on(wanted->side, wanted->name, arrange_in, &arranging);
     int64_t bytes = (int64_t)bytes_for(stored->slots, sizeof(int64_t) + stored->type->size);
-    return run_placed(&(struct placement){wanted->name, {object}, stored->slots, bytes}, arrange_in,
-                      &arranging);
+    return run_placed(
+        &(struct placement){
+            .name = wanted->name, .objects = {object}, .work = stored->slots, .host_bytes = bytes},
+        arrange_in, &arranging);
 }
 
 /* Replaces each array's memory by a copy. If one fails, none is left. */

@@ -26,23 +26,23 @@ static size_t size_of(const struct type *type)
 static struct typing typing_of(const struct kernel *kernel)
 {
     const struct op *op = kernel->op.op;
-    struct typing typing = {0};
     if (!op && !kernel->add && !kernel->casts)
-        return typing;
-    const struct type **types = typing.types;
-    types[ROLE_A] = type_of(kernel->a);
-    types[ROLE_B] = type_of(kernel->b);
-    types[ROLE_C] = type_of(kernel->c);
-    types[ROLE_Z] = op ? op->z : kernel->add ? kernel->add->op->z : types[ROLE_C];
-    types[ROLE_X] = types[ROLE_Y] = types[ROLE_Z];
-    if (op) {
-        types[kernel->op.swap_operands ? ROLE_Y : ROLE_X] = op->x;
-        types[kernel->op.swap_operands ? ROLE_X : ROLE_Y] = op->y;
-        types[ROLE_THETA] = op->theta_type;
-    }
-    typing.as_bytes = !op && !kernel->add && (!types[ROLE_A] || types[ROLE_A] == types[ROLE_C]) &&
-                      (!types[ROLE_B] || types[ROLE_B] == types[ROLE_C]);
-    return typing;
+        return (struct typing){0};
+    const struct type *a = type_of(kernel->a);
+    const struct type *b = type_of(kernel->b);
+    const struct type *c = type_of(kernel->c);
+    const struct type *z = op ? op->z : kernel->add ? kernel->add->op->z : c;
+    const struct type *x = op ? op->x : z;
+    const struct type *y = op ? op->y : z;
+    bool swaps = kernel->op.swap_operands;
+    return (struct typing){{[ROLE_A] = a,
+                            [ROLE_B] = b,
+                            [ROLE_C] = c,
+                            [ROLE_X] = swaps ? y : x,
+                            [ROLE_Y] = swaps ? x : y,
+                            [ROLE_Z] = z,
+                            [ROLE_THETA] = op ? op->theta_type : NULL},
+                           .as_bytes = !op && !kernel->add && (!a || a == c) && (!b || b == c)};
 }
 
 static struct cast cast_of(const struct kernel *kernel, const struct typing *typing, int cast)
@@ -73,28 +73,32 @@ static bool fixes_layouts(const struct kernel *kernel)
 uint64_t kernel_key(const struct kernel *kernel, enum side side)
 {
     struct typing typing = typing_of(kernel);
-    uint64_t facts[ROLES + JIT_CONSTANTS + 8] = {0};
-    uint64_t *fact = facts;
-    for (int role = 0; role < ROLES; role++, fact++)
-        if (typing.types[role])
-            *fact = typing.as_bytes ? ~typing.types[role]->size : typing.types[role]->source.id;
-    for (int k = 0; k < JIT_CONSTANTS; k++)
-        *fact++ = (uint64_t)kernel->constants[k];
-    if (kernel->op.op) {
-        const struct op *op = kernel->op.op;
-        fact[0] = op->source.id;
-        fact[1] = kernel->op.swap_operands + 2U * (op->positional && kernel->op.swap_indices);
+    const struct op *op = kernel->op.op;
+    const struct monoid *add = kernel->add;
+    bool fixed = fixes_layouts(kernel);
+    struct {
+        uint64_t types[ROLES];
+        uint64_t algebra[3];
+        uint64_t layouts[3];
+        uint64_t flags;
+        int constants[JIT_CONSTANTS];
+    } facts;
+    for (int role = 0; role < ROLES; role++) {
+        const struct type *type = typing.types[role];
+        facts.types[role] = !type ? 0 : typing.as_bytes ? ~type->size : type->source.id;
     }
-    if (kernel->add) {
-        fact[2] = kernel->add->op->source.id;
-        fact[3] = kernel->add->id;
-    }
+    facts.algebra[0] = op ? op->source.id : 0;
+    facts.algebra[1] = add ? add->op->source.id : 0;
+    facts.algebra[2] = add ? add->id : 0;
     const struct matrix *matrices[] = {kernel->a, kernel->b, kernel->c};
-    for (size_t k = 0; k < LENGTH(matrices) && fixes_layouts(kernel); k++)
-        fact[4 + k] = size_of(type_of(matrices[k])) << 8 | matrix_layout(matrices[k], side);
-    if (fixes_layouts(kernel))
-        fact[7] = kernel->mask ? 2 : 1;
-    return XXH3_64bits(facts, sizeof facts);
+    for (size_t k = 0; k < LENGTH(matrices); k++)
+        facts.layouts[k] =
+            fixed ? size_of(type_of(matrices[k])) << 8 | matrix_layout(matrices[k], side) : 0;
+    facts.flags = (op && kernel->op.swap_operands) +
+                  2U * (op && op->positional && kernel->op.swap_indices) + 4U * fixed +
+                  8U * (fixed && kernel->mask);
+    memcpy(facts.constants, kernel->constants, sizeof facts.constants);
+    return XXH3_64bits(&facts, sizeof facts);
 }
 
 static const void *start_of(const struct monoid *add)

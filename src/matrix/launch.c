@@ -114,7 +114,7 @@ static void launch_on_host(struct job *job, const struct step *step, const struc
     struct task_context context = {operands_of(job, kernel, count), arguments};
     if (!job_ok(job))
         return;
-    int64_t slices = divide_up(count, kernel->slice_length);
+    int64_t slices = count <= kernel->slice_length ? 1 : divide_up(count, kernel->slice_length);
     int threads = threads_for(kernel->work);
     if (kernel->workers && kernel->workers < threads)
         threads = kernel->workers;

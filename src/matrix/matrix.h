@@ -166,6 +166,11 @@ struct matrix matrix_build(struct job *job, struct matrix shape, const struct tu
 /* In row-major order, with 64-bit indices. */
 struct tuples matrix_tuples(struct job *job, const struct matrix *a);
 
+/* symmetry.c: on the host, for a square matrix in the sparse format. Values must have the same
+ * bytes. */
+
+bool matrix_is_symmetric(struct job *job, const struct matrix *a);
+
 /* transpose.c */
 
 struct matrix matrix_transpose(struct job *job, const struct matrix *a);

@@ -38,9 +38,9 @@ extern struct object_defaults {
 struct object {
     struct handle handle;
     struct matrix stored;
-    bool by_column; /* `stored` is the transpose of what the user sees */
-    bool jumbled;   /* stored rows are not yet sorted */
-    bool symmetric; /* vouched for by the user, until the next change */
+    bool by_column;         /* `stored` is the transpose of what the user sees */
+    bool jumbled;           /* stored rows are not yet sorted */
+    _Atomic bool symmetric; /* vouched for by the user or found to be, until the next change */
     struct format_policy policy;
     struct pending pending;
     pthread_mutex_t finishing; /* all zeros is an unlocked one */
@@ -155,6 +155,7 @@ struct placement {
     struct object *objects[PLACED_OBJECTS]; /* what it reads; any may be NULL */
     int64_t work;                           /* about one for each entry read or product formed */
     int64_t host_bytes;                     /* of the user's arrays, read or written */
+    bool is_one_launch;                     /* on the GPU, with nothing to count */
 };
 
 /* Finishes each of its objects. */

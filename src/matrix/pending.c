@@ -99,11 +99,11 @@ static bool is_finished(const struct object *object)
 static GrB_Info finish(struct object *object)
 {
     int64_t count = object->pending.count;
-    struct placement placement = {"pending updates",
-                                  {object},
-                                  saturating_sum(object->stored.slots, 4 * count),
-                                  count *
-                                      (int64_t)(2 * sizeof(int64_t) + object->stored.type->size)};
+    struct placement placement = {
+        .name = "pending updates",
+        .objects = {object},
+        .work = saturating_sum(object->stored.slots, 4 * count),
+        .host_bytes = count * (int64_t)(2 * sizeof(int64_t) + object->stored.type->size)};
     return run_placed(&placement, finish_in, object);
 }
 
@@ -136,7 +136,9 @@ GrB_Info object_count(struct object *object, int64_t *entries)
     if (counting.entries == UNKNOWN)
         counting.entries = object->stored.present->facts[FACT_ENTRIES];
     if (counting.entries == UNKNOWN)
-        CHECK(run_placed(&(struct placement){"nvals", {object}, object->stored.slots / 8, 0},
+        CHECK(run_placed(&(struct placement){.name = "nvals",
+                                             .objects = {object},
+                                             .work = object->stored.slots / 8},
                          count_in, &counting));
     *entries = counting.entries;
     return GrB_SUCCESS;

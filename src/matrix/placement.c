@@ -55,7 +55,7 @@ static bool is_worth_moving(const struct placement *call, enum side side, int64_
                 missing[k] = 0;
         all_missing += missing[k];
         if (missing[k])
-            unpaid += missing[k] * COPY_PS_PER_BYTE - *regret_of(call->objects[k], side);
+            unpaid += COPY_PS + missing[k] * COPY_PS_PER_BYTE - *regret_of(call->objects[k], side);
     }
     bool worth = unpaid <= loss;
     for (int k = 0; k < PLACED_OBJECTS; k++) {
@@ -89,9 +89,12 @@ static enum side choose_side(const struct placement *call)
         return settings.backend == WEFT_BACKEND_CUDA ? DEVICE : HOST;
     if (settings.deterministic || device_state() == DEVICE_ABSENT)
         return HOST;
+    if (device_state() == DEVICE_UNTRIED && call->work < DEVICE_ONE_LAUNCH_PS / HOST_PS_PER_WORK)
+        return HOST;
     int64_t work = smaller(call->work, (int64_t)1 << 48);
     int64_t on_host = work * HOST_PS_PER_WORK / threads_for(work);
-    int64_t on_device = DEVICE_CALL_PS + work * DEVICE_PS_PER_WORK +
+    int64_t on_device = (call->is_one_launch ? DEVICE_ONE_LAUNCH_PS : DEVICE_CALL_PS) +
+                        work * DEVICE_PS_PER_WORK +
                         smaller(call->host_bytes, (int64_t)1 << 48) * COPY_PS_PER_BYTE;
     if (device_state() == DEVICE_UNTRIED &&
         (on_host <= on_device || !device_is_worth_starting(on_host - on_device)))

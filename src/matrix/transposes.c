@@ -28,7 +28,7 @@ static bool take_transpose(struct matrix *transpose, const struct object *object
 void object_drop_transpose(struct object *object)
 {
     struct matrix transpose;
-    object->symmetric = false;
+    atomic_store_explicit(&object->symmetric, false, memory_order_relaxed);
     atomic_store_explicit(&object->work_without_transpose, 0, memory_order_relaxed);
     if (object->has_transpose && take_transpose(&transpose, object))
         matrix_release(&transpose);
@@ -99,6 +99,16 @@ bool operand_deserves_transpose(struct operand operand, int64_t work)
     return object->work_without_transpose >= transpose_work(object);
 }
 
+/* Looking costs about a transpose if it is so, and next to nothing if not. */
+static bool is_found_symmetric(struct job *job, struct object *object)
+{
+    const struct matrix *a = &object->stored;
+    if (job->side == HOST && a->format == SPARSE && a->height == a->width &&
+        matrix_is_symmetric(job, a))
+        object->symmetric = true;
+    return object->symmetric;
+}
+
 struct matrix operand_rows(struct job *job, struct operand operand)
 {
     struct object *object = operand.object;
@@ -107,8 +117,10 @@ struct matrix operand_rows(struct job *job, struct operand operand)
         return object->stored;
     if (recall(job, &transpose, object))
         return transpose;
-    transpose = matrix_transpose(job, &object->stored);
     bool again = object->work_without_transpose >= transpose_work(object);
+    if (again && is_found_symmetric(job, object))
+        return object->stored;
+    transpose = matrix_transpose(job, &object->stored);
     object->work_without_transpose = transpose_work(object);
     if (again && job_ok(job) && !turns_for_free(&object->stored))
         remember(object, &transpose);

@@ -1,7 +1,6 @@
 /* The element-wise union of two matrices. */
-#include "common/merge.h"
 #include "common/update.h"
-#include "matrix/launch.h"
+#include "matrix/small_merge.h"
 
 #include "base/thresholds.h"
 
@@ -23,23 +22,25 @@ static struct matrix dense_union(struct job *job, const struct matrix *a, const 
     return c;
 }
 
-/* The two lists of marks lie end to end, so that one scan ranks both. */
-static struct marking mark_places(struct job *job, const struct matrix *a, const struct matrix *b,
-                                  struct merge_arguments *arguments)
+/* On the GPU. */
+static int64_t merge_slice_length(int64_t count)
 {
-    int64_t words = (a->slots + b->slots) / 32 + 1;
-    struct marking both = marking_new(job, 2 * words * 32 - 1);
-    if (!job_ok(job))
-        return both;
-    arguments->from_b = both.marks;
-    arguments->distinct = (struct marks){both.marks.words + words, both.marks.ranks + words};
+    return smaller(DEVICE_MERGE_SLICE, default_slice_length(DEVICE, count));
+}
+
+/* Returns how many are distinct. The marks of B's entries come ranked. */
+static int64_t mark_places(struct job *job, const struct matrix *a, const struct matrix *b,
+                           struct merge_arguments *arguments)
+{
+    int64_t words = merged_words(a, b);
+    struct marking distinct = marking_new(job, a->slots + b->slots);
+    arguments->from_b = marking_new(job, distinct.count).marks;
+    arguments->distinct = distinct.marks;
     struct matrix patterns[] = {matrix_pattern(a), matrix_pattern(b)};
-    struct kernel kernel = {.a = &patterns[0],
-                            .b = &patterns[1],
-                            .work = a->slots + b->slots,
-                            .slice_length = job->side == HOST ? HOST_SLICE / 32 : 32};
+    struct kernel kernel = {.a = &patterns[0], .b = &patterns[1], .work = distinct.count};
+    kernel.slice_length = job->side == HOST ? HOST_SLICE / 32 : merge_slice_length(words);
     LAUNCH(job, mark_merge, &kernel, words, *arguments);
-    return both;
+    return marking_total(job, &distinct);
 }
 
 /* Of sparse matrices that store the same rows. `fillers` may be NULL. */
@@ -49,18 +50,18 @@ static struct matrix aligned_union(struct job *job, const struct matrix *a, cons
 {
     int64_t places = a->slots + b->slots;
     struct merge_arguments arguments = {0};
-    struct marking both = mark_places(job, a, b, &arguments);
     struct matrix c = matrix_new_sparse(job, shape, a);
-    matrix_allocate_entries(job, &c, marking_total(job, &both) - b->slots);
-
     struct kernel kernel = {.a = a, .b = b, .c = &c, .op = op, .casts = c.type && !c.iso};
     if (fillers) {
-        kernel.constants[0] = true;
+        kernel.constants[MERGE_HAS_FILLERS] = true;
         arguments.a_filler = job_read(job, fillers[0].values);
         arguments.b_filler = job_read(job, fillers[1].values);
     }
-    if (job->side == DEVICE && places / DEVICE_UNION_SLICE >= DEVICE_SLICES_WANTED)
-        kernel.slice_length = DEVICE_UNION_SLICE;
+    if (is_small_merge(job, a, b))
+        return small_merge(job, kernel, arguments);
+
+    matrix_allocate_entries(job, &c, mark_places(job, a, b, &arguments));
+    kernel.slice_length = job->side == HOST ? HOST_SLICE : merge_slice_length(places);
     LAUNCH(job, fill_union, &kernel, larger(places, a->row_count + 1), arguments);
     if (job_ok(job))
         c.starts->facts[FACT_FILLED_ROWS_AT_LEAST] =

@@ -41,6 +41,18 @@ static int64_t slots_of(const struct object *object)
     return object ? object->stored.slots : 0;
 }
 
+static bool is_full_vector(const struct object *object)
+{
+    return object && object->stored.format == FULL && object->stored.height == 1;
+}
+
+/* A product with a full vector has a dense result, so nothing is counted to make room for it. */
+static bool is_one_launch(const struct call *call)
+{
+    return call->add && call->op && !call->mask.object &&
+           (is_full_vector(call->a.object) || is_full_vector(call->b.object));
+}
+
 GrB_Info run_call(const struct call *call, compute_function *compute, work_function *estimate)
 {
     /* The complement of no mask allows nothing. */
@@ -55,6 +67,7 @@ GrB_Info run_call(const struct call *call, compute_function *compute, work_funct
     CHECK(finish_placed(&placement));
     placement.work = estimate ? estimate(call)
                               : saturating_sum(slots_of(call->a.object), slots_of(call->b.object));
+    placement.is_one_launch = is_one_launch(call);
     if (reads_output && !matrix_is_dense(&call->output->stored))
         placement.work = saturating_sum(placement.work, slots_of(call->output));
     return run_placed(&placement, run_in, &(struct run){call, compute});

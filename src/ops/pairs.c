@@ -1,6 +1,7 @@
 /* Combining the entries that two matrices both have. */
 #include "common/pairs.h"
 
+#include "matrix/small_merge.h"
 #include "ops/parts.h"
 
 static struct turned_op swapped(struct turned_op op)
@@ -31,6 +32,14 @@ static bool share_sparse_pattern(const struct matrix *a, const struct matrix *b)
            a->rows == b->rows;
 }
 
+static struct matrix intersect_by_merging(struct job *job, const struct pairing *pairing)
+{
+    struct matrix c = matrix_new_sparse(job, pairing->shape, &pairing->a);
+    struct kernel kernel = pairing_kernel(pairing, &c);
+    kernel.constants[MERGE_INTERSECTS] = true;
+    return small_merge(job, kernel, (struct merge_arguments){0});
+}
+
 /* A is sparse, or else both are dense. */
 static struct matrix intersect_along(struct job *job, const struct matrix *a,
                                      const struct matrix *b, struct turned_op op)
@@ -38,6 +47,8 @@ static struct matrix intersect_along(struct job *job, const struct matrix *a,
     bool same = share_sparse_pattern(a, b);
     bool certain = same || b->format == FULL;
     struct pairing pairing = pairing_of(job, a, b, op, a->height, a->width);
+    if (!same && a->format == SPARSE && b->format == SPARSE && is_small_merge(job, a, b))
+        return intersect_by_merging(job, &pairing);
     struct matrix list = slot_list_new(job, a, pairing.shape, certain);
     if (same && !op.op->positional) {
         pairing.a = matrix_value_list(&pairing.a);

@@ -19,7 +19,8 @@ static GrB_Info run_change(const char *name, job_body *body, struct change chang
         change.width = height;
     }
     CHECK(object_finish(change.input));
-    struct placement placement = {name, {change.input}, change.input->stored.slots, 0};
+    struct placement placement = {
+        .name = name, .objects = {change.input}, .work = change.input->stored.slots};
     return run_placed(&placement, body, &change);
 }
 

@@ -164,7 +164,8 @@ static int64_t sort_work(const struct object *a)
 GrB_Info op_sort(const char *name, struct sorting sorting)
 {
     CHECK(object_finish(sorting.a.object));
-    struct placement placement = {name, {sorting.a.object}, sort_work(sorting.a.object), 0};
+    struct placement placement = {
+        .name = name, .objects = {sorting.a.object}, .work = sort_work(sorting.a.object)};
     return run_placed(&placement, sort_in, &sorting);
 }
 

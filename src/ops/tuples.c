@@ -134,7 +134,10 @@ static void extract_in(struct job *job, void *context)
 
 GrB_Info op_extract_tuples(const char *name, const struct host_tuples *lists, struct object *object)
 {
-    struct placement placement = {name, {object}, object->stored.slots, bytes_of(lists)};
+    struct placement placement = {.name = name,
+                                  .objects = {object},
+                                  .work = object->stored.slots,
+                                  .host_bytes = bytes_of(lists)};
     return run_placed(&placement, extract_in, &(struct extraction){lists, object});
 }
 
@@ -222,7 +225,7 @@ static void extract_into_vectors_in(struct job *job, void *context)
 GrB_Info op_extract_into_vectors(const char *name, const struct vector_tuples *lists,
                                  struct object *object)
 {
-    struct placement placement = {name, {object}, object->stored.slots, 0};
+    struct placement placement = {.name = name, .objects = {object}, .work = object->stored.slots};
     return run_placed(&placement, extract_into_vectors_in,
                       &(struct vector_work){lists, object, NULL});
 }

@@ -39,6 +39,24 @@ size_t device_peak_bytes(bool reset);
 GrB_Info device_upload(void *device, const void *host, size_t bytes);
 GrB_Info device_download(void *host, const void *device, size_t bytes);
 
+/* An upload, and the download of what kernels make of it. Those copies alone leave the stream. */
+struct exchange {
+    const void *host_in;
+    void *device_in;
+    size_t in_bytes;
+    const void *device_out;
+    void *host_out;
+    size_t out_bytes;
+
+    /* Launches what needs only the first bytes of the input, and says how many of the output are
+     * then made: all, in the end. The host's output is not touched until its last call has
+     * succeeded. */
+    GrB_Info (*advance)(void *context, size_t arrived, size_t *made);
+    void *context;
+};
+
+GrB_Info device_exchange(const struct exchange *exchange);
+
 GrB_Info device_copy(void *to, const void *from, size_t bytes);
 GrB_Info device_fill(void *to, int byte, size_t bytes);
 GrB_Info device_wait(void);

@@ -142,6 +142,52 @@ Test(blas_large, products_from_borrowed_arrays_have_the_same_bits_on_any_thread_
     }
 }
 
+/* Two entries a row, so far apart. */
+static struct system two_diagonals(int size, int apart)
+{
+    struct system s = {size,
+                       scratch(size + 1, sizeof(int)),
+                       scratch(2 * size, sizeof(int)),
+                       scratch(2 * size, sizeof(double)),
+                       scratch(size, sizeof(double)),
+                       NULL};
+    for (int i = 0, p = 0; i < size; s.starts[++i] = p) {
+        for (int j = i; j < size && j <= i + apart; j += apart, p++) {
+            s.columns[p] = j;
+            s.values[p] = p % 7 + 1;
+        }
+        s.x[i] = i % 1001;
+    }
+    DONE(mkl_sparse_d_create_csr(&s.handle, SPARSE_INDEX_BASE_ZERO, size, size, s.starts,
+                                 s.starts + 1, s.columns, s.values));
+    DONE(mkl_sparse_set_mv_hint(s.handle, SPARSE_OPERATION_NON_TRANSPOSE, general, 9));
+    DONE(mkl_sparse_optimize(s.handle));
+    return s;
+}
+
+/* On a real GPU, the vectors are longer than the rings that they pass through. */
+Test(blas_large, long_vectors_cross_to_the_gpu_and_back_while_it_multiplies)
+{
+    if (!on_device())
+        cr_skip_test("only with a GPU or the stand-in");
+    int size = test_path() == PATH_GPU || long_tests() ? 9000001 : 540001;
+    struct system s = two_diagonals(size, size / 3);
+    double *expected = product_of(s, (struct description){.shape = GENERAL}, false);
+    double *y = scratch(size, sizeof *y);
+    double dot;
+    DONE(mkl_sparse_d_dotmv(SPARSE_OPERATION_NON_TRANSPOSE, 1, s.handle, general, s.x, 0, y, &dot));
+    check_close(y, expected, size);
+    for (int i = 0; i < size; i++)
+        dot -= s.x[i] * expected[i];
+    cr_assert_eq(dot, 0);
+    DONE(mkl_sparse_d_mv(SPARSE_OPERATION_NON_TRANSPOSE, 3, s.handle, general, s.x, -2, y));
+    check_close(y, expected, size);
+    weft_call_report report;
+    OK(weft_last_call(&report));
+    cr_assert_eq(report.bytes_copied, 3 * (size_t)size * sizeof *y);
+    DONE(mkl_sparse_destroy(s.handle));
+}
+
 struct caller {
     const struct system *system;
     double *b;

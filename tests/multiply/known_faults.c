@@ -140,7 +140,8 @@ Test(known_faults, sums_continue_from_one_sorted_batch_to_the_next)
     OK(weft_set_strategy(WEFT_STRATEGY_SORT));
     OK(weft_set_device_memory_limit(8 << 20));
     OK(GrB_mxm(a, NULL, NULL, GrB_PLUS_TIMES_SEMIRING_FP64, a, a, NULL));
-    cr_assert(kernel_ran("expand_products") && kernel_ran("fill_union"));
+    cr_assert(kernel_ran("expand_products") &&
+              kernel_ran(on_device() ? "fill_small_merge" : "fill_union"));
     for (GrB_Index i = 0; i < n; i++)
         for (GrB_Index j = 0; j < n; j++) {
             double sum = 0;

@@ -78,9 +78,9 @@ void expect_triplets(GrB_Matrix matrix, const struct triplet *triplets, size_t c
     OK(GrB_Matrix_nvals(&entries, matrix));
     cr_assert_eq(entries, count, "%" PRIu64 " entries, not %zu", entries, count);
 
-    static GrB_Index rows[GRID_CELLS];
-    static GrB_Index columns[GRID_CELLS];
-    static double values[GRID_CELLS];
+    GrB_Index *rows = calloc(count + 1, sizeof *rows);
+    GrB_Index *columns = calloc(count + 1, sizeof *columns);
+    double *values = calloc(count + 1, sizeof *values);
     OK(GrB_Matrix_set_INT32(matrix, GrB_ROWMAJOR, GrB_STORAGE_ORIENTATION_HINT));
     OK(GrB_Matrix_extractTuples_FP64(rows, columns, values, &entries, matrix));
     for (size_t k = 0; k < count; k++) {
@@ -91,6 +91,9 @@ void expect_triplets(GrB_Matrix matrix, const struct triplet *triplets, size_t c
                            ") = %g",
                            rows[k], columns[k], values[k], want.i, want.j, want.value);
     }
+    free(rows);
+    free(columns);
+    free(values);
     OK(GrB_Matrix_free(&matrix));
 }
 

@@ -75,6 +75,33 @@ Test(placement, a_loop_of_large_calls_moves_to_the_gpu_and_then_copies_nothing)
     OK(GrB_free(&u));
 }
 
+Test(placement, a_product_in_one_launch_is_worth_the_gpu_sooner_than_a_select)
+{
+    enum { SIDE = 100 };
+    GrB_Matrix A, C;
+    weft_call_report report;
+    start_under("cuda");
+    GrB_Vector u = ramp(SIDE);
+    GrB_Vector w = ramp(SIDE);
+    OK(GrB_Matrix_new(&A, GrB_FP64, SIDE, SIDE));
+    OK(GrB_Matrix_new(&C, GrB_FP64, SIDE, SIDE));
+    OK(GrB_mxm(A, NULL, NULL, GrB_PLUS_TIMES_SEMIRING_FP64, (GrB_Matrix)u, (GrB_Matrix)u,
+               GrB_DESC_T1));
+    OK(weft_set_backend(WEFT_BACKEND_AUTO));
+    for (int call = 0; call < 5; call++)
+        OK(GrB_select(C, NULL, NULL, GrB_VALUEGT_FP64, A, 50.0, NULL));
+    OK(weft_last_call(&report));
+    cr_expect_eq(report.backend, WEFT_BACKEND_CPU);
+    for (int call = 0; call < 5; call++)
+        OK(GrB_mxv(w, NULL, NULL, GrB_PLUS_TIMES_SEMIRING_FP64, A, u, NULL));
+    OK(weft_last_call(&report));
+    cr_expect_eq(report.backend, WEFT_BACKEND_CUDA);
+    OK(GrB_free(&A));
+    OK(GrB_free(&C));
+    OK(GrB_free(&u));
+    OK(GrB_free(&w));
+}
+
 Test(placement, deterministic_runs_stay_on_one_side)
 {
     start_under("cuda");

@@ -111,6 +111,17 @@ int cuCtxSetCurrent(void *context)
     return CUDA_SUCCESS;
 }
 
+int cuStreamCreate(void **stream, unsigned flags)
+{
+    *stream = &token;
+    return do_nothing();
+}
+
+int cuStreamDestroy_v2(void *stream)
+{
+    return stream == &token ? do_nothing() : INVALID_VALUE;
+}
+
 int cuStreamSynchronize(void *stream)
 {
     return do_nothing();

@@ -100,6 +100,11 @@ struct matrix sparse_times_dense(struct product *product, const struct matrix *a
 void pull_into(const struct product *product, const struct matrix *a, const struct matrix *b,
                const struct matrix *c);
 
+/* The same on the GPU for a vector B and the rows first .. end - 1. It suits even rows. */
+void pull_rows_into(const struct product *product, const struct matrix *a, const struct matrix *b,
+                    const struct matrix *c, int64_t first, int64_t end);
+bool has_even_rows(struct job *job, const struct matrix *a);
+
 /* push.c: A * B for sparse A and B, in equal shares of their products. */
 
 struct expansion {

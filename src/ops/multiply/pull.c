@@ -5,12 +5,13 @@
 
 static const struct step gpu_pull_rows = {"cuda/pull_rows.cu", "pull_rows", NULL};
 static const struct step gpu_pull_tiles = {"cuda/pull_tiles.cu", "pull_tiles", NULL};
+static const struct step gpu_join_carries = {"cuda/pull_tiles.cu", "join_pulled_carries", NULL};
 static const struct step gpu_fold_carries = {"cuda/pull_tiles.cu", "fold_pulled_carries", NULL};
-static const struct step gpu_gather_hot = {"cuda/pull_tiles.cu", "gather_hot", NULL};
-static const struct step gpu_pull_hot_tiles = {"cuda/pull_tiles.cu", "pull_hot_tiles", NULL};
-static const struct step gpu_scale_empty = {"cuda/pull_tiles.cu", "scale_empty_rows", NULL};
+static const struct step gpu_gather_hot = {"cuda/pull_hot_tiles.cu", "gather_hot", NULL};
+static const struct step gpu_pull_hot_tiles = {"cuda/pull_hot_tiles.cu", "pull_hot_tiles", NULL};
 static const struct step gpu_find_cuts = {"cuda/sparse_dense.cu", "find_cuts", NULL};
 static const struct step gpu_sparse_dense = {"cuda/sparse_dense.cu", "sparse_dense", NULL};
+static const struct step gpu_join_dense = {"cuda/sparse_dense.cu", "join_dense_carries", NULL};
 static const struct step gpu_fold_dense = {"cuda/sparse_dense.cu", "fold_dense_carries", NULL};
 
 enum { VECTOR_BYTES = 16 };
@@ -53,24 +54,37 @@ static struct pull_arguments arguments_for(const struct product *product, int64_
     return k;
 }
 
-static void allocate_carries(const struct product *product, struct pull_arguments *k, int64_t width)
+static void allocate_carries(const struct product *product, const struct matrix *a,
+                             struct pull_arguments *k, int64_t width)
 {
     struct job *job = product->job;
     int64_t count = saturating_product(k->shares, width);
     k->carry_rows = job_write(job, job_new(job, k->shares, sizeof(int64_t)));
     k->carries = job_write(job, job_new(job, count, product_type(product)->size));
     k->carry_exists = job_write(job, job_new(job, count, 1));
+    k->joins_carries =
+        job->side == DEVICE && census_of(job, a).longest / k->share_length >= DEVICE_JOINED_CARRIES;
 }
 
-/* See jit_templates/common/shares.h. */
+/* See jit_templates/common/shares.h. A warp's teams and a block's warps wait for one another, so on
+ * the GPU the shares must cost more nearly the same. */
 static struct pull_arguments share_rows(const struct product *product, const struct matrix *a,
                                         int64_t share_length, int64_t width)
 {
+    bool on_host = product->job->side == HOST;
     struct pull_arguments k = arguments_for(product, share_length);
-    k.shares = divide_up(saturating_sum(a->slots, a->row_count), share_length);
-    if (census_of(product->job, a).longest > share_length)
-        allocate_carries(product, &k, width);
+    k.row_weight = on_host ? 1 : DEVICE_DENSE_ROW_WEIGHT;
+    k.longest_whole = on_host ? share_length : DEVICE_DENSE_WHOLE_ROW;
+    k.shares = divide_up(saturating_sum(a->slots, saturating_product(a->row_count, k.row_weight)),
+                         share_length);
+    if (census_of(product->job, a).longest > k.longest_whole)
+        allocate_carries(product, a, &k, width);
     return k;
+}
+
+static int64_t carry_groups(const struct pull_arguments *k)
+{
+    return k->joins_carries ? k->shares / CARRY_GROUP : 0;
 }
 
 static bool is_aligned(struct job *job, struct buffer *buffer)
@@ -87,18 +101,20 @@ static void pull_on_host(const struct product *product, struct kernel kernel)
     LAUNCH(product->job, fold_pulled_carries, &kernel, k.carries ? k.shares : 0, k);
 }
 
-static void pull_by_rows(const struct product *product, struct kernel kernel)
+static void pull_by_rows(const struct product *product, struct kernel kernel, int64_t first,
+                         int64_t end)
 {
     bool stops_early = monoid_stops_early(product->add);
     int batch = stops_early ? 2 : PULL_ROW_BATCH;
     int lanes = team_for(product->job, divide_up(mean_row_length(kernel.a), batch));
     kernel.constants[PULL_LANES] = stops_early && kernel.mask ? (int)smaller(lanes, 2) : lanes;
     kernel.constants[PULL_BATCH] = batch;
-    int64_t rows = kernel.a->row_count;
+    int64_t rows = end - first;
     kernel.slice_length =
         larger(WARP / kernel.constants[PULL_LANES],
                smaller(PULL_ROW_SLICE, power_of_two_above(rows / DEVICE_SLICES_WANTED)));
     struct pull_arguments k = arguments_for(product, 0);
+    k.first_row = first;
     LAUNCH(product->job, gpu_pull_rows, &kernel, rows, k);
 }
 
@@ -140,7 +156,7 @@ static void pull_by_tiles(const struct product *product, struct kernel kernel)
     struct pull_arguments k =
         arguments_for(product, large ? PULL_TILE_SHARE : WARP * PULL_TILE_RUN);
     k.shares = divide_up(a->slots, k.share_length);
-    allocate_carries(product, &k, 1);
+    allocate_carries(product, a, &k, 1);
     find_row_heads(job, a, &k);
     job_fill(job, kernel.c->present, 0);
     kernel.constants[PULL_VALUES] = PULL_TILE_RUN;
@@ -150,10 +166,15 @@ static void pull_by_tiles(const struct product *product, struct kernel kernel)
     else
         LAUNCH(job, gpu_pull_tiles, &kernel, a->slots, k);
     kernel.slice_length = WARP;
-    LAUNCH(job, gpu_fold_carries, &kernel, k.shares, k);
-    kernel.slice_length = 0;
-    if (product->scaling && k.filled_rows && !k.scaling.beta_is_one)
-        LAUNCH(job, gpu_scale_empty, &kernel, a->row_count, k);
+    LAUNCH(job, gpu_join_carries, &kernel, carry_groups(&k), k);
+    bool scales_empty_rows = product->scaling && k.filled_rows && !k.scaling.beta_is_one;
+    int64_t runs = scales_empty_rows ? divide_up(a->row_count, SCALED_ROWS_RUN) : 0;
+    LAUNCH(job, gpu_fold_carries, &kernel, k.shares + runs, k);
+}
+
+bool has_even_rows(struct job *job, const struct matrix *a)
+{
+    return census_of(job, a).longest <= 3 * (mean_row_length(a) + 1) / 2;
 }
 
 /* Tiles balance any rows, but read every entry: they can neither skip a row nor stop early. */
@@ -171,9 +192,8 @@ static bool prefers_tiles(const struct product *product, const struct matrix *a)
     if (longest <= PULL_SHORT_ROW && (product->mask || a->slots < PULL_TILES_MIN_ENTRIES))
         return false;
     bool fills_device = a->row_count >= DEVICE_SLICES_WANTED / 4 || longest <= PULL_TILE_SHARE / 2;
-    bool even = longest <= 3 * (mean_row_length(a) + 1) / 2;
     /* Even rows go faster a team at a time only where the values outweigh the indices. */
-    return !fills_device || !even ||
+    return !fills_device || !has_even_rows(job, a) ||
            (!matrix_is_dense(a) && !product->mask && product_type(product)->size <= 4);
 }
 
@@ -185,7 +205,7 @@ static void pull(const struct product *product, struct kernel kernel, bool tiles
     else if (tiles)
         pull_by_tiles(product, kernel);
     else
-        pull_by_rows(product, kernel);
+        pull_by_rows(product, kernel, 0, kernel.a->row_count);
 }
 
 /* Whether each sum is just the length of its row, as when a program asks for a graph's degrees. */
@@ -284,7 +304,8 @@ static void pull_panels(const struct product *product, struct kernel kernel)
         plain.slice_length = WARP;
         LAUNCH(job, gpu_find_cuts, &plain, k.shares + 1, k);
         LAUNCH(job, gpu_sparse_dense, &kernel, items, k);
-        LAUNCH(job, gpu_fold_dense, &plain, carries, k);
+        LAUNCH(job, gpu_join_dense, &plain, carry_groups(&k) * (width / run), k);
+        LAUNCH(job, gpu_fold_dense, &plain, carries / run, k);
     }
 }
 
@@ -310,4 +331,12 @@ void pull_into(const struct product *product, const struct matrix *a, const stru
         pull(product, kernel, prefers_tiles(product, a));
     else
         pull_panels(product, kernel);
+}
+
+void pull_rows_into(const struct product *product, const struct matrix *a, const struct matrix *b,
+                    const struct matrix *c, int64_t first, int64_t end)
+{
+    struct kernel kernel = product_kernel(product, a, b, c);
+    kernel.work = a->slots;
+    pull_by_rows(product, kernel, first, end);
 }

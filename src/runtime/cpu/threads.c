@@ -7,6 +7,9 @@
 #include <omp.h>
 #include <pthread.h>
 #include <string.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 #if __has_include(<sys/single_threaded.h>)
 #include <sys/single_threaded.h>
 #endif
@@ -76,7 +79,20 @@ struct transfer {
     int byte;
     size_t bytes;
     int64_t chunk_bytes;
+    bool uncached;
 };
+
+/* `to` is aligned for a vector. */
+static void copy_past_caches(char *to, const char *from, size_t bytes)
+{
+    size_t at = 0;
+#ifdef __SSE2__
+    for (; at + sizeof(__m128i) <= bytes; at += sizeof(__m128i))
+        _mm_stream_si128((__m128i *)(to + at), _mm_loadu_si128((const __m128i *)(from + at)));
+    _mm_sfence();
+#endif
+    memcpy(to + at, from + at, bytes - at);
+}
 
 static void transfer_chunk(const void *context, int64_t task, int worker)
 {
@@ -84,7 +100,9 @@ static void transfer_chunk(const void *context, int64_t task, int worker)
     const struct transfer *transfer = context;
     size_t first = (size_t)(task * transfer->chunk_bytes);
     size_t bytes = (size_t)smaller(transfer->chunk_bytes, (int64_t)(transfer->bytes - first));
-    if (transfer->from)
+    if (transfer->uncached)
+        copy_past_caches(transfer->to + first, transfer->from + first, bytes);
+    else if (transfer->from)
         memcpy(transfer->to + first, transfer->from + first, bytes);
     else
         memset(transfer->to + first, transfer->byte, bytes);
@@ -108,11 +126,11 @@ void parallel_fill(void *to, int byte, size_t bytes)
     run_transfer((struct transfer){.to = to, .byte = byte, .bytes = bytes});
 }
 
-void copy_on_all_threads(void *to, const void *from, size_t bytes)
+void copy_on_all_threads(void *to, const void *from, size_t bytes, bool uncached)
 {
     int threads = thread_limit();
     int64_t least_chunks = divide_up((int64_t)bytes, LEAST_CHUNK_BYTES);
-    struct transfer transfer = {.to = to, .from = from, .bytes = bytes};
+    struct transfer transfer = {.to = to, .from = from, .bytes = bytes, .uncached = uncached};
     transfer.chunk_bytes = divide_up(least_chunks, 2 * (int64_t)threads) * LEAST_CHUNK_BYTES;
     int64_t chunks = divide_up((int64_t)bytes, transfer.chunk_bytes);
     run_tasks(transfer_chunk, &transfer, chunks, threads);

@@ -2,6 +2,7 @@
 #ifndef RUNTIME_CPU_THREADS_H
 #define RUNTIME_CPU_THREADS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -24,6 +25,6 @@ void parallel_copy(void *to, const void *from, size_t bytes);
 void parallel_fill(void *to, int byte, size_t bytes);
 
 /* For a few megabytes that something waits on: there are two parts for each thread. */
-void copy_on_all_threads(void *to, const void *from, size_t bytes);
+void copy_on_all_threads(void *to, const void *from, size_t bytes, bool uncached);
 
 #endif

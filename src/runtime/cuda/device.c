@@ -93,6 +93,7 @@ void device_close(void)
     if (state != DEVICE_READY || device_wait() != GrB_SUCCESS)
         return;
     staging_free();
+    exchange_free();
     mailbox_free();
     spares_free();
     driver.cuStreamSynchronize(NULL);

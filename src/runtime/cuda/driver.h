@@ -21,6 +21,7 @@ enum {
     CU_MEM_LOCATION_TYPE_DEVICE = 1,
     CU_MEMHOSTALLOC_DEVICEMAP = 2,
     CU_EVENT_DISABLE_TIMING = 2,
+    CU_STREAM_NON_BLOCKING = 1,
     CU_POINTER_ATTRIBUTE_MEMORY_TYPE = 2,
     CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL = 9,
     CU_MEMORYTYPE_DEVICE = 2,
@@ -45,6 +46,8 @@ struct pool_properties {
     X(cuDeviceGetAttribute, (int *value, int attribute, int device))                      \
     X(cuDevicePrimaryCtxRetain, (void **context, int device))                             \
     X(cuCtxSetCurrent, (void *context))                                                   \
+    X(cuStreamCreate, (void **stream, unsigned flags))                                    \
+    X(cuStreamDestroy_v2, (void *stream))                                                 \
     X(cuStreamSynchronize, (void *stream))                                                \
     X(cuStreamWaitEvent, (void *stream, void *event, unsigned flags))                     \
     X(cuMemPoolCreate, (void **pool, const struct pool_properties *properties))           \
@@ -108,6 +111,7 @@ void spares_start(void);
 /* Each gives back what the driver lent for its purpose. */
 void spares_free(void);
 void staging_free(void);
+void exchange_free(void);
 void mailbox_free(void);
 
 #endif

@@ -1,0 +1,108 @@
+#include "runtime/cuda/staging.h"
+
+#include "base/sizes.h"
+#include "base/thresholds.h"
+#include "runtime/cpu/threads.h"
+#include "runtime/cuda/driver.h"
+
+int ring_open(struct ring *ring)
+{
+    int result = driver.cuCtxSetCurrent(driver.context);
+    if (result == CUDA_SUCCESS && ring->has_own_stream && !ring->stream)
+        result = driver.cuStreamCreate(&ring->stream, CU_STREAM_NON_BLOCKING);
+    for (int k = 0; k < ring->count && result == CUDA_SUCCESS; k++)
+        if (!ring->idle[k])
+            result = driver.cuEventCreate(&ring->idle[k], CU_EVENT_DISABLE_TIMING);
+    if (result != CUDA_SUCCESS || ring->chunks)
+        return result;
+    return driver.cuMemHostAlloc((void **)&ring->chunks,
+                                 bytes_for(ring->count, STAGING_CHUNK_BYTES), 0);
+}
+
+void ring_close(struct ring *ring)
+{
+    for (int k = 0; k < ring->count; k++)
+        if (ring->idle[k])
+            driver.cuEventDestroy_v2(ring->idle[k]);
+    if (ring->chunks)
+        driver.cuMemFreeHost(ring->chunks);
+    if (ring->stream)
+        driver.cuStreamDestroy_v2(ring->stream);
+    *ring = (struct ring){.count = ring->count, .has_own_stream = ring->has_own_stream};
+}
+
+/* The part of a copy that one chunk carries. */
+struct turn {
+    size_t bytes;
+    char *chunk;
+    void *idle;
+};
+
+/* A copy's first turn is not hidden by the bus, so a short copy has short turns. */
+static size_t turn_length(const struct passage *passage)
+{
+    return passage->bytes < 4 * (size_t)STAGING_CHUNK_BYTES ? STAGING_CHUNK_BYTES / 2
+                                                            : STAGING_CHUNK_BYTES;
+}
+
+static struct turn turn_at(const struct passage *passage, size_t offset)
+{
+    const struct ring *ring = passage->ring;
+    size_t length = turn_length(passage);
+    size_t chunk = offset / length % (size_t)ring->count;
+    return (struct turn){passage->bytes - offset < length ? passage->bytes - offset : length,
+                         ring->chunks + chunk * STAGING_CHUNK_BYTES, ring->idle[chunk]};
+}
+
+int passage_send(struct passage *upload)
+{
+    void *stream = upload->ring->stream;
+    size_t offset = upload->begun;
+    struct turn turn = turn_at(upload, offset);
+    int result = driver.cuEventSynchronize(turn.idle);
+    if (result != CUDA_SUCCESS)
+        return result;
+    copy_on_all_threads(turn.chunk, upload->from + offset, turn.bytes,
+                        upload->bytes < STAGING_UNCACHED_MAX_BYTES);
+    upload->begun += turn.bytes;
+    result = driver.cuMemcpyHtoDAsync_v2(upload->to + offset, turn.chunk, turn.bytes, stream);
+    return result == CUDA_SUCCESS ? driver.cuEventRecord(turn.idle, stream) : result;
+}
+
+static int request(struct passage *download, size_t received, size_t end)
+{
+    void *stream = download->ring->stream;
+    size_t room = bytes_for(download->ring->count, turn_length(download));
+    int result = CUDA_SUCCESS;
+    while (result == CUDA_SUCCESS && download->begun < end && download->begun < received + room) {
+        struct turn turn = turn_at(download, download->begun);
+        if (download->begun + turn.bytes > end)
+            break;
+        result = driver.cuMemcpyDtoHAsync_v2(turn.chunk, download->from + download->begun,
+                                             turn.bytes, stream);
+        if (result == CUDA_SUCCESS)
+            result = driver.cuEventRecord(turn.idle, stream);
+        download->begun += turn.bytes;
+    }
+    return result;
+}
+
+int passage_request(struct passage *download, size_t end)
+{
+    return request(download, 0, end);
+}
+
+int passage_receive(struct passage *download)
+{
+    for (size_t received = 0; received < download->bytes;) {
+        struct turn turn = turn_at(download, received);
+        int result = request(download, received, download->bytes);
+        if (result == CUDA_SUCCESS)
+            result = driver.cuEventSynchronize(turn.idle);
+        if (result != CUDA_SUCCESS)
+            return result;
+        copy_on_all_threads(download->to + received, turn.chunk, turn.bytes, false);
+        received += turn.bytes;
+    }
+    return CUDA_SUCCESS;
+}

@@ -1,0 +1,43 @@
+/* The driver moves pageable memory at a tenth of the bus's speed, so a large copy passes through a
+ * ring of pinned chunks, in turns: the threads copy one chunk together while others are on the bus.
+ * Functions that return an int return a CUresult. */
+#ifndef RUNTIME_CUDA_STAGING_H
+#define RUNTIME_CUDA_STAGING_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { MOST_CHUNKS = 16 };
+
+/* It starts with only the first two set, and serves one copy at a time. */
+struct ring {
+    int count;
+    bool has_own_stream;
+    void *stream;
+    char *chunks;
+    void *idle[MOST_CHUNKS]; /* events: the chunk's last trip on the bus has ended */
+};
+
+/* Does nothing the second time. */
+int ring_open(struct ring *ring);
+void ring_close(struct ring *ring);
+
+struct passage {
+    struct ring *ring;
+    char *to;
+    const char *from;
+    size_t bytes;
+    size_t begun; /* bytes whose trip on the bus has been queued */
+};
+
+/* Queues an upload's next turn. */
+int passage_send(struct passage *upload);
+
+/* Queues those turns of a download that lie before `end`, as far as the ring holds them. */
+int passage_request(struct passage *download, size_t end);
+
+/* Does all that is left of a download. */
+int passage_receive(struct passage *download);
+
+#endif
