@@ -1,35 +1,89 @@
-/* C = alpha A B + beta C for one column B and an A that is mostly diagonals, as a stencil's matrix
+/* C = alpha A B + beta C for a narrow B and an A that is mostly diagonals, as a stencil's matrix
  * is. Where each row is the one before moved one to the right, a group of rows reads neighbouring
- * values of B, so with A's values packed by group the work is plain vector arithmetic, and no index
+ * rows of B, so with A's values packed by group the work is plain vector arithmetic, and no index
  * is read but the first row's. Each row's terms keep their order, and its sum its bits. */
 #include "common/blas.h"
 
 #include "common/shares.h"
 #include "cpu/stream.h"
 
+#define TOGETHER \
+    GB_CONSTANT(0) /* rows whose sums fit in the vector registers; it divides a group */
+#define WIDTH GB_CONSTANT(1)
+
 enum { GROUP = DIAGONAL_GROUP, PREFETCH_BYTES = 4096, STRETCHES_AHEAD = 2 };
+
+/* Rows of A that all have the columns of `pattern`, each moved one further than the last. */
+struct rows {
+    int64_t first;
+    int count;
+    int skipped; /* so many are not stored */
+    struct span pattern;
+    int64_t shift;      /* of the first */
+    const void *values; /* a diagonal's are side by side */
+    int stride;         /* from one diagonal to the next */
+    const void *paced;  /* where they would start if stored by row, to prefetch at an even pace */
+};
+
+/* A vector register spans a row of B, or else the rows. */
+GB_INLINE void multiply_rows(const struct operands *on, const struct scaling *by, struct rows rows)
+{
+    int step = WIDTH == 1 ? rows.count : 1;
+    GB_DECLARE_MANY(z, sums, TOGETHER * WIDTH);
+    GB_DECLARE(z, product);
+    GB_DECLARE(y, right);
+    bool exists;
+    void *results = GB_AT(z, on->c.values, rows.first * WIDTH);
+    if (WIDTH > 1) { /* the last diagonal is the first to meet a row of B */
+        int64_t j = sparse_column(&on->a, rows.pattern.end - 1) + rows.shift;
+        size_t bytes = (size_t)(rows.count * WIDTH) * GB_SIZE(z);
+        prefetch_lines(GB_AT(z, results, GROUP * WIDTH), bytes);
+        prefetch_lines(GB_AT(y, on->b.values, (j + GROUP) * WIDTH), bytes);
+    }
+    EACH_SIDE_BY_SIDE(v, 0, rows.count * WIDTH, GB_CLEAR(GB_AT(z, sums, v), exists));
+    for (int64_t p = rows.pattern.begin; p < rows.pattern.end; p++) {
+        int64_t j = sparse_column(&on->a, p) + rows.shift;
+        GB_KEEP_SCALAR(j);
+        int64_t n = p - rows.pattern.begin;
+        const void *lefts = GB_AT(x, rows.values, n * rows.stride);
+        GB_PREFETCH((const char *)GB_AT(x, rows.paced, n * rows.count) + PREFETCH_BYTES);
+        GB_UNROLL
+        for (int r = 0; r < rows.count; r += step)
+            EACH_SIDE_BY_SIDE(v, 0, step * WIDTH, {
+                exists = p > rows.pattern.begin;
+                GB_LOAD_B(right, (j + r) * WIDTH + v);
+                GB_MULT(product, GB_AT(x, lefts, WIDTH == 1 ? v : r), right, 0, 0, 0);
+                GB_ACCUMULATE(GB_AT(z, sums, r * WIDTH + v), exists, product);
+            });
+    }
+    store_scaled(on, by, sums, results, rows.skipped * WIDTH, rows.count * WIDTH);
+}
 
 /* The rows from `row` on, whose values start at `packed`. The first `skipped` are not stored. */
 GB_INLINE void multiply_group(const struct operands *on, const struct diagonals_arguments *k,
                               struct span pattern, int64_t shift, int64_t packed, int64_t row,
                               int skipped)
 {
-    GB_DECLARE_MANY(z, sums, GROUP);
-    GB_DECLARE(z, product);
-    GB_DECLARE(y, right);
-    bool exists;
-    EACH_SIDE_BY_SIDE(v, 0, GROUP, GB_CLEAR(GB_AT(z, sums, v), exists));
-    for (int64_t p = pattern.begin; p < pattern.end; p++, packed += GROUP) {
-        int64_t j = sparse_column(&on->a, p) + shift;
-        GB_PREFETCH((char *)GB_AT(x, k->packed, packed) + PREFETCH_BYTES);
-        EACH_SIDE_BY_SIDE(v, 0, GROUP, {
-            exists = p > pattern.begin;
-            GB_LOAD_B(right, j + v);
-            GB_MULT(product, GB_AT(x, k->packed, packed + v), right, 0, 0, 0);
-            GB_ACCUMULATE(GB_AT(z, sums, v), exists, product);
-        });
+    for (int r = skipped / TOGETHER * TOGETHER; r < GROUP; r += TOGETHER)
+        multiply_rows(
+            on, &k->pull.scaling,
+            (struct rows){row + r, TOGETHER, (int)most_of(0, skipped - r), pattern, shift + r,
+                          GB_AT(x, k->packed, packed + r), GROUP,
+                          GB_AT(x, k->packed, packed + r * (pattern.end - pattern.begin))});
+}
+
+GB_INLINE void multiply_loose_row(const struct operands *on, const struct pull_arguments *k,
+                                  int64_t row)
+{
+    struct span span = stored_row(&on->a, row);
+    GB_DECLARE(z, sum);
+    if (WIDTH > 1 && span.begin < span.end) {
+        const void *values = GB_AT(x, on->a.values, span.begin);
+        multiply_rows(on, &k->scaling, (struct rows){row, 1, 0, span, 0, values, 1, values});
+        return;
     }
-    store_scaled(on, &k->pull.scaling, sums, GB_AT(z, on->c.values, row), skipped, GROUP);
+    for (int v = 0; v < WIDTH; v++)
+        store_result(on, k, row * WIDTH + v, sum, WIDTH == 1 && stream_span(on, sum, row, span));
 }
 
 /* Stretches take turns at A's own arrays and the packed one, so a core's own prefetching does not
@@ -54,15 +108,13 @@ GB_INLINE void prefetch_stretches(const struct operands *on, const struct diagon
 /* Over the stretches. A run's last group overlaps the one before, to stay whole. */
 GB_KERNEL(blas_diagonals, struct diagonals_arguments)
 {
-    GB_DECLARE(z, sum);
     GB_EACH(number) {
         prefetch_stretches(on, k, number);
         struct stretch stretch = k->stretches[number];
         int64_t end = k->stretches[number + 1].first;
         if (stretch.packed < 0) {
             for (int64_t row = stretch.first; row < end; row++)
-                store_result(on, &k->pull, row, sum,
-                             stream_span(on, sum, row, stored_row(&on->a, row)));
+                multiply_loose_row(on, &k->pull, row);
             continue;
         }
         struct span pattern = stored_row(&on->a, stretch.first);

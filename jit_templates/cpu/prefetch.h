@@ -1,8 +1,15 @@
-/* Asking early for one slot of a sparse matrix. The slot may be past the end. */
+/* Asking early for memory, or for one slot of a sparse matrix. It may be past the end. */
 #ifndef CPU_PREFETCH_H
 #define CPU_PREFETCH_H
 
 #include "common/kernel.h"
+
+GB_INLINE void prefetch_lines(const void *first, size_t bytes)
+{
+    enum { LINE_BYTES = 64 };
+    for (size_t offset = 0; offset < bytes; offset += LINE_BYTES)
+        GB_PREFETCH((const char *)first + offset);
+}
 
 GB_INLINE void prefetch_column(const struct view *view, int64_t p)
 {

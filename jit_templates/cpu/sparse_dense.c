@@ -7,7 +7,7 @@
 #define IS_ONE_PANEL GB_CONSTANT(2)
 #define WIDTH (IS_ONE_PANEL ? PANEL : on->b.width) /* of B and C */
 
-enum { PREFETCH_AHEAD = 24, RESULTS_AHEAD = 8, LINE_BYTES = 64, NEAR_COLUMNS = 8 };
+enum { PREFETCH_AHEAD = 24, RESULTS_AHEAD = 8, NEAR_COLUMNS = 8 };
 
 /* The last panel overlaps the one before, to stay whole, and does not store those columns. */
 struct panel {
@@ -22,12 +22,6 @@ struct destination {
     int64_t q;
     const struct scaling *scaling; /* or NULL */
 };
-
-GB_INLINE void prefetch_lines(const void *first, size_t bytes)
-{
-    for (size_t offset = 0; offset < bytes; offset += LINE_BYTES)
-        GB_PREFETCH((const char *)first + offset);
-}
 
 GB_INLINE void prefetch_panel(const struct operands *on, int64_t p, int64_t j)
 {
@@ -94,6 +88,7 @@ GB_INLINE void multiply_span(const struct operands *on, int64_t row, struct span
         if (!is_foreseen)
             prefetch_panel(on, p + ahead, panel.j);
         int64_t inner = sparse_column(&on->a, p);
+        GB_KEEP_SCALAR(inner);
         GB_LOAD_A(left, p);
         EACH_SIDE_BY_SIDE(v, 0, PANEL,
                           add_term(on, GB_AT(z, sums, v), exist + v, p > span.begin, left, i, inner,

@@ -7,9 +7,9 @@
 #include "cpu/prefetch.h"
 
 enum { STREAM_RUN = 8, STREAM_AHEAD = 512, GATHER_AHEAD = 64 }; /* entries */
-enum {
-    FAR_BYTES = 5 << 19
-}; /* on kron:19, looking ahead in B gained 13% at 4 MB and lost 5% at 2 */
+
+/* On kron and urand, looking ahead in B lost up to a fifth at 4 and 8 MB, and gained 5% at 16. */
+enum { FAR_BYTES = 12 << 20 };
 
 /* One core's own prefetching falls behind two streams while it also waits for B. */
 GB_INLINE void prefetch_stream(const struct view *a, int64_t p)
@@ -18,7 +18,7 @@ GB_INLINE void prefetch_stream(const struct view *a, int64_t p)
     prefetch_value(a, p + STREAM_AHEAD);
 }
 
-/* Whether a row of a run or more reads B over more than a core's own caches hold. */
+/* Whether a row of a run or more reads B over more than the caches hold for it. */
 GB_INLINE bool reads_far_apart(const struct operands *on, struct span span)
 {
     if (on->b.layout & LAYOUT_ISO || on->a.width * on->b.value_size <= FAR_BYTES)

@@ -108,9 +108,10 @@ enum {
     DEVICE_DENSE_WHOLE_ROW = 64,      /* there, 16 and 256 were within 2% */
     DEVICE_DENSE_BATCH = 8,           /* there, 4 was 3% slower */
     DEVICE_JOINED_CARRIES = 96,       /* of one row; there, joining its 126 saves 3% */
-    HOST_PULL_SHARES = 8,       /* in a task; the search for its first row costs a tenth of one */
-    HOST_PULL_TASKS = 256,      /* wanted before a task takes a second share */
-    HOST_DENSE_RUN_BYTES = 256, /* of sums that a CPU keeps in vector registers */
+    HOST_PULL_SHARES = 8,  /* in a task; the search for its first row costs a tenth of one */
+    HOST_PULL_TASKS = 256, /* wanted before a task takes a second share */
+    HOST_DENSE_SHARE = HOST_SLICE / 4,
+    HOST_DENSE_RUN_BYTES = 256,      /* of sums that a CPU keeps in vector registers */
     HOST_DENSE_EXACT_WORK = 1 << 24, /* a few dozen such products repay a compile of their own */
 };
 
@@ -166,9 +167,10 @@ enum {
     LOOSE_ENTRIES_PER_SUM = 2, /* clearing and adding one of a band's sums costs about an entry */
     DIAGONALS_MIN_ENTRIES = 1 << 15, /* smaller products share a kernel that would not be vectors */
     DIAGONALS_PLAN_USES = 4,         /* a plan costs a few products, and saves half of each */
-    DIAGONALS_PERCENT = 60, /* of the entries, for a plan to be worth a copy of their values */
-    HOST_SOLVE_CHAIN = 256, /* rows; the lines of a 2-D grid are cut so that they can overlap */
-    HOST_SOLVE_TASK = 512,  /* entries solved in about the time that a level takes to hand on */
+    DIAGONALS_PERCENT = 60,     /* of the entries, for a plan to be worth a copy of their values */
+    DIAGONALS_SUMS_BYTES = 384, /* lap3d:64 by 20 columns: 9.0 ms, and 9.7 with twice the rows */
+    HOST_SOLVE_CHAIN = 256,     /* rows; the lines of a 2-D grid are cut so that they can overlap */
+    HOST_SOLVE_TASK = 512,      /* entries solved in about the time that a level takes to hand on */
     HOST_SOLVE_LEVEL_TASKS = 64, /* more would queue at the two counters */
     DEVICE_DOT_SLICES = 1 << 12, /* their sums, 64 KB, are added on the host */
     DEVICE_LEVEL_PS = 1500000,   /* an estimate: a store and a load through the L2 cache */

@@ -94,7 +94,7 @@ static void make_plan(struct job *job, struct diagonals *plan, const struct matr
 {
     struct planning planning = {matrix_view(job, a), .follows = host_array(job, a->height, 1)};
     /* The engine sums a longer row in parts, and the bits must be the engine's. */
-    if (matrix_row_census(job, a).longest > HOST_SLICE || !job_ok(job))
+    if (matrix_row_census(job, a).longest > HOST_DENSE_SHARE || !job_ok(job))
         return;
     int threads = threads_for(a->slots);
     run_tasks(compare_rows, &planning, divide_up(a->height, HOST_SLICE), threads);
@@ -122,7 +122,9 @@ bool multiply_by_diagonals(struct job *job, struct diagonals *plan, struct kerne
                            const struct scaling *scaling)
 {
     const struct matrix *a = kernel.a;
-    if (job->side != HOST || kernel.b->width != 1 || a->slots < DIAGONALS_MIN_ENTRIES)
+    int64_t width = kernel.b->width;
+    int64_t rows_held = DIAGONALS_SUMS_BYTES / (int64_t)a->type->size / width;
+    if (job->side != HOST || rows_held < 2 || a->slots < DIAGONALS_MIN_ENTRIES)
         return false;
     /* A plan is a luxury, so it is made in a job of its own, whose failure is nobody else's. */
     if (++plan->uses == DIAGONALS_PLAN_USES) {
@@ -136,7 +138,10 @@ bool multiply_by_diagonals(struct job *job, struct diagonals *plan, struct kerne
         return false;
     struct diagonals_arguments k = {
         job_read(job, plan->stretches), (void *)job_read(job, plan->packed), {.scaling = *scaling}};
-    kernel.work = a->slots + a->height;
+    kernel.constants[PULL_LANES] =
+        (int)smaller(DIAGONAL_GROUP, power_of_two_above(rows_held + 1) / 2);
+    kernel.constants[PULL_VALUES] = (int)width;
+    kernel.work = (a->slots + a->height) * width;
     kernel.slice_length = larger(1, plan->count / larger(1, kernel.work / HOST_SLICE));
     LAUNCH(job, blas_diagonals, &kernel, plan->count, k);
     return true;

@@ -1,4 +1,4 @@
-/* A plan for the CPU's product of a vector with a matrix that is mostly diagonals. It costs a
+/* A plan for the CPU's product of a matrix that is mostly diagonals with a few vectors. It costs a
  * second copy of the values. See jit_templates/cpu/blas_diagonals.c. */
 #ifndef BLAS_DIAGONALS_H
 #define BLAS_DIAGONALS_H

@@ -87,6 +87,14 @@ static void write_blocks(const void *context, int64_t task, int worker)
     }
 }
 
+/* A handle knows its arrays' lengths by their buffers. */
+static struct buffer *without_spare_room(struct job *job, struct buffer *buffer, size_t bytes)
+{
+    if (!buffer || buffer->bytes <= bytes)
+        return buffer;
+    return job_copy_in(job, job_read(job, buffer), bytes);
+}
+
 void write_lines(struct job *job, struct buffer *buffers[3], const struct matrix *given,
                  struct scheme scheme)
 {
@@ -97,7 +105,7 @@ void write_lines(struct job *job, struct buffer *buffers[3], const struct matrix
     int threads = threads_for(a.slots);
     int64_t places = a.slots;
     writing.firsts = writing.from.starts;
-    buffers[2] = a.values;
+    buffers[2] = without_spare_room(job, a.values, bytes_for(places, a.type->size));
     if (scheme.block > 1) {
         struct buffer *firsts = job_new(job, writing.lines + 1, sizeof(int64_t));
         writing.firsts = job_write(job, firsts);
@@ -116,7 +124,8 @@ void write_lines(struct job *job, struct buffer *buffers[3], const struct matrix
     bool listed = scheme.storage == STORAGE_COO;
     bool shares = scheme.block == 1 && scheme.base == 0 && scheme.wide == a.wide;
     buffers[0] = job_new(job, listed ? places : writing.lines + 1, size);
-    buffers[1] = shares ? a.columns : job_new(job, places, size);
+    buffers[1] = shares ? without_spare_room(job, a.columns, bytes_for(places, size))
+                        : job_new(job, places, size);
     writing.starts = job_write(job, buffers[0]);
     writing.indices = shares ? NULL : job_write(job, buffers[1]);
     if (!job_ok(job))

@@ -21,7 +21,7 @@ struct matrix {
     int64_t row_count; /* stored rows: the height, unless hypersparse */
     int64_t slots;     /* entries if sparse, else height * width, saturated */
     int64_t entries;   /* UNKNOWN for a bitmap that has not been counted */
-    union {
+    union {            /* an array may have room to spare */
         struct {
             struct buffer *starts;  /* int64_t[row_count + 1]; sparse and hypersparse */
             struct buffer *rows;    /* int64_t[row_count], rising; hypersparse. Some may be empty */

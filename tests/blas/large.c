@@ -250,3 +250,30 @@ Test(blas_large, a_plan_of_diagonals_changes_no_bit_and_follows_new_values)
     }
     DONE(mkl_sparse_destroy(s.handle));
 }
+
+Test(blas_large, a_plan_of_diagonals_serves_a_few_columns_too)
+{
+    if (on_device())
+        cr_skip_test("this plan is the CPU's");
+    static const int widths[] = {20, 3, 8, 25};
+    struct system s = system_of(GRID, size_on_path());
+    for (int k = 0; k < (int)COUNT_OF(widths); k++) {
+        int width = widths[k];
+        int count = s.size * width;
+        double *x = scratch(count, sizeof *x);
+        for (int at = 0; at < count; at++)
+            x[at] = s.x[at % (s.size - 1)];
+        double *results[] = {scratch(count, sizeof *x), scratch(count, sizeof *x)};
+        DONE(mkl_sparse_set_mv_hint(s.handle, SPARSE_OPERATION_NON_TRANSPOSE, general, 9));
+        DONE(mkl_sparse_optimize(s.handle));
+        for (int use = 0; use < 6; use++) {
+            double *y = memcpy(results[use > 0], x, (size_t)count * sizeof *x);
+            DONE(mkl_sparse_d_mm(SPARSE_OPERATION_NON_TRANSPOSE, 1 + k, s.handle, general,
+                                 SPARSE_LAYOUT_ROW_MAJOR, x, width, width, k % 3, y, width));
+            cr_assert(use % 5 ||
+                      kernel_ran(use && width <= 24 ? "blas_diagonals" : "sparse_dense"));
+        }
+        cr_assert(!memcmp((void *)results[0], (void *)results[1], (size_t)count * sizeof *x));
+    }
+    DONE(mkl_sparse_destroy(s.handle));
+}

@@ -91,7 +91,8 @@ static void expect_combined(GrB_Matrix C, enum operation operation, const struct
 static void check_shape(struct shape shape)
 {
     struct random random = {shape.height};
-    struct triplet *places = calloc((size_t)(shape.entries[0] + shape.entries[1]), sizeof *places);
+    struct triplet *places =
+        calloc((size_t)shape.entries[0] + (size_t)shape.entries[1], sizeof *places);
     size_t count = draw_places(places, &shape, &random);
     GrB_Matrix A = operand_of(IN_A, &shape, places, count);
     GrB_Matrix B = operand_of(IN_B, &shape, places, count);
@@ -123,4 +124,26 @@ Test(merges, of_many_entries)
 {
     check_shape((struct shape){300, 9000, {65536, 65535}, true});
     check_shape((struct shape){300, 9000, {65536, 65536}, false});
+}
+
+Test(merges, that_are_small_make_one_round_trip)
+{
+    if (!on_device())
+        cr_skip_test("only with a GPU or the stand-in");
+    static struct triplet places[2000];
+    struct shape shape = {50, 900, {1000, 1000}, true};
+    size_t count = draw_places(places, &shape, &(struct random){1});
+    GrB_Matrix A = operand_of(IN_A, &shape, places, count);
+    GrB_Matrix B = operand_of(IN_B, &shape, places, count);
+    for (int call = 0; call < 3; call++) {
+        weft_call_report report;
+        GrB_Matrix C = EMPTY(shape.height, shape.width);
+        combine(C, call < 2 ? ADD : MULTIPLY, A, B);
+        OK(weft_last_call(&report));
+        cr_assert_str_eq(report.kernels, "mark_small_merge fill_small_merge");
+        cr_assert(call == 0 || report.bytes_copied == 2 * sizeof(int64_t));
+        OK(GrB_free(&C));
+    }
+    OK(GrB_free(&A));
+    OK(GrB_free(&B));
 }

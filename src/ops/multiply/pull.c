@@ -283,7 +283,7 @@ static void pull_panels(const struct product *product, struct kernel kernel)
     kernel.work = saturating_product(kernel.a->slots + kernel.a->row_count, width);
     int64_t run = run_length(product, &kernel);
     int lanes = team_for(job, divide_up(width, run));
-    int64_t share = job->side == HOST ? HOST_SLICE / 4 : DEVICE_DENSE_SHARE;
+    int64_t share = job->side == HOST ? HOST_DENSE_SHARE : DEVICE_DENSE_SHARE;
     struct pull_arguments k = share_rows(product, kernel.a, share, width);
 
     kernel.constants[PULL_LANES] = lanes;
