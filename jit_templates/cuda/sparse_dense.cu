@@ -75,11 +75,15 @@ GB_INLINE void finish_row(const struct operands *on, const struct pull_arguments
     clear_sums(on, lane);
 }
 
-/* Left to itself, the compiler spends twice the instructions on this. */
+/* The assembler makes one instruction of this, but three of the plain sum, or of mad.wide. */
 GB_INLINE const char *address_of_item(const char *first, uint32_t index, uint32_t size)
 {
 #ifdef __CUDACC_RTC__
-    asm("mad.wide.u32 %0, %1, %2, %0;" : "+l"(first) : "r"(index), "r"(size));
+    asm("{ .reg .u32 low, high; mov.b64 {low, high}, %0;"
+        "  mad.lo.cc.u32 low, %1, %2, low; madc.hi.u32 high, %1, %2, high;"
+        "  mov.b64 %0, {low, high}; }"
+        : "+l"(first)
+        : "r"(index), "r"(size));
     __builtin_assume(__isGlobal(first));
     return first;
 #else
