@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BUCKETS = 1024, MAX_ENTRIES = 16 };
+enum { BUCKETS = 1024, MAX_ENTRIES = 16, RECENT = 16 };
 
 /* One template, built for one spec and side. */
 struct module {
@@ -31,6 +31,17 @@ struct module {
 };
 
 static struct module *buckets[BUCKETS];
+static _Atomic int64_t clearings;
+
+/* What this thread has lately found, so that a repeated call takes no lock. */
+static _Thread_local struct recent {
+    const char *file;
+    const char *entry;
+    uint64_t key;
+    enum side side;
+    int64_t clearings;
+    void *function;
+} recents[RECENT];
 
 static struct module *module_for(const struct jit_request *request)
 {
@@ -143,9 +154,18 @@ static GrB_Info find_under_lock(void **function, const struct jit_request *reque
 
 GrB_Info jit_find(void **function, const struct jit_request *request)
 {
+    struct recent *recent = &recents[(request->key + (uintptr_t)request->entry) % RECENT];
+    *function = recent->function;
+    if (*function && recent->key == request->key && recent->entry == request->entry &&
+        recent->file == request->file && recent->side == request->side &&
+        recent->clearings == clearings)
+        return GrB_SUCCESS;
     *function = NULL;
     lock_take(LOCK_KERNELS);
     GrB_Info info = find_under_lock(function, request);
+    if (info == GrB_SUCCESS)
+        *recent = (struct recent){request->file, request->entry, request->key,
+                                  request->side, clearings,      *function};
     lock_give(LOCK_KERNELS);
     return info;
 }
@@ -153,6 +173,7 @@ GrB_Info jit_find(void **function, const struct jit_request *request)
 void jit_clear(void)
 {
     lock_take(LOCK_KERNELS);
+    clearings++;
     for (int k = 0; k < BUCKETS; k++) {
         while (buckets[k]) {
             struct module *module = buckets[k];

@@ -3,15 +3,18 @@
 
 #include "matrix/launch.h"
 
+/* `totals` start as zeros, and the host adds straight to them. */
 static void take_census(struct job *job, const struct step *step, const struct matrix *a,
                         int64_t count, int64_t totals[CENSUS_TOTALS])
 {
     size_t scope = job_enter(job);
     struct matrix pattern = matrix_row_starts(a);
-    struct buffer *sums = job_filled(job, CENSUS_TOTALS, sizeof(int64_t), 0);
-    struct census_arguments arguments = {job_write(job, sums)};
+    struct buffer *sums =
+        job->side == DEVICE ? job_filled(job, CENSUS_TOTALS, sizeof(int64_t), 0) : NULL;
+    struct census_arguments arguments = {sums ? job_write(job, sums) : totals};
     LAUNCH(job, *step, &(struct kernel){.a = &pattern}, count, arguments);
-    job_fetch(job, totals, sums, 0, CENSUS_TOTALS * sizeof(int64_t));
+    if (sums)
+        job_fetch(job, totals, sums, 0, CENSUS_TOTALS * sizeof(int64_t));
     job_leave(job, scope, NULL, 0);
 }
 
@@ -19,9 +22,11 @@ int64_t matrix_count(struct job *job, const struct matrix *a)
 {
     if (a->entries != UNKNOWN || !job_ok(job))
         return job_ok(job) ? a->entries : 0;
-    int64_t totals[CENSUS_TOTALS] = {a->present->facts[FACT_ENTRIES]};
-    if (totals[CENSUS_COUNT] == UNKNOWN)
-        take_census(job, &count_entries, a, a->slots, totals);
+    int64_t known = a->present->facts[FACT_ENTRIES];
+    if (known != UNKNOWN)
+        return known;
+    int64_t totals[CENSUS_TOTALS] = {0};
+    take_census(job, &count_entries, a, a->slots, totals);
     if (!job_ok(job))
         return 0;
     a->present->facts[FACT_ENTRIES] = totals[CENSUS_COUNT];
