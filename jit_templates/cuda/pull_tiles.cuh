@@ -9,13 +9,14 @@
 #include "common/shares.h"
 
 constexpr int RUN = GB_CONSTANT(1);
+constexpr bool IS_SCATTERED = GB_CONSTANT(2);
 constexpr int TILE = GB_LANES * RUN;
 
 /* A whole tile is loaded so that the cache drops it first: its entries are read once, but B again
- * and again. Where all of B passes through the cache, only a sector's second half is loaded so, or
- * it would be gone between the two. The last tile does not ask whether a lane's run is whole, for
- * CUDA 13.0's assembler gets that comparison of a clamped length wrong, and the vector load would
- * read past the end. */
+ * and again. Where scattered reads of B pass through the cache, only a sector's second half is
+ * loaded so, or it would be gone between the two. The last tile does not ask whether a lane's run
+ * is whole, for CUDA 13.0's assembler gets that comparison of a clamped length wrong, and the
+ * vector load would read past the end. */
 template <bool HOT, bool WHOLE, typename Item>
 GB_INLINE void stream_run(Item (&run)[RUN], const Item *from, int length)
 {
@@ -23,8 +24,8 @@ GB_INLINE void stream_run(Item (&run)[RUN], const Item *from, int length)
         uint4 words[sizeof run / sizeof(uint4)];
         GB_UNROLL
         for (size_t w = 0; w < sizeof run / sizeof(uint4); w++)
-            words[w] =
-                !HOT && w % 2 == 0 ? ((const uint4 *)from)[w] : __ldcs((const uint4 *)from + w);
+            words[w] = IS_SCATTERED && !HOT && w % 2 == 0 ? ((const uint4 *)from)[w]
+                                                          : __ldcs((const uint4 *)from + w);
         memcpy(run, words, sizeof run);
     } else {
         GB_UNROLL

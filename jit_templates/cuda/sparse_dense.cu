@@ -196,6 +196,9 @@ GB_INLINE void multiply_share(const struct operands *on, const struct pull_argum
     for (int at = 0; __any_sync(GB_ALL_LANES, lane->row < rows);) {
         struct entry entry = next;
         int count = min(TEAM, row_end - at);
+        if (GB_SCALED && !k->scaling.beta_is_zero && lane->row >= 0 && lane->row < rows)
+            GB_PREFETCH(
+                GB_AT(z, on->c.values, (lane->first_own + lane->row) * on->c.width + lane->j));
         at += count;
         next = load_entry(on, first, at, length);
         add_entries(on, lane, entry, count);

@@ -163,17 +163,13 @@ void launch(struct job *job, const struct step *step, const struct kernel *given
         job_fail(job, GrB_OUT_OF_MEMORY, "the matrix has too many entries to visit each one");
     if (!job_ok(job) || count == 0)
         return;
-    const struct kernel *kernel = given;
-    struct kernel completed;
-    if (!given->work || !given->slice_length) {
-        completed = *given;
-        completed.work = given->work ? given->work : count;
-        if (!given->slice_length)
-            completed.slice_length = default_slice_length(job->side, count);
-        kernel = &completed;
-    }
+    struct kernel kernel = *given;
+    if (!kernel.work)
+        kernel.work = count;
+    if (!kernel.slice_length)
+        kernel.slice_length = default_slice_length(job->side, count);
     if (job->side == HOST)
-        launch_on_host(job, step, kernel, count, arguments);
+        launch_on_host(job, step, &kernel, count, arguments);
     else
-        launch_on_device(job, step, kernel, count, arguments, bytes);
+        launch_on_device(job, step, &kernel, count, arguments, bytes);
 }

@@ -92,8 +92,7 @@ static int64_t terms_per_slice(enum side side)
 static void sum_slices(struct job *job, const struct matrix *terms, const struct monoid *add,
                        struct reduce_arguments results)
 {
-    struct kernel kernel = {
-        .a = terms, .add = add, .work = terms->slots, .slice_length = terms_per_slice(job->side)};
+    struct kernel kernel = {.a = terms, .add = add, .slice_length = terms_per_slice(job->side)};
     LAUNCH(job, reduce_slices, &kernel, terms->slots, results);
 }
 

@@ -23,6 +23,11 @@ static struct row_census census_of(struct job *job, const struct matrix *a)
     return (struct row_census){a->format == FULL && a->width ? a->height : UNKNOWN, a->width};
 }
 
+bool has_even_rows(struct job *job, const struct matrix *a)
+{
+    return census_of(job, a).longest <= 3 * (mean_row_length(a) + 1) / 2;
+}
+
 /* A row for each stored row of A. */
 static struct matrix dense_result(const struct product *product, const struct matrix *a,
                                   int64_t width, bool full)
@@ -160,6 +165,7 @@ static void pull_by_tiles(const struct product *product, struct kernel kernel)
     find_row_heads(job, a, &k);
     job_fill(job, kernel.c->present, 0);
     kernel.constants[PULL_VALUES] = PULL_TILE_RUN;
+    kernel.constants[PULL_SCATTERED] = !has_even_rows(job, a); /* unlike a mesh */
     kernel.slice_length = k.share_length;
     if (use_hot_plan(job, &recoded, &k, hot_capacity(&kernel)))
         pull_hot_tiles(job, kernel, k);
@@ -170,11 +176,6 @@ static void pull_by_tiles(const struct product *product, struct kernel kernel)
     bool scales_empty_rows = product->scaling && k.filled_rows && !k.scaling.beta_is_one;
     int64_t runs = scales_empty_rows ? divide_up(a->row_count, SCALED_ROWS_RUN) : 0;
     LAUNCH(job, gpu_fold_carries, &kernel, k.shares + runs, k);
-}
-
-bool has_even_rows(struct job *job, const struct matrix *a)
-{
-    return census_of(job, a).longest <= 3 * (mean_row_length(a) + 1) / 2;
 }
 
 /* Tiles balance any rows, but read every entry: they can neither skip a row nor stop early. */
@@ -192,9 +193,11 @@ static bool prefers_tiles(const struct product *product, const struct matrix *a)
     if (longest <= PULL_SHORT_ROW && (product->mask || a->slots < PULL_TILES_MIN_ENTRIES))
         return false;
     bool fills_device = a->row_count >= DEVICE_SLICES_WANTED / 4 || longest <= PULL_TILE_SHARE / 2;
-    /* Even rows go faster a team at a time only where the values outweigh the indices. */
-    return !fills_device || !has_even_rows(job, a) ||
-           (!matrix_is_dense(a) && !product->mask && product_type(product)->size <= 4);
+    /* Even rows go faster a team at a time if they are short, or the values outweigh the indices.
+     */
+    bool suits_teams = matrix_is_dense(a) || product->mask || product_type(product)->size > 4 ||
+                       mean_row_length(a) <= PULL_TILE_RUN;
+    return !fills_device || !has_even_rows(job, a) || !suits_teams;
 }
 
 static void pull(const struct product *product, struct kernel kernel, bool tiles)
