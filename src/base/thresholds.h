@@ -52,8 +52,8 @@ enum {
     FRONTIER_SAMPLES = 32, /* rows measured to estimate a product with a sparse vector */
     FRONTIER_SAMPLE_MIN_ENTRIES = 1 << 16, /* a smaller matrix stays on the host anyway */
     COPY_PS = 8000000,                     /* of an object, however small */
-    DEVICE_CALL_PS = 40000000,             /* a select of 1,000 entries takes 50 us */
-    DEVICE_ONE_LAUNCH_PS = 13000000,       /* and their product with a dense vector this */
+    DEVICE_CALL_PS = 40000000,             /* a select of 1,000 entries takes 36 to 50 us */
+    DEVICE_ONE_LAUNCH_PS = 13000000,       /* and their product with a dense vector 10 to 13 */
 };
 #define DEVICE_START_PS 4e11 /* a context, and the first kernels loaded */
 
