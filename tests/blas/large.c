@@ -43,15 +43,21 @@ static bool next_column(struct random *random, enum pattern pattern, int size, i
     return next < size;
 }
 
+/* The handle is made once the arrays are filled. */
+static struct system system_with_room(int size, int row_length)
+{
+    return (struct system){size,
+                           scratch(size + 1, sizeof(int)),
+                           scratch(row_length * size, sizeof(int)),
+                           scratch(row_length * size, sizeof(double)),
+                           scratch(size, sizeof(double)),
+                           NULL};
+}
+
 static struct system system_of(enum pattern pattern, int size)
 {
     struct random random = {pattern};
-    struct system s = {size,
-                       scratch(size + 1, sizeof(int)),
-                       scratch(20 * size, sizeof(int)),
-                       scratch(20 * size, sizeof(double)),
-                       scratch(size, sizeof(double)),
-                       NULL};
+    struct system s = system_with_room(size, 20);
     for (int i = 0, p = 0; i < size; s.starts[++i] = p) {
         for (int j = -1; next_column(&random, pattern, size, i, &j); p++) {
             s.columns[p] = j;
@@ -145,12 +151,7 @@ Test(blas_large, products_from_borrowed_arrays_have_the_same_bits_on_any_thread_
 /* Two entries a row, so far apart. */
 static struct system two_diagonals(int size, int apart)
 {
-    struct system s = {size,
-                       scratch(size + 1, sizeof(int)),
-                       scratch(2 * size, sizeof(int)),
-                       scratch(2 * size, sizeof(double)),
-                       scratch(size, sizeof(double)),
-                       NULL};
+    struct system s = system_with_room(size, 2);
     for (int i = 0, p = 0; i < size; s.starts[++i] = p) {
         for (int j = i; j < size && j <= i + apart; j += apart, p++) {
             s.columns[p] = j;
