@@ -3,6 +3,7 @@
 
 #include "api/global.h"
 #include "base/memory.h"
+#include "base/recycling.h"
 #include "base/settings.h"
 #include "jit/jit.h"
 #include "runtime/device.h"
@@ -21,6 +22,7 @@ static GrB_Info start(int mode, struct allocator given)
     if (settings.backend == WEFT_BACKEND_CUDA && device_open() != GrB_SUCCESS)
         return fail(GxB_GPU_ERROR, "WEFT_BACKEND is cuda, but there is %s", error_message());
     allocator = given;
+    recycling_start();
     object_reset_defaults();
     global_reset(mode);
     library_is_started = true;
@@ -45,6 +47,7 @@ GrB_Info GrB_finalize(void)
 {
     library_is_started = false;
     device_close();
+    recycling_stop();
     jit_clear();
     jit_options_reset();
     return GrB_SUCCESS;

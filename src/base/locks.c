@@ -12,7 +12,8 @@ struct locks {
             [LOCK_KERNELS] = PTHREAD_MUTEX_INITIALIZER,                \
             [LOCK_RESIDENCY] = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP, \
             [LOCK_TRANSPOSES] = PTHREAD_MUTEX_INITIALIZER,             \
-            [LOCK_BLAS_HANDLES] = PTHREAD_MUTEX_INITIALIZER            \
+            [LOCK_BLAS_HANDLES] = PTHREAD_MUTEX_INITIALIZER,           \
+            [LOCK_RECYCLING] = PTHREAD_MUTEX_INITIALIZER               \
         }                                                              \
     }
 

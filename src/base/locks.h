@@ -9,6 +9,7 @@ enum lock {
     LOCK_RESIDENCY, /* recursive, because freeing a buffer frees what was derived from it */
     LOCK_TRANSPOSES,
     LOCK_BLAS_HANDLES,
+    LOCK_RECYCLING,
     LOCKS
 };
 

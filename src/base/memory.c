@@ -1,6 +1,7 @@
 #include "base/memory.h"
 
 #include "base/error.h"
+#include "base/recycling.h"
 #include "base/thresholds.h"
 
 #include <stdlib.h>
@@ -28,9 +29,21 @@ static void *checked(void *block, size_t bytes)
     return block;
 }
 
+/* Takes a new block from the allocator, or resizes an old one. */
+static void *obtain(void *old, size_t bytes)
+{
+    void *block = NULL;
+    recycling_make_room(bytes);
+    do
+        block = old ? allocator.reallocate(old, bytes) : allocator.allocate(bytes ? bytes : 1);
+    while (!block && recycling_make_room(SIZE_MAX));
+    return block;
+}
+
 void *memory_new(size_t bytes)
 {
-    return checked(bytes < PTRDIFF_MAX ? allocator.allocate(bytes ? bytes : 1) : NULL, bytes);
+    void *block = recycled_block(bytes);
+    return block ? block : checked(bytes < PTRDIFF_MAX ? obtain(NULL, bytes) : NULL, bytes);
 }
 
 void *memory_new_zeroed(size_t bytes)
@@ -53,7 +66,7 @@ char *memory_copy_string(const char *string)
 void *memory_grow(void *block, size_t old_bytes, size_t new_bytes)
 {
     if (block && allocator.reallocate)
-        return checked(allocator.reallocate(block, new_bytes), new_bytes);
+        return checked(obtain(block, new_bytes), new_bytes);
     void *grown = memory_new(new_bytes);
     if (grown && block) {
         memcpy(grown, block, old_bytes);

@@ -15,7 +15,7 @@ struct settings {
     int gpu_id;
     bool deterministic;
     bool wide_indices;
-    bool exact_memory; /* each device buffer is an allocation of its own size */
+    bool exact_memory; /* each buffer is a new allocation of its own size */
     size_t device_memory_limit;
     char cache_dir[SETTING_TEXT_BYTES];
     char compiler[SETTING_TEXT_BYTES];

@@ -3,6 +3,14 @@
 #ifndef BASE_THRESHOLDS_H
 #define BASE_THRESHOLDS_H
 
+/* Freed blocks of host memory that are kept for the next call. */
+enum {
+    RECYCLED_MIN_BYTES = 4 << 20,
+    RECYCLED_MAX_BYTES = 1 << 30, /* in all */
+    RECYCLED_BLOCKS = 8,          /* a result's arrays, and its call's workspace */
+    RECYCLED_SLACK = 16,          /* a block serves for one part in so many less */
+};
+
 /* Host memory and threads. */
 enum {
     HUGE_PAGE_MIN_BYTES = 4 << 20, /* the least that is sure to hold an aligned 2 MB page */

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/locks.h"
 #include "base/memory.h"
+#include "base/recycling.h"
 #include "base/sizes.h"
 #include "runtime/device.h"
 
@@ -31,6 +32,14 @@ static void note_device_use(struct buffer *buffer)
     ring.older = buffer;
 }
 
+static void free_host_copy(const struct buffer *buffer, void *copy)
+{
+    if (buffer->made_host_copy && copy)
+        recycle(copy, buffer->bytes);
+    else
+        memory_free(copy);
+}
+
 static void drop_copy(struct buffer *buffer, enum side side)
 {
     void *copy = buffer->copies[side];
@@ -38,7 +47,7 @@ static void drop_copy(struct buffer *buffer, enum side side)
     buffer->copies[side] = NULL;
     buffer->lent[side] = false;
     if (owned && side == HOST)
-        memory_free(copy);
+        free_host_copy(buffer, copy);
     if (owned && side == DEVICE) {
         leave_ring(buffer);
         device_free(copy, buffer->bytes);
@@ -68,6 +77,7 @@ static GrB_Info download(struct buffer *buffer)
     void *copy = memory_new(buffer->bytes);
     if (!copy)
         return GrB_OUT_OF_MEMORY;
+    buffer->made_host_copy = true;
     GrB_Info info = device_download(copy, buffer->copies[DEVICE], buffer->bytes);
     if (info == GrB_SUCCESS)
         buffer->copies[HOST] = copy;
@@ -144,6 +154,7 @@ GrB_Info buffer_wrap(struct buffer **buffer, void *memory, size_t bytes, enum si
     atomic_init(&(*buffer)->copies[side], memory);
     (*buffer)->lent[side] = lent;
     forget_facts(*buffer);
+    recycling_note_array(bytes);
     return GrB_SUCCESS;
 }
 
@@ -156,10 +167,11 @@ GrB_Info buffer_new(struct buffer **buffer, size_t bytes, enum side side)
         info = buffer_bring(*buffer, DEVICE, &copied);
     } else {
         atomic_init(&(*buffer)->copies[HOST], memory_new(bytes));
+        (*buffer)->made_host_copy = true;
         info = (*buffer)->copies[HOST] ? GrB_SUCCESS : GrB_OUT_OF_MEMORY;
     }
     if (info != GrB_SUCCESS) {
-        memory_free(*buffer);
+        buffer_release(*buffer);
         *buffer = NULL;
     }
     return info;
@@ -185,8 +197,9 @@ void buffer_release(struct buffer *buffer)
         return;
     if (buffer->is_watched)
         buffer_change(buffer, HOST);
+    recycling_forget_array(buffer->bytes);
     if (!buffer->lent[HOST])
-        memory_free(buffer->copies[HOST]);
+        free_host_copy(buffer, buffer->copies[HOST]);
     memory_free(buffer);
 }
 

@@ -36,6 +36,7 @@ struct buffer {
     size_t bytes;
     void *_Atomic copies[2]; /* by side; a copy that exists is current */
     bool lent[2];            /* the copy belongs to someone else: never written or freed */
+    bool made_host_copy;     /* so its size is more than a user's word, and it can be recycled */
     _Atomic int64_t facts[FACT_KINDS];
     _Atomic int64_t regret[2]; /* see matrix/placement.c */
 

@@ -1,9 +1,10 @@
 #include "allocator.h"
 
 #include <malloc.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
-static _Atomic int64_t requests, live, bytes_in_use;
+static _Atomic int64_t requests, live, bytes_in_use, peak_bytes;
 static int64_t first_failing = -1;
 static int64_t last_failing = -1;
 static int64_t byte_limit = INT64_MAX;
@@ -35,6 +36,16 @@ int64_t host_live_allocations(void)
     return live;
 }
 
+int64_t host_bytes_in_use(void)
+{
+    return bytes_in_use;
+}
+
+int64_t host_peak_bytes(void)
+{
+    return atomic_exchange(&peak_bytes, bytes_in_use);
+}
+
 static void *counted_realloc(void *block, size_t bytes)
 {
     int64_t request = requests++;
@@ -47,6 +58,8 @@ static void *counted_realloc(void *block, size_t bytes)
     if (resized) {
         live += is_new;
         bytes_in_use += (int64_t)malloc_usable_size(resized) - held;
+        if (bytes_in_use > peak_bytes)
+            peak_bytes = bytes_in_use;
     }
     return resized;
 }

@@ -21,5 +21,7 @@ void host_limit_memory(int64_t bytes);
 
 int64_t host_allocations(void); /* asked for so far, failed ones included */
 int64_t host_live_allocations(void);
+int64_t host_bytes_in_use(void);
+int64_t host_peak_bytes(void); /* since it was last asked */
 
 #endif
