@@ -24,6 +24,9 @@ enum {
     STAGED_COPY_MIN_BYTES = 4 << 20, /* two of the shortest turns */
     STAGING_CHUNK_BYTES = 4 << 20,   /* a turn; with 2 MB, a product on 33 MB was a third slower */
     STAGING_UNCACHED_MAX_BYTES = 64 << 20, /* uploads: 33 MB gain a third; a gigabyte loses 12% */
+    RELAY_MIN_BYTES = 64 << 20, /* at 32 MB, a download into used pages took 1.8 times as long */
+    RELAY_WHOLE_CHUNKS_BYTES = 256
+                               << 20, /* halves were 10% faster at 128 MB, and 8% slower at 512 */
 };
 
 /* Common templates on the GPU. */

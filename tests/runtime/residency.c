@@ -68,14 +68,18 @@ Test(spare_blocks, serve_a_loop_and_are_freed_at_the_end)
     cr_expect_eq(STAND_IN(weft_simt_live_allocations)(), 0);
 }
 
-/* Copies of 4 MB or more go round a ring of four chunks, here in turns of 2 MB. */
+/* From 4 MB the threads copy each chunk together, and from 64 MB each takes chunks of its own. */
 Test(residency, large_arrays_arrive_whole_through_any_number_of_threads)
 {
     enum { CHUNK = (2 << 20) / sizeof(double) };
     static const struct {
         GrB_Index size;
         int threads;
-    } cases[] = {{2 * CHUNK - 1, 2}, {2 * CHUNK, 4}, {5 * CHUNK + 1, 1}, {7 * CHUNK + 37, 3}};
+    } cases[] = {{2 * CHUNK - 1, 2},
+                 {2 * CHUNK, 4},
+                 {5 * CHUNK + 1, 1},
+                 {7 * CHUNK + 37, 3},
+                 {32 * CHUNK + 5, 3}};
     require_device();
     for (size_t k = 0; k < COUNT_OF(cases); k++) {
         OK(weft_set_threads(cases[k].threads));

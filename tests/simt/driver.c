@@ -105,6 +105,12 @@ int cuDevicePrimaryCtxRetain(void **context, int device)
     return CUDA_SUCCESS;
 }
 
+int cuCtxGetCurrent(void **context)
+{
+    *context = has_context ? &token : NULL;
+    return CUDA_SUCCESS;
+}
+
 int cuCtxSetCurrent(void *context)
 {
     has_context = context == &token;

@@ -45,6 +45,7 @@ struct pool_properties {
     X(cuDeviceGetName, (char *name, int length, int device))                              \
     X(cuDeviceGetAttribute, (int *value, int attribute, int device))                      \
     X(cuDevicePrimaryCtxRetain, (void **context, int device))                             \
+    X(cuCtxGetCurrent, (void **context))                                                  \
     X(cuCtxSetCurrent, (void *context))                                                   \
     X(cuStreamCreate, (void **stream, unsigned flags))                                    \
     X(cuStreamDestroy_v2, (void *stream))                                                 \

@@ -31,12 +31,24 @@ void ring_close(struct ring *ring)
     *ring = (struct ring){.count = ring->count, .has_own_stream = ring->has_own_stream};
 }
 
-/* The part of a copy that one chunk carries. */
-struct turn {
-    size_t bytes;
-    char *chunk;
-    void *idle;
-};
+struct turn turn_in(const struct passage *passage, int chunk, size_t offset, size_t length)
+{
+    const struct ring *ring = passage->ring;
+    return (struct turn){passage->bytes - offset < length ? passage->bytes - offset : length,
+                         ring->chunks + bytes_for(chunk, STAGING_CHUNK_BYTES), ring->idle[chunk]};
+}
+
+int turn_send(struct turn turn, char *to, void *stream)
+{
+    int result = driver.cuMemcpyHtoDAsync_v2(to, turn.chunk, turn.bytes, stream);
+    return result == CUDA_SUCCESS ? driver.cuEventRecord(turn.idle, stream) : result;
+}
+
+int turn_request(struct turn turn, const char *from, void *stream)
+{
+    int result = driver.cuMemcpyDtoHAsync_v2(turn.chunk, from, turn.bytes, stream);
+    return result == CUDA_SUCCESS ? driver.cuEventRecord(turn.idle, stream) : result;
+}
 
 /* A copy's first turn is not hidden by the bus, so a short copy has short turns. */
 static size_t turn_length(const struct passage *passage)
@@ -47,16 +59,12 @@ static size_t turn_length(const struct passage *passage)
 
 static struct turn turn_at(const struct passage *passage, size_t offset)
 {
-    const struct ring *ring = passage->ring;
     size_t length = turn_length(passage);
-    size_t chunk = offset / length % (size_t)ring->count;
-    return (struct turn){passage->bytes - offset < length ? passage->bytes - offset : length,
-                         ring->chunks + chunk * STAGING_CHUNK_BYTES, ring->idle[chunk]};
+    return turn_in(passage, (int)(offset / length % (size_t)passage->ring->count), offset, length);
 }
 
 int passage_send(struct passage *upload)
 {
-    void *stream = upload->ring->stream;
     size_t offset = upload->begun;
     struct turn turn = turn_at(upload, offset);
     int result = driver.cuEventSynchronize(turn.idle);
@@ -65,23 +73,18 @@ int passage_send(struct passage *upload)
     copy_on_all_threads(turn.chunk, upload->from + offset, turn.bytes,
                         upload->bytes < STAGING_UNCACHED_MAX_BYTES);
     upload->begun += turn.bytes;
-    result = driver.cuMemcpyHtoDAsync_v2(upload->to + offset, turn.chunk, turn.bytes, stream);
-    return result == CUDA_SUCCESS ? driver.cuEventRecord(turn.idle, stream) : result;
+    return turn_send(turn, upload->to + offset, upload->ring->stream);
 }
 
 static int request(struct passage *download, size_t received, size_t end)
 {
-    void *stream = download->ring->stream;
     size_t room = bytes_for(download->ring->count, turn_length(download));
     int result = CUDA_SUCCESS;
     while (result == CUDA_SUCCESS && download->begun < end && download->begun < received + room) {
         struct turn turn = turn_at(download, download->begun);
         if (download->begun + turn.bytes > end)
             break;
-        result = driver.cuMemcpyDtoHAsync_v2(turn.chunk, download->from + download->begun,
-                                             turn.bytes, stream);
-        if (result == CUDA_SUCCESS)
-            result = driver.cuEventRecord(turn.idle, stream);
+        result = turn_request(turn, download->from + download->begun, download->ring->stream);
         download->begun += turn.bytes;
     }
     return result;

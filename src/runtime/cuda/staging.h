@@ -1,5 +1,5 @@
 /* The driver moves pageable memory at a tenth of the bus's speed, so a large copy passes through a
- * ring of pinned chunks, in turns: the threads copy one chunk together while others are on the bus.
+ * ring of pinned chunks, in turns: the threads copy some chunks while others are on the bus.
  * Functions that return an int return a CUresult. */
 #ifndef RUNTIME_CUDA_STAGING_H
 #define RUNTIME_CUDA_STAGING_H
@@ -31,7 +31,21 @@ struct passage {
     size_t begun; /* bytes whose trip on the bus has been queued */
 };
 
-/* Queues an upload's next turn. */
+/* The part of a copy that one chunk carries. */
+struct turn {
+    size_t bytes;
+    char *chunk;
+    void *idle;
+};
+
+struct turn turn_in(const struct passage *passage, int chunk, size_t offset, size_t length);
+
+/* Both queue the chunk's trip on the bus. */
+int turn_send(struct turn turn, char *to, void *stream);
+int turn_request(struct turn turn, const char *from, void *stream);
+
+/* Queues an upload's next turn. In this and the next two, the threads copy each chunk together, so
+ * the turns go in order and the first is soon on the bus. */
 int passage_send(struct passage *upload);
 
 /* Queues those turns of a download that lie before `end`, as far as the ring holds them. */
@@ -39,5 +53,9 @@ int passage_request(struct passage *download, size_t end);
 
 /* Does all that is left of a download. */
 int passage_receive(struct passage *download);
+
+/* A whole copy, with each turn left to one thread. */
+int relay_upload(struct passage *upload);
+int relay_download(struct passage *download);
 
 #endif

@@ -38,7 +38,9 @@ static int staged(int (*copy)(struct passage *), void *to, const void *from, siz
 GrB_Info device_upload(void *device, const void *host, size_t bytes)
 {
     if (bytes >= STAGED_COPY_MIN_BYTES)
-        return driver_check(staged(send_all, device, host, bytes), "uploading");
+        return driver_check(
+            staged(bytes < RELAY_MIN_BYTES ? send_all : relay_upload, device, host, bytes),
+            "uploading");
     /* The driver has read pageable memory by the time it returns, but not memory that a user
      * pinned. A small copy passes through the stack, which spares it the wait. */
     char pageable[256];
@@ -54,7 +56,9 @@ GrB_Info device_download(void *host, const void *device, size_t bytes)
     if (bytes <= MAILBOX_BYTES)
         return download_by_mail(host, device, bytes);
     if (bytes >= STAGED_COPY_MIN_BYTES)
-        return driver_check(staged(passage_receive, host, device, bytes), "downloading");
+        return driver_check(
+            staged(bytes < RELAY_MIN_BYTES ? passage_receive : relay_download, host, device, bytes),
+            "downloading");
     CHECK(driver_check(driver.cuMemcpyDtoHAsync_v2(host, device, bytes, NULL), "downloading"));
     return device_wait();
 }
