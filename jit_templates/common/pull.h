@@ -64,6 +64,7 @@ struct hot_arguments {
 enum { PULL_LANES, PULL_VALUES, PULL_BATCH, PULL_SCALED }; /* the kernels' constants */
 enum { PULL_ONE_PANEL = PULL_BATCH };                      /* the CPU has no batches */
 enum { PULL_SCATTERED = PULL_BATCH };                      /* nor have tiles */
+enum { SCALED_WITH_BETA = 2 }; /* PULL_SCALED for cuda/sparse_dense.cu, if beta is not 0 */
 
 extern const struct step pull_rows, fold_pulled_carries;   /* CPU */
 extern const struct step sparse_dense, fold_dense_carries; /* CPU */

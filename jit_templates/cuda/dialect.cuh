@@ -151,6 +151,14 @@ GB_INLINE void shuffle_value(Value *to, const Value *from, int member, uint32_t 
     ((GB_HAS_TERMINAL || GB_SUM == SUM_BY_STORE) && \
      __any_sync(team_mask(lanes), GB_SETTLED(sum, exists)))
 
+/* Whether any lane of the warp needs what it has just asked memory for. A branch on this keeps all
+ * those loads in flight together; without both parts, the compiler moves each down to its use. */
+GB_INLINE bool loads_are_needed(bool by_this_lane)
+{
+    __syncwarp();
+    return __any_sync(GB_ALL_LANES, by_this_lane);
+}
+
 /* A flag that several threads may raise at once. */
 GB_INLINE bool read_flag(const uint8_t *flag)
 {

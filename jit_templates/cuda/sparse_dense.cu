@@ -6,6 +6,8 @@
 
 constexpr int TEAM = GB_CONSTANT(0);
 constexpr int RUN = GB_CONSTANT(1); /* it divides the width */
+constexpr bool READS_C =
+    GB_SCALED == SCALED_WITH_BETA; /* left to run time, it costs the others 3% */
 
 /* Whether the most loads in flight, with all else that a lane holds, fit in 80 registers. */
 constexpr bool IS_LEAN = GB_FIXED_LAYOUTS && !(GB_LAYOUT_B & LAYOUT_BITMAP) && !GB_POSITIONAL &&
@@ -36,28 +38,16 @@ struct lane {
     run_of<gb_z> old; /* what a scaled product finds in C */
 };
 
-/* A scaled product passes over C once, and asks the cache to drop it before any of B. With kron:20
- * by 32 columns and a beta, 0.61 ms against 0.63. */
-constexpr bool STREAMS_C = GB_SCALED && sizeof(run_of<gb_z>) == 16 && alignof(run_of<gb_z>) == 16;
-
-GB_INLINE void load_results(run_of<gb_z> *run, const gb_z *from)
+/* C is read once, so the cache may drop it before any of B. */
+GB_INLINE void load_old(const struct operands *on, struct lane *lane)
 {
-    if constexpr (STREAMS_C) {
+    const gb_z *from =
+        GB_AT(z, on->c.values, (lane->first_own + lane->row) * on->c.width + lane->j);
+    if constexpr (sizeof lane->old == sizeof(uint4) && alignof(run_of<gb_z>) == sizeof(uint4)) {
         uint4 words = __ldcs((const uint4 *)from);
-        memcpy(run, &words, sizeof words);
+        memcpy(&lane->old, (const void *)&words, sizeof words);
     } else {
-        *run = *(const run_of<gb_z> *)from;
-    }
-}
-
-GB_INLINE void store_results(gb_z *to, const run_of<gb_z> *run)
-{
-    if constexpr (STREAMS_C) {
-        uint4 words;
-        memcpy(&words, run, sizeof words);
-        __stcs((uint4 *)to, words);
-    } else {
-        *(run_of<gb_z> *)to = *run;
+        lane->old = *(const run_of<gb_z> *)from;
     }
 }
 
@@ -82,11 +72,13 @@ GB_INLINE void finish_row(const struct operands *on, const struct pull_arguments
     gb_z *values = (gb_z *)(own ? on->c.values : k->carries);
     uint8_t *exists = own ? on->c.present : k->carry_exists;
     bool scales = GB_SCALED && own && lane->in_panel;
+    struct scaling by = k->scaling;
+    by.beta_is_zero = !READS_C;
     GB_UNROLL
     for (int v = 0; v < RUN && scales; v++)
-        scale_sum(on, &k->scaling, lane->sums.items + v, lane->exist.items[0], lane->old.items + v);
+        scale_sum(on, &by, lane->sums.items + v, lane->exist.items[0], lane->old.items + v);
     if (lane->in_panel && values && (lane->exist.items[0] || has_gaps(on) || scales))
-        store_results(values + q, &lane->sums);
+        *(run_of<gb_z> *)(values + q) = lane->sums;
     run_of<bool> exist;
     GB_UNROLL
     for (int v = 0; v < RUN; v++)
@@ -187,9 +179,7 @@ GB_INLINE void add_entries(const struct operands *on, struct lane *lane, const s
                            : __shfl_sync(GB_ALL_LANES, (uint32_t)own_inner, member + n, TEAM);
             runs[n] = load_run(on, run_in_row(on, lane, inner[n]));
         }
-        /* Only these two together keep the compiler from moving a load down to its use. */
-        __syncwarp();
-        if (!__any_sync(GB_ALL_LANES, member < count))
+        if (!loads_are_needed(member < count))
             break;
         GB_UNROLL
         for (int n = 0; n < BATCH; n++) {
@@ -217,10 +207,8 @@ GB_INLINE void multiply_share(const struct operands *on, const struct pull_argum
     for (int at = 0; __any_sync(GB_ALL_LANES, lane->row < rows);) {
         struct entry entry = next;
         int count = min(TEAM, row_end - at);
-        bool ends_own_row = at + count == row_end && lane->row >= 0 && lane->row < rows;
-        if (GB_SCALED && !k->scaling.beta_is_zero && ends_own_row)
-            load_results(&lane->old, GB_AT(z, on->c.values,
-                                           (lane->first_own + lane->row) * on->c.width + lane->j));
+        if (READS_C && at + count == row_end && lane->row >= 0 && lane->row < rows)
+            load_old(on, lane);
         at += count;
         next = load_entry(on, first, at, length);
         add_entries(on, lane, entry, count);

@@ -36,7 +36,8 @@ static bool serves_for(size_t has, size_t wanted)
 static size_t allowance(void)
 {
     size_t most = store.is_open ? RECYCLED_MAX_BYTES : 0;
-    return store.bytes_in_use < most ? store.bytes_in_use : most;
+    return store.bytes_in_use < most / RECYCLED_PER_USED ? store.bytes_in_use * RECYCLED_PER_USED
+                                                         : most;
 }
 
 static void *take(int k)

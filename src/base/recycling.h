@@ -1,8 +1,8 @@
 /* The system clears each fresh page, which can take a fifth of a call that fills a large array, and
  * malloc keeps no block above 32 MB. So when a loop frees large blocks of the same size again and
- * again, they are kept for its next call. They never outweigh the large arrays in use, and give way
- * to a large block of any other size: they add little to a program's peak, and go with its last
- * matrix. */
+ * again, they are kept for its next call. They are held to a multiple of the large arrays in use,
+ * and give way to a large block of any other size: they add little to a program's peak, and go with
+ * its last matrix. */
 #ifndef BASE_RECYCLING_H
 #define BASE_RECYCLING_H
 

@@ -7,6 +7,7 @@
 enum {
     RECYCLED_MIN_BYTES = 4 << 20,
     RECYCLED_MAX_BYTES = 1 << 30, /* in all */
+    RECYCLED_PER_USED = 2,        /* bytes; a union and its marks outweigh its two inputs */
     RECYCLED_BLOCKS = 8,          /* a result's arrays, and its call's workspace */
     RECYCLED_SLACK = 16,          /* a block serves for one part in so many less */
 };
@@ -107,18 +108,19 @@ enum {
     PULL_TILES_MIN_ENTRIES = 1 << 20, /* below this, two more launches outweigh the gain */
     PULL_TILE_RUN = 8,                /* entries for a lane; 4 was 30% slower on lap3d:160 */
     PULL_TILE_SHARE = 2048,           /* 1024 and 4096 were within 5%, and 256 was 11% slower */
-    PULL_ROW_BATCH = 4,               /* lap3d:160 in fp64: 8 was a fifth slower */
-    PULL_ROW_SLICE = 16,              /* rows for a warp; there, 4 was 10% slower */
-    PULL_PLAN_USES = 4,               /* a plan costs a few products, and saves a third of each */
-    PULL_PLAN_MIN_ENTRIES = 1 << 23,  /* fewer do not repay filling every block's shared memory */
-    PULL_PLAN_SAMPLE = 1 << 24,       /* entries counted to find the hot columns */
-    PULL_HOT_BYTES = 195 << 10,       /* 100 KB was 4% slower */
-    PULL_HOT_PERCENT = 25,            /* of the entries, for a plan to be kept */
-    DEVICE_DENSE_SHARE = 512,         /* kron:20 by 32 columns: 1024 was 6% slower, and 256 level */
-    DEVICE_DENSE_ROW_WEIGHT = 6,      /* entries; a short row takes a team as long as eight */
-    DEVICE_DENSE_WHOLE_ROW = 64,      /* there, 16 and 256 were within 2% */
-    DEVICE_DENSE_BATCH = 8,           /* there, 4 was 3% slower */
-    DEVICE_JOINED_CARRIES = 96,       /* of one row; there, joining its 126 saves 3% */
+    PULL_ROW_BATCH = 4,               /* loads in flight for a lane */
+    PULL_ROW_MOST_BATCH =
+        8,              /* lap3d:160 in fp64: 0.36 ms with 4 lanes of 7, and 0.40 with 8 of 4 */
+    PULL_PLAN_USES = 4, /* a plan costs a few products, and saves a third of each */
+    PULL_PLAN_MIN_ENTRIES = 1 << 23, /* fewer do not repay filling every block's shared memory */
+    PULL_PLAN_SAMPLE = 1 << 24,      /* entries counted to find the hot columns */
+    PULL_HOT_BYTES = 195 << 10,      /* 100 KB was 4% slower */
+    PULL_HOT_PERCENT = 25,           /* of the entries, for a plan to be kept */
+    DEVICE_DENSE_SHARE = 512,        /* kron:20 by 32 columns: 1024 was 6% slower, and 256 level */
+    DEVICE_DENSE_ROW_WEIGHT = 6,     /* entries; a short row takes a team as long as eight */
+    DEVICE_DENSE_WHOLE_ROW = 64,     /* there, 16 and 256 were within 2% */
+    DEVICE_DENSE_BATCH = 8,          /* there, 4 was 3% slower */
+    DEVICE_JOINED_CARRIES = 96,      /* of one row; there, joining its 126 saves 3% */
     HOST_PULL_SHARES = 8,  /* in a task; the search for its first row costs a tenth of one */
     HOST_PULL_TASKS = 256, /* wanted before a task takes a second share */
     HOST_DENSE_SHARE = HOST_SLICE / 4,

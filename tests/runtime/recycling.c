@@ -61,9 +61,11 @@ Test(recycling, a_loop_reuses_its_block_and_the_last_array_takes_it_along)
     earlier = host_allocations();
     GrB_Vector fresh = counting(SIZE - 5, 7);
     cr_expect_eq(host_allocations() - earlier, with_kept_block + 1);
+    GrB_Vector third = counting(SIZE - 5, 7);
+    OK(GrB_free(&third));
     OK(GrB_free(&fresh));
     OK(GrB_free(&w));
-    cr_expect_eq(arrays_held(), 2, "no more is kept than is in use");
+    cr_expect_eq(arrays_held(), 3, "no more is kept than twice what is in use");
     expect_counting(u, SIZE, 0);
     OK(GrB_free(&u));
     cr_expect_eq(arrays_held(), 0);

@@ -106,18 +106,37 @@ static void pull_on_host(const struct product *product, struct kernel kernel)
     LAUNCH(product->job, fold_pulled_carries, &kernel, k.carries ? k.shares : 0, k);
 }
 
+/* Whether a product repays a kernel of its own, in which one batch of loads just covers a row. */
+static bool fits_batch_to_rows(const struct product *product, const struct matrix *a)
+{
+    return a->slots >= PULL_TILES_MIN_ENTRIES && product_type(product)->size <= sizeof(double) &&
+           has_even_rows(product->job, a);
+}
+
+static void choose_teams(const struct product *product, struct kernel *kernel)
+{
+    struct job *job = product->job;
+    bool stops_early = monoid_stops_early(product->add);
+    int64_t batch = stops_early ? 2 : PULL_ROW_BATCH;
+    int lanes = team_for(job, divide_up(mean_row_length(kernel->a), batch));
+    if (stops_early && kernel->mask) {
+        lanes = (int)smaller(lanes, 2);
+    } else if (!stops_early && fits_batch_to_rows(product, kernel->a)) {
+        int64_t longest = census_of(job, kernel->a).longest;
+        lanes = team_for(job, divide_up(longest, PULL_ROW_MOST_BATCH));
+        batch = larger(batch, smaller(PULL_ROW_MOST_BATCH, divide_up(longest, lanes)));
+    }
+    kernel->constants[PULL_LANES] = lanes;
+    kernel->constants[PULL_BATCH] = (int)batch;
+}
+
 static void pull_by_rows(const struct product *product, struct kernel kernel, int64_t first,
                          int64_t end)
 {
-    bool stops_early = monoid_stops_early(product->add);
-    int batch = stops_early ? 2 : PULL_ROW_BATCH;
-    int lanes = team_for(product->job, divide_up(mean_row_length(kernel.a), batch));
-    kernel.constants[PULL_LANES] = stops_early && kernel.mask ? (int)smaller(lanes, 2) : lanes;
-    kernel.constants[PULL_BATCH] = batch;
+    choose_teams(product, &kernel);
     int64_t rows = end - first;
-    kernel.slice_length =
-        larger(WARP / kernel.constants[PULL_LANES],
-               smaller(PULL_ROW_SLICE, power_of_two_above(rows / DEVICE_SLICES_WANTED)));
+    kernel.slice_length = larger(WARP / kernel.constants[PULL_LANES],
+                                 smaller(WARP, power_of_two_above(rows / DEVICE_SLICES_WANTED)));
     struct pull_arguments k = arguments_for(product, 0);
     k.first_row = first;
     LAUNCH(product->job, gpu_pull_rows, &kernel, rows, k);
@@ -193,9 +212,9 @@ static bool prefers_tiles(const struct product *product, const struct matrix *a)
     if (longest <= PULL_SHORT_ROW && (product->mask || a->slots < PULL_TILES_MIN_ENTRIES))
         return false;
     bool fills_device = a->row_count >= DEVICE_SLICES_WANTED / 4 || longest <= PULL_TILE_SHARE / 2;
-    /* Even rows go faster a team at a time if they are short, or the values outweigh the indices.
-     */
-    bool suits_teams = matrix_is_dense(a) || product->mask || product_type(product)->size > 4 ||
+    /* Even rows go faster a team at a time if they are short, or have values to load. */
+    size_t size = product_type(product)->size;
+    bool suits_teams = matrix_is_dense(a) || product->mask || size >= (a->iso ? 8 : 4) ||
                        mean_row_length(a) <= PULL_TILE_RUN;
     return !fills_device || !has_even_rows(job, a) || !suits_teams;
 }
@@ -295,6 +314,8 @@ static void pull_panels(const struct product *product, struct kernel kernel)
         kernel.constants[PULL_ONE_PANEL] = run == width;
     else
         kernel.constants[PULL_BATCH] = DEVICE_DENSE_BATCH;
+    if (job->side == DEVICE && product->scaling && !k.scaling.beta_is_zero)
+        kernel.constants[PULL_SCALED] = SCALED_WITH_BETA;
     int64_t items = saturating_product(k.shares, divide_up(width, run * lanes));
     int64_t carries = k.carries ? k.shares * width : 0;
     struct kernel plain = kernel;
