@@ -48,8 +48,7 @@ GB_INLINE int64_t next_column(const struct view *view, struct reach reach)
                                       : INT64_MAX;
 }
 
-/* Marks the word at which the merger stands. Every step is alike, so that the lanes keep together.
- */
+/* Marks the word at which the merger stands. Steps are alike, so that lanes keep together. */
 GB_INLINE struct merge_bits merge_word(const struct operands *on, struct merger *merger,
                                        int64_t word, int length)
 {
@@ -79,8 +78,6 @@ GB_INLINE struct merge_bits merge_word(const struct operands *on, struct merger 
         a.taken += !take_b;
         b.taken += take_b;
     }
-    merger->a.begin += a.taken;
-    merger->b.begin += b.taken;
     return {from_b, twins};
 }
 #else

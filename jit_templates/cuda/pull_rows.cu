@@ -7,11 +7,11 @@
 constexpr int TEAM = GB_CONSTANT(0);
 constexpr int BATCH = GB_CONSTANT(2);
 
-/* The most blocks that leave registers for a batch. On lap3d:160, one more was 4 to 5% slower. */
+/* The most blocks that leave registers for a batch. On lap3d:160, one more was 2 to 5% slower. A
+ * very small or very large batch is left to the compiler. */
 constexpr size_t BATCH_BYTES = BATCH * (sizeof(gb_x) + sizeof(gb_y));
-constexpr int RESIDENT_BLOCKS = BATCH_BYTES <= 32 || BATCH_BYTES > 128 ? 0
-                                : BATCH_BYTES <= 64                    ? 5
-                                                                       : 4;
+constexpr int ROOMY_BLOCKS = BATCH_BYTES <= 64 ? 5 : 4;
+constexpr int RESIDENT_BLOCKS = BATCH_BYTES > 32 && BATCH_BYTES <= 128 ? ROOMY_BLOCKS : 0;
 
 /* Adds a lane's part of the team's next entries, from slot `first` on. Loads under a condition
  * would not be in flight together: so past the row's end it loads the last entry again, and a team

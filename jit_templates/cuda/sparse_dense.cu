@@ -6,8 +6,9 @@
 
 constexpr int TEAM = GB_CONSTANT(0);
 constexpr int RUN = GB_CONSTANT(1); /* it divides the width */
-constexpr bool READS_C =
-    GB_SCALED == SCALED_WITH_BETA; /* left to run time, it costs the others 3% */
+
+/* Left to run time, this made products without a beta 3% slower. */
+constexpr bool READS_C = GB_SCALED == SCALED_WITH_BETA;
 
 /* Whether the most loads in flight, with all else that a lane holds, fit in 80 registers. */
 constexpr bool IS_LEAN = GB_FIXED_LAYOUTS && !(GB_LAYOUT_B & LAYOUT_BITMAP) && !GB_POSITIONAL &&
