@@ -50,7 +50,7 @@ static const struct row rows[] = {
     {"gpu/trsv/grid2d", "grid2d", 2048, TRSV, false, 1, 0.7, .type = SPARSE_MATRIX_TYPE_TRIANGULAR},
     {"gpu/trsv/kron", "kron", 20, TRSV, false, 1, 0.7, .type = SPARSE_MATRIX_TYPE_TRIANGULAR},
     {"gpu/mm/kron/32", "kron", 20, MM, true, 32, .target = WITHIN_5_PERCENT},
-    {"gpu/mm/kron/32-scaled", "kron", 20, MM, true, 32, .beta = 0.5},
+    {"gpu/mm/kron/32-scaled", "kron", 20, MM, true, 32, WITHIN_5_PERCENT, .beta = 0.5},
     {"gpu/mv/kron/fp32-scaled", "kron", 22, MV, true, 1, WITHIN_5_PERCENT, .beta = 0.5},
     {"gpu/spmm/kron", "kron", 16, SPMM, true, 1, .target = WITHIN_5_PERCENT},
 };
