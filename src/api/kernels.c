@@ -105,8 +105,7 @@ static GrB_Info kernel_source(char **source, const struct semiring *semiring, co
     struct matrix a = example_matrix(op->reads_x ? op->x : NULL, SPARSE);
     struct matrix b = example_matrix(op->reads_y ? op->y : NULL, example->b_format);
     struct matrix c = example_matrix(op->z, example->c_format);
-    struct kernel kernel = {
-        .a = &a, .b = &b, .c = &c, .op.op = op, .add = semiring->add, .work = JIT_LAYOUT_WORK};
+    struct kernel kernel = {.a = &a, .b = &b, .c = &c, .op.op = op, .add = semiring->add};
     memcpy(kernel.constants, example->constants, sizeof kernel.constants);
     if (kernel_op_without_text(&kernel))
         return fail(GxB_JIT_ERROR, "%s or one of its types has no name or text",
@@ -114,7 +113,7 @@ static GrB_Info kernel_source(char **source, const struct semiring *semiring, co
     enum side side = backend == WEFT_BACKEND_CUDA ? DEVICE : HOST;
     struct jit_spec spec = {.file = example->file};
     struct text text = {0};
-    kernel_describe(&spec, &kernel, side);
+    kernel_describe(&spec, &kernel, side, JIT_LAYOUT_WORK);
     GrB_Info info = write_source(&text, &spec, side);
     if (info == GrB_SUCCESS)
         *source = text.chars;

@@ -64,18 +64,18 @@ uint32_t matrix_layout(const struct matrix *a, enum side side)
            (a->iso && a->type ? LAYOUT_ISO : 0U);
 }
 
-static bool fixes_layouts(const struct kernel *kernel)
+static bool fixes_layouts(const struct kernel *kernel, int64_t work)
 {
     bool has_matrices = kernel->a || kernel->b || kernel->c || kernel->mask;
-    return has_matrices && kernel->work >= JIT_LAYOUT_WORK;
+    return has_matrices && work >= JIT_LAYOUT_WORK;
 }
 
-uint64_t kernel_key(const struct kernel *kernel, enum side side)
+uint64_t kernel_key(const struct kernel *kernel, enum side side, int64_t work)
 {
     struct typing typing = typing_of(kernel);
     const struct op *op = kernel->op.op;
     const struct monoid *add = kernel->add;
-    bool fixed = fixes_layouts(kernel);
+    bool fixed = fixes_layouts(kernel, work);
     struct {
         uint64_t types[ROLES];
         uint64_t algebra[3];
@@ -83,6 +83,8 @@ uint64_t kernel_key(const struct kernel *kernel, enum side side)
         uint64_t flags;
         int constants[JIT_CONSTANTS];
     } facts;
+    /* Every launch comes here, and -O2 would leave both loops rolled. */
+#pragma GCC unroll 8
     for (int role = 0; role < ROLES; role++) {
         const struct type *type = typing.types[role];
         facts.types[role] = !type ? 0 : typing.as_bytes ? ~type->size : type->source.id;
@@ -91,6 +93,7 @@ uint64_t kernel_key(const struct kernel *kernel, enum side side)
     facts.algebra[1] = add ? add->op->source.id : 0;
     facts.algebra[2] = add ? add->id : 0;
     const struct matrix *matrices[] = {kernel->a, kernel->b, kernel->c};
+#pragma GCC unroll 8
     for (size_t k = 0; k < LENGTH(matrices); k++)
         facts.layouts[k] =
             fixed ? size_of(type_of(matrices[k])) << 8 | matrix_layout(matrices[k], side) : 0;
@@ -106,7 +109,8 @@ static const void *start_of(const struct monoid *add)
     return add->neutral ? add->neutral : add->identity;
 }
 
-void kernel_describe(struct jit_spec *spec, const struct kernel *kernel, enum side side)
+void kernel_describe(struct jit_spec *spec, const struct kernel *kernel, enum side side,
+                     int64_t work)
 {
     struct typing typing = typing_of(kernel);
     for (int role = 0; role < ROLES; role++) {
@@ -135,7 +139,7 @@ void kernel_describe(struct jit_spec *spec, const struct kernel *kernel, enum si
         spec->terminal = add->terminal;
         spec->sum = add->sum;
     }
-    spec->fixed_layouts = fixes_layouts(kernel);
+    spec->fixed_layouts = fixes_layouts(kernel, work);
     const struct matrix *matrices[] = {kernel->a, kernel->b, kernel->c};
     for (size_t k = 0; k < LENGTH(matrices) && spec->fixed_layouts; k++) {
         spec->layouts[k] = (uint8_t)matrix_layout(matrices[k], side);

@@ -11,6 +11,17 @@
 
 enum { MAX_ARGUMENT_BYTES = 512 };
 
+/* A kernel with its defaults settled. It points to the caller's, since copying a struct that was
+ * just written stalls the processor, which shows in tiny calls. */
+struct dispatch {
+    struct job *job;
+    const struct step *step;
+    const struct kernel *kernel;
+    int64_t count;
+    int64_t work;
+    int64_t slice_length;
+};
+
 /* Short slices keep a small launch's latency down; long ones spread the cost of finding a row. */
 int64_t default_slice_length(enum side side, int64_t count)
 {
@@ -35,54 +46,50 @@ static uint64_t truth_bits(const struct type *type)
     }
 }
 
-static struct operands operands_of(struct job *job, const struct kernel *kernel, int64_t count)
+static void fill_operands(struct operands *on, const struct dispatch *dispatch)
 {
+    struct job *job = dispatch->job;
+    const struct kernel *kernel = dispatch->kernel;
     const struct mask *mask = kernel->mask;
-    return (struct operands){
-        .a = matrix_view(job, kernel->a),
-        .b = matrix_view(job, kernel->b),
-        .c = matrix_view(job, kernel->c),
-        .mask = matrix_view(job, mask ? &mask->matrix : NULL),
-        .mask_bits = mask ? truth_bits(mask->matrix.type) : 0,
-        .masked = mask != NULL,
-        .complemented = mask && mask->complemented,
-        .alone = false, /* with every field named, the struct is not cleared first */
-        .theta = kernel->op.op ? job_read(job, kernel->op.op->theta) : NULL,
-        .generic = NULL,
-        .count = count,
-        .slice_length = kernel->slice_length,
-    };
+    matrix_fill_view(job, &on->a, kernel->a);
+    matrix_fill_view(job, &on->b, kernel->b);
+    matrix_fill_view(job, &on->c, kernel->c);
+    matrix_fill_view(job, &on->mask, mask ? &mask->matrix : NULL);
+    on->mask_bits = mask ? truth_bits(mask->matrix.type) : 0;
+    on->masked = mask != NULL;
+    on->complemented = mask && mask->complemented;
+    on->alone = false;
+    on->theta = kernel->op.op ? job_read(job, kernel->op.op->theta) : NULL;
+    on->generic = NULL;
+    on->count = dispatch->count;
+    on->slice_length = dispatch->slice_length;
 }
 
-static void describe_for_host(struct jit_spec *spec, const void *kernel)
+static void describe(struct jit_spec *spec, const void *subject)
 {
-    kernel_describe(spec, kernel, HOST);
+    const struct dispatch *dispatch = subject;
+    kernel_describe(spec, dispatch->kernel, dispatch->job->side, dispatch->work);
 }
 
-static void describe_for_device(struct jit_spec *spec, const void *kernel)
+static GrB_Info find_compiled(void **function, const struct dispatch *dispatch, bool required)
 {
-    kernel_describe(spec, kernel, DEVICE);
-}
-
-static GrB_Info find_compiled(void **function, const struct step *step, const struct kernel *kernel,
-                              enum side side, bool required)
-{
-    struct jit_request request = {.file = step->file,
-                                  .entry = step->name,
+    enum side side = dispatch->job->side;
+    struct jit_request request = {.file = dispatch->step->file,
+                                  .entry = dispatch->step->name,
                                   .side = side,
-                                  .key = kernel_key(kernel, side),
-                                  .describe =
-                                      side == HOST ? describe_for_host : describe_for_device,
-                                  .subject = kernel,
-                                  .work = kernel->work,
+                                  .key = kernel_key(dispatch->kernel, side, dispatch->work),
+                                  .describe = describe,
+                                  .subject = dispatch,
+                                  .work = dispatch->work,
                                   .required = required};
     return jit_find(function, &request);
 }
 
 /* NULL means the generic build, unless the job has failed. */
-static task_function *compiled_task(struct job *job, const struct step *step,
-                                    const struct kernel *kernel)
+static task_function *compiled_task(const struct dispatch *dispatch)
 {
+    struct job *job = dispatch->job;
+    const struct kernel *kernel = dispatch->kernel;
     const struct op *only_text = kernel_op_without_function(kernel);
     const struct op *textless = kernel_op_without_text(kernel);
     bool required = only_text || settings.jit == WEFT_JIT_ALWAYS;
@@ -90,11 +97,12 @@ static task_function *compiled_task(struct job *job, const struct step *step,
         job_fail(job, GxB_JIT_ERROR, "%s has no function, so it must be compiled, but %s %s",
                  op_name(only_text), textless ? op_name(textless) : "the JIT",
                  textless ? "or one of its types has no name or text" : "is off");
-    if (textless || settings.jit == WEFT_JIT_OFF || (!required && kernel->work < JIT_COUNTED_WORK))
+    if (textless || settings.jit == WEFT_JIT_OFF ||
+        (!required && dispatch->work < JIT_COUNTED_WORK))
         return NULL;
 
     void *function = NULL;
-    GrB_Info info = find_compiled(&function, step, kernel, HOST, required);
+    GrB_Info info = find_compiled(&function, dispatch, required);
     if (only_text)
         job_check(job, info);
     else if (info != GrB_SUCCESS)
@@ -104,31 +112,36 @@ static task_function *compiled_task(struct job *job, const struct step *step,
     return task;
 }
 
-static void launch_on_host(struct job *job, const struct step *step, const struct kernel *kernel,
-                           int64_t count, const void *arguments)
+static void launch_on_host(const struct dispatch *dispatch, const void *arguments)
 {
-    task_function *task = compiled_task(job, step, kernel);
+    struct job *job = dispatch->job;
+    const struct kernel *kernel = dispatch->kernel;
+    int64_t count = dispatch->count;
+    task_function *task = compiled_task(dispatch);
     struct generic_algebra algebra;
     if (!task)
         algebra = kernel_generic_algebra(kernel);
-    struct task_context context = {operands_of(job, kernel, count), arguments};
+    struct task_context context;
+    fill_operands(&context.on, dispatch);
+    context.arguments = arguments;
     if (!job_ok(job))
         return;
-    int64_t slices = count <= kernel->slice_length ? 1 : divide_up(count, kernel->slice_length);
-    int threads = threads_for(kernel->work);
+    int64_t slices = count <= dispatch->slice_length ? 1 : divide_up(count, dispatch->slice_length);
+    int threads = threads_for(dispatch->work);
     if (kernel->workers && kernel->workers < threads)
         threads = kernel->workers;
     context.on.generic = task ? NULL : &algebra;
     context.on.alone = threads == 1 || slices == 1;
     *(task ? &job->report.ran_compiled : &job->report.ran_generic) = true;
     double started = trace_kernel_begin(job);
-    run_tasks(task ? task : step->generic, &context, slices, threads);
-    trace_kernel_end(job, step->name, count, started);
+    run_tasks(task ? task : dispatch->step->generic, &context, slices, threads);
+    trace_kernel_end(job, dispatch->step->name, count, started);
 }
 
-static void launch_on_device(struct job *job, const struct step *step, const struct kernel *kernel,
-                             int64_t count, const void *arguments, size_t bytes)
+static void launch_on_device(const struct dispatch *dispatch, const void *arguments, size_t bytes)
 {
+    struct job *job = dispatch->job;
+    const struct kernel *kernel = dispatch->kernel;
     const struct op *textless = kernel_op_without_text(kernel);
     if (textless) {
         job_fail(job, GxB_JIT_ERROR, "%s has no source text", op_name(textless));
@@ -136,15 +149,16 @@ static void launch_on_device(struct job *job, const struct step *step, const str
         return;
     }
     void *function = NULL;
-    job_check(job, find_compiled(&function, step, kernel, DEVICE, true));
+    job_check(job, find_compiled(&function, dispatch, true));
     struct {
         struct operands on;
         char arguments[MAX_ARGUMENT_BYTES];
-    } parameter = {.on = operands_of(job, kernel, count)};
+    } parameter = {0};
+    fill_operands(&parameter.on, dispatch);
     if (!job_ok(job))
         return;
     memcpy(parameter.arguments, arguments, bytes);
-    int64_t slices = divide_up(count, kernel->slice_length);
+    int64_t slices = divide_up(dispatch->count, dispatch->slice_length);
     struct device_grid grid = {slices, kernel->block_threads, kernel->shared_bytes};
     if (!kernel->block_threads) {
         grid.blocks = divide_up(slices, WARP_KERNEL_THREADS / WARP);
@@ -153,23 +167,23 @@ static void launch_on_device(struct job *job, const struct step *step, const str
     job->report.ran_compiled = true;
     double started = trace_kernel_begin(job);
     job_check(job, device_launch(function, grid, &parameter));
-    trace_kernel_end(job, step->name, count, started);
+    trace_kernel_end(job, dispatch->step->name, dispatch->count, started);
 }
 
-void launch(struct job *job, const struct step *step, const struct kernel *given, int64_t count,
+void launch(struct job *job, const struct step *step, const struct kernel *kernel, int64_t count,
             const void *arguments, size_t bytes)
 {
     if (count == INT64_MAX)
         job_fail(job, GrB_OUT_OF_MEMORY, "the matrix has too many entries to visit each one");
     if (!job_ok(job) || count == 0)
         return;
-    struct kernel kernel = *given;
-    if (!kernel.work)
-        kernel.work = count;
-    if (!kernel.slice_length)
-        kernel.slice_length = default_slice_length(job->side, count);
+    struct dispatch dispatch = {job, step, kernel, count, kernel->work, kernel->slice_length};
+    if (!dispatch.work)
+        dispatch.work = count;
+    if (!dispatch.slice_length)
+        dispatch.slice_length = default_slice_length(job->side, count);
     if (job->side == HOST)
-        launch_on_host(job, step, &kernel, count, arguments);
+        launch_on_host(&dispatch, arguments);
     else
-        launch_on_device(job, step, &kernel, count, arguments, bytes);
+        launch_on_device(&dispatch, arguments, bytes);
 }

@@ -44,8 +44,12 @@ void launch(struct job *job, const struct step *step, const struct kernel *kerne
 /* kernel_spec.c */
 
 uint32_t matrix_layout(const struct matrix *a, enum side side);
-uint64_t kernel_key(const struct kernel *kernel, enum side side);
-void kernel_describe(struct jit_spec *spec, const struct kernel *kernel, enum side side);
+
+/* `work` is the launch's: with enough of it, the layouts are compiled in. */
+uint64_t kernel_key(const struct kernel *kernel, enum side side, int64_t work);
+void kernel_describe(struct jit_spec *spec, const struct kernel *kernel, enum side side,
+                     int64_t work);
+
 struct generic_algebra kernel_generic_algebra(const struct kernel *kernel);
 
 /* The kernel's first operator that lacks text, or that lacks a function; or NULL. */
@@ -56,5 +60,8 @@ const struct op *kernel_op_without_function(const struct kernel *kernel);
 
 /* Brings the matrix to the job's side. */
 struct view matrix_view(struct job *job, const struct matrix *a);
+
+/* The same in place, which spares a launch the copy. NULL gives a view of nothing. */
+void matrix_fill_view(struct job *job, struct view *view, const struct matrix *a);
 
 #endif

@@ -38,13 +38,15 @@ static struct buffer *narrow_columns(struct job *job, const struct matrix *a)
     return narrow;
 }
 
-struct view matrix_view(struct job *job, const struct matrix *a)
+void matrix_fill_view(struct job *job, struct view *view, const struct matrix *a)
 {
-    if (!a)
-        return (struct view){0};
+    if (!a) {
+        *view = (struct view){0};
+        return;
+    }
     uint32_t layout = matrix_layout(a, job->side);
     bool narrowed = a->columns && a->wide && !(layout & LAYOUT_WIDE);
-    return (struct view){
+    *view = (struct view){
         .starts = (int64_t *)job_read(job, a->starts),
         .rows = (int64_t *)job_read(job, a->rows),
         .columns = (void *)job_read(job, narrowed ? narrow_columns(job, a) : a->columns),
@@ -56,4 +58,11 @@ struct view matrix_view(struct job *job, const struct matrix *a)
         .layout = layout,
         .value_size = a->type ? (uint32_t)a->type->size : 0,
     };
+}
+
+struct view matrix_view(struct job *job, const struct matrix *a)
+{
+    struct view view;
+    matrix_fill_view(job, &view, a);
+    return view;
 }
