@@ -14,19 +14,25 @@ enum { PICKS = 128 }; /* the length of such a list */
 /* Visits the slot first + n for each bit n of a word. */
 #define GB_EACH_SET_BIT(p, first, word) \
     for (int64_t left_ = (word), p = 0; \
-         left_ && ((p) = (first) + bit_length(left_ & -left_) - 1, true); left_ &= left_ - 1)
+         left_ && ((p) = (first) + lowest_bit((uint32_t)left_), true); left_ &= left_ - 1)
 
 /* A bit for each of 32 bytes that is not 0. */
 GB_INLINE uint32_t nonzero_bits(const uint8_t *bytes)
 {
-    const uint64_t low = 0x7f7f7f7f7f7f7f7fU;
     uint32_t bits = 0;
+#ifdef __SSE2__
+    typedef char sixteen __attribute__((vector_size(16), aligned(1)));
+    for (int n = 0; n < 32; n += 16)
+        bits |= (uint32_t)__builtin_ia32_pmovmskb128(*(const sixteen *)(bytes + n) != 0) << n;
+#else
+    const uint64_t low = 0x7f7f7f7f7f7f7f7fU;
     for (int n = 0; n < 32; n += 8) {
         uint64_t word;
         memcpy(&word, bytes + n, sizeof word);
         uint64_t flags = (((word & low) + low) | word) & ~low;
         bits |= (uint32_t)(flags * 0x0002040810204081U >> 56) << n;
     }
+#endif
     return bits;
 }
 

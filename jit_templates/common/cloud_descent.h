@@ -58,7 +58,7 @@ GB_INLINE struct lanes tabled_gaps(const struct query *query, int height, int32_
     }
     int shift = WIDTH_BITS * (height - 1);
     for (; children; children &= children - 1) {
-        int64_t child = rank * WIDTH + first_lane(children);
+        int64_t child = rank * WIDTH + lowest_bit(children);
         int64_t first = most_of(child << shift, query->run.first / WIDTH);
         int64_t end = least_of((child + 1) << shift, query->run.last / WIDTH + 1);
         real_bits least = MOST_BITS;
@@ -107,7 +107,7 @@ GB_INLINE int32_t next_leaf_within(const struct operands *on, const struct searc
             sweep->open = above[sweep->height++];
             sweep->rank >>= WIDTH_BITS;
         }
-        int32_t below = sweep->rank * WIDTH + first_lane(sweep->open);
+        int32_t below = sweep->rank * WIDTH + lowest_bit(sweep->open);
         sweep->open &= sweep->open - 1;
         if (sweep->height == 1)
             return below;

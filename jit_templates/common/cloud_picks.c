@@ -15,7 +15,7 @@ GB_KERNEL(pick_starts, struct sample_arguments)
             atomic_raise(k->moved, slice.first + 1);
         if (!finite)
             continue;
-        if (GB_LANE == first_lane(finite))
+        if (GB_LANE == lowest_bit(finite))
             picks.row[0] = row - picks.origin;
         return;
     }

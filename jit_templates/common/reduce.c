@@ -1,9 +1,8 @@
-/* Over A's slots: the sum of each slice, if it has any entry. Each lane keeps several sums in a
- * fixed rotation, which hides the latency of both loads and adds and leaves the bits the same from
- * run to run. */
+/* Over A's slots: the sum of each slice, if it has any entry. The order of the adds is fixed, which
+ * leaves the bits the same from run to run. */
 #include "common/reduce.h"
 
-#include "common/kernel.h"
+#include "common/bitmaps.h"
 
 enum { SUMS = 8 };
 
@@ -15,7 +14,36 @@ enum { SUMS = 8 };
 #define NO_LOOP_VECTORIZER
 #endif
 
-GB_KERNEL(reduce_slices, struct reduce_arguments)
+GB_INLINE void store_sum(GB_UNUSED const struct operands *on, const struct reduce_arguments *k,
+                         struct slice slice, const void *sum, bool exists)
+{
+    k->exist[slice.index] = exists;
+    if (exists)
+        GB_STORE(k->sums, slice.index, sum);
+}
+
+/* A bitmap on the CPU. Each word of flags has a sum of its own, so that the adds of one overlap
+ * those of the next. */
+GB_INLINE void sum_by_words(const struct operands *on, const struct reduce_arguments *k,
+                            struct slice slice)
+{
+    GB_DECLARE(z, term);
+    GB_DECLARE_SUM(total);
+    for (int64_t first = slice.first; first < slice.end; first += 32) {
+        GB_DECLARE_SUM(part);
+        GB_EACH_SET_BIT(p, first, entry_bits(&on->a, first, slice.end)) {
+            GB_LOAD_A(term, p);
+            GB_ACCUMULATE(part, part_exists, term);
+        }
+        if (part_exists)
+            GB_ACCUMULATE(total, total_exists, part);
+    }
+    store_sum(on, k, slice, total, total_exists);
+}
+
+/* Each lane keeps several sums in rotation, which hides the latency of both loads and adds. */
+GB_INLINE void sum_in_rotation(const struct operands *on, const struct reduce_arguments *k,
+                               struct slice slice)
 {
     GB_DECLARE_MANY(z, sums, SUMS);
     bool exist[SUMS];
@@ -48,9 +76,14 @@ GB_KERNEL(reduce_slices, struct reduce_arguments)
     }
 
     GB_SUM_LANES(total, total_exists, GB_LANES);
-    if (GB_LANE == 0) {
-        k->exist[slice.index] = total_exists;
-        if (total_exists)
-            GB_STORE(k->sums, slice.index, total);
-    }
+    if (GB_LANE == 0)
+        store_sum(on, k, slice, total, total_exists);
+}
+
+GB_KERNEL(reduce_slices, struct reduce_arguments)
+{
+    if (GB_LANES == 1 && on->a.layout & LAYOUT_BITMAP)
+        sum_by_words(on, k, slice);
+    else
+        sum_in_rotation(on, k, slice);
 }

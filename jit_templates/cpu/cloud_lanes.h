@@ -43,11 +43,6 @@ GB_INLINE int64_t same_in_all_lanes(int64_t value)
     return value;
 }
 
-GB_INLINE int first_lane(uint32_t mask)
-{
-    return __builtin_ctz(mask);
-}
-
 GB_INLINE real lane_value(const struct lanes *lanes, int lane)
 {
     return ((const real *)lanes->parts)[lane];

@@ -37,7 +37,7 @@ GB_INLINE int take_nearest(struct visit *visit, const struct goal *goal, bool is
     visit->open &= lanes_at_most(&visit->gaps, goal->reach);
     while (visit->open) {
         bool has_choice = !is_close && visit->open & (visit->open - 1);
-        int child = has_choice ? nearest_open(visit) : first_lane(visit->open);
+        int child = has_choice ? nearest_open(visit) : lowest_bit(visit->open);
         visit->open &= ~(1U << child);
         if (!(lane_value(&visit->gaps, child) >= goal->tie) ||
             visit->lowest[child] < goal->last.index)

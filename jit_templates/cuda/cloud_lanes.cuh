@@ -27,11 +27,6 @@ GB_INLINE int64_t same_in_all_lanes(int64_t value)
     return __shfl_sync(GB_ALL_LANES, (int32_t)value, 0);
 }
 
-GB_INLINE int first_lane(uint32_t mask)
-{
-    return __ffs((int)mask) - 1;
-}
-
 GB_INLINE int32_t least_in_warp(int32_t value)
 {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800

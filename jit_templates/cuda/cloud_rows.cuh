@@ -109,7 +109,7 @@ GB_INLINE void offer_to_best(const struct operands *, struct best *best, const s
             best->slots[0] = own;
     } else {
         for (; offered; offered &= offered - 1)
-            insert_in_best(best, entry_in_lane(own, first_lane(offered)));
+            insert_in_best(best, entry_in_lane(own, lowest_bit(offered)));
     }
     best->last = entry_in_lane(best->slots[SLOTS - 1], GB_LANES - 1);
     best->is_empty = false;

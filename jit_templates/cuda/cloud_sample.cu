@@ -80,7 +80,7 @@ GB_INLINE bool approach_leaf(const struct operands *on, const struct sample_argu
         matters |= near != 0;
         for (; near; near &= near - 1) {
             real point[DIMENSION];
-            shuffle_value(&point, &sample, first_lane(near), GB_ALL_LANES);
+            shuffle_value(&point, &sample, lowest_bit(near), GB_ALL_LANES);
             const real *packed = packed_at(&k->tree, DIMENSION, leaf * WIDTH);
             *nearest = min(*nearest, leaf_distances(on, packed, point, DIMENSION).own);
         }

@@ -77,6 +77,12 @@ GB_INLINE int count_bits(uint32_t word)
     return __popc(word);
 }
 
+/* Its place, in a word that is not 0. */
+GB_INLINE int lowest_bit(uint32_t word)
+{
+    return __ffs((int)word) - 1;
+}
+
 /* The bits needed to write a number that is not negative. */
 GB_INLINE int bit_length(int64_t number)
 {

@@ -16,6 +16,40 @@ Test(long_sums, of_signed_integers_lose_no_terms)
     GrB_free(&u);
 }
 
+/* By turns, 32 slots that are all empty, all filled, and filled here and there. */
+static bool is_filled(GrB_Index i)
+{
+    return i / 32 % 3 == 1 || (i / 32 % 3 == 2 && i % 7 < 3);
+}
+
+Test(long_sums, of_bitmaps_take_each_entry_and_no_removed_one)
+{
+    const GrB_Index sizes[] = {31, 32, 33, 64, 95, 100003};
+    for (size_t s = 0; s < COUNT_OF(sizes); s++) {
+        GrB_Vector u;
+        OK(GrB_Vector_new(&u, GrB_INT64, sizes[s]));
+        OK(GrB_Vector_set_INT32(u, GxB_BITMAP, GxB_SPARSITY_CONTROL));
+        OK(GrB_Vector_assign_INT64(u, NULL, NULL, 0, GrB_ALL, sizes[s], NULL));
+        OK(GrB_Vector_apply_IndexOp_INT64(u, NULL, NULL, GrB_ROWINDEX_INT64, u, 1, NULL));
+        int64_t expected = 0;
+        for (GrB_Index i = 0; i < sizes[s]; i++) {
+            if (is_filled(i))
+                expected += (int64_t)i + 1;
+            else
+                OK(GrB_Vector_removeElement(u, i));
+        }
+        GrB_Scalar sum;
+        int64_t value = 0;
+        OK(GrB_Scalar_new(&sum, GrB_INT64));
+        OK(GrB_Vector_reduce_Monoid_Scalar(sum, NULL, GrB_PLUS_MONOID_INT64, u, NULL));
+        cr_assert_eq(GrB_Scalar_extractElement_INT64(&value, sum),
+                     expected ? GrB_SUCCESS : GrB_NO_VALUE, "size %zu", (size_t)sizes[s]);
+        cr_assert_eq(value, expected, "size %zu", (size_t)sizes[s]);
+        GrB_free(&sum);
+        GrB_free(&u);
+    }
+}
+
 enum { SIDE = 200 };
 
 /* Entry (i, j) is j + 1 if `rising`, and else 1 in even rows and 2 in odd ones. */
