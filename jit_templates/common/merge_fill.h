@@ -95,11 +95,11 @@ GB_INLINE void fill_stretch(const struct operands *on, const struct merge_argume
                             struct walk *walk, struct stretch in)
 {
     for (uint32_t bits = in.distinct & ~in.from_b & ~in.twinned; bits; bits &= bits - 1)
-        fill_at_bit(on, k, walk, &in, ONLY_A, __builtin_ctz(bits));
+        fill_at_bit(on, k, walk, &in, ONLY_A, lowest_bit(bits));
     for (uint32_t bits = in.distinct & in.from_b; bits; bits &= bits - 1)
-        fill_at_bit(on, k, walk, &in, ONLY_B, __builtin_ctz(bits));
+        fill_at_bit(on, k, walk, &in, ONLY_B, lowest_bit(bits));
     for (uint32_t bits = in.twinned; bits; bits &= bits - 1)
-        fill_at_bit(on, k, walk, &in, BOTH, __builtin_ctz(bits));
+        fill_at_bit(on, k, walk, &in, BOTH, lowest_bit(bits));
 }
 #endif
 

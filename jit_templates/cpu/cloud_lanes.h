@@ -26,8 +26,8 @@ struct lanes {
     for (int v = 0; v < VECTORS; v++)
 
 /* Visits the lanes of a mask, in each of which LANE is the value. */
-#define EACH_LANE(lane, mask)                                                                   \
-    for (uint32_t rest_ = (mask), lane; rest_ && (lane = (uint32_t)__builtin_ctz(rest_), true); \
+#define EACH_LANE(lane, mask)                                                                \
+    for (uint32_t rest_ = (mask), lane; rest_ && (lane = (uint32_t)lowest_bit(rest_), true); \
          rest_ &= rest_ - 1)
 #define LANE(lanes, lane) (((real *)(lanes).parts)[lane])
 

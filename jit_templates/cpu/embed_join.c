@@ -115,11 +115,11 @@ GB_INLINE void exchange(const struct lists *lists, uint32_t point, const uint32_
     for (int v = 0; v < WIDTH; v++)
         own_limit[v] = limit;
     for (uint32_t left = lanes & within(distances, own_limit); left; left &= left - 1) {
-        int v = __builtin_ctz(left);
+        int v = lowest_bit(left);
         offer(lists, point, ENTRY_OF(distances[v], members[v]));
     }
     for (uint32_t left = lanes & within(distances, limits); left; left &= left - 1) {
-        int v = __builtin_ctz(left);
+        int v = lowest_bit(left);
         offer(lists, members[v], ENTRY_OF(distances[v], point));
         limits[v] = limit_of(lists, members[v]);
     }
