@@ -1,5 +1,6 @@
 /* Adding what later shares carry to the row that an earlier one began. An item is a run of
- * CARRY_RUN neighbouring columns, which a template may define as any divisor of C's width. */
+ * CARRY_RUN neighbouring columns. A template may define that as any divisor of C's width, and then
+ * has its own CARRY_BATCH and load_carry. */
 #ifndef COMMON_CARRIES_H
 #define COMMON_CARRIES_H
 
@@ -7,9 +8,15 @@
 
 #ifndef CARRY_RUN
 #define CARRY_RUN 1
-#endif
+enum { CARRY_BATCH = 8 }; /* runs in flight */
 
-enum { CARRY_BATCH = CARRY_RUN > 1 ? 2 : 8 }; /* runs in flight */
+GB_INLINE void load_carry(GB_UNUSED const struct operands *on, const struct pull_arguments *k,
+                          void *terms, bool *exist, int64_t q)
+{
+    *exist = k->carry_exists[q];
+    GB_LOAD(terms, k->carries, q);
+}
+#endif
 
 struct carry_item {
     int64_t share; /* or group of shares */
@@ -35,25 +42,21 @@ GB_INLINE void clear_run(GB_UNUSED const struct operands *on, void *sums, bool *
 
 /* Adds the run at column j of every `stride`-th share's carry. */
 GB_INLINE void add_carries(const struct operands *on, const struct pull_arguments *k, void *sums,
-                           bool *exist, struct span shares, int64_t stride, int64_t j)
+                           bool *exist, struct span shares, int stride, int64_t j)
 {
     enum { TERMS = CARRY_BATCH * CARRY_RUN };
-    int64_t step = stride * on->c.width;
-    int64_t end = shares.end * on->c.width;
     GB_ROLLED
-    for (int64_t p = shares.begin * on->c.width + j; p < end; p += CARRY_BATCH * step) {
+    for (int64_t share = shares.begin; share < shares.end; share += (int64_t)CARRY_BATCH * stride) {
+        int left = (int)least_of(shares.end - share, CARRY_BATCH * stride);
         GB_DECLARE_MANY(z, terms, TERMS);
         bool found[TERMS];
         GB_UNROLL
-        for (int n = 0; n < TERMS; n++) {
-            int64_t run = p + n / CARRY_RUN * step;
-            int64_t at = (run < end ? run : p) + n % CARRY_RUN;
-            found[n] = k->carry_exists[at] & (run < end);
-            GB_LOAD(GB_AT(z, terms, n), k->carries, at);
-        }
+        for (int n = 0; n < CARRY_BATCH; n++)
+            load_carry(on, k, GB_AT(z, terms, n * CARRY_RUN), found + n * CARRY_RUN,
+                       (share + (n * stride < left ? n * stride : 0)) * on->c.width + j);
         GB_UNROLL
         for (int n = 0; n < TERMS; n++)
-            if (found[n])
+            if (found[n] & (n / CARRY_RUN * stride < left))
                 GB_ACCUMULATE(GB_AT(z, sums, n % CARRY_RUN), exist[n % CARRY_RUN],
                               GB_AT(z, terms, n));
     }
@@ -67,7 +70,8 @@ GB_INLINE void join_carries(const struct operands *on, const struct pull_argumen
     GB_EACH(item) {
         struct carry_item at = carry_item_of(on, item);
         struct span shares = {at.share * CARRY_GROUP, (at.share + 1) * CARRY_GROUP};
-        if (k->carry_rows[shares.begin] != k->carry_rows[shares.end - 1])
+        int64_t row = k->carry_rows[shares.begin];
+        if (row < 0 || row != k->carry_rows[shares.end - 1])
             continue;
         GB_DECLARE_MANY(z, sums, CARRY_RUN);
         bool exist[CARRY_RUN];
@@ -121,7 +125,16 @@ GB_INLINE void add_run_to_result(const struct operands *on, const struct pull_ar
     }
 }
 
-/* Over the shares. The first to carry for a row adds all that do. */
+GB_INLINE void fold_row(const struct operands *on, const struct pull_arguments *k, int64_t row,
+                        struct span shares, int64_t j)
+{
+    GB_DECLARE_MANY(z, sums, CARRY_RUN);
+    bool exist[CARRY_RUN];
+    sum_carries(on, k, sums, exist, shares, j);
+    add_run_to_result(on, k, row * on->c.width + j, sums, exist);
+}
+
+/* Over the shares, whose rows must rise. The first to carry for a row adds all that do. */
 GB_INLINE void fold_carries(const struct operands *on, const struct pull_arguments *k,
                             struct slice slice)
 {
@@ -132,10 +145,7 @@ GB_INLINE void fold_carries(const struct operands *on, const struct pull_argumen
             continue;
         struct span shares = {at.share,
                               gallop(k->carry_rows, true, at.share + 1, k->shares, row + 1)};
-        GB_DECLARE_MANY(z, sums, CARRY_RUN);
-        bool exist[CARRY_RUN];
-        sum_carries(on, k, sums, exist, shares, at.j);
-        add_run_to_result(on, k, row * on->c.width + at.j, sums, exist);
+        fold_row(on, k, row, shares, at.j);
     }
 }
 

@@ -24,8 +24,8 @@ struct scaling {
  * cut into shares of fixed size, so a long row spans several. The share where a row begins writes
  * C, each later one leaves a carry, and a second step adds those in order. */
 struct pull_arguments {
-    int64_t *carry_rows; /* by share: the row that began before it. Rising */
-    void *carries;       /* by share, a row of C's width; all three are NULL if no row is cut */
+    int64_t *carry_rows; /* by share: the row that began before it, or -1 */
+    void *carries;       /* by share, a row of C's width; NULL if no row is cut */
     uint8_t *carry_exists;
     int64_t shares;
     int64_t share_length;
@@ -33,12 +33,19 @@ struct pull_arguments {
     int64_t longest_whole;  /* a longer row may be cut */
     bool joins_carries;     /* a step before the last sums them in groups */
     int64_t first_row;      /* for pull_rows on the GPU */
-    struct cut *cuts;       /* for sparse_dense on the GPU */
     struct scaling scaling; /* if PULL_SCALED */
 
-    /* For pull_tiles. */
-    struct marks heads;         /* the first entry of each row */
+    /* For pull_tiles, and for sparse_dense on the GPU. */
     const int64_t *filled_rows; /* the stored rows that have entries; NULL if all do */
+    int64_t empty_count;        /* the others */
+
+    /* For pull_tiles. */
+    struct marks heads; /* the first entry of each row */
+
+    /* For sparse_dense on the GPU, where carry_rows is also part of the plan. */
+    struct cut *cuts;
+    int64_t *carry_ends; /* by share: if it is a row's first to carry, the one after the last */
+    int64_t *empty_rows;
 
     /* For pull_hot_tiles, where a column of A may be HOT_COLUMN | n and mean hot_columns[n]. */
     const uint32_t *hot_columns;
@@ -49,7 +56,7 @@ struct pull_arguments {
 
 #define HOT_COLUMN 0x80000000U
 
-enum { CARRY_GROUP = 32, SCALED_ROWS_RUN = 8 };
+enum { CARRY_GROUP = 32, SCALED_ROWS_RUN = 8, EMPTY_ROWS_BATCH = 4 };
 enum { HOT_COUNT_MAX = (1 << 16) - 1, HOT_TILES_THREADS = 1024 };
 
 struct hot_arguments {
@@ -64,7 +71,13 @@ struct hot_arguments {
 enum { PULL_LANES, PULL_VALUES, PULL_BATCH, PULL_SCALED }; /* the kernels' constants */
 enum { PULL_ONE_PANEL = PULL_BATCH };                      /* the CPU has no batches */
 enum { PULL_SCATTERED = PULL_BATCH };                      /* nor have tiles */
-enum { SCALED_WITH_BETA = 2 }; /* PULL_SCALED for cuda/sparse_dense.cu, if beta is not 0 */
+enum { PULL_EMPTY_ROWS = PULL_BATCH }; /* sparse_dense on the GPU chooses its own */
+enum { SCALED_WITH_BETA = 2 };         /* PULL_SCALED for cuda/sparse_dense.cu, if beta is not 0 */
+
+/* The blocks of that kernel on a processor. Four leave it 64 registers: too few for values of over
+ * 8 bytes, or for C's old row beside a wide team or 8-byte values. There, spills cost up to 15%. */
+#define DENSE_RESIDENT_BLOCKS(reads_c, lanes, size) \
+    ((size) > 8 || ((reads_c) && ((lanes) > 8 || ((lanes) == 8 && (size) > 4))) ? 3 : 4)
 
 extern const struct step pull_rows, fold_pulled_carries;   /* CPU */
 extern const struct step sparse_dense, fold_dense_carries; /* CPU */

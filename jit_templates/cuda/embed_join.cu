@@ -114,8 +114,7 @@ GB_INLINE int64_t *own_slots(const struct lists *lists, uint32_t point)
 /* The list of the first of the takers in `lanes`. */
 GB_INLINE struct held_list hold_first(const struct lists *lists, struct side takers, uint32_t lanes)
 {
-    struct held_list held = {
-        __shfl_sync(GB_ALL_LANES, takers.point, __ffs((int)lanes) - 1), -1, {}};
+    struct held_list held = {__shfl_sync(GB_ALL_LANES, takers.point, lowest_bit(lanes)), -1, {}};
     GB_UNROLL
     for (int n = 0; n < LANE_ENTRIES; n++)
         held.entries[n] = GB_LANE + n * GB_LANES < lists->length
@@ -191,14 +190,14 @@ GB_INLINE void offer_tile(const struct lists *lists, const union workspace *spac
     uint32_t waiting = __ballot_sync(GB_ALL_LANES, near != 0);
     struct held_list next = waiting ? hold_first(lists, takers, waiting) : held_list{};
     while (waiting) {
-        int taker = __ffs((int)waiting) - 1;
+        int taker = lowest_bit(waiting);
         struct held_list held = next;
         waiting &= waiting - 1;
         if (waiting)
             next = hold_first(lists, takers, waiting);
         int64_t own_entry = ENTRY_OF(distance_at(space, taker, GB_LANE, turned), givers.point);
         for (uint32_t left = __shfl_sync(GB_ALL_LANES, near, taker); left; left &= left - 1) {
-            int64_t entry = __shfl_sync(GB_ALL_LANES, own_entry, __ffs((int)left) - 1);
+            int64_t entry = __shfl_sync(GB_ALL_LANES, own_entry, lowest_bit(left));
             if (!holds(&held, entry))
                 insert(lists, &held, entry);
         }

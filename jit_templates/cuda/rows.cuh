@@ -44,7 +44,7 @@ GB_INLINE void each_product(const struct operands *on, struct span a, struct win
                 visit(base + entry, begin + n, (uint32_t)sparse_column(&on->b, begin + n));
         };
         for (uint32_t left = __ballot_sync(GB_ALL_LANES, is_long); left; left &= left - 1)
-            sweep(__ffs((int)left) - 1, length, (int)threadIdx.x, threads);
+            sweep(lowest_bit(left), length, (int)threadIdx.x, threads);
         int entries = (int)least_of(GB_LANES, a.end - base);
         for (int entry = GB_WARP * TEAMS; entry < entries; entry += threads / TEAM)
             sweep(entry + GB_LANE / TEAM, is_long ? 0 : length, GB_LANE % TEAM, TEAM);

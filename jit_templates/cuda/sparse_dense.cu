@@ -1,91 +1,57 @@
-/* C = A * B for sparse A and dense B. A team of lanes spans a panel of B's columns, each lane with
- * a run of neighbouring values that it loads and stores as a vector. The team passes once over a
- * share of A's entries, and the teams of a warp stay in step whatever the rows' lengths. */
-#define CARRY_RUN GB_CONSTANT(1)
+/* C = A * B for sparse A and dense B. A team of lanes spans a panel of B's columns, a run each. It
+ * passes once over a share of A's entries, and the teams of a warp stay in step whatever the rows'
+ * lengths. A comes with the starts of its filled rows alone; the last step writes the others. */
+#include "cuda/dense_runs.cuh"
+
 #include "common/carries.h"
 
 constexpr int TEAM = GB_CONSTANT(0);
-constexpr int RUN = GB_CONSTANT(1); /* it divides the width */
+constexpr bool HAS_EMPTY_ROWS = GB_CONSTANT(2);
 
-/* Left to run time, this made products without a beta 3% slower. */
-constexpr bool READS_C = GB_SCALED == SCALED_WITH_BETA;
-
-/* Whether the most loads in flight, with all else that a lane holds, fit in 80 registers. */
+/* Whether 8 loads in flight, with all else that a lane holds, fit in 80 registers. On kron:20 by 32
+ * columns, 4 loads were 3% slower. */
 constexpr bool IS_LEAN = GB_FIXED_LAYOUTS && !(GB_LAYOUT_B & LAYOUT_BITMAP) && !GB_POSITIONAL &&
                          sizeof(gb_b) <= 16 && sizeof(gb_z) * RUN <= 16;
-constexpr int MOST_LOADS = IS_LEAN ? GB_CONSTANT(2) : GB_CONSTANT(2) / 2;
+constexpr int MOST_LOADS = IS_LEAN ? 8 : 4;
 constexpr int BATCH = MOST_LOADS < TEAM ? MOST_LOADS : TEAM;
-
-/* On kron:20, by 32 columns and by 128, 4 blocks were no faster than 3, and spilled registers. */
-constexpr int RESIDENT_BLOCKS = IS_LEAN ? 3 : 2;
-
-/* A run that is as long as a machine word, or a vector, is aligned as one. */
-template <typename Item>
-struct alignas(RUN > 1 && sizeof(Item) * RUN <= 16 && 16 % sizeof(Item) == 0
-                   ? sizeof(Item) * RUN
-                   : alignof(Item)) run_of {
-    Item items[RUN];
-};
+constexpr int RESIDENT_BLOCKS = IS_LEAN ? DENSE_RESIDENT_BLOCKS(READS_C, TEAM, sizeof(gb_z)) : 2;
 
 struct lane {
-    int64_t share;
     int64_t j;
     const char *top_run; /* in B's first row, if B has a value in each slot */
-    bool in_panel;       /* a lane past B's last column, or past the last item, stores nothing */
     int64_t first_own;   /* rows before this one began in an earlier share */
     int row;             /* counted from that one */
+    int64_t place;
     run_of<gb_z> sums;
-    run_of<bool> exist;
-    run_of<gb_z> old; /* what a scaled product finds in C */
+    int started;        /* the row has had a round; as a bool, this is packed and unpacked */
+    run_of<bool> exist; /* if B has gaps */
+    run_of<gb_z> old;
 };
 
-/* C is read once, so the cache may drop it before any of B. */
-GB_INLINE void load_old(const struct operands *on, struct lane *lane)
+GB_INLINE int64_t row_of_result(const struct pull_arguments *k, int64_t filled_row)
 {
-    const gb_z *from =
-        GB_AT(z, on->c.values, (lane->first_own + lane->row) * on->c.width + lane->j);
-    if constexpr (sizeof lane->old == sizeof(uint4) && alignof(run_of<gb_z>) == sizeof(uint4)) {
-        uint4 words = __ldcs((const uint4 *)from);
-        memcpy(&lane->old, (const void *)&words, sizeof words);
-    } else {
-        lane->old = *(const run_of<gb_z> *)from;
-    }
-}
-
-/* Without gaps in B, a lane's sums all start together, and the first flag speaks for all. */
-GB_INLINE bool has_gaps(const struct operands *on)
-{
-    return on->b.layout & LAYOUT_BITMAP;
+    return HAS_EMPTY_ROWS ? k->filled_rows[filled_row] : filled_row;
 }
 
 GB_INLINE void clear_sums(const struct operands *on, struct lane *lane)
 {
-    GB_UNROLL
-    for (int v = 0; v < RUN; v++)
-        GB_CLEAR(lane->sums.items + v, lane->exist.items[v]);
+    lane->started = false;
+    clear_run(on, lane->sums.items, lane->exist.items);
 }
 
 GB_INLINE void finish_row(const struct operands *on, const struct pull_arguments *k,
                           struct lane *lane)
 {
-    bool own = lane->row >= 0;
-    int64_t q = (own ? lane->first_own + lane->row : lane->share) * on->c.width + lane->j;
-    gb_z *values = (gb_z *)(own ? on->c.values : k->carries);
-    uint8_t *exists = own ? on->c.present : k->carry_exists;
-    bool scales = GB_SCALED && own && lane->in_panel;
-    struct scaling by = k->scaling;
-    by.beta_is_zero = !READS_C;
-    GB_UNROLL
-    for (int v = 0; v < RUN && scales; v++)
-        scale_sum(on, &by, lane->sums.items + v, lane->exist.items[0], lane->old.items + v);
-    if (lane->in_panel && values && (lane->exist.items[0] || has_gaps(on) || scales))
-        *(run_of<gb_z> *)(values + q) = lane->sums;
-    run_of<bool> exist;
-    GB_UNROLL
-    for (int v = 0; v < RUN; v++)
-        exist.items[v] = lane->exist.items[has_gaps(on) ? v : 0];
-    if (lane->in_panel && exists)
-        *(run_of<bool> *)(exists + q) = exist;
+    if (lane->row < 0) {
+        store_run(k->carries, lane->place, lane->sums);
+        if (has_gaps(on))
+            store_run(k->carry_exists, lane->place, lane->exist);
+    } else {
+        scale_run(on, k, &lane->sums, true, &lane->old);
+        store_run(on->c.values, lane->place, lane->sums);
+        if (on->c.layout & LAYOUT_BITMAP)
+            store_run(on->c.present, lane->place, has_gaps(on) ? lane->exist : run_of_flags(true));
+    }
     clear_sums(on, lane);
 }
 
@@ -126,11 +92,12 @@ GB_INLINE run_of<gb_b> load_run(const struct operands *on, const run_of<gb_b> *f
     return run;
 }
 
-/* Without gaps in B, `started` stands for the lane's flags, and the caller keeps them. */
-GB_INLINE void add_entry(const struct operands *on, struct lane *lane, gb_x *x,
-                         const run_of<gb_b> &run, int64_t inner, bool started)
+GB_INLINE void add_entry(const struct operands *on, const struct pull_arguments *k,
+                         struct lane *lane, gb_x *x, const run_of<gb_b> &run, int64_t inner,
+                         bool started)
 {
-    int64_t i = GB_POSITIONAL ? row_index(&on->a, lane->first_own + lane->row) : 0;
+    int64_t i =
+        GB_POSITIONAL ? row_index(&on->a, row_of_result(k, lane->first_own + lane->row)) : 0;
     GB_UNROLL
     for (int v = 0; v < RUN; v++) {
         if (!holds_entry(&on->b, inner * on->b.width + lane->j + v))
@@ -155,8 +122,8 @@ struct entry {
 GB_INLINE struct entry load_entry(const struct operands *on, int64_t first, int at, int length)
 {
     struct entry entry = {};
-    int own = at + GB_LANE % TEAM;
-    if (own < length) {
+    uint32_t own = (uint32_t)(at + GB_LANE % TEAM);
+    if (own < (uint32_t)length) {
         entry.inner = sparse_column(&on->a, first + own);
         GB_LOAD_A(&entry.x, first + own);
     }
@@ -165,8 +132,8 @@ GB_INLINE struct entry load_entry(const struct operands *on, int64_t first, int 
 
 /* Adds the first `count` of the team's entries. The whole warp takes part, and loads B's top row
  * in place of the others: under a condition, the compiler would wait for each load in turn. */
-GB_INLINE void add_entries(const struct operands *on, struct lane *lane, const struct entry &entry,
-                           int count)
+GB_INLINE void add_entries(const struct operands *on, const struct pull_arguments *k,
+                           struct lane *lane, const struct entry &entry, int count)
 {
     int64_t own_inner = GB_LANE % TEAM < count ? entry.inner : 0;
     for (int member = 0; member < TEAM && __any_sync(GB_ALL_LANES, member < count);
@@ -188,65 +155,108 @@ GB_INLINE void add_entries(const struct operands *on, struct lane *lane, const s
             if (GB_READS_A)
                 shuffle_value(x, &entry.x, member + n, GB_ALL_LANES, TEAM);
             if (member + n < count)
-                add_entry(on, lane, x, runs[n], inner[n], member + n || lane->exist.items[0]);
+                add_entry(on, k, lane, x, runs[n], inner[n], member + n || lane->started);
         }
     }
-    lane->exist.items[0] |= count && !has_gaps(on);
+    lane->started = true;
 }
 
-/* In each round, each team of the warp takes up to TEAM entries from its row. The next entries and
- * the next row's end are loaded a round early, and C's old row beside the row's last entries. */
+/* In each round, each team of the warp takes up to TEAM entries from its row. The next entries are
+ * loaded a round early, the next row's end and number a row early, and C's old row beside the row's
+ * last entries. A share is short, so the low halves of the starts are enough to find its rows. */
 GB_INLINE void multiply_share(const struct operands *on, const struct pull_arguments *k,
                               struct lane *lane, int64_t first, struct cut to)
 {
     int length = (int)(to.slot - first);
     int rows = (int)(to.row - lane->first_own);
-    auto end_of = [&](int row) { return on->a.starts[lane->first_own + min(row + 1, rows)]; };
-    int row_end = (int)least_of(end_of(lane->row) - first, length);
-    int64_t next_row_end = end_of(lane->row + 1);
+    auto end_of = [&](int row) {
+        return (uint32_t)on->a.starts[lane->first_own + (uint32_t)min(row + 1, rows)];
+    };
+    auto number_of = [&](int row) {
+        return row_of_result(k, lane->first_own + min(row, rows - 1));
+    };
+    auto within_share = [&](uint32_t end) {
+        return lane->row + 1 < rows ? (int)(end - (uint32_t)first) : length;
+    };
+    int row_end = within_share(end_of(lane->row));
+    uint32_t next_row_end = end_of(lane->row + 1);
+    int64_t next_number = number_of(lane->row + 1);
+    if (lane->row == 0)
+        lane->place = number_of(0) * on->c.width + lane->j;
     struct entry next = load_entry(on, first, 0, length);
     for (int at = 0; __any_sync(GB_ALL_LANES, lane->row < rows);) {
         struct entry entry = next;
         int count = min(TEAM, row_end - at);
         if (READS_C && at + count == row_end && lane->row >= 0 && lane->row < rows)
-            load_old(on, lane);
+            lane->old = load_old(on, lane->place);
         at += count;
         next = load_entry(on, first, at, length);
-        add_entries(on, lane, entry, count);
+        add_entries(on, k, lane, entry, count);
         if (at == row_end && lane->row < rows) {
             finish_row(on, k, lane);
-            row_end = (int)least_of(next_row_end - first, length);
-            next_row_end = end_of(++lane->row + 1);
+            lane->row++;
+            row_end = within_share(next_row_end);
+            next_row_end = end_of(lane->row + 1);
+            lane->place = next_number * on->c.width + lane->j;
+            next_number = number_of(lane->row + 1);
         }
     }
 }
 
-/* Over the shares and one more. Searching here, all at once, keeps it off every team's path. */
-GB_KERNEL(find_cuts, struct pull_arguments)
+GB_INLINE void plan_share(const struct operands *on, const struct pull_arguments *k, int64_t share)
 {
-    GB_EACH(share) {
-        k->cuts[share] = cut_before(&on->a, k, share);
-        if (k->carries && share < k->shares)
-            k->carry_rows[share] = k->cuts[share].row - 1;
+    struct cut cut = k->cuts[share] = cut_before(&on->a, k, share);
+    int64_t row = cut.row - 1;
+    bool carries = cut.slot < on->a.starts[cut.row];
+    bool is_first = carries && place_of_row(&on->a, k, row) / k->share_length == share - 1;
+    int64_t last_place = place_of_row(&on->a, k, cut.row) - k->row_weight - 1;
+    k->carry_rows[share] = carries ? row_of_result(k, row) : -1;
+    k->carry_ends[share] = is_first ? last_place / k->share_length + 1 : 0;
+}
+
+/* It comes after n empty rows, and after each filled row that has at most n before it. */
+GB_INLINE int64_t nth_empty_row(const struct operands *on, const struct pull_arguments *k,
+                                int64_t n)
+{
+    int64_t low = 0;
+    for (int64_t high = on->a.row_count; low < high;) {
+        int64_t middle = (low + high) / 2;
+        if (k->filled_rows[middle] - middle <= n)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return n + low;
+}
+
+/* Over the shares and one more, or the empty rows if there are more of those. */
+GB_KERNEL(plan_dense, struct pull_arguments)
+{
+    GB_EACH(item) {
+        if (item <= k->shares)
+            plan_share(on, k, item);
+        if (item < k->empty_count)
+            k->empty_rows[item] = nth_empty_row(on, k, item);
     }
 }
 
-/* Over the panels times the shares. A panel at a time keeps more of B in the cache. */
+/* Over the panels times the shares. A panel at a time keeps more of B in the cache. A team past the
+ * last item has an empty share. A lane past B's last column repeats the work of its team's first,
+ * in step with it, and so stores the same values at the same places. */
 GB_ROOMY_KERNEL(sparse_dense, struct pull_arguments, RESIDENT_BLOCKS)
 {
-    bool idle = slice.first + GB_LANE / TEAM >= slice.end;
-    int64_t item = idle ? slice.first : slice.first + GB_LANE / TEAM;
-    int64_t j = (item / k->shares * TEAM + GB_LANE % TEAM) * RUN;
+    int64_t item = slice.first + GB_LANE / TEAM;
+    int64_t share = item < slice.end ? item % k->shares : k->shares;
+    int64_t j = (least_of(item, slice.end - 1) / k->shares * TEAM + GB_LANE % TEAM) * RUN;
+    struct cut from = k->cuts[share];
     struct lane lane;
-    lane.share = item % k->shares;
-    lane.in_panel = !idle && j < on->c.width;
-    lane.j = lane.in_panel ? j : 0;
+    lane.j = __shfl_sync(GB_ALL_LANES, j, j < on->c.width ? GB_LANE : 0, TEAM);
     lane.top_run = (const char *)on->b.values + lane.j * sizeof(gb_b);
-    struct cut from = k->cuts[lane.share];
     lane.first_own = from.row;
-    lane.row = -1;
+    lane.row = k->carry_rows[share] < 0 ? 0 : -1;
+    lane.place = share * on->c.width + lane.j;
     clear_sums(on, &lane);
-    multiply_share(on, k, &lane, from.slot, k->cuts[lane.share + 1]);
+    multiply_share(on, k, &lane, from.slot, k->cuts[least_of(share + 1, k->shares)]);
 }
 
 GB_KERNEL(join_dense_carries, struct pull_arguments)
@@ -254,7 +264,18 @@ GB_KERNEL(join_dense_carries, struct pull_arguments)
     join_carries(on, k, slice);
 }
 
-GB_KERNEL(fold_dense_carries, struct pull_arguments)
+/* Over the runs of each share, if any row is cut, and then of each batch of empty rows. */
+GB_ROOMY_KERNEL(finish_dense, struct pull_arguments, RESIDENT_BLOCKS)
 {
-    fold_carries(on, k, slice);
+    int64_t shares = k->carries ? k->shares : 0;
+    GB_EACH(item) {
+        struct carry_item at = carry_item_of(on, item);
+        if (HAS_EMPTY_ROWS && at.share >= shares) {
+            finish_empty_rows(on, k, (at.share - shares) * EMPTY_ROWS_BATCH, at.j);
+            continue;
+        }
+        int64_t row = k->carry_rows[at.share];
+        if (int64_t end = k->carry_ends[at.share])
+            fold_row(on, k, row, {at.share, end}, at.j);
+    }
 }

@@ -46,7 +46,7 @@ static const struct example cuda_examples[] = {
     {"pull_hot_tiles", "cuda/pull_hot_tiles.cu", FULL, BITMAP, {0, PULL_TILE_RUN}},
     {"push", "cuda/push.cu", SPARSE, BITMAP, {0}},
     {"push_block", "cuda/push_block.cu", SPARSE, SPARSE, {DEVICE_BLOCK_PUSH_ITEMS}},
-    {"sparse_dense", "cuda/sparse_dense.cu", FULL, FULL, {8, 4, DEVICE_DENSE_BATCH}},
+    {"sparse_dense", "cuda/sparse_dense.cu", FULL, FULL, {8, 4}},
     {"row_bitmap", "cuda/row_bitmap.cu", SPARSE, SPARSE, {32}},
     {"row_hash", "cuda/row_hash.cu", SPARSE, SPARSE, {32}},
     {"merge_small", "cuda/merge_small.cu", SPARSE, SPARSE, {0}},

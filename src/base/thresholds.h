@@ -112,15 +112,16 @@ enum {
     PULL_ROW_MOST_BATCH =
         8,              /* lap3d:160 in fp64: 0.36 ms with 4 lanes of 7, and 0.40 with 8 of 4 */
     PULL_PLAN_USES = 4, /* a plan costs a few products, and saves a third of each */
-    PULL_PLAN_MIN_ENTRIES = 1 << 23, /* fewer do not repay filling every block's shared memory */
-    PULL_PLAN_SAMPLE = 1 << 24,      /* entries counted to find the hot columns */
-    PULL_HOT_BYTES = 195 << 10,      /* 100 KB was 4% slower */
-    PULL_HOT_PERCENT = 25,           /* of the entries, for a plan to be kept */
-    DEVICE_DENSE_SHARE = 512,        /* kron:20 by 32 columns: 1024 was 6% slower, and 256 level */
-    DEVICE_DENSE_ROW_WEIGHT = 6,     /* entries; a short row takes a team as long as eight */
-    DEVICE_DENSE_WHOLE_ROW = 64,     /* there, 16 and 256 were within 2% */
-    DEVICE_DENSE_BATCH = 8,          /* there, 4 was 3% slower */
-    DEVICE_JOINED_CARRIES = 96,      /* of one row; there, joining its 126 saves 3% */
+    PULL_PLAN_MIN_ENTRIES = 1 << 23,  /* fewer do not repay filling every block's shared memory */
+    PULL_PLAN_SAMPLE = 1 << 24,       /* entries counted to find the hot columns */
+    PULL_HOT_BYTES = 195 << 10,       /* 100 KB was 4% slower */
+    PULL_HOT_PERCENT = 25,            /* of the entries, for a plan to be kept */
+    DEVICE_DENSE_PROCESSORS = 132,    /* an H100's; fixed, so that sums agree on any GPU */
+    DEVICE_DENSE_SHORTEST_SHARE = 64, /* kron:12 by 32 columns: 26 us, against 35 with 256 */
+    DEVICE_DENSE_LONGEST_SHARE = 768, /* kron:20 by 32: 512 and 1100 were within 2% */
+    DEVICE_DENSE_ROW_WEIGHT = 6,      /* entries; a short row takes a team as long as eight */
+    DEVICE_DENSE_WHOLE_ROW = 64,      /* there, 16 and 256 were within 2% */
+    DEVICE_JOINED_CARRIES = 96,       /* of one row; there, joining 126 about breaks even */
     HOST_PULL_SHARES = 8,  /* in a task; the search for its first row costs a tenth of one */
     HOST_PULL_TASKS = 256, /* wanted before a task takes a second share */
     HOST_DENSE_SHARE = HOST_SLICE / 4,

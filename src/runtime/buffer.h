@@ -17,7 +17,9 @@ enum derived {
     DERIVED_RECODED_COLUMNS, /* of columns: with those numbered apart */
     DERIVED_ROW_HEADS,       /* of row starts: a bit at each row's first entry, and their ranks */
     DERIVED_HEAD_RANKS,
-    DERIVED_FILLED_ROWS, /* of row starts: the rows that have entries */
+    DERIVED_FILLED_ROWS, /* of row starts: the rows that have entries, and their own starts */
+    DERIVED_FILLED_STARTS,
+    DERIVED_DENSE_PLAN, /* of row starts: the shares of sparse x dense on the GPU */
     DERIVED_KINDS
 };
 
@@ -27,6 +29,7 @@ enum fact {
     FACT_FILLED_ROWS,
     FACT_FILLED_ROWS_AT_LEAST,
     FACT_USES,
+    FACT_SHARE_LENGTH,
     FACT_KINDS
 };
 enum { UNKNOWN = -1 };

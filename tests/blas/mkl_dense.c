@@ -149,7 +149,9 @@ Test(blas_mkl_dense, long_and_empty_rows_are_scaled_once)
         struct argument out = argument_of(how.letter, y, (struct argument_form){0});
         DONE(MKL(how, mm, SPARSE_OPERATION_NON_TRANSPOSE, SCALAR(-2), handle, general,
                  layout_of(false), in.address, width, width, SCALAR(beta), out.address, width));
-        cr_assert(kernel_ran(width == 1 ? "fold_pulled_carries" : "fold_dense_carries"));
+        cr_assert(kernel_ran(width == 1    ? "fold_pulled_carries"
+                             : on_device() ? "finish_dense"
+                                           : "fold_dense_carries"));
         check_argument(out, sheet_sum(-2, sheet_product(a, x), beta, y), "product", seed);
     }
     DONE(mkl_sparse_destroy(handle));

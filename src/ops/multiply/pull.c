@@ -9,10 +9,9 @@ static const struct step gpu_join_carries = {"cuda/pull_tiles.cu", "join_pulled_
 static const struct step gpu_fold_carries = {"cuda/pull_tiles.cu", "fold_pulled_carries", NULL};
 static const struct step gpu_gather_hot = {"cuda/pull_hot_tiles.cu", "gather_hot", NULL};
 static const struct step gpu_pull_hot_tiles = {"cuda/pull_hot_tiles.cu", "pull_hot_tiles", NULL};
-static const struct step gpu_find_cuts = {"cuda/sparse_dense.cu", "find_cuts", NULL};
 static const struct step gpu_sparse_dense = {"cuda/sparse_dense.cu", "sparse_dense", NULL};
 static const struct step gpu_join_dense = {"cuda/sparse_dense.cu", "join_dense_carries", NULL};
-static const struct step gpu_fold_dense = {"cuda/sparse_dense.cu", "fold_dense_carries", NULL};
+static const struct step gpu_finish_dense = {"cuda/sparse_dense.cu", "finish_dense", NULL};
 
 enum { VECTOR_BYTES = 16 };
 
@@ -64,24 +63,22 @@ static void allocate_carries(const struct product *product, const struct matrix 
 {
     struct job *job = product->job;
     int64_t count = saturating_product(k->shares, width);
-    k->carry_rows = job_write(job, job_new(job, k->shares, sizeof(int64_t)));
+    if (!k->carry_rows)
+        k->carry_rows = job_write(job, job_new(job, k->shares, sizeof(int64_t)));
     k->carries = job_write(job, job_new(job, count, product_type(product)->size));
     k->carry_exists = job_write(job, job_new(job, count, 1));
     k->joins_carries =
         job->side == DEVICE && census_of(job, a).longest / k->share_length >= DEVICE_JOINED_CARRIES;
 }
 
-/* See jit_templates/common/shares.h. A warp's teams and a block's warps wait for one another, so on
- * the GPU the shares must cost more nearly the same. */
+/* On the host. See jit_templates/common/shares.h. */
 static struct pull_arguments share_rows(const struct product *product, const struct matrix *a,
                                         int64_t share_length, int64_t width)
 {
-    bool on_host = product->job->side == HOST;
     struct pull_arguments k = arguments_for(product, share_length);
-    k.row_weight = on_host ? 1 : DEVICE_DENSE_ROW_WEIGHT;
-    k.longest_whole = on_host ? share_length : DEVICE_DENSE_WHOLE_ROW;
-    k.shares = divide_up(saturating_sum(a->slots, saturating_product(a->row_count, k.row_weight)),
-                         share_length);
+    k.row_weight = 1;
+    k.longest_whole = share_length;
+    k.shares = divide_up(saturating_sum(a->slots, a->row_count), share_length);
     if (census_of(product->job, a).longest > k.longest_whole)
         allocate_carries(product, a, &k, width);
     return k;
@@ -182,6 +179,7 @@ static void pull_by_tiles(const struct product *product, struct kernel kernel)
     k.shares = divide_up(a->slots, k.share_length);
     allocate_carries(product, a, &k, 1);
     find_row_heads(job, a, &k);
+    find_filled_rows(job, a, &k);
     job_fill(job, kernel.c->present, 0);
     kernel.constants[PULL_VALUES] = PULL_TILE_RUN;
     kernel.constants[PULL_SCATTERED] = !has_even_rows(job, a); /* unlike a mesh */
@@ -295,42 +293,59 @@ static int64_t run_length(const struct product *product, const struct kernel *ke
     return whole_vectors ? VECTOR_BYTES / loaded : 1;
 }
 
-static void pull_panels(const struct product *product, struct kernel kernel)
+static void pull_panels_on_host(const struct product *product, struct kernel kernel, int64_t panels)
+{
+    int64_t width = kernel.b->width;
+    struct pull_arguments k = share_rows(product, kernel.a, HOST_DENSE_SHARE, width);
+    kernel.constants[PULL_ONE_PANEL] = kernel.constants[PULL_VALUES] == width;
+    kernel.slice_length = 1;
+    LAUNCH(product->job, sparse_dense, &kernel, saturating_product(k.shares, panels), k);
+    kernel.slice_length = 0;
+    LAUNCH(product->job, fold_dense_carries, &kernel, k.carries ? k.shares * width : 0, k);
+}
+
+static void pull_panels_on_device(const struct product *product, struct kernel kernel,
+                                  int64_t panels)
 {
     struct job *job = product->job;
-    int64_t width = kernel.b->width;
-    bool stores_rows = kernel.b->type && !kernel.b->iso;
-    if (job->side == DEVICE && stores_rows && bytes_for(width, kernel.b->type->size) > UINT32_MAX)
+    const struct matrix *a = kernel.a;
+    const struct matrix *b = kernel.b;
+    if (b->type && !b->iso && bytes_for(b->width, b->type->size) > UINT32_MAX)
         job_fail(job, GrB_OUT_OF_MEMORY, "a row of a dense operand on the GPU must be under 4 GB");
+    struct pull_arguments k = arguments_for(product, 0);
+    struct matrix filled = find_filled_rows(job, a, &k);
+    kernel.a = &filled;
+    kernel.constants[PULL_EMPTY_ROWS] = k.empty_count > 0;
+    if (product->scaling && !k.scaling.beta_is_zero)
+        kernel.constants[PULL_SCALED] = SCALED_WITH_BETA;
+    kernel.slice_length = WARP;
+    plan_dense_shares(job, &kernel, &k, panels);
+    if (!job_ok(job))
+        return;
+    if (census_of(job, a).longest > k.longest_whole)
+        allocate_carries(product, a, &k, b->width);
+
+    kernel.slice_length = WARP / kernel.constants[PULL_LANES];
+    LAUNCH(job, gpu_sparse_dense, &kernel, saturating_product(k.shares, panels), k);
+    kernel.slice_length = WARP;
+    int64_t runs = b->width / kernel.constants[PULL_VALUES];
+    int64_t batches = k.scaling.beta_is_one ? 0 : divide_up(k.empty_count, EMPTY_ROWS_BATCH);
+    LAUNCH(job, gpu_join_dense, &kernel, carry_groups(&k) * runs, k);
+    LAUNCH(job, gpu_finish_dense, &kernel, ((k.carries ? k.shares : 0) + batches) * runs, k);
+}
+
+static void pull_panels(const struct product *product, struct kernel kernel)
+{
+    int64_t width = kernel.b->width;
     kernel.work = saturating_product(kernel.a->slots + kernel.a->row_count, width);
     int64_t run = run_length(product, &kernel);
-    int lanes = team_for(job, divide_up(width, run));
-    int64_t share = job->side == HOST ? HOST_DENSE_SHARE : DEVICE_DENSE_SHARE;
-    struct pull_arguments k = share_rows(product, kernel.a, share, width);
-
+    int lanes = team_for(product->job, divide_up(width, run));
     kernel.constants[PULL_LANES] = lanes;
     kernel.constants[PULL_VALUES] = (int)run;
-    if (job->side == HOST)
-        kernel.constants[PULL_ONE_PANEL] = run == width;
+    if (product->job->side == HOST)
+        pull_panels_on_host(product, kernel, divide_up(width, run));
     else
-        kernel.constants[PULL_BATCH] = DEVICE_DENSE_BATCH;
-    if (job->side == DEVICE && product->scaling && !k.scaling.beta_is_zero)
-        kernel.constants[PULL_SCALED] = SCALED_WITH_BETA;
-    int64_t items = saturating_product(k.shares, divide_up(width, run * lanes));
-    int64_t carries = k.carries ? k.shares * width : 0;
-    struct kernel plain = kernel;
-    kernel.slice_length = job->side == HOST ? 1 : WARP / lanes;
-    if (job->side == HOST) {
-        LAUNCH(job, sparse_dense, &kernel, items, k);
-        LAUNCH(job, fold_dense_carries, &plain, carries, k);
-    } else {
-        k.cuts = job_write(job, job_new(job, k.shares + 1, sizeof *k.cuts));
-        plain.slice_length = WARP;
-        LAUNCH(job, gpu_find_cuts, &plain, k.shares + 1, k);
-        LAUNCH(job, gpu_sparse_dense, &kernel, items, k);
-        LAUNCH(job, gpu_join_dense, &plain, carry_groups(&k) * (width / run), k);
-        LAUNCH(job, gpu_fold_dense, &plain, carries / run, k);
-    }
+        pull_panels_on_device(product, kernel, divide_up(width, run * lanes));
 }
 
 struct matrix sparse_times_dense(struct product *product, const struct matrix *given,

@@ -1,17 +1,96 @@
-/* What the GPU's tiled product keeps about a matrix between calls. It is held by the buffers that
+/* What the GPU's pulled products keep about a matrix between calls. It is held by the buffers that
  * it describes, so matrices with one pattern share it, and it goes when they change. */
 #include "ops/multiply/pull_plans.h"
 
 #include "ops/multiply/methods.h"
 
-void find_row_heads(struct job *job, const struct matrix *a, struct pull_arguments *k)
+static const struct step gpu_plan_dense = {"cuda/sparse_dense.cu", "plan_dense", NULL};
+
+/* A's stored rows as all the rows of a matrix, which has only its starts. */
+static struct matrix starts_of(const struct matrix *a)
 {
-    if (!job_ok(job))
-        return;
     struct matrix starts = matrix_pattern(a);
     starts.format = SPARSE;
     starts.height = a->row_count;
     starts.rows = starts.columns = NULL;
+    return starts;
+}
+
+struct matrix find_filled_rows(struct job *job, const struct matrix *a, struct pull_arguments *k)
+{
+    int64_t count = matrix_row_census(job, a).filled;
+    if (!job_ok(job) || count == a->row_count)
+        return *a;
+    struct matrix filled = starts_of(a);
+    struct buffer *rows = job_adopt(job, buffer_recall(a->starts, DERIVED_FILLED_ROWS));
+    struct buffer *starts = job_adopt(job, buffer_recall(a->starts, DERIVED_FILLED_STARTS));
+    if (!rows || !starts) {
+        filled = matrix_as(job, &filled, HYPERSPARSE);
+        rows = filled.rows;
+        starts = filled.starts;
+    }
+    k->filled_rows = job_read(job, rows);
+    k->empty_count = a->row_count - count;
+    if (!job_ok(job))
+        return *a;
+    buffer_remember(a->starts, DERIVED_FILLED_ROWS, rows);
+    buffer_remember(a->starts, DERIVED_FILLED_STARTS, starts);
+    filled = *a;
+    filled.starts = starts;
+    filled.row_count = count;
+    return filled;
+}
+
+/* Equal shares end together, so the GPU runs them in waves, and a last wave that is nearly empty
+ * takes nearly as long as a full one. This length makes whole waves. */
+static int64_t dense_share_length(const struct kernel *kernel, int64_t cost, int64_t panels)
+{
+    int lanes = kernel->constants[PULL_LANES];
+    int64_t blocks = DENSE_RESIDENT_BLOCKS(kernel->constants[PULL_SCALED] == SCALED_WITH_BETA,
+                                           lanes, kernel->c->type->size);
+    int64_t wave = DEVICE_DENSE_PROCESSORS * blocks * (WARP_KERNEL_THREADS / lanes);
+    int64_t waves = divide_up(divide_up(cost, DEVICE_DENSE_LONGEST_SHARE) * panels, wave);
+    int64_t shares = larger(1, waves * wave / panels);
+    return larger(DEVICE_DENSE_SHORTEST_SHARE, divide_up(cost, shares));
+}
+
+/* A warp's teams and a block's warps wait for one another, so shares must cost more nearly the same
+ * than on the host. The first plan is kept; a product that needs another makes it each time. */
+void plan_dense_shares(struct job *job, const struct kernel *kernel, struct pull_arguments *k,
+                       int64_t panels)
+{
+    if (!job_ok(job))
+        return;
+    const struct matrix *a = kernel->a;
+    k->row_weight = DEVICE_DENSE_ROW_WEIGHT;
+    k->longest_whole = DEVICE_DENSE_WHOLE_ROW;
+    int64_t cost = a->slots + a->row_count * k->row_weight;
+    k->share_length = dense_share_length(kernel, cost, panels);
+    k->shares = divide_up(cost, k->share_length);
+
+    int64_t cuts = k->shares + 1;
+    struct buffer *plan = job_adopt(job, buffer_recall(a->starts, DERIVED_DENSE_PLAN));
+    bool is_new = !plan || plan->facts[FACT_SHARE_LENGTH] != k->share_length;
+    if (is_new)
+        plan = job_new(job, 4 * cuts + k->empty_count, sizeof(int64_t));
+    k->cuts = is_new ? job_write(job, plan) : (struct cut *)job_read(job, plan);
+    if (!job_ok(job))
+        return;
+    k->carry_rows = (int64_t *)(k->cuts + cuts);
+    k->carry_ends = k->carry_rows + cuts;
+    k->empty_rows = k->carry_ends + cuts;
+    LAUNCH(job, gpu_plan_dense, kernel, is_new ? larger(cuts, k->empty_count) : 0, *k);
+    if (is_new && job_ok(job)) {
+        plan->facts[FACT_SHARE_LENGTH] = k->share_length;
+        buffer_remember(a->starts, DERIVED_DENSE_PLAN, plan);
+    }
+}
+
+void find_row_heads(struct job *job, const struct matrix *a, struct pull_arguments *k)
+{
+    if (!job_ok(job))
+        return;
+    struct matrix starts = starts_of(a);
     struct marking heads = {.words = job_adopt(job, buffer_recall(a->starts, DERIVED_ROW_HEADS)),
                             .ranks = job_adopt(job, buffer_recall(a->starts, DERIVED_HEAD_RANKS))};
     if (!heads.words || !heads.ranks) {
@@ -19,17 +98,12 @@ void find_row_heads(struct job *job, const struct matrix *a, struct pull_argumen
         LAUNCH(job, mark_row_heads, &(struct kernel){.a = &starts}, a->slots, heads.marks);
         marking_rank(job, &heads);
     }
-    struct buffer *filled = job_adopt(job, buffer_recall(a->starts, DERIVED_FILLED_ROWS));
-    if (!filled && matrix_row_census(job, a).filled < a->row_count)
-        filled = matrix_as(job, &starts, HYPERSPARSE).rows;
     k->heads = (struct marks){(uint32_t *)job_read(job, heads.words),
                               (int64_t *)job_read(job, heads.ranks)};
-    k->filled_rows = job_read(job, filled);
     if (!job_ok(job))
         return;
     buffer_remember(a->starts, DERIVED_ROW_HEADS, heads.words);
     buffer_remember(a->starts, DERIVED_HEAD_RANKS, heads.ranks);
-    buffer_remember(a->starts, DERIVED_FILLED_ROWS, filled);
 }
 
 /* Returns the entries in the hot columns, as estimated from a sample. */

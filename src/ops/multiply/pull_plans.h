@@ -2,9 +2,17 @@
 #define OPS_MULTIPLY_PULL_PLANS_H
 
 #include "common/pull.h"
-#include "matrix/matrix.h"
+#include "matrix/launch.h"
 
-/* Fills in the bits at sparse A's row heads, and its rows that have entries. */
+/* Fills in which of sparse A's stored rows have entries, and returns A with the starts of those
+ * alone. Its list of rows, if it has one, is still indexed by all. */
+struct matrix find_filled_rows(struct job *job, const struct matrix *a, struct pull_arguments *k);
+
+/* Fills in the shares of sparse x dense, and lists the empty rows. A is from find_filled_rows. */
+void plan_dense_shares(struct job *job, const struct kernel *kernel, struct pull_arguments *k,
+                       int64_t panels);
+
+/* Fills in the bits at sparse A's row heads. */
 void find_row_heads(struct job *job, const struct matrix *a, struct pull_arguments *k);
 
 /* Counts a use of A. Once it has had a few, and if at most `capacity` columns hold many of its
