@@ -188,3 +188,8 @@ void jit_clear(void)
     }
     lock_give(LOCK_KERNELS);
 }
+
+int64_t jit_clearings(void)
+{
+    return clearings;
+}

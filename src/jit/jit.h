@@ -29,4 +29,7 @@ GrB_Info jit_try_compile(const char *source, enum side side, int architecture, s
 /* Unloads every kernel. No call may be running. */
 void jit_clear(void);
 
+/* How often that has been done. A function that was found before the last time is gone. */
+int64_t jit_clearings(void);
+
 #endif

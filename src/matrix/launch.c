@@ -112,7 +112,8 @@ static task_function *compiled_task(const struct dispatch *dispatch)
     return task;
 }
 
-static void launch_on_host(const struct dispatch *dispatch, const void *arguments)
+/* Returns the compiled task, if one ran. */
+static task_function *launch_on_host(const struct dispatch *dispatch, const void *arguments)
 {
     struct job *job = dispatch->job;
     const struct kernel *kernel = dispatch->kernel;
@@ -125,7 +126,7 @@ static void launch_on_host(const struct dispatch *dispatch, const void *argument
     fill_operands(&context.on, dispatch);
     context.arguments = arguments;
     if (!job_ok(job))
-        return;
+        return NULL;
     int64_t slices = count <= dispatch->slice_length ? 1 : divide_up(count, dispatch->slice_length);
     int threads = threads_for(dispatch->work);
     if (kernel->workers && kernel->workers < threads)
@@ -136,6 +137,7 @@ static void launch_on_host(const struct dispatch *dispatch, const void *argument
     double started = trace_kernel_begin(job);
     run_tasks(task ? task : dispatch->step->generic, &context, slices, threads);
     trace_kernel_end(job, dispatch->step->name, count, started);
+    return task;
 }
 
 static void launch_on_device(const struct dispatch *dispatch, const void *arguments, size_t bytes)
@@ -186,4 +188,59 @@ void launch(struct job *job, const struct step *step, const struct kernel *kerne
         launch_on_host(&dispatch, arguments);
     else
         launch_on_device(&dispatch, arguments, bytes);
+}
+
+/* All that chooses the kernel of a small sum. */
+struct sum_key {
+    const struct step *step;
+    uint64_t term_id;
+    uint64_t sum_id;
+    uint64_t op_id;
+    uint64_t monoid_id;
+    int64_t clearings;
+};
+
+_Static_assert((int)HOST_SLICE < (int)JIT_LAYOUT_WORK, "a sum_key has no layouts");
+
+static bool is_same_sum(const struct sum_key *a, const struct sum_key *b)
+{
+    return a->step == b->step && a->term_id == b->term_id && a->sum_id == b->sum_id &&
+           a->op_id == b->op_id && a->monoid_id == b->monoid_id && a->clearings == b->clearings;
+}
+
+static void run_small_sum(struct job *job, const struct step *step, task_function *task,
+                          const struct matrix *a, const void *arguments)
+{
+    struct task_context context = {{.alone = true, .count = a->slots, .slice_length = HOST_SLICE},
+                                   arguments};
+    context.on.a.present = (uint8_t *)job_read(job, a->present);
+    context.on.a.values = (void *)job_read(job, a->values);
+    context.on.a.layout = matrix_layout(a, HOST);
+    if (!job_ok(job))
+        return;
+    job->report.ran_compiled = true;
+    double started = trace_kernel_begin(job);
+    task(&context, 0, 0);
+    trace_kernel_end(job, step->name, a->slots, started);
+}
+
+void launch_small_sum(struct job *job, const struct step *step, const struct matrix *a,
+                      const struct monoid *add, const void *arguments)
+{
+    static _Thread_local struct {
+        struct sum_key key;
+        task_function *task;
+    } last;
+    if (!job_ok(job) || a->slots == 0)
+        return;
+    struct sum_key key = {step,    a->type->source.id, add->op->z->source.id, add->op->source.id,
+                          add->id, jit_clearings()};
+    if (last.task && settings.jit != WEFT_JIT_OFF && is_same_sum(&key, &last.key)) {
+        run_small_sum(job, step, last.task, a, arguments);
+        return;
+    }
+    struct kernel kernel = {.a = a, .add = add};
+    struct dispatch dispatch = {job, step, &kernel, a->slots, a->slots, HOST_SLICE};
+    last.task = launch_on_host(&dispatch, arguments);
+    last.key = key;
 }

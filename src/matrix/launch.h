@@ -41,6 +41,11 @@ void launch(struct job *job, const struct step *step, const struct kernel *kerne
 #define LAUNCH_PLAIN(job, step, kernel, count) \
     launch(job, &(step), kernel, count, &(struct no_arguments){0}, sizeof(struct no_arguments))
 
+/* The same on the host, for a step that reads just the values of at most a slice of A's slots, with
+ * a monoid. Finding its kernel takes as long as the sum, so each thread keeps the last one. */
+void launch_small_sum(struct job *job, const struct step *step, const struct matrix *a,
+                      const struct monoid *add, const void *arguments);
+
 /* kernel_spec.c */
 
 uint32_t matrix_layout(const struct matrix *a, enum side side);

@@ -89,13 +89,6 @@ static int64_t terms_per_slice(enum side side)
     return side == HOST ? HOST_SLICE : DEVICE_REDUCE_SLICE;
 }
 
-static void sum_slices(struct job *job, const struct matrix *terms, const struct monoid *add,
-                       struct reduce_arguments results)
-{
-    struct kernel kernel = {.a = terms, .add = add, .slice_length = terms_per_slice(job->side)};
-    LAUNCH(job, reduce_slices, &kernel, terms->slots, results);
-}
-
 struct matrix matrix_reduce(struct job *job, const struct matrix *a, const struct monoid *add)
 {
     size_t scope = job_enter(job);
@@ -116,7 +109,9 @@ struct matrix matrix_reduce(struct job *job, const struct matrix *a, const struc
         sums = matrix_new_dense(job, matrix_shape(type, 1, slices), BITMAP);
         struct reduce_arguments results = {job_write(job, sums.values),
                                            job_write(job, sums.present)};
-        sum_slices(job, &terms, add, results);
+        struct kernel kernel = {
+            .a = &terms, .add = add, .slice_length = terms_per_slice(job->side)};
+        LAUNCH(job, reduce_slices, &kernel, terms.slots, results);
     } while (sums.slots > 1);
     return matrix_leave(job, scope, sums);
 }
@@ -130,6 +125,6 @@ bool matrix_sum_into(struct job *job, void *sum, const struct matrix *a, const s
 {
     struct matrix terms = values_only(a);
     uint8_t exists = false;
-    sum_slices(job, &terms, add, (struct reduce_arguments){sum, &exists});
+    launch_small_sum(job, &reduce_slices, &terms, add, &(struct reduce_arguments){sum, &exists});
     return exists;
 }

@@ -161,3 +161,48 @@ Test(jit, threads_may_want_one_new_kernel_at_once)
         cr_expect(right[k], "thread %zu", k);
     }
 }
+
+static double sum_of(GrB_Vector u, GrB_Monoid monoid)
+{
+    double sum = 0;
+    OK(GrB_Vector_reduce_FP64(&sum, NULL, monoid, u, NULL));
+    return sum;
+}
+
+static GrB_Vector first_numbers(GrB_Type type)
+{
+    GrB_Vector u;
+    OK(GrB_Vector_new(&u, type, 20));
+    for (int k = 0; k < 20; k++)
+        OK(GrB_Vector_setElement_INT32(u, k + 1, (GrB_Index)k));
+    return u;
+}
+
+Test(jit, a_small_sum_is_not_given_the_kernel_of_the_one_before)
+{
+    use_cpu();
+    GrB_Vector reals = first_numbers(GrB_FP64);
+    GrB_Vector integers = first_numbers(GrB_INT64);
+    GrB_BinaryOp op;
+    GrB_Monoid monoid;
+    OK(GxB_BinaryOp_new(&op, NULL, GrB_FP64, GrB_FP64, GrB_FP64, "pick",
+                        "void pick(double *z, const double *x, const double *y) "
+                        "{ *z = PICK(*x, *y); }"));
+    OK(GrB_Monoid_new_FP64(&monoid, op, 0));
+    cr_expect_eq(sum_of(reals, GrB_PLUS_MONOID_FP64), 210);
+    cr_expect_eq(sum_of(integers, GrB_PLUS_MONOID_FP64), 210);
+    cr_expect_eq(sum_of(integers, GrB_PLUS_MONOID_INT8), 210 - 256);
+    cr_expect_eq(sum_of(integers, GrB_MAX_MONOID_INT8), 20);
+    OK(GrB_set(GrB_GLOBAL, "#define PICK(x, y) ((x) + (y))", GxB_JIT_C_PREFACE));
+    cr_expect_eq(sum_of(reals, monoid), 210);
+    OK(GrB_set(GrB_GLOBAL, "#define PICK(x, y) ((x) > (y) ? (x) : (y))", GxB_JIT_C_PREFACE));
+    cr_expect_eq(sum_of(reals, monoid), 20);
+    OK(GrB_Vector_removeElement(reals, 19));
+    cr_expect_eq(sum_of(reals, monoid), 19);
+    OK(weft_set_jit(WEFT_JIT_OFF));
+    FAILS(GxB_JIT_ERROR, GrB_Vector_reduce_FP64(&(double){0}, NULL, monoid, reals, NULL));
+    GrB_free(&monoid);
+    GrB_free(&op);
+    GrB_free(&integers);
+    GrB_free(&reals);
+}
