@@ -9,10 +9,10 @@ static const struct step gpu_plan_dense = {"cuda/sparse_dense.cu", "plan_dense",
 /* A's stored rows as all the rows of a matrix, which has only its starts. */
 static struct matrix starts_of(const struct matrix *a)
 {
-    struct matrix starts = matrix_pattern(a);
+    struct matrix starts = matrix_row_starts(a);
     starts.format = SPARSE;
     starts.height = a->row_count;
-    starts.rows = starts.columns = NULL;
+    starts.rows = NULL;
     return starts;
 }
 
