@@ -63,12 +63,18 @@ static void allocate_carries(const struct product *product, const struct matrix 
 {
     struct job *job = product->job;
     int64_t count = saturating_product(k->shares, width);
-    if (!k->carry_rows)
-        k->carry_rows = job_write(job, job_new(job, k->shares, sizeof(int64_t)));
     k->carries = job_write(job, job_new(job, count, product_type(product)->size));
     k->carry_exists = job_write(job, job_new(job, count, 1));
     k->joins_carries =
         job->side == DEVICE && census_of(job, a).longest / k->share_length >= DEVICE_JOINED_CARRIES;
+}
+
+/* For a kernel that has no plan to say which rows carry, and finds them itself. */
+static void allocate_unplanned_carries(const struct product *product, const struct matrix *a,
+                                       struct pull_arguments *k, int64_t width)
+{
+    k->carry_rows = job_write(product->job, job_new(product->job, k->shares, sizeof(int64_t)));
+    allocate_carries(product, a, k, width);
 }
 
 /* On the host. See jit_templates/common/shares.h. */
@@ -80,7 +86,7 @@ static struct pull_arguments share_rows(const struct product *product, const str
     k.longest_whole = share_length;
     k.shares = divide_up(saturating_sum(a->slots, a->row_count), share_length);
     if (census_of(product->job, a).longest > k.longest_whole)
-        allocate_carries(product, a, &k, width);
+        allocate_unplanned_carries(product, a, &k, width);
     return k;
 }
 
@@ -177,7 +183,7 @@ static void pull_by_tiles(const struct product *product, struct kernel kernel)
     struct pull_arguments k =
         arguments_for(product, large ? PULL_TILE_SHARE : WARP * PULL_TILE_RUN);
     k.shares = divide_up(a->slots, k.share_length);
-    allocate_carries(product, a, &k, 1);
+    allocate_unplanned_carries(product, a, &k, 1);
     find_row_heads(job, a, &k);
     find_filled_rows(job, a, &k);
     job_fill(job, kernel.c->present, 0);

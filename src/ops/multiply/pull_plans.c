@@ -54,6 +54,30 @@ static int64_t dense_share_length(const struct kernel *kernel, int64_t cost, int
     return larger(DEVICE_DENSE_SHORTEST_SHARE, divide_up(cost, shares));
 }
 
+/* One buffer holds the plan's arrays, end to end. */
+static void point_into_plan(struct pull_arguments *k, void *plan)
+{
+    if (!plan)
+        return;
+    int64_t cuts = k->shares + 1;
+    k->cuts = plan;
+    k->carry_rows = (int64_t *)(k->cuts + cuts);
+    k->carry_ends = k->carry_rows + cuts;
+    k->empty_rows = k->carry_ends + cuts;
+}
+
+static void make_dense_plan(struct job *job, const struct kernel *kernel, struct pull_arguments *k)
+{
+    int64_t cuts = k->shares + 1;
+    struct buffer *plan = job_new(job, 4 * cuts + k->empty_count, sizeof(int64_t));
+    point_into_plan(k, job_write(job, plan));
+    LAUNCH(job, gpu_plan_dense, kernel, larger(cuts, k->empty_count), *k);
+    if (!job_ok(job))
+        return;
+    plan->facts[FACT_SHARE_LENGTH] = k->share_length;
+    buffer_remember(kernel->a->starts, DERIVED_DENSE_PLAN, plan);
+}
+
 /* A warp's teams and a block's warps wait for one another, so shares must cost more nearly the same
  * than on the host. The first plan is kept; a product that needs another makes it each time. */
 void plan_dense_shares(struct job *job, const struct kernel *kernel, struct pull_arguments *k,
@@ -68,22 +92,11 @@ void plan_dense_shares(struct job *job, const struct kernel *kernel, struct pull
     k->share_length = dense_share_length(kernel, cost, panels);
     k->shares = divide_up(cost, k->share_length);
 
-    int64_t cuts = k->shares + 1;
     struct buffer *plan = job_adopt(job, buffer_recall(a->starts, DERIVED_DENSE_PLAN));
-    bool is_new = !plan || plan->facts[FACT_SHARE_LENGTH] != k->share_length;
-    if (is_new)
-        plan = job_new(job, 4 * cuts + k->empty_count, sizeof(int64_t));
-    k->cuts = is_new ? job_write(job, plan) : (struct cut *)job_read(job, plan);
-    if (!job_ok(job))
-        return;
-    k->carry_rows = (int64_t *)(k->cuts + cuts);
-    k->carry_ends = k->carry_rows + cuts;
-    k->empty_rows = k->carry_ends + cuts;
-    LAUNCH(job, gpu_plan_dense, kernel, is_new ? larger(cuts, k->empty_count) : 0, *k);
-    if (is_new && job_ok(job)) {
-        plan->facts[FACT_SHARE_LENGTH] = k->share_length;
-        buffer_remember(a->starts, DERIVED_DENSE_PLAN, plan);
-    }
+    if (plan && plan->facts[FACT_SHARE_LENGTH] == k->share_length)
+        point_into_plan(k, (void *)job_read(job, plan));
+    else
+        make_dense_plan(job, kernel, k);
 }
 
 void find_row_heads(struct job *job, const struct matrix *a, struct pull_arguments *k)
