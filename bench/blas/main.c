@@ -51,6 +51,8 @@ static const struct row rows[] = {
     {"gpu/trsv/kron", "kron", 20, TRSV, false, 1, 0.7, .type = SPARSE_MATRIX_TYPE_TRIANGULAR},
     {"gpu/mm/kron/32", "kron", 20, MM, true, 32, .target = WITHIN_5_PERCENT},
     {"gpu/mm/kron/32-scaled", "kron", 20, MM, true, 32, WITHIN_5_PERCENT, .beta = 0.5},
+    {"gpu/mm/grid2d/32", "grid2d", 1500, MM, true, 32, .target = WITHIN_5_PERCENT},
+    {"gpu/mm/grid2d/32-scaled", "grid2d", 1500, MM, true, 32, WITHIN_5_PERCENT, .beta = 0.5},
     {"gpu/mv/kron/fp32-scaled", "kron", 22, MV, true, 1, WITHIN_5_PERCENT, .beta = 0.5},
     {"gpu/spmm/kron", "kron", 16, SPMM, true, 1, .target = WITHIN_5_PERCENT},
 };

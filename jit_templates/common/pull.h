@@ -43,6 +43,7 @@ struct pull_arguments {
     struct marks heads; /* the first entry of each row */
 
     /* For sparse_dense on the GPU, where carry_rows is also part of the plan. */
+    int64_t rows_in_share; /* if there is no plan, and `cuts` is NULL */
     struct cut *cuts;
     int64_t *carry_ends; /* by share: if it is a row's first to carry, the one after the last */
     int64_t *empty_rows;

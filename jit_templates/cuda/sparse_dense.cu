@@ -203,41 +203,43 @@ GB_INLINE void multiply_share(const struct operands *on, const struct pull_argum
     }
 }
 
-GB_INLINE void plan_share(const struct operands *on, const struct pull_arguments *k, int64_t share)
-{
-    struct cut cut = k->cuts[share] = cut_before(&on->a, k, share);
-    int64_t row = cut.row - 1;
-    bool carries = cut.slot < on->a.starts[cut.row];
-    bool is_first = carries && place_of_row(&on->a, k, row) / k->share_length == share - 1;
-    int64_t last_place = place_of_row(&on->a, k, cut.row) - k->row_weight - 1;
-    k->carry_rows[share] = carries ? row_of_result(k, row) : -1;
-    k->carry_ends[share] = is_first ? last_place / k->share_length + 1 : 0;
-}
-
-/* It comes after n empty rows, and after each filled row that has at most n before it. */
-GB_INLINE int64_t nth_empty_row(const struct operands *on, const struct pull_arguments *k,
-                                int64_t n)
-{
-    int64_t low = 0;
-    for (int64_t high = on->a.row_count; low < high;) {
-        int64_t middle = (low + high) / 2;
-        if (k->filled_rows[middle] - middle <= n)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return n + low;
-}
-
-/* Over the shares and one more, or the empty rows if there are more of those. */
+/* Over the shares and one more. */
 GB_KERNEL(plan_dense, struct pull_arguments)
 {
-    GB_EACH(item) {
-        if (item <= k->shares)
-            plan_share(on, k, item);
-        if (item < k->empty_count)
-            k->empty_rows[item] = nth_empty_row(on, k, item);
+    GB_EACH(share) {
+        struct cut cut = k->cuts[share] = cut_before(&on->a, k, share);
+        int64_t row = cut.row - 1;
+        bool carries = cut.slot < on->a.starts[cut.row];
+        bool is_first = carries && place_of_row(&on->a, k, row) / k->share_length == share - 1;
+        int64_t last_place = place_of_row(&on->a, k, cut.row) - k->row_weight - 1;
+        k->carry_rows[share] = carries ? row_of_result(k, row) : -1;
+        k->carry_ends[share] = is_first ? last_place / k->share_length + 1 : 0;
     }
+}
+
+/* The nth comes after n empty rows, and after each filled row that has at most n before it. */
+GB_KERNEL(list_empty_rows, struct pull_arguments)
+{
+    GB_EACH(n) {
+        int64_t low = 0;
+        for (int64_t high = on->a.row_count; low < high;) {
+            int64_t middle = (low + high) / 2;
+            if (k->filled_rows[middle] - middle <= n)
+                low = middle + 1;
+            else
+                high = middle;
+        }
+        k->empty_rows[n] = n + low;
+    }
+}
+
+GB_INLINE struct cut cut_of(const struct operands *on, const struct pull_arguments *k,
+                            int64_t share)
+{
+    if (k->cuts)
+        return k->cuts[share];
+    int64_t row = least_of(share * k->rows_in_share, on->a.row_count);
+    return {row, on->a.starts[row]};
 }
 
 /* Over the panels times the shares. A panel at a time keeps more of B in the cache. A team past the
@@ -248,15 +250,15 @@ GB_ROOMY_KERNEL(sparse_dense, struct pull_arguments, RESIDENT_BLOCKS)
     int64_t item = slice.first + GB_LANE / TEAM;
     int64_t share = item < slice.end ? item % k->shares : k->shares;
     int64_t j = (least_of(item, slice.end - 1) / k->shares * TEAM + GB_LANE % TEAM) * RUN;
-    struct cut from = k->cuts[share];
+    struct cut from = cut_of(on, k, share);
     struct lane lane;
     lane.j = __shfl_sync(GB_ALL_LANES, j, j < on->c.width ? GB_LANE : 0, TEAM);
     lane.top_run = (const char *)on->b.values + lane.j * sizeof(gb_b);
     lane.first_own = from.row;
-    lane.row = k->carry_rows[share] < 0 ? 0 : -1;
+    lane.row = k->cuts && k->carry_rows[share] >= 0 ? -1 : 0;
     lane.place = share * on->c.width + lane.j;
     clear_sums(on, &lane);
-    multiply_share(on, k, &lane, from.slot, k->cuts[least_of(share + 1, k->shares)]);
+    multiply_share(on, k, &lane, from.slot, cut_of(on, k, least_of(share + 1, k->shares)));
 }
 
 GB_KERNEL(join_dense_carries, struct pull_arguments)

@@ -19,6 +19,7 @@ enum derived {
     DERIVED_HEAD_RANKS,
     DERIVED_FILLED_ROWS, /* of row starts: the rows that have entries, and their own starts */
     DERIVED_FILLED_STARTS,
+    DERIVED_EMPTY_ROWS, /* of row starts: the other rows */
     DERIVED_DENSE_PLAN, /* of row starts: the shares of sparse x dense on the GPU */
     DERIVED_KINDS
 };

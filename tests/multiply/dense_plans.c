@@ -102,6 +102,23 @@ Test(dense_plans, a_width_that_needs_longer_shares_makes_its_own)
     OK(GrB_free(&A));
 }
 
+Test(dense_plans, short_rows_of_like_length_need_none)
+{
+    static const int64_t widths[] = {2, 5, 6, 16, 70};
+    static const int64_t longest[] = {1, 9, 128};
+    for (size_t m = 0; m < COUNT_OF(longest); m++) {
+        int64_t lengths[HEIGHT];
+        for (int64_t i = 0; i < HEIGHT; i++)
+            lengths[i] = i % 17 ? longest[m] - i % 3 * (longest[m] / 3) : 0;
+        GrB_Matrix A = left_operand(lengths);
+        for (size_t n = 0; n < COUNT_OF(widths); n++)
+            check_product(A, lengths, widths[n], false);
+        set_row(A, 4, lengths[4] = 129);
+        check_product(A, lengths, 6, true);
+        OK(GrB_free(&A));
+    }
+}
+
 Test(dense_plans, no_columns_need_none)
 {
     GrB_Matrix A = left_operand(first_lengths);

@@ -325,10 +325,12 @@ static void pull_panels_on_device(const struct product *product, struct kernel k
     if (product->scaling && !k.scaling.beta_is_zero)
         kernel.constants[PULL_SCALED] = SCALED_WITH_BETA;
     kernel.slice_length = WARP;
-    plan_dense_shares(job, &kernel, &k, panels);
+    int64_t longest = census_of(job, a).longest;
+    list_empty_rows(job, &kernel, &k);
+    choose_dense_shares(job, &kernel, &k, longest, panels);
     if (!job_ok(job))
         return;
-    if (census_of(job, a).longest > k.longest_whole)
+    if (longest > k.longest_whole)
         allocate_carries(product, a, &k, b->width);
 
     kernel.slice_length = WARP / kernel.constants[PULL_LANES];

@@ -5,6 +5,7 @@
 #include "ops/multiply/methods.h"
 
 static const struct step gpu_plan_dense = {"cuda/sparse_dense.cu", "plan_dense", NULL};
+static const struct step gpu_list_empty_rows = {"cuda/sparse_dense.cu", "list_empty_rows", NULL};
 
 /* A's stored rows as all the rows of a matrix, which has only its starts. */
 static struct matrix starts_of(const struct matrix *a)
@@ -41,6 +42,22 @@ struct matrix find_filled_rows(struct job *job, const struct matrix *a, struct p
     return filled;
 }
 
+void list_empty_rows(struct job *job, const struct kernel *kernel, struct pull_arguments *k)
+{
+    if (!job_ok(job) || k->empty_count == 0)
+        return;
+    struct buffer *rows = job_adopt(job, buffer_recall(kernel->a->starts, DERIVED_EMPTY_ROWS));
+    if (rows) {
+        k->empty_rows = (int64_t *)job_read(job, rows);
+        return;
+    }
+    rows = job_new(job, k->empty_count, sizeof(int64_t));
+    k->empty_rows = job_write(job, rows);
+    LAUNCH(job, gpu_list_empty_rows, kernel, k->empty_count, *k);
+    if (job_ok(job))
+        buffer_remember(kernel->a->starts, DERIVED_EMPTY_ROWS, rows);
+}
+
 /* Equal shares end together, so the GPU runs them in waves, and a last wave that is nearly empty
  * takes nearly as long as a full one. This length makes whole waves. */
 static int64_t dense_share_length(const struct kernel *kernel, int64_t cost, int64_t panels)
@@ -63,15 +80,14 @@ static void point_into_plan(struct pull_arguments *k, void *plan)
     k->cuts = plan;
     k->carry_rows = (int64_t *)(k->cuts + cuts);
     k->carry_ends = k->carry_rows + cuts;
-    k->empty_rows = k->carry_ends + cuts;
 }
 
 static void make_dense_plan(struct job *job, const struct kernel *kernel, struct pull_arguments *k)
 {
     int64_t cuts = k->shares + 1;
-    struct buffer *plan = job_new(job, 4 * cuts + k->empty_count, sizeof(int64_t));
+    struct buffer *plan = job_new(job, 4 * cuts, sizeof(int64_t));
     point_into_plan(k, job_write(job, plan));
-    LAUNCH(job, gpu_plan_dense, kernel, larger(cuts, k->empty_count), *k);
+    LAUNCH(job, gpu_plan_dense, kernel, cuts, *k);
     if (!job_ok(job))
         return;
     plan->facts[FACT_SHARE_LENGTH] = k->share_length;
@@ -80,11 +96,9 @@ static void make_dense_plan(struct job *job, const struct kernel *kernel, struct
 
 /* A warp's teams and a block's warps wait for one another, so shares must cost more nearly the same
  * than on the host. The first plan is kept; a product that needs another makes it each time. */
-void plan_dense_shares(struct job *job, const struct kernel *kernel, struct pull_arguments *k,
-                       int64_t panels)
+static void plan_dense_shares(struct job *job, const struct kernel *kernel,
+                              struct pull_arguments *k, int64_t panels)
 {
-    if (!job_ok(job))
-        return;
     const struct matrix *a = kernel->a;
     k->row_weight = DEVICE_DENSE_ROW_WEIGHT;
     k->longest_whole = DEVICE_DENSE_WHOLE_ROW;
@@ -97,6 +111,25 @@ void plan_dense_shares(struct job *job, const struct kernel *kernel, struct pull
         point_into_plan(k, (void *)job_read(job, plan));
     else
         make_dense_plan(job, kernel, k);
+}
+
+/* Short rows of like length need no plan and no carries, so a share can be just a few of them. Then
+ * the teams that run together read neighbouring parts of A and, for a mesh, the same rows of B. */
+void choose_dense_shares(struct job *job, const struct kernel *kernel, struct pull_arguments *k,
+                         int64_t longest_row, int64_t panels)
+{
+    if (!job_ok(job))
+        return;
+    int64_t mean = mean_row_length(kernel->a) + 1;
+    if (longest_row > smaller(DEVICE_EVEN_LONGEST_ROW, DEVICE_EVEN_SPREAD * mean)) {
+        plan_dense_shares(job, kernel, k, panels);
+        return;
+    }
+    int64_t entries = smaller((int64_t)DEVICE_EVEN_LANE_SHARE * kernel->constants[PULL_LANES],
+                              DEVICE_EVEN_LONGEST_SHARE);
+    k->longest_whole = longest_row;
+    k->rows_in_share = larger(1, smaller(entries / mean, DEVICE_EVEN_MOST_ROWS));
+    k->shares = divide_up(kernel->a->row_count, k->rows_in_share);
 }
 
 void find_row_heads(struct job *job, const struct matrix *a, struct pull_arguments *k)

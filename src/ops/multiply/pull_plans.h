@@ -8,9 +8,10 @@
  * alone. Its list of rows, if it has one, is still indexed by all. */
 struct matrix find_filled_rows(struct job *job, const struct matrix *a, struct pull_arguments *k);
 
-/* Fills in the shares of sparse x dense, and lists the empty rows. A is from find_filled_rows. */
-void plan_dense_shares(struct job *job, const struct kernel *kernel, struct pull_arguments *k,
-                       int64_t panels);
+/* These two are for sparse x dense, whose kernel has A from find_filled_rows. */
+void list_empty_rows(struct job *job, const struct kernel *kernel, struct pull_arguments *k);
+void choose_dense_shares(struct job *job, const struct kernel *kernel, struct pull_arguments *k,
+                         int64_t longest_row, int64_t panels);
 
 /* Fills in the bits at sparse A's row heads. */
 void find_row_heads(struct job *job, const struct matrix *a, struct pull_arguments *k);
