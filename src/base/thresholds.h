@@ -122,11 +122,11 @@ enum {
     DEVICE_DENSE_ROW_WEIGHT = 6,      /* entries; a short row takes a team as long as eight */
     DEVICE_DENSE_WHOLE_ROW = 64,      /* there, 16 and 256 were within 2% */
     DEVICE_JOINED_CARRIES = 96,       /* of one row; there, joining 126 about breaks even */
-    DEVICE_EVEN_LONGEST_ROW = 128,    /* for sparse x dense to share out whole rows */
-    DEVICE_EVEN_SPREAD = 6,           /* that row over the mean; near 30, a plan was 10% faster */
-    DEVICE_EVEN_LANE_SHARE = 7,       /* entries; for one lane, 32 took seven times as long as 4 */
-    DEVICE_EVEN_LONGEST_SHARE = 64,   /* lap3d:64 by 64 columns: 3 rows were 29% slower than 2 */
-    DEVICE_EVEN_MOST_ROWS = 8,        /* grid2d:1500 by 32 columns: 6 were within 2% */
+    DEVICE_ALIKE_LONGEST_ROW = 128,   /* for sparse x dense to share out whole rows */
+    DEVICE_ALIKE_SPREAD = 6,          /* that row over the mean; near 30, a plan was 10% faster */
+    DEVICE_ALIKE_LANE_SHARE = 7,      /* entries; for one lane, 32 took seven times as long as 4 */
+    DEVICE_ALIKE_LONGEST_SHARE = 64,  /* lap3d:64 by 64 columns: 3 rows were 29% slower than 2 */
+    DEVICE_ALIKE_MOST_ROWS = 8,       /* grid2d:1500 by 32 columns: 6 were within 2% */
     HOST_PULL_SHARES = 8,  /* in a task; the search for its first row costs a tenth of one */
     HOST_PULL_TASKS = 256, /* wanted before a task takes a second share */
     HOST_DENSE_SHARE = HOST_SLICE / 4,

@@ -121,14 +121,14 @@ void choose_dense_shares(struct job *job, const struct kernel *kernel, struct pu
     if (!job_ok(job))
         return;
     int64_t mean = mean_row_length(kernel->a) + 1;
-    if (longest_row > smaller(DEVICE_EVEN_LONGEST_ROW, DEVICE_EVEN_SPREAD * mean)) {
+    if (longest_row > smaller(DEVICE_ALIKE_LONGEST_ROW, DEVICE_ALIKE_SPREAD * mean)) {
         plan_dense_shares(job, kernel, k, panels);
         return;
     }
-    int64_t entries = smaller((int64_t)DEVICE_EVEN_LANE_SHARE * kernel->constants[PULL_LANES],
-                              DEVICE_EVEN_LONGEST_SHARE);
+    int64_t entries = smaller((int64_t)DEVICE_ALIKE_LANE_SHARE * kernel->constants[PULL_LANES],
+                              DEVICE_ALIKE_LONGEST_SHARE);
     k->longest_whole = longest_row;
-    k->rows_in_share = larger(1, smaller(entries / mean, DEVICE_EVEN_MOST_ROWS));
+    k->rows_in_share = larger(1, smaller(entries / mean, DEVICE_ALIKE_MOST_ROWS));
     k->shares = divide_up(kernel->a->row_count, k->rows_in_share);
 }
 
