@@ -62,7 +62,7 @@ static const char usage[] =
     "Runs the rows that match a shell pattern or lie in such a folder, on inputs 2^S times "
     "smaller.\n";
 
-enum { MOST_CONTENDERS = 3, WARM_UP_RUNS = 6, LEAST_SAMPLES = 5, MOST_SAMPLES = 201 };
+enum { MOST_CONTENDERS = 3, WARM_UP_RUNS = 10, LEAST_SAMPLES = 5, MOST_SAMPLES = 201 };
 enum { MKL_LP64 = 0, MKL_GNU_THREADS = 3 };
 
 #define WARM_UP_SECONDS 0.3

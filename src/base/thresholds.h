@@ -188,8 +188,13 @@ enum {
     DIAGONALS_PLAN_USES = 4,         /* a plan costs a few products, and saves half of each */
     DIAGONALS_PERCENT = 60,     /* of the entries, for a plan to be worth a copy of their values */
     DIAGONALS_SUMS_BYTES = 384, /* lap3d:64 by 20 columns: 9.0 ms, and 9.7 with twice the rows */
-    HOST_SOLVE_CHAIN = 256,     /* rows; the lines of a 2-D grid are cut so that they can overlap */
-    HOST_SOLVE_TASK = 512,      /* entries solved in about the time that a level takes to hand on */
+    BUNDLES_MIN_ENTRIES = 1 << 16, /* at 100,000, a plan saves a tenth */
+    BUNDLES_LONGEST_MEAN = 2048,   /* rows of 1,650 gained up to 40%, and of 49,000 nothing */
+    BUNDLES_PLAN_USES = 8,  /* a plan costs about three products, and saves a third of each */
+    BUNDLES_SHARES = 16,    /* sorted together; on kron:19, 2 were 14% slower than 8 or 32 */
+    BUNDLES_TASKS = 128,    /* wanted before a task takes a second share */
+    HOST_SOLVE_CHAIN = 256, /* rows; the lines of a 2-D grid are cut so that they can overlap */
+    HOST_SOLVE_TASK = 512,  /* entries solved in about the time that a level takes to hand on */
     HOST_SOLVE_LEVEL_TASKS = 64, /* more would queue at the two counters */
     DEVICE_DOT_SLICES = 1 << 12, /* their sums, 64 KB, are added on the host */
     DEVICE_LEVEL_PS = 1500000,   /* an estimate: a store and a load through the L2 cache */

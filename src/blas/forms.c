@@ -170,6 +170,7 @@ void form_release(struct form *form)
     object_drop_transpose(&form->object);
     matrix_release(&form->object.stored);
     diagonals_drop(&form->diagonals);
+    bundles_drop(&form->bundles);
     schedule_free(&form->schedule);
     memory_free(form);
 }

@@ -37,6 +37,18 @@ static struct scaling scaling_of(const struct update *update)
     return scaling;
 }
 
+/* False if there is no plan for this product. */
+static bool multiply_by_plan(const struct product *product, const struct multiplying *multiplying,
+                             const struct matrix *x, const struct matrix *y)
+{
+    struct form *form = multiplying->form;
+    struct kernel kernel = product_kernel(product, &form->object.stored, x, y);
+    if (multiplying->a.matrix->frugal)
+        return false;
+    return multiply_by_diagonals(product->job, &form->diagonals, kernel, product->scaling) ||
+           multiply_by_bundles(product, &form->bundles, kernel);
+}
+
 static void multiply_form(struct job *job, void *context)
 {
     const struct multiplying *multiplying = context;
@@ -60,8 +72,7 @@ static void multiply_form(struct job *job, void *context)
         dense_update(job, &y.usable, update->alpha, NULL, update->beta, READ_ALL);
     else if (overlaps)
         multiply_overlapped(&product, a, &multiplying->form->reaches, &x, &y);
-    else if (!multiply_by_diagonals(job, &multiplying->form->diagonals,
-                                    product_kernel(&product, a, &x.matrix, &y.matrix), &scaling))
+    else if (!multiply_by_plan(&product, multiplying, &x.matrix, &y.matrix))
         pull_into(&product, a, &x.matrix, &y.matrix);
     finish_dot(job, update, &dot, &x, &y);
     if (!overlaps)

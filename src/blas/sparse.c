@@ -99,6 +99,7 @@ static void drop_forms(struct sparse *a, bool keeps_plain)
             buffer_change(values, HOST);
             object_drop_transpose(&form->object);
             diagonals_drop(&form->diagonals);
+            bundles_drop(&form->bundles);
             link = &form->next;
         } else {
             *link = form->next;
@@ -167,6 +168,7 @@ static bool has_room_for(const struct sparse *a, const struct sparse *b)
 GrB_Info sparse_replace(struct sparse *a, struct sparse *b)
 {
     b->settled = a->settled;
+    b->frugal = a->frugal;
     GrB_Info info = a->has_arrays ? sparse_write_arrays(b) : GrB_SUCCESS;
     if (info == GrB_SUCCESS && a->has_arrays && has_room_for(a, b)) {
         drop_forms(a, false);

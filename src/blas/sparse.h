@@ -6,6 +6,7 @@
 #ifndef BLAS_SPARSE_MATRIX_H
 #define BLAS_SPARSE_MATRIX_H
 
+#include "blas/bundles.h"
 #include "blas/dense.h"
 #include "blas/diagonals.h"
 #include "blas/overlap.h"
@@ -41,6 +42,7 @@ struct form {
     struct object object;
     struct band_reaches reaches;
     struct diagonals diagonals;
+    struct bundles bundles;
     struct schedule schedule; /* if it is for solving */
 };
 
@@ -60,6 +62,7 @@ struct sparse {
 
     bool settled; /* at the user's word, which also covers arrays that are made later */
     _Atomic bool loose;
+    bool frugal;          /* also at the user's word: no plan may copy a form's entries */
     pthread_mutex_t lock; /* over the forms, and the making of arrays */
     struct form *forms;
 };

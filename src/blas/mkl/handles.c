@@ -260,6 +260,7 @@ GrB_Info weft_mkl_memory_hint(sparse_matrix_t a, sparse_memory_usage_t policy)
     CHECK(find_matrix(&found, a));
     if (policy != SPARSE_MEMORY_NONE && policy != SPARSE_MEMORY_AGGRESSIVE)
         return fail(GrB_INVALID_VALUE, "%d is not a sparse_memory_usage_t", policy);
+    found->matrix->frugal = policy == SPARSE_MEMORY_NONE;
     return GrB_SUCCESS;
 }
 

@@ -77,9 +77,8 @@ static void allocate_unplanned_carries(const struct product *product, const stru
     allocate_carries(product, a, k, width);
 }
 
-/* On the host. See jit_templates/common/shares.h. */
-static struct pull_arguments share_rows(const struct product *product, const struct matrix *a,
-                                        int64_t share_length, int64_t width)
+struct pull_arguments share_rows(const struct product *product, const struct matrix *a,
+                                 int64_t share_length, int64_t width)
 {
     struct pull_arguments k = arguments_for(product, share_length);
     k.row_weight = 1;

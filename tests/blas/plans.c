@@ -1,0 +1,199 @@
+/* The copies that the CPU makes of a matrix that is multiplied often. */
+#include "systems.h"
+
+#include <math.h>
+#include <string.h>
+
+BLAS_SUITE(blas_plans);
+
+enum { USES_FOR_BUNDLES = 8, SHARE = 8192 };
+
+static const sparse_operation_t as_it_is = SPARSE_OPERATION_NON_TRANSPOSE;
+
+static void only_on_host(void)
+{
+    if (on_device())
+        cr_skip_test("these plans are the CPU's");
+}
+
+static void optimize(sparse_matrix_t a)
+{
+    DONE(mkl_sparse_set_mv_hint(a, as_it_is, general, 100));
+    DONE(mkl_sparse_optimize(a));
+}
+
+/* The product by beta + 1, added to beta times x, or else written over NaN. */
+static sparse_status_t multiply(struct system s, double beta, double *y)
+{
+    for (int i = 0; i < s.size; i++)
+        y[i] = beta == 0 ? NAN : s.x[i];
+    return mkl_sparse_d_mv(as_it_is, 1 + beta, s.handle, general, s.x, beta, y);
+}
+
+static void check_product(struct system s, double beta, const double *y)
+{
+    double *expected = product_of(s, (struct description){0}, false);
+    for (int i = 0; i < s.size; i++)
+        expected[i] = (1 + beta) * expected[i] + beta * s.x[i];
+    check_close(y, expected, s.size);
+}
+
+/* The last of `uses` products runs `kernel`, on other threads than the first, and has its bits. */
+static void check_planned(struct system s, double beta, int uses, const char *kernel)
+{
+    double *results[] = {scratch(s.size, sizeof(double)), scratch(s.size, sizeof(double))};
+    for (int use = 0; use < uses; use++) {
+        OK(weft_set_threads(use ? 3 : 1));
+        DONE(multiply(s, beta, results[use > 0]));
+        cr_assert(use || kernel_ran("pull_rows"));
+    }
+    cr_assert(kernel_ran(kernel));
+    cr_assert(!memcmp((void *)results[0], (void *)results[1], (size_t)s.size * sizeof(double)));
+    check_product(s, beta, results[1]);
+}
+
+Test(blas_plans, diagonals_change_no_bit_and_follow_new_values)
+{
+    only_on_host();
+    struct system s = system_of(GRID, size_on_path());
+    optimize(s.handle);
+    for (int beta = 0; beta < 3; beta++) {
+        DONE(mkl_sparse_d_set_value(s.handle, 1000, 1000, beta));
+        check_planned(s, beta, USES_FOR_BUNDLES + 1, "blas_diagonals");
+    }
+    DONE(mkl_sparse_destroy(s.handle));
+}
+
+Test(blas_plans, diagonals_serve_a_few_columns_too)
+{
+    only_on_host();
+    static const int widths[] = {20, 3, 8, 25};
+    struct system s = system_of(GRID, size_on_path());
+    for (int k = 0; k < (int)COUNT_OF(widths); k++) {
+        int width = widths[k];
+        int count = s.size * width;
+        double *x = scratch(count, sizeof *x);
+        for (int at = 0; at < count; at++)
+            x[at] = s.x[at % (s.size - 1)];
+        double *results[] = {scratch(count, sizeof *x), scratch(count, sizeof *x)};
+        optimize(s.handle);
+        for (int use = 0; use < 6; use++) {
+            double *y = memcpy(results[use > 0], x, (size_t)count * sizeof *x);
+            DONE(mkl_sparse_d_mm(as_it_is, 1 + k, s.handle, general, SPARSE_LAYOUT_ROW_MAJOR, x,
+                                 width, width, k % 3, y, width));
+            cr_assert(use % 5 ||
+                      kernel_ran(use && width <= 24 ? "blas_diagonals" : "sparse_dense"));
+        }
+        cr_assert(!memcmp((void *)results[0], (void *)results[1], (size_t)count * sizeof *x));
+    }
+    DONE(mkl_sparse_destroy(s.handle));
+}
+
+/* Rows of 0 to 127 entries, most of them short. The first, the last and a few between are from one
+ * under `longest` to one over. */
+static struct system skewed_system(int size, int longest)
+{
+    struct random random = {(uint64_t)size};
+    struct system s = system_with_room(size, 30);
+    for (int i = 0, p = 0; i < size; s.starts[++i] = p) {
+        int length = (int)random_below(&random, UINT64_C(1) << random_below(&random, 8));
+        if (i % (size / 5) == 0 || i == size - 1)
+            length = longest - 1 + i / (size / 5) % 3;
+        for (int n = 0; n < length; n++, p++) {
+            int stride = size / length;
+            s.columns[p] = n * stride + (int)random_below(&random, (uint64_t)stride);
+            s.values[p] = random_unit(&random) - 0.5;
+        }
+        s.x[i] = random_unit(&random) + 0.5;
+    }
+    DONE(mkl_sparse_d_create_csr(&s.handle, SPARSE_INDEX_BASE_ZERO, size, size, s.starts,
+                                 s.starts + 1, s.columns, s.values));
+    optimize(s.handle);
+    return s;
+}
+
+/* No row is cut, some just are, and some fill whole shares. The last has tasks of several shares.
+ */
+Test(blas_plans, bundles_change_no_bit_and_follow_new_values)
+{
+    only_on_host();
+    static const int shapes[][2] = {{9001, SHARE - 1}, {9002, SHARE}, {70003, 5 * SHARE}};
+    for (size_t k = 0; k < COUNT_OF(shapes); k++) {
+        struct system s = skewed_system(shapes[k][0], shapes[k][1]);
+        for (int beta = 0; beta < 3; beta++) {
+            DONE(mkl_sparse_d_set_value(s.handle, 0, s.columns[0], beta));
+            check_planned(s, beta, USES_FOR_BUNDLES + beta, "blas_bundles");
+        }
+        DONE(mkl_sparse_destroy(s.handle));
+    }
+}
+
+/* So wide that the kernel looks ahead in x, and in single precision. */
+Test(blas_plans, bundles_serve_a_long_vector)
+{
+    only_on_host();
+    enum { STRETCH = 500 };
+    struct system s = skewed_system(9000, 200);
+    double *expected = product_of(s, (struct description){0}, false);
+    DONE(mkl_sparse_destroy(s.handle));
+    float *values = scratch(s.starts[s.size], sizeof *values);
+    float *x = scratch((int64_t)s.size * STRETCH, sizeof *x);
+    float *y = scratch(s.size, sizeof *y);
+    for (int p = 0; p < s.starts[s.size]; p++) {
+        int j = s.columns[p];
+        s.columns[p] *= STRETCH;
+        x[s.columns[p]] = (float)s.x[j];
+        values[p] = (float)s.values[p];
+    }
+    DONE(mkl_sparse_s_create_csr(&s.handle, SPARSE_INDEX_BASE_ZERO, s.size, s.size * STRETCH,
+                                 s.starts, s.starts + 1, s.columns, values));
+    optimize(s.handle);
+    for (int use = 0; use < USES_FOR_BUNDLES; use++)
+        DONE(mkl_sparse_s_mv(as_it_is, 1, s.handle, general, x, 0, y));
+    cr_assert(kernel_ran("blas_bundles"));
+    for (int i = 0; i < s.size; i++)
+        cr_assert(fabs(y[i] - expected[i]) < 1e-4, "row %d", i);
+    DONE(mkl_sparse_destroy(s.handle));
+}
+
+Test(blas_plans, a_memory_hint_forgoes_them)
+{
+    only_on_host();
+    struct system systems[] = {system_of(GRID, size_on_path()), skewed_system(9000, 200)};
+    const char *kernels[] = {"blas_diagonals", "blas_bundles"};
+    for (size_t k = 0; k < COUNT_OF(systems); k++) {
+        for (int frugal = 1; frugal >= 0; frugal--) {
+            DONE(mkl_sparse_set_memory_hint(systems[k].handle, frugal ? SPARSE_MEMORY_NONE
+                                                                      : SPARSE_MEMORY_AGGRESSIVE));
+            optimize(systems[k].handle);
+            check_planned(systems[k], 0, USES_FOR_BUNDLES, frugal ? "pull_rows" : kernels[k]);
+        }
+        DONE(mkl_sparse_destroy(systems[k].handle));
+    }
+}
+
+/* The fixture then looks for leaks. */
+Test(blas_plans, a_product_stays_right_when_memory_runs_out_for_its_bundles)
+{
+    only_on_host();
+    struct system s = skewed_system(9000, SHARE);
+    double *y = scratch(s.size, sizeof *y);
+    for (int64_t skipped = 0;; skipped++) {
+        optimize(s.handle);
+        for (int use = 1; use < USES_FOR_BUNDLES; use++)
+            DONE(multiply(s, 0, y));
+        host_run_out_of_memory(skipped);
+        sparse_status_t status = multiply(s, 2, y);
+        host_run_out_of_memory(-1);
+        if (status != SPARSE_STATUS_SUCCESS) {
+            REFUSED(SPARSE_STATUS_ALLOC_FAILED, "memory", status);
+            check_close(y, s.x, s.size);
+            DONE(multiply(s, 2, y));
+        }
+        check_product(s, 2, y);
+        if (status == SPARSE_STATUS_SUCCESS && kernel_ran("blas_bundles"))
+            break;
+        cr_assert_lt(skipped, 100);
+    }
+    DONE(mkl_sparse_destroy(s.handle));
+}
