@@ -20,19 +20,19 @@ static void make_plan(struct job *job, struct bundles *plan, const struct kernel
     const struct matrix *a = kernel->a;
     struct buffer *strands = job_new(job, a->height + k.pull.shares, sizeof(struct strand));
     struct buffer *carry_rows = job_new(job, k.pull.shares, sizeof(int64_t));
-    struct buffer *columns = job_new(job, a->slots, a->wide ? sizeof(int64_t) : sizeof(uint32_t));
-    struct buffer *values = job_new(job, a->slots, a->type->size);
+    struct matrix packed = *a;
+    matrix_allocate_entries(job, &packed, a->slots);
     k.strands = job_write(job, strands);
     k.pull.carry_rows = job_write(job, carry_rows);
-    k.columns = job_write(job, columns);
-    k.values = job_write(job, values);
+    k.columns = job_write(job, packed.columns);
+    k.values = job_write(job, packed.values);
     LAUNCH(job, blas_pack_bundles, kernel, k.pull.shares, k);
     if (!job_ok(job))
         return;
     plan->strands = buffer_retain(strands);
     plan->carry_rows = buffer_retain(carry_rows);
-    plan->columns = buffer_retain(columns);
-    plan->values = buffer_retain(values);
+    plan->columns = buffer_retain(packed.columns);
+    plan->values = buffer_retain(packed.values);
     plan->ready = true;
 }
 

@@ -41,10 +41,10 @@ static struct scaling scaling_of(const struct update *update)
 static bool multiply_by_plan(const struct product *product, const struct multiplying *multiplying,
                              const struct matrix *x, const struct matrix *y)
 {
-    struct form *form = multiplying->form;
-    struct kernel kernel = product_kernel(product, &form->object.stored, x, y);
     if (multiplying->a.matrix->frugal)
         return false;
+    struct form *form = multiplying->form;
+    struct kernel kernel = product_kernel(product, &form->object.stored, x, y);
     return multiply_by_diagonals(product->job, &form->diagonals, kernel, product->scaling) ||
            multiply_by_bundles(product, &form->bundles, kernel);
 }

@@ -8,15 +8,8 @@
 
 BLAS_SUITE(blas_faults);
 
-static const sparse_operation_t as_it_is = SPARSE_OPERATION_NON_TRANSPOSE;
 static const struct matrix_descr lower = {SPARSE_MATRIX_TYPE_TRIANGULAR, SPARSE_FILL_MODE_LOWER,
                                           SPARSE_DIAG_NON_UNIT};
-
-static void optimize(sparse_matrix_t a)
-{
-    DONE(mkl_sparse_set_mv_hint(a, as_it_is, general, 10));
-    DONE(mkl_sparse_optimize(a));
-}
 
 Test(blas_faults, beta_is_applied_once_and_a_zero_one_reads_nothing)
 {

@@ -69,8 +69,7 @@ static struct system two_diagonals(int size, int apart)
     }
     DONE(mkl_sparse_d_create_csr(&s.handle, SPARSE_INDEX_BASE_ZERO, size, size, s.starts,
                                  s.starts + 1, s.columns, s.values));
-    DONE(mkl_sparse_set_mv_hint(s.handle, SPARSE_OPERATION_NON_TRANSPOSE, general, 9));
-    DONE(mkl_sparse_optimize(s.handle));
+    optimize(s.handle);
     return s;
 }
 
@@ -116,8 +115,7 @@ static void *solve_in_thread(void *context)
 Test(blas_large, threads_may_share_a_handle)
 {
     struct system s = system_of(GRID, size_on_path());
-    DONE(mkl_sparse_set_mv_hint(s.handle, SPARSE_OPERATION_NON_TRANSPOSE, general, 9));
-    DONE(mkl_sparse_optimize(s.handle));
+    optimize(s.handle);
     pthread_t threads[4];
     struct caller callers[4];
     for (int k = 0; k < 4; k++)

@@ -10,6 +10,12 @@ void check_status(sparse_status_t actual, sparse_status_t expected, const char *
                        expected, last_message());
 }
 
+void optimize(sparse_matrix_t a)
+{
+    DONE(mkl_sparse_set_mv_hint(a, as_it_is, general, 100));
+    DONE(mkl_sparse_optimize(a));
+}
+
 struct matrix_descr descriptor_of(struct description description)
 {
     int type = SPARSE_MATRIX_TYPE_GENERAL + (int)description.shape + (description.block ? 2 : 0);

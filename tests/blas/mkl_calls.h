@@ -52,6 +52,10 @@ void check_status(sparse_status_t actual, sparse_status_t expected, const char *
                   const char *call, int line);
 
 static const struct matrix_descr general = {.type = SPARSE_MATRIX_TYPE_GENERAL};
+static const sparse_operation_t as_it_is = SPARSE_OPERATION_NON_TRANSPOSE;
+
+/* For products of the matrix as it is with a vector. */
+void optimize(sparse_matrix_t a);
 
 struct matrix_descr descriptor_of(struct description description);
 sparse_layout_t layout_of(bool by_column);

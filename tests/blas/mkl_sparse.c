@@ -5,8 +5,6 @@
 
 BLAS_SUITE(blas_mkl_sparse);
 
-static const sparse_operation_t as_it_is = SPARSE_OPERATION_NON_TRANSPOSE;
-
 static int random_size(struct random *random)
 {
     return test_path() == PATH_GENERIC ? 6 * (int)random_between(random, 0, 4) : 12;

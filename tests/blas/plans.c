@@ -8,18 +8,10 @@ BLAS_SUITE(blas_plans);
 
 enum { USES_FOR_BUNDLES = 8, SHARE = 8192 };
 
-static const sparse_operation_t as_it_is = SPARSE_OPERATION_NON_TRANSPOSE;
-
 static void only_on_host(void)
 {
     if (on_device())
         cr_skip_test("these plans are the CPU's");
-}
-
-static void optimize(sparse_matrix_t a)
-{
-    DONE(mkl_sparse_set_mv_hint(a, as_it_is, general, 100));
-    DONE(mkl_sparse_optimize(a));
 }
 
 /* The product by beta + 1, added to beta times x, or else written over NaN. */
@@ -59,6 +51,8 @@ Test(blas_plans, diagonals_change_no_bit_and_follow_new_values)
     optimize(s.handle);
     for (int beta = 0; beta < 3; beta++) {
         DONE(mkl_sparse_d_set_value(s.handle, 1000, 1000, beta));
+        check_planned(s, beta, 6, "blas_diagonals");
+        optimize(s.handle);
         check_planned(s, beta, USES_FOR_BUNDLES + 1, "blas_diagonals");
     }
     DONE(mkl_sparse_destroy(s.handle));
