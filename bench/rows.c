@@ -144,6 +144,7 @@ static const struct row shape_rows[] = {
     {"banded/product", PRODUCT, .a = INPUT(BANDED, 1 << 20)},
     {"banded/dot", MASKED_DOT, .a = INPUT(BANDED, 1 << 20)},
     {"mesh/spmm", SPARSE_DENSE, INPUT(LAP3D, 100), .dense_width = 8},
+    {"skewed/spmm", SPARSE_DENSE, INPUT(KRON, 20), .dense_width = 4},
     {"one-dense-row/spmv", SPMV, .a = INPUT(ONE_DENSE_ROW, 1 << 19)},
     {"one-dense-row/spmm", SPARSE_DENSE, INPUT(ONE_DENSE_ROW, 1 << 19), .dense_width = 20},
     {"one-dense-row/product", PRODUCT, .a = INPUT(ONE_DENSE_ROW, 1 << 19)},

@@ -47,6 +47,7 @@ struct pull_arguments {
     struct cut *cuts;
     int64_t *carry_ends; /* by share: if it is a row's first to carry, the one after the last */
     int64_t *empty_rows;
+    int64_t empty_batches; /* of those that are to be written */
 
     /* For pull_hot_tiles, where a column of A may be HOT_COLUMN | n and mean hot_columns[n]. */
     const uint32_t *hot_columns;

@@ -38,6 +38,39 @@ GB_INLINE run_of<bool> run_of_flags(bool flag)
     return flags;
 }
 
+/* The assembler makes one instruction of this, but three of the plain sum, or of mad.wide. */
+GB_INLINE const char *address_of_item(const char *first, uint32_t index, uint32_t size)
+{
+#ifdef __CUDACC_RTC__
+    asm("{ .reg .u32 low, high; mov.b64 {low, high}, %0;"
+        "  mad.lo.cc.u32 low, %1, %2, low; madc.hi.u32 high, %1, %2, high;"
+        "  mov.b64 %0, {low, high}; }"
+        : "+l"(first)
+        : "r"(index), "r"(size));
+    __builtin_assume(__isGlobal(first));
+    return first;
+#else
+    return first + (uint64_t)index * size;
+#endif
+}
+
+/* They are under 4 GB. */
+GB_INLINE uint32_t bytes_in_row_of_b(const struct operands *on)
+{
+    return (uint32_t)on->b.width * (uint32_t)sizeof(gb_b);
+}
+
+GB_INLINE run_of<gb_b> load_run(const struct operands *on, const char *from)
+{
+    run_of<gb_b> run;
+    if (GB_READS_B && !(on->b.layout & LAYOUT_ISO))
+        return *(const run_of<gb_b> *)from;
+    GB_UNROLL
+    for (int v = 0; v < RUN && GB_READS_B; v++)
+        run.items[v] = *GB_VALUE(b, 0);
+    return run;
+}
+
 /* What a scaled product finds in C. It is read once, so the cache may drop it before any of B. */
 GB_INLINE run_of<gb_z> load_old(const struct operands *on, int64_t place)
 {
@@ -52,10 +85,9 @@ GB_INLINE run_of<gb_z> load_old(const struct operands *on, int64_t place)
     return old;
 }
 
-GB_INLINE void scale_run(const struct operands *on, const struct pull_arguments *k,
-                         run_of<gb_z> *sums, bool exist, const run_of<gb_z> *old)
+GB_INLINE void scale_run(const struct operands *on, struct scaling by, run_of<gb_z> *sums,
+                         bool exist, const run_of<gb_z> *old)
 {
-    struct scaling by = k->scaling;
     by.beta_is_zero = !READS_C;
     GB_UNROLL
     for (int v = 0; v < RUN && GB_SCALED; v++)
@@ -77,7 +109,7 @@ GB_INLINE void finish_empty_rows(const struct operands *on, const struct pull_ar
     GB_UNROLL
     for (int n = 0; n < EMPTY_ROWS_BATCH; n++) {
         run_of<gb_z> sums;
-        scale_run(on, k, &sums, false, old + (READS_C ? n : 0));
+        scale_run(on, k->scaling, &sums, false, old + (READS_C ? n : 0));
         if (GB_SCALED)
             store_run(on->c.values, places[n], sums);
         else

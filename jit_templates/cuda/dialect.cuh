@@ -72,6 +72,22 @@ template <typename Arguments> struct gb_launch {
 #define GB_ROOMY_KERNEL(name, Arguments, blocks) \
     GB_ENTRY(name, Arguments, __launch_bounds__(WARP_KERNEL_THREADS, blocks), GB_WARP_IN_GRID)
 
+/* For a kernel that `starts_early`, which needs sm_90. It begins once every block of the one before
+ * has called the first of these, or ended. The second waits for that one's end, and its results. */
+GB_INLINE void admit_next_kernel()
+{
+#if defined __CUDACC_RTC__ && __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+GB_INLINE void await_kernel_before()
+{
+#if defined __CUDACC_RTC__ && __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
 GB_INLINE int count_bits(uint32_t word)
 {
     return __popc(word);

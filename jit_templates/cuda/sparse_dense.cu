@@ -47,7 +47,7 @@ GB_INLINE void finish_row(const struct operands *on, const struct pull_arguments
         if (has_gaps(on))
             store_run(k->carry_exists, lane->place, lane->exist);
     } else {
-        scale_run(on, k, &lane->sums, true, &lane->old);
+        scale_run(on, k->scaling, &lane->sums, true, &lane->old);
         store_run(on->c.values, lane->place, lane->sums);
         if (on->c.layout & LAYOUT_BITMAP)
             store_run(on->c.present, lane->place, has_gaps(on) ? lane->exist : run_of_flags(true));
@@ -55,41 +55,12 @@ GB_INLINE void finish_row(const struct operands *on, const struct pull_arguments
     clear_sums(on, lane);
 }
 
-/* The assembler makes one instruction of this, but three of the plain sum, or of mad.wide. */
-GB_INLINE const char *address_of_item(const char *first, uint32_t index, uint32_t size)
+/* The lane's run in one of B's rows. */
+GB_INLINE const char *run_in_row(const struct operands *on, const struct lane *lane, int64_t inner)
 {
-#ifdef __CUDACC_RTC__
-    asm("{ .reg .u32 low, high; mov.b64 {low, high}, %0;"
-        "  mad.lo.cc.u32 low, %1, %2, low; madc.hi.u32 high, %1, %2, high;"
-        "  mov.b64 %0, {low, high}; }"
-        : "+l"(first)
-        : "r"(index), "r"(size));
-    __builtin_assume(__isGlobal(first));
-    return first;
-#else
-    return first + (uint64_t)index * size;
-#endif
-}
-
-/* The lane's run in one of B's rows, which are under 4 GB long. */
-GB_INLINE const run_of<gb_b> *run_in_row(const struct operands *on, const struct lane *lane,
-                                         int64_t inner)
-{
-    uint32_t row_bytes = (uint32_t)on->b.width * (uint32_t)sizeof(gb_b);
-    const char *run = is_wide(&on->a) ? lane->top_run + inner * row_bytes
-                                      : address_of_item(lane->top_run, (uint32_t)inner, row_bytes);
-    return (const run_of<gb_b> *)run;
-}
-
-GB_INLINE run_of<gb_b> load_run(const struct operands *on, const run_of<gb_b> *from)
-{
-    run_of<gb_b> run;
-    if (GB_READS_B && !(on->b.layout & LAYOUT_ISO))
-        return *from;
-    GB_UNROLL
-    for (int v = 0; v < RUN && GB_READS_B; v++)
-        run.items[v] = *GB_VALUE(b, 0);
-    return run;
+    uint32_t row_bytes = bytes_in_row_of_b(on);
+    return is_wide(&on->a) ? lane->top_run + inner * row_bytes
+                           : address_of_item(lane->top_run, (uint32_t)inner, row_bytes);
 }
 
 GB_INLINE void add_entry(const struct operands *on, const struct pull_arguments *k,
@@ -247,6 +218,7 @@ GB_INLINE struct cut cut_of(const struct operands *on, const struct pull_argumen
  * in step with it, and so stores the same values at the same places. */
 GB_ROOMY_KERNEL(sparse_dense, struct pull_arguments, RESIDENT_BLOCKS)
 {
+    admit_next_kernel();
     int64_t item = slice.first + GB_LANE / TEAM;
     int64_t share = item < slice.end ? item % k->shares : k->shares;
     int64_t j = (least_of(item, slice.end - 1) / k->shares * TEAM + GB_LANE % TEAM) * RUN;
@@ -263,21 +235,28 @@ GB_ROOMY_KERNEL(sparse_dense, struct pull_arguments, RESIDENT_BLOCKS)
 
 GB_KERNEL(join_dense_carries, struct pull_arguments)
 {
+    admit_next_kernel();
+    await_kernel_before();
     join_carries(on, k, slice);
 }
 
-/* Over the runs of each share, if any row is cut, and then of each batch of empty rows. */
+/* Over the runs of each batch of empty rows, and then of each share, if any row is cut. The empty
+ * rows wait for nothing, so they fill the processors that the product's last wave leaves idle. */
 GB_ROOMY_KERNEL(finish_dense, struct pull_arguments, RESIDENT_BLOCKS)
 {
-    int64_t shares = k->carries ? k->shares : 0;
     GB_EACH(item) {
         struct carry_item at = carry_item_of(on, item);
-        if (HAS_EMPTY_ROWS && at.share >= shares) {
-            finish_empty_rows(on, k, (at.share - shares) * EMPTY_ROWS_BATCH, at.j);
+        int64_t share = at.share - k->empty_batches;
+        if (HAS_EMPTY_ROWS && share < 0) {
+            finish_empty_rows(on, k, at.share * EMPTY_ROWS_BATCH, at.j);
             continue;
         }
-        int64_t row = k->carry_rows[at.share];
-        if (int64_t end = k->carry_ends[at.share])
-            fold_row(on, k, row, {at.share, end}, at.j);
+        int64_t row = k->carry_rows[share];
+        if (int64_t end = k->carry_ends[share]) {
+            await_kernel_before();
+            fold_row(on, k, row, {share, end}, at.j);
+        }
     }
+    if (slice.end == on->count)
+        await_kernel_before();
 }

@@ -47,6 +47,7 @@ static const struct example cuda_examples[] = {
     {"push", "cuda/push.cu", SPARSE, BITMAP, {0}},
     {"push_block", "cuda/push_block.cu", SPARSE, SPARSE, {DEVICE_BLOCK_PUSH_ITEMS}},
     {"sparse_dense", "cuda/sparse_dense.cu", FULL, FULL, {8, 4}},
+    {"stencil_dense", "cuda/stencil_dense.cu", FULL, FULL, {27, 4}},
     {"row_bitmap", "cuda/row_bitmap.cu", SPARSE, SPARSE, {32}},
     {"row_hash", "cuda/row_hash.cu", SPARSE, SPARSE, {32}},
     {"merge_small", "cuda/merge_small.cu", SPARSE, SPARSE, {0}},

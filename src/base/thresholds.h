@@ -122,6 +122,9 @@ enum {
     DEVICE_DENSE_ROW_WEIGHT = 6,      /* entries; a short row takes a team as long as eight */
     DEVICE_DENSE_WHOLE_ROW = 64,      /* there, 16 and 256 were within 2% */
     DEVICE_JOINED_CARRIES = 96,       /* of one row; there, joining 126 about breaks even */
+    DEVICE_DENSE_LANE_ENTRIES = 4,    /* of a mean row, for a lane that B's width does not need */
+    DEVICE_NARROW_LANES = 8,          /* kron:20 by 4 columns: 0.41 ms, and 1.25 with one lane */
+    DEVICE_EVEN_NARROW_LANES = 2,     /* lap3d:100 by 4: 0.15 ms; 0.71 with one, and 0.18 with 4 */
     DEVICE_ALIKE_LONGEST_ROW = 128,   /* for sparse x dense to share out whole rows */
     DEVICE_ALIKE_SPREAD = 6,          /* that row over the mean; near 30, a plan was 10% faster */
     DEVICE_ALIKE_LANE_SHARE = 7,      /* entries; for one lane, 32 took seven times as long as 4 */
@@ -132,6 +135,15 @@ enum {
     HOST_DENSE_SHARE = HOST_SLICE / 4,
     HOST_DENSE_RUN_BYTES = 256,      /* of sums that a CPU keeps in vector registers */
     HOST_DENSE_EXACT_WORK = 1 << 24, /* a few dozen such products repay a compile of their own */
+};
+
+/* Stencils times a dense operand on the GPU. Times are an H100's, in fp32. */
+enum {
+    STENCIL_MIN_WORK = 1 << 24, /* lap3d:24 by 32 columns gains nothing, and lap3d:50 a sixth */
+    STENCIL_SAMPLES = 16,       /* rows, of which half must be regular */
+    STENCIL_MOST_STEPS = 4,     /* grid2d:1500 by 32: 227 us; 262 with one, and 240 with six */
+    STENCIL_THREADS_WANTED = 1 << 19, /* lap3d:24 by 8: 14 us with one step, and 20 with four */
+    STENCIL_SHORTEST_LINE = 256,      /* rows, so that a block's lie side by side */
 };
 
 /* The general product. A spread is the columns that a row spans for each of its products. */

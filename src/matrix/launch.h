@@ -27,6 +27,10 @@ struct kernel {
     int workers;          /* CPU: at most this many threads, for a step with scratch for each */
     int block_threads;    /* GPU: for a GB_BLOCK_KERNEL */
     size_t shared_bytes;  /* GPU */
+
+    /* GPU: it may begin before the kernel launched before it has ended. A thread that needs that
+     * one's results calls await_kernel_before(). At least one must, so that they end in order. */
+    bool starts_early;
 };
 
 /* The slice length that a launch over `count` items has by default. */

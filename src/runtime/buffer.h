@@ -19,8 +19,10 @@ enum derived {
     DERIVED_HEAD_RANKS,
     DERIVED_FILLED_ROWS, /* of row starts: the rows that have entries, and their own starts */
     DERIVED_FILLED_STARTS,
-    DERIVED_EMPTY_ROWS, /* of row starts: the other rows */
-    DERIVED_DENSE_PLAN, /* of row starts: the shares of sparse x dense on the GPU */
+    DERIVED_EMPTY_ROWS,     /* of row starts: the other rows */
+    DERIVED_DENSE_PLAN,     /* of row starts: the shares of sparse x dense on the GPU */
+    DERIVED_REGULAR_STARTS, /* of a stencil's row starts: those of its regular rows */
+    DERIVED_STENCIL,        /* of its columns, and of those starts: its offsets, on the host */
     DERIVED_KINDS
 };
 

@@ -69,6 +69,7 @@ struct device_grid {
     int64_t blocks;
     int threads;
     size_t shared_bytes;
+    bool starts_early; /* see struct kernel */
 };
 
 /* Every kernel takes one struct by value. */

@@ -1,4 +1,4 @@
-/* The copies that the CPU makes of a matrix that is multiplied often. */
+/* The plans that are made of a matrix that is multiplied often. */
 #include "systems.h"
 
 #include <math.h>
@@ -58,6 +58,14 @@ Test(blas_plans, diagonals_change_no_bit_and_follow_new_values)
     DONE(mkl_sparse_destroy(s.handle));
 }
 
+static double *dense_operand(struct system s, int width)
+{
+    double *x = scratch(s.size * width, sizeof *x);
+    for (int at = 0; at < s.size * width; at++)
+        x[at] = s.x[at % (s.size - 1)];
+    return x;
+}
+
 Test(blas_plans, diagonals_serve_a_few_columns_too)
 {
     only_on_host();
@@ -66,9 +74,7 @@ Test(blas_plans, diagonals_serve_a_few_columns_too)
     for (int k = 0; k < (int)COUNT_OF(widths); k++) {
         int width = widths[k];
         int count = s.size * width;
-        double *x = scratch(count, sizeof *x);
-        for (int at = 0; at < count; at++)
-            x[at] = s.x[at % (s.size - 1)];
+        double *x = dense_operand(s, width);
         double *results[] = {scratch(count, sizeof *x), scratch(count, sizeof *x)};
         optimize(s.handle);
         for (int use = 0; use < 6; use++) {
@@ -81,6 +87,31 @@ Test(blas_plans, diagonals_serve_a_few_columns_too)
         cr_assert(!memcmp((void *)results[0], (void *)results[1], (size_t)count * sizeof *x));
     }
     DONE(mkl_sparse_destroy(s.handle));
+}
+
+Test(blas_plans, a_stencil_on_the_gpu_changes_no_bit_and_follows_new_values)
+{
+    if (!on_device())
+        cr_skip_test("this plan is the GPU's");
+    static const int widths[] = {8, 3, 20};
+    OK(weft_set_strategy(WEFT_STRATEGY_SPARSE_DENSE));
+    for (int k = 0; k < (int)COUNT_OF(widths); k++) {
+        struct system s = system_of(GRID, 9000);
+        int width = widths[k];
+        int count = s.size * width;
+        double *x = dense_operand(s, width);
+        double *results[] = {scratch(count, sizeof *x), scratch(count, sizeof *x)};
+        optimize(s.handle);
+        for (int use = 0; use < 5; use++) {
+            DONE(mkl_sparse_d_set_value(s.handle, 1000, 1000, use % 4));
+            double *y = memcpy(results[use > 0], x, (size_t)count * sizeof *x);
+            DONE(mkl_sparse_d_mm(as_it_is, 1 + k, s.handle, general, SPARSE_LAYOUT_ROW_MAJOR, x,
+                                 width, width, k, y, width));
+            cr_assert(kernel_ran(use < 3 ? "sparse_dense" : "stencil_dense"), "use %d", use);
+        }
+        cr_assert(!memcmp((void *)results[0], (void *)results[1], (size_t)count * sizeof *x));
+        DONE(mkl_sparse_destroy(s.handle));
+    }
 }
 
 /* Rows of 0 to 127 entries, most of them short. The first, the last and a few between are from one
@@ -120,6 +151,30 @@ Test(blas_plans, bundles_change_no_bit_and_follow_new_values)
         }
         DONE(mkl_sparse_destroy(s.handle));
     }
+}
+
+/* On a GPU the kernels that write empty rows and end cut ones begin before the product's has ended.
+ * Rows this narrow share sectors of the cache. Each column of x is the system's vector. */
+Test(blas_plans, empty_and_cut_rows_are_right_on_every_run)
+{
+    enum { WIDTH = 3 };
+    int size = test_path() == PATH_GPU ? 200003 : 9001;
+    struct system s = skewed_system(size, size - 2);
+    double *x = scratch(size * WIDTH, sizeof *x);
+    double *results[] = {scratch(size * WIDTH, sizeof *x), scratch(size * WIDTH, sizeof *x)};
+    size_t bytes = (size_t)size * WIDTH * sizeof *x;
+    for (int at = 0; at < size * WIDTH; at++)
+        x[at] = s.x[at / WIDTH];
+    for (int run = 0; run < case_count(2, 2, 2, 50); run++) {
+        DONE(mkl_sparse_d_mm(as_it_is, 3, s.handle, general, SPARSE_LAYOUT_ROW_MAJOR, x, WIDTH,
+                             WIDTH, 2, memcpy(results[run > 0], x, bytes), WIDTH));
+        cr_assert(!on_device() || kernel_ran("join_dense_carries"));
+        cr_assert(!run || !memcmp((void *)results[0], (void *)results[1], bytes));
+    }
+    for (int i = 0; i < size; i++)
+        x[i] = results[0][i * WIDTH + i % WIDTH];
+    check_product(s, 2, x);
+    DONE(mkl_sparse_destroy(s.handle));
 }
 
 /* So wide that the kernel looks ahead in x, and in single precision. */

@@ -337,3 +337,14 @@ int cuLaunchKernel(void *function, unsigned grid_x, unsigned grid_y, unsigned gr
     }
     return device_leave();
 }
+
+/* A launch has ended when it returns, so no attribute that lets two overlap has any effect. */
+int cuLaunchKernelEx(const struct launch_configuration *configuration, void *function,
+                     void **arguments, void **extra)
+{
+    const unsigned *blocks = configuration->blocks;
+    const unsigned *threads = configuration->threads;
+    return cuLaunchKernel(function, blocks[0], blocks[1], blocks[2], threads[0], threads[1],
+                          threads[2], configuration->shared_bytes, configuration->stream, arguments,
+                          extra);
+}

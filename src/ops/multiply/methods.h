@@ -105,6 +105,10 @@ void pull_rows_into(const struct product *product, const struct matrix *a, const
                     const struct matrix *c, int64_t first, int64_t end);
 bool has_even_rows(struct job *job, const struct matrix *a);
 
+/* stencil.c: counts a use of A in sparse x dense on the GPU. Once it has had a few, and if it is a
+ * stencil, this does the kernel's product. */
+bool multiply_stencil(const struct product *product, struct kernel kernel);
+
 /* The host's shares of A, with room for their carries. See jit_templates/common/shares.h. */
 struct pull_arguments share_rows(const struct product *product, const struct matrix *a,
                                  int64_t share_length, int64_t width);

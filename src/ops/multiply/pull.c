@@ -317,12 +317,14 @@ static void pull_panels_on_device(const struct product *product, struct kernel k
     const struct matrix *b = kernel.b;
     if (b->type && !b->iso && bytes_for(b->width, b->type->size) > UINT32_MAX)
         job_fail(job, GrB_OUT_OF_MEMORY, "a row of a dense operand on the GPU must be under 4 GB");
+    if (product->scaling && !product->scaling->beta_is_zero)
+        kernel.constants[PULL_SCALED] = SCALED_WITH_BETA;
+    if (multiply_stencil(product, kernel))
+        return;
     struct pull_arguments k = arguments_for(product, 0);
     struct matrix filled = find_filled_rows(job, a, &k);
     kernel.a = &filled;
     kernel.constants[PULL_EMPTY_ROWS] = k.empty_count > 0;
-    if (product->scaling && !k.scaling.beta_is_zero)
-        kernel.constants[PULL_SCALED] = SCALED_WITH_BETA;
     kernel.slice_length = WARP;
     int64_t longest = census_of(job, a).longest;
     list_empty_rows(job, &kernel, &k);
@@ -335,10 +337,22 @@ static void pull_panels_on_device(const struct product *product, struct kernel k
     kernel.slice_length = WARP / kernel.constants[PULL_LANES];
     LAUNCH(job, gpu_sparse_dense, &kernel, saturating_product(k.shares, panels), k);
     kernel.slice_length = WARP;
+    kernel.starts_early = k.shares > 0;
     int64_t runs = b->width / kernel.constants[PULL_VALUES];
-    int64_t batches = k.scaling.beta_is_one ? 0 : divide_up(k.empty_count, EMPTY_ROWS_BATCH);
+    k.empty_batches = k.scaling.beta_is_one ? 0 : divide_up(k.empty_count, EMPTY_ROWS_BATCH);
     LAUNCH(job, gpu_join_dense, &kernel, carry_groups(&k) * runs, k);
-    LAUNCH(job, gpu_finish_dense, &kernel, ((k.carries ? k.shares : 0) + batches) * runs, k);
+    LAUNCH(job, gpu_finish_dense, &kernel, (k.empty_batches + (k.carries ? k.shares : 0)) * runs,
+           k);
+}
+
+/* A team loads an entry of A for each lane at a time, so long rows repay more lanes than a narrow B
+ * needs. A mesh finds most of B in the cache, and gains less. */
+static int64_t fewest_lanes(struct job *job, const struct matrix *a)
+{
+    if (job->side == HOST)
+        return 1;
+    return smaller(mean_row_length(a) / DEVICE_DENSE_LANE_ENTRIES,
+                   has_even_rows(job, a) ? DEVICE_EVEN_NARROW_LANES : DEVICE_NARROW_LANES);
 }
 
 static void pull_panels(const struct product *product, struct kernel kernel)
@@ -346,7 +360,8 @@ static void pull_panels(const struct product *product, struct kernel kernel)
     int64_t width = kernel.b->width;
     kernel.work = saturating_product(kernel.a->slots + kernel.a->row_count, width);
     int64_t run = run_length(product, &kernel);
-    int lanes = team_for(product->job, divide_up(width, run));
+    int lanes =
+        team_for(product->job, larger(fewest_lanes(product->job, kernel.a), divide_up(width, run)));
     kernel.constants[PULL_LANES] = lanes;
     kernel.constants[PULL_VALUES] = (int)run;
     if (product->job->side == HOST)
