@@ -4,6 +4,7 @@
  * in the order of sparse_dense.cu, and give the same bits. */
 #include "cuda/dense_runs.cuh"
 
+#include "common/carries.h"
 #include "common/stencil.h"
 
 constexpr int POINTS = GB_CONSTANT(0);
@@ -65,9 +66,7 @@ GB_INLINE void sum_row(const struct operands *on, const struct stencil_arguments
                        struct row_sum *row)
 {
     run_of<bool> exist;
-    GB_UNROLL
-    for (int v = 0; v < RUN; v++)
-        GB_CLEAR(row->sums.items + v, exist.items[v]);
+    clear_run(on, row->sums.items, exist.items);
     row->length = POINTS;
     if (!__any_sync(GB_ALL_LANES, row->start == IRREGULAR_ROW)) {
         GB_UNROLL

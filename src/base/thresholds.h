@@ -123,8 +123,8 @@ enum {
     DEVICE_DENSE_WHOLE_ROW = 64,      /* there, 16 and 256 were within 2% */
     DEVICE_JOINED_CARRIES = 96,       /* of one row; there, joining 126 about breaks even */
     DEVICE_DENSE_LANE_ENTRIES = 4,    /* of a mean row, for a lane that B's width does not need */
-    DEVICE_NARROW_LANES = 8,          /* kron:20 by 4 columns: 0.41 ms, and 1.25 with one lane */
-    DEVICE_EVEN_NARROW_LANES = 2,     /* lap3d:100 by 4: 0.15 ms; 0.71 with one, and 0.18 with 4 */
+    DEVICE_NARROW_LANES = 8,          /* H100, kron:20 by 4 columns: 0.41 ms; 1.25 with one */
+    DEVICE_EVEN_NARROW_LANES = 2,     /* H100, lap3d:100 by 4: 0.15; 0.71 with one, 0.18 with 4 */
     DEVICE_ALIKE_LONGEST_ROW = 128,   /* for sparse x dense to share out whole rows */
     DEVICE_ALIKE_SPREAD = 6,          /* that row over the mean; near 30, a plan was 10% faster */
     DEVICE_ALIKE_LANE_SHARE = 7,      /* entries; for one lane, 32 took seven times as long as 4 */

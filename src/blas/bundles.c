@@ -36,17 +36,6 @@ static void make_plan(struct job *job, struct bundles *plan, const struct kernel
     plan->ready = true;
 }
 
-/* In a job of its own, since the product can do without. */
-static void try_to_plan(struct bundles *plan, const struct kernel *kernel,
-                        struct bundles_arguments k)
-{
-    struct job job;
-    job_begin(&job, HOST);
-    make_plan(&job, plan, kernel, k);
-    if (job_end(&job) != GrB_SUCCESS)
-        error_clear();
-}
-
 bool multiply_by_bundles(const struct product *product, struct bundles *plan, struct kernel kernel)
 {
     struct job *job = product->job;
@@ -59,8 +48,12 @@ bool multiply_by_bundles(const struct product *product, struct bundles *plan, st
     struct bundles_arguments k = {.pull = share_rows(product, &a, HOST_SLICE, 1)};
     kernel.work = a.slots + a.height;
     kernel.slice_length = smaller(BUNDLES_SHARES, 1 + k.pull.shares / BUNDLES_TASKS);
-    if (is_due && job_ok(job))
-        try_to_plan(plan, &kernel, k);
+    if (is_due && job_ok(job)) {
+        struct job aside;
+        job_begin(&aside, HOST);
+        make_plan(&aside, plan, &kernel, k);
+        job_end_optional(&aside);
+    }
     if (!plan->ready)
         return false;
     a.columns = plan->columns;

@@ -126,13 +126,11 @@ bool multiply_by_diagonals(struct job *job, struct diagonals *plan, struct kerne
     int64_t rows_held = DIAGONALS_SUMS_BYTES / (int64_t)a->type->size / width;
     if (job->side != HOST || rows_held < 2 || a->slots < DIAGONALS_MIN_ENTRIES)
         return false;
-    /* A plan is a luxury, so it is made in a job of its own, whose failure is nobody else's. */
     if (++plan->uses == DIAGONALS_PLAN_USES) {
         struct job aside;
         job_begin(&aside, HOST);
         make_plan(&aside, plan, a);
-        if (job_end(&aside) != GrB_SUCCESS)
-            error_clear();
+        job_end_optional(&aside);
     }
     if (!plan->ready)
         return false;

@@ -29,6 +29,12 @@ GrB_Info job_end(struct job *job)
     return job->status;
 }
 
+void job_end_optional(struct job *job)
+{
+    if (job_end(job) != GrB_SUCCESS)
+        error_clear();
+}
+
 bool job_check(struct job *job, GrB_Info info)
 {
     if (job_ok(job))

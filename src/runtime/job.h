@@ -42,6 +42,10 @@ struct job {
 void job_begin(struct job *job, enum side side);
 GrB_Info job_end(struct job *job);
 
+/* For a job of its own that makes what its caller can do without, such as a plan. Its failure is
+ * nobody else's, and leaves no message. */
+void job_end_optional(struct job *job);
+
 static inline bool job_ok(const struct job *job)
 {
     return job->status == GrB_SUCCESS;

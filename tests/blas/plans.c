@@ -66,6 +66,15 @@ static double *dense_operand(struct system s, int width)
     return x;
 }
 
+/* y = alpha A x + beta x, by rows. */
+static void multiply_columns(struct system s, int width, double alpha, const double *x, double beta,
+                             double *y)
+{
+    memcpy(y, x, (size_t)s.size * (size_t)width * sizeof *x);
+    DONE(mkl_sparse_d_mm(as_it_is, alpha, s.handle, general, SPARSE_LAYOUT_ROW_MAJOR, x, width,
+                         width, beta, y, width));
+}
+
 Test(blas_plans, diagonals_serve_a_few_columns_too)
 {
     only_on_host();
@@ -78,9 +87,7 @@ Test(blas_plans, diagonals_serve_a_few_columns_too)
         double *results[] = {scratch(count, sizeof *x), scratch(count, sizeof *x)};
         optimize(s.handle);
         for (int use = 0; use < 6; use++) {
-            double *y = memcpy(results[use > 0], x, (size_t)count * sizeof *x);
-            DONE(mkl_sparse_d_mm(as_it_is, 1 + k, s.handle, general, SPARSE_LAYOUT_ROW_MAJOR, x,
-                                 width, width, k % 3, y, width));
+            multiply_columns(s, width, 1 + k, x, k % 3, results[use > 0]);
             cr_assert(use % 5 ||
                       kernel_ran(use && width <= 24 ? "blas_diagonals" : "sparse_dense"));
         }
@@ -104,9 +111,7 @@ Test(blas_plans, a_stencil_on_the_gpu_changes_no_bit_and_follows_new_values)
         optimize(s.handle);
         for (int use = 0; use < 5; use++) {
             DONE(mkl_sparse_d_set_value(s.handle, 1000, 1000, use % 4));
-            double *y = memcpy(results[use > 0], x, (size_t)count * sizeof *x);
-            DONE(mkl_sparse_d_mm(as_it_is, 1 + k, s.handle, general, SPARSE_LAYOUT_ROW_MAJOR, x,
-                                 width, width, k, y, width));
+            multiply_columns(s, width, 1 + k, x, k, results[use > 0]);
             cr_assert(kernel_ran(use < 3 ? "sparse_dense" : "stencil_dense"), "use %d", use);
         }
         cr_assert(!memcmp((void *)results[0], (void *)results[1], (size_t)count * sizeof *x));
@@ -166,8 +171,7 @@ Test(blas_plans, empty_and_cut_rows_are_right_on_every_run)
     for (int at = 0; at < size * WIDTH; at++)
         x[at] = s.x[at / WIDTH];
     for (int run = 0; run < case_count(2, 2, 2, 50); run++) {
-        DONE(mkl_sparse_d_mm(as_it_is, 3, s.handle, general, SPARSE_LAYOUT_ROW_MAJOR, x, WIDTH,
-                             WIDTH, 2, memcpy(results[run > 0], x, bytes), WIDTH));
+        multiply_columns(s, WIDTH, 3, x, 2, results[run > 0]);
         cr_assert(!on_device() || kernel_ran("join_dense_carries"));
         cr_assert(!run || !memcmp((void *)results[0], (void *)results[1], bytes));
     }

@@ -122,8 +122,9 @@ static const char *run(void *module, size_t kernel, unsigned threads, unsigned s
     snprintf(name, sizeof name, "kernel%zu", kernel);
     DO(cuModuleGetFunction, &function, module, name);
     DO(cuMemsetD8Async, out, 0, THREADS * sizeof *out, NULL);
-    int result =
-        CALL(cuLaunchKernel, function, BLOCKS, 1, 1, threads, 1, 1, shared, NULL, &argument, NULL);
+    struct launch_configuration configuration = {
+        .blocks = {BLOCKS, 1, 1}, .threads = {threads, 1, 1}, .shared_bytes = shared};
+    int result = CALL(cuLaunchKernelEx, &configuration, function, &argument, NULL);
     if (result)
         DO(cuGetErrorString, result, &message);
     return message;

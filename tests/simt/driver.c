@@ -313,15 +313,18 @@ static bool is_within_limits(const struct function *function, struct simt_place 
     return true;
 }
 
-int cuLaunchKernel(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
-                   unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
-                   void *stream, void **arguments, void **extra)
+/* A launch has ended when it returns, so no attribute that lets two overlap has any effect. */
+int cuLaunchKernelEx(const struct launch_configuration *configuration, void *function,
+                     void **arguments, void **extra)
 {
-    if (grid_y != 1 || grid_z != 1 || block_y != 1 || block_z != 1 || extra)
+    const unsigned *blocks = configuration->blocks;
+    const unsigned *threads = configuration->threads;
+    unsigned shared_bytes = configuration->shared_bytes;
+    if (blocks[1] != 1 || blocks[2] != 1 || threads[1] != 1 || threads[2] != 1 || extra)
         return INVALID_VALUE;
     const struct function *called = function;
     const struct simt_image *image = called->module->image;
-    struct simt_place place = {.threads = block_x, .blocks = grid_x};
+    struct simt_place place = {.threads = threads[0], .blocks = blocks[0]};
     if (device_enter() && is_within_limits(called, place, shared_bytes)) {
         launch = (struct launch){
             .function = called,
@@ -336,15 +339,4 @@ int cuLaunchKernel(void *function, unsigned grid_x, unsigned grid_y, unsigned gr
         memory_expose(false);
     }
     return device_leave();
-}
-
-/* A launch has ended when it returns, so no attribute that lets two overlap has any effect. */
-int cuLaunchKernelEx(const struct launch_configuration *configuration, void *function,
-                     void **arguments, void **extra)
-{
-    const unsigned *blocks = configuration->blocks;
-    const unsigned *threads = configuration->threads;
-    return cuLaunchKernel(function, blocks[0], blocks[1], blocks[2], threads[0], threads[1],
-                          threads[2], configuration->shared_bytes, configuration->stream, arguments,
-                          extra);
 }

@@ -175,7 +175,6 @@ static int64_t choose_hot_columns(struct job *job, const struct matrix *a, struc
     return job_fetch_count(job, counts, a->width);
 }
 
-/* A plan is a luxury, so it is made in a job of its own, whose failure is nobody else's. */
 static void make_hot_plan(const struct matrix *given, int64_t capacity)
 {
     struct job job;
@@ -193,8 +192,7 @@ static void make_hot_plan(const struct matrix *given, int64_t capacity)
             buffer_remember(a.columns, DERIVED_RECODED_COLUMNS, recoded);
         }
     }
-    if (job_end(&job) != GrB_SUCCESS)
-        error_clear();
+    job_end_optional(&job);
 }
 
 bool use_hot_plan(struct job *job, struct matrix *a, struct pull_arguments *k, int64_t capacity)

@@ -1,7 +1,10 @@
 /* Sparse x dense on the GPU, for a matrix that turns out to be a stencil (see common/stencil.h). */
 #include "ops/multiply/methods.h"
 
+#include "cpu/dialect.h"
+
 #include "common/stencil.h"
+#include "common/view.h"
 
 #include <string.h>
 
@@ -48,7 +51,7 @@ static bool fetch_offsets(struct job *job, const struct matrix *a, int64_t i, in
     job_fetch(job, &columns, a->columns, bytes_for(ends[0], size), bytes_for(points, size));
     *stencil = (struct stencil){{0}};
     for (int n = 0; n < points; n++)
-        stencil->offsets[n] = (uint32_t)((a->wide ? columns.wide[n] : columns.narrow[n]) - i);
+        stencil->offsets[n] = (uint32_t)(index_at(&columns, a->wide, n) - i);
     return true;
 }
 
@@ -72,8 +75,8 @@ static bool find_stencil(struct job *job, const struct matrix *a, int points, st
     return false;
 }
 
-/* A plan is a luxury, so it is made in a job of its own, whose failure is nobody else's. It depends
- * on both A's starts and its columns, so each holds a part, and the one part names the other. */
+/* The plan depends on both A's starts and its columns, so each holds a part, and the one part names
+ * the other. */
 static void make_plan(const struct kernel *kernel)
 {
     struct job job;
@@ -93,8 +96,7 @@ static void make_plan(const struct kernel *kernel)
             buffer_remember(a->starts, DERIVED_REGULAR_STARTS, starts);
         }
     }
-    if (job_end(&job) != GrB_SUCCESS)
-        error_clear();
+    job_end_optional(&job);
 }
 
 static bool recall_plan(struct job *job, const struct matrix *a, struct stencil_arguments *k)

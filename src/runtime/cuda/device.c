@@ -133,27 +133,19 @@ GrB_Info device_find_function(void **function, void *module, const char *name)
                         "granting a kernel shared memory");
 }
 
-static int launch_early(void *function, struct device_grid grid, void *argument)
+GrB_Info device_launch(void *function, struct device_grid grid, void *argument)
 {
+    if (grid.blocks > INT32_MAX)
+        return fail(GrB_OUT_OF_MEMORY, "the work is too large for one launch");
     struct launch_attribute early = {.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
                                      .value = 1};
     struct launch_configuration configuration = {.blocks = {(unsigned)grid.blocks, 1, 1},
                                                  .threads = {(unsigned)grid.threads, 1, 1},
                                                  .shared_bytes = (unsigned)grid.shared_bytes,
                                                  .attributes = &early,
-                                                 .attribute_count = 1};
-    return driver.cuLaunchKernelEx(&configuration, function, &argument, NULL);
-}
-
-GrB_Info device_launch(void *function, struct device_grid grid, void *argument)
-{
-    if (grid.blocks > INT32_MAX)
-        return fail(GrB_OUT_OF_MEMORY, "the work is too large for one launch");
-    if (grid.starts_early && facts.architecture >= 90)
-        return driver_check(launch_early(function, grid, argument), "launching a kernel");
-    return driver_check(driver.cuLaunchKernel(function, (unsigned)grid.blocks, 1, 1,
-                                              (unsigned)grid.threads, 1, 1,
-                                              (unsigned)grid.shared_bytes, NULL, &argument, NULL),
+                                                 .attribute_count =
+                                                     grid.starts_early && facts.architecture >= 90};
+    return driver_check(driver.cuLaunchKernelEx(&configuration, function, &argument, NULL),
                         "launching a kernel");
 }
 

@@ -56,45 +56,42 @@ struct launch_configuration {
 };
 
 /* X(name, parameters); each returns a CUresult. */
-#define DRIVER_FUNCTIONS(X)                                                                  \
-    X(cuInit, (unsigned flags))                                                              \
-    X(cuGetErrorString, (int error, const char **text))                                      \
-    X(cuDeviceGet, (int *device, int ordinal))                                               \
-    X(cuDeviceGetName, (char *name, int length, int device))                                 \
-    X(cuDeviceGetAttribute, (int *value, int attribute, int device))                         \
-    X(cuDevicePrimaryCtxRetain, (void **context, int device))                                \
-    X(cuCtxGetCurrent, (void **context))                                                     \
-    X(cuCtxSetCurrent, (void *context))                                                      \
-    X(cuStreamCreate, (void **stream, unsigned flags))                                       \
-    X(cuStreamDestroy_v2, (void *stream))                                                    \
-    X(cuStreamSynchronize, (void *stream))                                                   \
-    X(cuStreamWaitEvent, (void *stream, void *event, unsigned flags))                        \
-    X(cuMemPoolCreate, (void **pool, const struct pool_properties *properties))              \
-    X(cuMemPoolSetAttribute, (void *pool, int attribute, void *value))                       \
-    X(cuMemPoolTrimTo, (void *pool, size_t bytes))                                           \
-    X(cuMemAllocFromPoolAsync, (void **block, size_t bytes, void *pool, void *stream))       \
-    X(cuMemFreeAsync, (void *block, void *stream))                                           \
-    X(cuMemHostAlloc, (void **block, size_t bytes, unsigned flags))                          \
-    X(cuMemFreeHost, (void *block))                                                          \
-    X(cuMemcpyHtoDAsync_v2, (void *to, const void *from, size_t bytes, void *stream))        \
-    X(cuMemcpyDtoHAsync_v2, (void *to, const void *from, size_t bytes, void *stream))        \
-    X(cuMemcpyDtoDAsync_v2, (void *to, const void *from, size_t bytes, void *stream))        \
-    X(cuMemsetD8Async, (void *to, unsigned char byte, size_t bytes, void *stream))           \
-    X(cuPointerGetAttributes,                                                                \
-      (unsigned count, int *attributes, void **values, const void *address))                 \
-    X(cuEventCreate, (void **event, unsigned flags))                                         \
-    X(cuEventRecord, (void *event, void *stream))                                            \
-    X(cuEventSynchronize, (void *event))                                                     \
-    X(cuEventDestroy_v2, (void *event))                                                      \
-    X(cuModuleLoadData, (void **module, const void *image))                                  \
-    X(cuModuleUnload, (void *module))                                                        \
-    X(cuModuleGetFunction, (void **function, void *module, const char *name))                \
-    X(cuFuncGetAttribute, (int *value, int attribute, void *function))                       \
-    X(cuFuncSetAttribute, (void *function, int attribute, int value))                        \
-    X(cuLaunchKernel, (void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z,    \
-                       unsigned block_x, unsigned block_y, unsigned block_z,                 \
-                       unsigned shared_bytes, void *stream, void **arguments, void **extra)) \
-    X(cuLaunchKernelEx, (const struct launch_configuration *configuration, void *function,   \
+#define DRIVER_FUNCTIONS(X)                                                                \
+    X(cuInit, (unsigned flags))                                                            \
+    X(cuGetErrorString, (int error, const char **text))                                    \
+    X(cuDeviceGet, (int *device, int ordinal))                                             \
+    X(cuDeviceGetName, (char *name, int length, int device))                               \
+    X(cuDeviceGetAttribute, (int *value, int attribute, int device))                       \
+    X(cuDevicePrimaryCtxRetain, (void **context, int device))                              \
+    X(cuCtxGetCurrent, (void **context))                                                   \
+    X(cuCtxSetCurrent, (void *context))                                                    \
+    X(cuStreamCreate, (void **stream, unsigned flags))                                     \
+    X(cuStreamDestroy_v2, (void *stream))                                                  \
+    X(cuStreamSynchronize, (void *stream))                                                 \
+    X(cuStreamWaitEvent, (void *stream, void *event, unsigned flags))                      \
+    X(cuMemPoolCreate, (void **pool, const struct pool_properties *properties))            \
+    X(cuMemPoolSetAttribute, (void *pool, int attribute, void *value))                     \
+    X(cuMemPoolTrimTo, (void *pool, size_t bytes))                                         \
+    X(cuMemAllocFromPoolAsync, (void **block, size_t bytes, void *pool, void *stream))     \
+    X(cuMemFreeAsync, (void *block, void *stream))                                         \
+    X(cuMemHostAlloc, (void **block, size_t bytes, unsigned flags))                        \
+    X(cuMemFreeHost, (void *block))                                                        \
+    X(cuMemcpyHtoDAsync_v2, (void *to, const void *from, size_t bytes, void *stream))      \
+    X(cuMemcpyDtoHAsync_v2, (void *to, const void *from, size_t bytes, void *stream))      \
+    X(cuMemcpyDtoDAsync_v2, (void *to, const void *from, size_t bytes, void *stream))      \
+    X(cuMemsetD8Async, (void *to, unsigned char byte, size_t bytes, void *stream))         \
+    X(cuPointerGetAttributes,                                                              \
+      (unsigned count, int *attributes, void **values, const void *address))               \
+    X(cuEventCreate, (void **event, unsigned flags))                                       \
+    X(cuEventRecord, (void *event, void *stream))                                          \
+    X(cuEventSynchronize, (void *event))                                                   \
+    X(cuEventDestroy_v2, (void *event))                                                    \
+    X(cuModuleLoadData, (void **module, const void *image))                                \
+    X(cuModuleUnload, (void *module))                                                      \
+    X(cuModuleGetFunction, (void **function, void *module, const char *name))              \
+    X(cuFuncGetAttribute, (int *value, int attribute, void *function))                     \
+    X(cuFuncSetAttribute, (void *function, int attribute, int value))                      \
+    X(cuLaunchKernelEx, (const struct launch_configuration *configuration, void *function, \
                          void **arguments, void **extra))
 
 /* What libweft_cub.so adds, compiled ahead of time. Each returns a cudaError_t. */
