@@ -124,10 +124,15 @@ GrB_Info weft_cloud_group(GrB_Matrix *grouped, GrB_Matrix N, GrB_Matrix features
 
 typedef enum { WEFT_POOL_MAX, WEFT_POOL_MEAN } weft_pooling;
 
-/* In these two, a query with no neighbours gets a row with no entries, and a NaN among its
+/* In these three, a query with no neighbours gets a row with no entries, and a NaN among its
  * neighbours' features gives NaN. */
 GrB_Info weft_cloud_pool(GrB_Matrix *pooled, GrB_Matrix N, GrB_Matrix features,
                          weft_pooling pooling);
+
+/* Max pooling, and for each of its entries the point that gave it, as GrB_INT64: the lowest of
+ * those that tie, or the lowest with a NaN. That is where the entry's gradient goes. */
+GrB_Info weft_cloud_pool_argmax(GrB_Matrix *pooled, GrB_Matrix *argmax, GrB_Matrix N,
+                                GrB_Matrix features);
 
 typedef struct {
     double power;       /* by default 1: with squared distances, the inverse square law */

@@ -21,6 +21,48 @@ GB_KERNEL(gather_features, struct gather_arguments)
     }
 }
 
+enum { POOLED_RUN = GB_LANES > 1 ? 1 : HOST_POOLED_RUN };
+
+/* Columns rise along a row, so the first of equal maxima, or the first NaN, stays. */
+GB_INLINE void pool_run(const struct operands *on, const struct argmax_arguments *k, int64_t row,
+                        int64_t first, int count)
+{
+    real maxima[POOLED_RUN];
+    real_bits places[POOLED_RUN];
+    int64_t begin = on->a.starts[row];
+    for (int c = 0; c < count; c++) {
+        maxima[c] = -FAR;
+        places[c] = 0;
+    }
+    for (int64_t p = begin; p < on->a.starts[row + 1]; p++) {
+        const real *values =
+            (const real *)k->features + sparse_column(&on->a, p) * k->width + first;
+        GB_ROLLED
+        for (int c = 0; c < count; c++) {
+            bool wins = !(values[c] <= maxima[c]) & is_number(maxima[c]);
+            maxima[c] = wins ? values[c] : maxima[c];
+            places[c] = wins ? (real_bits)(p - begin) : places[c];
+        }
+    }
+    for (int c = 0; c < count; c++) {
+        ((real *)k->maxima)[row * k->width + first + c] = maxima[c];
+        k->winners[row * k->width + first + c] = sparse_column(&on->a, begin + places[c]);
+    }
+}
+
+/* Over the runs of features of each stored row of A, none of which is empty. */
+GB_KERNEL(find_maxima, struct argmax_arguments)
+{
+    int64_t runs = (k->width + POOLED_RUN - 1) / POOLED_RUN;
+    GB_EACH(item) {
+        int64_t first = item % runs * POOLED_RUN;
+        if (first + POOLED_RUN <= k->width)
+            pool_run(on, k, item / runs, first, POOLED_RUN);
+        else
+            pool_run(on, k, item / runs, first, (int)(k->width - first));
+    }
+}
+
 GB_KERNEL(count_upwards, struct counting_arguments)
 {
     GB_EACH(p)

@@ -25,6 +25,17 @@ struct weight_arguments {
     double epsilon;
 };
 
+/* A CPU's item is a run of this many features, and a GPU's is one. */
+enum { HOST_POOLED_RUN = 16 };
+
+struct argmax_arguments {
+    const void *features;
+    void *maxima; /* a row for each stored row of N */
+    int64_t *winners;
+    int64_t width;
+};
+
+CLOUD_STEPS(find_maxima);
 CLOUD_STEPS(gather_features);
 CLOUD_STEPS(count_upwards);
 CLOUD_STEPS(weigh_neighbors);

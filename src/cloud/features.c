@@ -1,7 +1,9 @@
-/* Using neighbourhoods: all but gathering are products of a sparse matrix with the features. */
+/* Using neighbourhoods: all but gathering and the argmax are products of a sparse matrix with the
+ * features. */
 #include "cloud/cloud.h"
 
 #include "api/delivery.h"
+#include "base/thresholds.h"
 #include "common/cloud_features.h"
 
 #include <inttypes.h>
@@ -25,6 +27,7 @@ MAXIMUM_WITH_NAN(pool_doubles, double);
 /* A call that makes a matrix from the first of its two operands. */
 struct use {
     GrB_Matrix *made;
+    GrB_Matrix *argmax;
     struct object *neighbors;
     struct object *features;
     double padding;
@@ -206,6 +209,53 @@ static GrB_Info pool(GrB_Matrix *pooled, struct use use, weft_pooling pooling)
     return deliver_object(pooled, (struct object *)sums, divide_by_counts(sums, &use));
 }
 
+/* Moves a row for each stored row of N to where that row is. */
+static struct matrix on_rows_of(struct job *job, const struct matrix *rows, const struct matrix *N)
+{
+    if (N->row_count == N->height)
+        return *rows;
+    struct matrix placed = matrix_as(job, rows, SPARSE);
+    placed.format = HYPERSPARSE;
+    placed.height = N->height;
+    placed.rows = N->rows;
+    return placed;
+}
+
+static void pool_with_winners(struct job *job, void *context)
+{
+    const struct use *use = context;
+    const struct type *type = use->features->stored.type;
+    int64_t width = object_width(use->features);
+    struct matrix N = operand_rows(job, (struct operand){use->neighbors, false});
+    N = matrix_pattern(&N);
+    N = matrix_as(job, &N, HYPERSPARSE);
+    struct matrix maxima = new_full(job, type, N.row_count, width);
+    struct matrix winners = new_full(job, &built_in_types[TYPE_INT64], N.row_count, width);
+    struct argmax_arguments k = {full_rows(job, use->features), job_write(job, maxima.values),
+                                 job_write(job, winners.values), width};
+    int64_t runs = divide_up(width, job->side == HOST ? HOST_POOLED_RUN : 1);
+    struct kernel kernel = reals_kernel(type, saturating_product(N.slots, runs));
+    kernel.a = &N;
+    kernel.slice_length =
+        job->side == HOST ? divide_up(HOST_SLICE * (N.row_count + 1), N.slots + 1) : WARP;
+    LAUNCH(job, STEP_FOR(type, find_maxima), &kernel, N.row_count * runs, k);
+    maxima = on_rows_of(job, &maxima, &N);
+    winners = on_rows_of(job, &winners, &N);
+    struct result results[] = {{use->made, &maxima}, {use->argmax, &winners}};
+    deliver_results(job, results, LENGTH(results));
+}
+
+static GrB_Info pool_argmax(const char *name, struct use use)
+{
+    CHECK(clear_result(use.argmax));
+    CHECK(check_use(use.made, &use));
+    if (object_height(use.features) > INT32_MAX)
+        return fail(GrB_INVALID_VALUE, "there are %" PRId64 " points; the most is 2^31 - 1",
+                    object_height(use.features));
+    return run_use(name, pool_with_winners, &use,
+                   saturating_product(use.neighbors->stored.slots, object_width(use.features)));
+}
+
 static void weigh(struct job *job, void *context)
 {
     const struct use *use = context;
@@ -263,6 +313,15 @@ GrB_Info weft_cloud_pool(GrB_Matrix *pooled, GrB_Matrix N, GrB_Matrix features,
                          weft_pooling pooling)
 {
     return ENTER(NULL, pool(pooled, use_of(N, features), pooling));
+}
+
+GrB_Info weft_cloud_pool_argmax(GrB_Matrix *pooled, GrB_Matrix *argmax, GrB_Matrix N,
+                                GrB_Matrix features)
+{
+    struct use use = use_of(N, features);
+    use.made = pooled;
+    use.argmax = argmax;
+    return ENTER(NULL, pool_argmax(__func__, use));
 }
 
 GrB_Info weft_cloud_interpolate(GrB_Matrix *interpolated, GrB_Matrix N, GrB_Matrix features,

@@ -207,6 +207,61 @@ Test(cloud_features, neighborhoods_group_pool_and_interpolate)
     }
 }
 
+/* The place in N of the first NaN among a row's features, or else of the first maximum. */
+static GrB_Index expect_winner(const struct tuples *N, GrB_Index first, const double *column,
+                               int64_t width)
+{
+    GrB_Index best = first;
+    for (GrB_Index p = first; p < end_of_row(N, first); p++) {
+        double value = column[(int64_t)N->columns[p] * width];
+        if (isnan(value))
+            return p;
+        best = value > column[(int64_t)N->columns[best] * width] ? p : best;
+    }
+    return best;
+}
+
+Test(cloud_features, the_argmax_is_the_lowest_point_with_the_maximum)
+{
+    for (int seed = 0; seed < case_count(24, 4, 4, 24); seed++) {
+        struct random random = {(uint64_t)seed};
+        struct points points = draw_batch((uint64_t)seed + 4, 100);
+        int64_t width = 1 + seed % 4 * 12;
+        struct points features = points_new(&random, points.type, width, points.size, ONE_CLOUD, 1);
+        points_draw(&features, &random, seed % 2 ? LATTICE : HOLES);
+        weft_cloud cloud = batch_of(&points);
+        weft_neighbors found;
+        GrB_Matrix made[2];
+        OK(weft_cloud_ball_query(&found, &cloud, NULL, 0.3,
+                                 &(weft_search_options){.exclude_self = seed % 3, .cap = 7}));
+        OK(weft_cloud_pool_argmax(&made[0], &made[1], found.matrix, features.matrix));
+        check_ran_on_path();
+        struct tuples N = tuples_of(found.matrix);
+        struct tuples maxima = tuples_of(made[0]);
+        struct tuples winners = tuples_of(made[1]);
+        GrB_Index at = 0;
+        for (GrB_Index first = 0; first < N.count; first = end_of_row(&N, first)) {
+            for (int64_t c = 0; c < width; c++, at++) {
+                GrB_Index j = N.columns[expect_winner(&N, first, features.coordinates + c, width)];
+                double value = features.coordinates[(int64_t)j * width + c];
+                if (at == winners.count || winners.rows[at] != N.rows[first] ||
+                    maxima.rows[at] != N.rows[first] || winners.values[at] != (double)j ||
+                    (maxima.values[at] != value && !(isnan(value) && isnan(maxima.values[at]))))
+                    cr_assert_fail("seed %d: (%lu, %ld) is wrong", seed, N.rows[first], c);
+            }
+        }
+        cr_assert(at == winners.count && at == maxima.count);
+        tuples_free(&N);
+        tuples_free(&maxima);
+        tuples_free(&winners);
+        OK(GrB_free(&made[0]));
+        OK(GrB_free(&made[1]));
+        OK(weft_neighbors_free(&found));
+        points_free(&points);
+        points_free(&features);
+    }
+}
+
 /* One query whose neighbours are three points with one feature. */
 struct trio {
     GrB_Matrix N;
@@ -293,7 +348,7 @@ static GrB_Info run_all(const struct points *points)
 {
     weft_cloud cloud = batch_of(points);
     weft_search_options options = {.padded = true, .cap = 3, .keep = WEFT_KEEP_SPREAD};
-    GrB_Matrix made[5] = {0};
+    GrB_Matrix made[7] = {0};
     weft_neighbors found[2] = {0};
     weft_voxels voxels = {0};
     GrB_Vector labels = NULL;
@@ -306,6 +361,7 @@ static GrB_Info run_all(const struct points *points)
     info = info ? info : weft_cloud_group(&made[2], found[1].matrix, cloud.points);
     info = info ? info : weft_cloud_pool(&made[3], found[1].matrix, cloud.points, WEFT_POOL_MEAN);
     info = info ? info : weft_cloud_interpolate(&made[4], found[1].matrix, cloud.points, NULL);
+    info = info ? info : weft_cloud_pool_argmax(&made[5], &made[6], found[1].matrix, cloud.points);
     info = info ? info : weft_cloud_voxels(&voxels, NULL, &cloud, 0.5);
     info = info ? info : weft_cloud_cluster(&labels, NULL, &cloud, 0.001, NULL);
     for (size_t at = 0; at < COUNT_OF(made); at++)
