@@ -12,8 +12,11 @@
 extern "C" {
 #endif
 
+/* In place of a stream: the call's arrays are on the host, and it needs no GPU. */
+#define WEFT_ON_HOST ((void *)-1) /* NOLINT(performance-no-int-to-ptr) */
+
 typedef struct {
-    void *address; /* a multiple of 16 */
+    void *address; /* on the GPU, a multiple of 16 */
     size_t bytes;
     void *owner; /* NULL for your own memory; else your share in Weft's, which you must release */
 } weft_array;
@@ -46,6 +49,10 @@ GrB_Info weft_array_new(weft_array *array, size_t bytes, void *stream);
 
 /* Gives up a share, once the work now on `stream` is done, and clears the struct. */
 GrB_Info weft_array_release(weft_array *array, void *stream);
+
+/* Makes a share the only one, so that you may write to it. If an object or another share has the
+ * same memory, this one becomes a copy; so free the object first. */
+GrB_Info weft_array_claim(weft_array *array, void *stream);
 
 /* A new object around arrays that the work now on `stream` will have filled. An array with an owner
  * is handed over, and its struct cleared. Your own memory is only lent: Weft never writes or frees

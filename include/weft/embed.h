@@ -7,7 +7,7 @@
 #ifndef WEFT_EMBED_H
 #define WEFT_EMBED_H
 
-#include "GraphBLAS/handles.h"
+#include "weft/progress.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -23,8 +23,6 @@ typedef enum {
 /* Called on the caller's thread as a stage goes from 0 to 1. If it returns false, the call stops
  * and returns WEFT_CANCELLED. It must not call the library. */
 typedef bool weft_embed_progress(void *context, weft_embed_stage stage, double done);
-
-#define WEFT_CANCELLED ((GrB_Info)-5000)
 
 typedef enum { WEFT_UMAP_EUCLIDEAN, WEFT_UMAP_COSINE, WEFT_UMAP_MANHATTAN } weft_umap_metric;
 

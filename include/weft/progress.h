@@ -1,4 +1,4 @@
-/* Following long work, such as reading a file or a graph algorithm. */
+/* Following and stopping long work, such as reading a file or a graph algorithm. */
 #ifndef WEFT_PROGRESS_H
 #define WEFT_PROGRESS_H
 
@@ -17,6 +17,18 @@ GrB_Info weft_set_progress_handler(weft_progress_handler *handler, void *context
 
 /* Calls this thread's handler, if it has one. */
 GrB_Info weft_report_progress(const char *task, uint64_t done, uint64_t total);
+
+#define WEFT_CANCELLED ((GrB_Info)-5000)
+
+/* Says whether to stop. It is called on the caller's thread, and may free objects that the call
+ * does not use, but must not otherwise call the library. */
+typedef bool weft_interrupt_handler(void *context);
+
+/* For the calls that this thread makes: asks the handler, at most once in `seconds`, between
+ * kernels and within the CPU's. From a yes until the handler is set again, calls that compute
+ * return WEFT_CANCELLED. Their inputs are unharmed, but an output that was being updated may only
+ * be cleared or freed. NULL, as at first, asks nothing. */
+GrB_Info weft_set_interrupt_handler(weft_interrupt_handler *handler, void *context, double seconds);
 
 #ifdef __cplusplus
 }

@@ -50,6 +50,9 @@ GrB_Info weft_set_strategy(weft_strategy strategy);  /* WEFT_STRATEGY */
 GrB_Info weft_set_wide_indices(bool wide);           /* WEFT_WIDE_INDICES: always 64 bits */
 GrB_Info weft_set_device_memory_limit(size_t bytes); /* WEFT_DEVICE_MEMORY; 0 for no limit */
 
+/* Overrides WEFT_BACKEND for the threads that engage the context. WEFT_BACKEND_AUTO lifts that. */
+GrB_Info weft_context_set_backend(GxB_Context context, weft_backend backend);
+
 #ifdef __cplusplus
 }
 #endif

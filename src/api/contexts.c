@@ -15,11 +15,11 @@ enum { DEFAULT_CHUNK = 65536, ANY_GPU = -1 };
 
 struct context {
     struct handle handle;
-    int threads; /* 0 for OpenMP's default */
-    bool avoids_gpu;
-    int gpu_id;    /* as set through version 9's field */
-    int arenas[2]; /* GxB_ARENA_DATA and GxB_ARENA_HEADER */
-    double chunk;  /* only read back */
+    int threads;          /* 0 for OpenMP's default */
+    weft_backend backend; /* WEFT_BACKEND_AUTO leaves it to the settings */
+    int gpu_id;           /* as set through version 9's field */
+    int arenas[2];        /* GxB_ARENA_DATA and GxB_ARENA_HEADER */
+    double chunk;         /* only read back */
 };
 
 static struct context world;
@@ -41,12 +41,17 @@ static int threads_of(const struct context *context)
     return threads ? threads : omp_get_max_threads();
 }
 
+static weft_backend backend_of(const struct context *context)
+{
+    return context->backend == WEFT_BACKEND_AUTO ? settings.backend : context->backend;
+}
+
 static void engage(const struct context *context)
 {
     engaged = context == &world ? NULL : context;
     memcpy(engaged_arenas, context->arenas, sizeof engaged_arenas);
     thread_limit_override(engaged ? threads_of(engaged) : 0);
-    placement_avoid_device(engaged && engaged->avoids_gpu);
+    placement_override(engaged ? engaged->backend : WEFT_BACKEND_AUTO);
 }
 
 void context_reset_world(void)
@@ -83,8 +88,7 @@ static struct property get(struct handle *handle, int field)
     case GxB_CHUNK:
         return number_property(FORM_REAL, context->chunk);
     case GxB_NGPUS:
-        return integer_property(!context->avoids_gpu && settings.backend != WEFT_BACKEND_CPU &&
-                                gpus_present());
+        return integer_property(backend_of(context) != WEFT_BACKEND_CPU && gpus_present());
     case GxB_NGPUS_MAX:
         return integer_property(gpus_present());
     case GxB_ARENA_DATA:
@@ -119,10 +123,9 @@ static GrB_Info set_gpu_ids(struct property ids)
 
 static void allow_gpu(struct context *context, bool allowed)
 {
-    if (context != &world)
-        context->avoids_gpu = !allowed;
-    else if (!allowed || settings.backend == WEFT_BACKEND_CPU)
-        settings.backend = allowed ? WEFT_BACKEND_AUTO : WEFT_BACKEND_CPU;
+    weft_backend *backend = context == &world ? &settings.backend : &context->backend;
+    if (!allowed || *backend == WEFT_BACKEND_CPU)
+        *backend = allowed ? WEFT_BACKEND_AUTO : WEFT_BACKEND_CPU;
 }
 
 static GrB_Info set_number(struct context *context, int field, struct property value)
@@ -189,6 +192,26 @@ static GrB_Info disengage(const struct context *context)
         return fail(GrB_INVALID_VALUE, "this thread has engaged another context");
     engage(&world);
     return GrB_SUCCESS;
+}
+
+static GrB_Info set_backend(struct context *context, weft_backend backend)
+{
+    CHECK(check_handle(context, HANDLE_CONTEXT, "the context"));
+    if (context == &world)
+        return fail(GrB_INVALID_VALUE, "the world's back end is set by weft_set_backend");
+    if ((unsigned)backend > WEFT_BACKEND_CUDA)
+        return fail(GrB_INVALID_VALUE, "%d is not a weft_backend", (int)backend);
+    if (backend == WEFT_BACKEND_CUDA)
+        CHECK(device_open());
+    context->backend = backend;
+    if (context == engaged)
+        engage(context);
+    return GrB_SUCCESS;
+}
+
+GrB_Info weft_context_set_backend(GxB_Context context, weft_backend backend)
+{
+    return ENTER(NULL, set_backend((struct context *)context, backend));
 }
 
 GrB_Info GxB_Context_new(GxB_Context *context)

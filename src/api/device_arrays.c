@@ -1,5 +1,5 @@
-/* Sharing device arrays. A weft_array's owner is a pinned reference to a buffer, so the array can
- * be neither moved home nor written in place while the user holds it. */
+/* Sharing arrays. A weft_array's owner is a reference to a buffer, pinned if it is on the device,
+ * so the array can be neither moved home nor written in place while the user holds it. */
 #include "weft/device.h"
 
 #include "api/delivery.h"
@@ -12,11 +12,23 @@
 /* The widest load that a kernel makes. */
 enum { ALIGNMENT = 16 };
 
+static enum side side_of(const void *stream)
+{
+    return stream == WEFT_ON_HOST ? HOST : DEVICE;
+}
+
+static GrB_Info order(void *waiter, void *first)
+{
+    bool on_host = side_of(waiter) == HOST || side_of(first) == HOST;
+    return on_host ? GrB_SUCCESS : stream_follow(waiter, first);
+}
+
 static void drop_share(weft_array *array)
 {
     if (!array || !array->owner)
         return;
-    buffer_unpin(array->owner);
+    if (array->address != ((struct buffer *)array->owner)->copies[HOST])
+        buffer_unpin(array->owner);
     buffer_release(array->owner);
     *array = (weft_array){0};
 }
@@ -25,10 +37,11 @@ static GrB_Info make_array(weft_array *array, size_t bytes, void *stream)
 {
     struct buffer *buffer;
     CHECK(check_pointer(array, "the array"));
-    CHECK(device_open());
-    CHECK(buffer_new(&buffer, bytes, DEVICE));
-    weft_array made = {buffer->copies[DEVICE], bytes, buffer};
-    GrB_Info info = stream_follow(stream, LIBRARY_STREAM);
+    if (side_of(stream) == DEVICE)
+        CHECK(device_open());
+    CHECK(buffer_new(&buffer, bytes, side_of(stream)));
+    weft_array made = {buffer->copies[side_of(stream)], bytes, buffer};
+    GrB_Info info = order(stream, LIBRARY_STREAM);
     if (info == GrB_SUCCESS)
         *array = made;
     else
@@ -40,21 +53,56 @@ static GrB_Info release_array(weft_array *array, void *stream)
 {
     CHECK(check_pointer(array, "the array"));
     if (array->owner)
-        CHECK(stream_follow(LIBRARY_STREAM, stream));
+        CHECK(order(LIBRARY_STREAM, stream));
     drop_share(array);
     return GrB_SUCCESS;
+}
+
+static GrB_Info check_owner(const weft_array *array, enum side side, const char *name)
+{
+    const struct buffer *owner = array->owner;
+    if (owner && (owner->copies[side] != array->address || owner->bytes < array->bytes))
+        return fail(GrB_INVALID_VALUE, "the address or the size of the %s is not its owner's",
+                    name);
+    return GrB_SUCCESS;
+}
+
+static weft_array share_of(struct job *job, struct buffer *buffer, size_t bytes, enum side side)
+{
+    if (!buffer || !job_check(job, buffer_bring(buffer, side, &job->report.bytes_copied)))
+        return (weft_array){0};
+    return (weft_array){buffer->copies[side], bytes, buffer_retain(buffer)};
+}
+
+static void claim_in(struct job *job, void *context)
+{
+    weft_array *array = context;
+    weft_array sole = share_of(job, job_unshared(job, array->owner), array->bytes, job->side);
+    if (!job_ok(job))
+        return;
+    drop_share(array);
+    *array = sole;
+    buffer_set_apart(sole.owner, job->side);
+}
+
+static GrB_Info claim_array(const char *name, weft_array *array, void *stream)
+{
+    CHECK(check_pointer(array, "the array"));
+    CHECK(check_pointer(array->owner, "the array's owner"));
+    CHECK(check_owner(array, side_of(stream), "array"));
+    CHECK(order(LIBRARY_STREAM, stream));
+    CHECK(run_on(side_of(stream), name, claim_in, array));
+    return order(stream, LIBRARY_STREAM);
 }
 
 static GrB_Info describe_array(struct arrays *arrays, enum part part, const weft_array *given)
 {
     struct buffer *owner = given->owner;
     const char *name = part_name(part, arrays->by_column);
-    if ((uintptr_t)given->address % ALIGNMENT)
+    if (arrays->side == DEVICE && (uintptr_t)given->address % ALIGNMENT)
         return fail(GrB_INVALID_VALUE, "the address of the %s is not a multiple of %d", name,
                     ALIGNMENT);
-    if (owner && (owner->copies[DEVICE] != given->address || owner->bytes < given->bytes))
-        return fail(GrB_INVALID_VALUE, "the address or the size of the %s is not its owner's",
-                    name);
+    CHECK(check_owner(given, arrays->side, name));
     struct array *array = &arrays->parts[part];
     array->memory = owner ? NULL : given->address;
     array->buffer = owner;
@@ -71,7 +119,7 @@ static GrB_Info make_object(const char *name, void *result, struct arrays *array
     for (enum part part = 0; part < PARTS; part++)
         if (given[part])
             CHECK(describe_array(arrays, part, given[part]));
-    CHECK(stream_follow(LIBRARY_STREAM, stream));
+    CHECK(order(LIBRARY_STREAM, stream));
     CHECK(object_for_arrays(&made, arrays));
     CHECK(deliver_object(result, made, object_take_arrays(name, made, arrays)));
     for (enum part part = 0; part < PARTS; part++)
@@ -92,7 +140,7 @@ static GrB_Info from_csr(const char *name, void *result, weft_csr *csr, void *st
                     csr->offset_bits, csr->index_bits);
     struct arrays arrays = {.type = (struct type *)csr->type,
                             .format = SPARSE,
-                            .side = DEVICE,
+                            .side = side_of(stream),
                             .height = csr->rows,
                             .width = csr->columns,
                             .by_column = csr->by_column,
@@ -114,7 +162,7 @@ static GrB_Info from_dense(const char *name, void *result, enum rank rank, weft_
         return fail(GrB_INVALID_VALUE, "a vector has one column, not %" PRIu64, dense->columns);
     struct arrays arrays = {.type = (struct type *)dense->type,
                             .format = FULL,
-                            .side = DEVICE,
+                            .side = side_of(stream),
                             .height = dense->rows,
                             .width = dense->columns,
                             .by_column = dense->by_column || rank == RANK_VECTOR};
@@ -137,12 +185,11 @@ static void borrow_in(struct job *job, struct matrix a, void *context)
         struct buffer *buffer = borrowing->arrays.parts[part].buffer;
         if (buffer && buffer->lent[HOST]) /* the share may outlive that loan */
             buffer = job_unshared(job, buffer);
-        if (buffer && job_check(job, buffer_bring(buffer, DEVICE, &job->report.bytes_copied)))
-            borrowing->shares[part] =
-                (weft_array){buffer->copies[DEVICE], part_bytes(&a, part), buffer_retain(buffer)};
+        borrowing->shares[part] =
+            share_of(job, buffer, part_bytes(&a, part), side_of(borrowing->stream));
     }
     if (job_ok(job))
-        job_check(job, stream_follow(borrowing->stream, LIBRARY_STREAM));
+        job_check(job, order(borrowing->stream, LIBRARY_STREAM));
     for (enum part part = 0; part < PARTS && !job_ok(job); part++)
         drop_share(&borrowing->shares[part]);
 }
@@ -151,7 +198,8 @@ static GrB_Info borrow_csr(const char *name, weft_csr *csr, void *object, void *
 {
     CHECK(check_pointer(csr, "csr"));
     CHECK(check_object(object, RANK_MATRIX, "A"));
-    struct arrangement wanted = {name, DEVICE, SPARSE, csr->by_column, .allows_iso = csr->iso};
+    struct arrangement wanted = {name, side_of(stream), SPARSE, csr->by_column,
+                                 .allows_iso = csr->iso};
     struct borrowing got = {.stream = stream, .arrays.by_column = wanted.by_column};
     CHECK(run_arranged(object, &wanted, borrow_in, &got));
     *csr = (weft_csr){.type = (GrB_Type)got.arrays.type,
@@ -173,7 +221,7 @@ static GrB_Info borrow_dense(const char *name, weft_dense *dense, void *object, 
 {
     CHECK(check_pointer(dense, "dense"));
     CHECK(check_object(object, rank, "the object"));
-    struct arrangement wanted = {name, DEVICE, FULL,
+    struct arrangement wanted = {name, side_of(stream), FULL,
                                  .by_column = rank == RANK_VECTOR || dense->by_column};
     struct borrowing got = {.stream = stream, .arrays.by_column = wanted.by_column};
     CHECK(run_arranged(object, &wanted, borrow_in, &got));
@@ -215,6 +263,11 @@ GrB_Info weft_array_release(weft_array *array, void *stream)
     return ENTER(NULL, release_array(array, stream));
 }
 
+GrB_Info weft_array_claim(weft_array *array, void *stream)
+{
+    return ENTER(NULL, claim_array(__func__, array, stream));
+}
+
 GrB_Info weft_matrix_from_csr(GrB_Matrix *A, weft_csr *csr, void *stream, GrB_Descriptor desc)
 {
     return ENTER(NULL, from_csr(__func__, A, csr, stream, desc));
@@ -247,7 +300,7 @@ GrB_Info weft_vector_borrow_dense(weft_dense *dense, GrB_Vector v, void *stream)
 
 GrB_Info weft_stream_wait(void *stream)
 {
-    return ENTER(NULL, stream_follow(stream, LIBRARY_STREAM));
+    return ENTER(NULL, order(stream, LIBRARY_STREAM));
 }
 
 GrB_Info weft_matrix_move(GrB_Matrix A, weft_backend side)

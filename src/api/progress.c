@@ -1,5 +1,7 @@
-/* The functions of weft/progress.h. Neither enters the library, so neither clears a message. */
+/* The functions of weft/progress.h. None enters the library, so none clears a message. */
 #include "weft/progress.h"
+
+#include "runtime/interrupt.h"
 
 static _Thread_local struct {
     weft_progress_handler *handler;
@@ -10,6 +12,12 @@ GrB_Info weft_set_progress_handler(weft_progress_handler *handler, void *context
 {
     listener.handler = handler;
     listener.context = context;
+    return GrB_SUCCESS;
+}
+
+GrB_Info weft_set_interrupt_handler(weft_interrupt_handler *handler, void *context, double seconds)
+{
+    interrupt_watch(handler, context, seconds);
     return GrB_SUCCESS;
 }
 

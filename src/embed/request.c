@@ -2,7 +2,6 @@
  * does not follow the usual estimate, which moves with the threads and with earlier calls. */
 #include "embed/request.h"
 
-#include "base/settings.h"
 #include "base/thresholds.h"
 
 struct run {
@@ -20,7 +19,7 @@ static void run_in(struct job *job, void *context)
 GrB_Info run_request(GrB_Matrix *result, const struct request *request)
 {
     struct run run = {request, NULL};
-    if (settings.backend == WEFT_BACKEND_AUTO && request->points < EMBED_DEVICE_POINTS)
+    if (placement_backend() == WEFT_BACKEND_AUTO && request->points < EMBED_DEVICE_POINTS)
         CHECK(run_on(HOST, request->name, run_in, &run));
     else
         CHECK(run_placed(&(struct placement){.name = request->name, .work = INT64_MAX}, run_in,

@@ -5,6 +5,7 @@
 #include "jit/jit.h"
 #include "runtime/cpu/threads.h"
 #include "runtime/device.h"
+#include "runtime/interrupt.h"
 #include "runtime/trace.h"
 
 #include <string.h>
@@ -164,7 +165,8 @@ static task_function *launch_on_host(const struct dispatch *dispatch, const void
     context.on.alone = threads == 1 || slices == 1;
     *(task ? &job->report.ran_compiled : &job->report.ran_generic) = true;
     double started = trace_kernel_begin(job);
-    run_tasks(task ? task : dispatch->step->generic, &context, slices, threads);
+    run_tasks_until_interrupt(job, task ? task : dispatch->step->generic, &context, slices,
+                              threads);
     trace_kernel_end(job, dispatch->step->name, count, started);
     return task;
 }
@@ -257,7 +259,7 @@ void launch(struct job *job, const struct step *step, const struct kernel *kerne
 {
     if (count == INT64_MAX)
         job_fail(job, GrB_OUT_OF_MEMORY, "the matrix has too many entries to visit each one");
-    if (!job_ok(job) || count == 0)
+    if (!interrupt_spares(job) || count == 0)
         return;
     struct dispatch dispatch = {job, step, kernel, count, kernel->work, kernel->slice_length};
     if (!dispatch.work)

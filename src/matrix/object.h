@@ -6,6 +6,7 @@
 
 #include "base/locks.h"
 #include "matrix/matrix.h"
+#include "weft/settings.h"
 
 /* Updates that wait for object_finish, in the order given. Indices are the stored ones. */
 struct pending {
@@ -192,8 +193,11 @@ GrB_Info run_placed(const struct placement *placement, job_body *body, void *con
 void placement_begin_making(int64_t entries);
 void placement_end_making(int64_t entries);
 
-/* Keeps the calling thread's calls on the host, whatever the back end, or lifts that. */
-void placement_avoid_device(bool avoid);
+/* Keeps the calling thread's calls on one side, whatever the settings. AUTO lifts that. */
+void placement_override(weft_backend backend);
+
+/* The back end of the calling thread's calls. */
+weft_backend placement_backend(void);
 
 /* Runs the body on a given side, with no second try. */
 GrB_Info run_on(enum side side, const char *name, job_body *body, void *context);

@@ -16,11 +16,16 @@
 /* Time lost for want of a started GPU, and time that its early start has had. */
 static _Atomic int64_t start_regret;
 
-static _Thread_local bool avoids_device;
+static _Thread_local weft_backend overridden_backend;
 
-void placement_avoid_device(bool avoid)
+void placement_override(weft_backend backend)
 {
-    avoids_device = avoid;
+    overridden_backend = backend;
+}
+
+weft_backend placement_backend(void)
+{
+    return overridden_backend == WEFT_BACKEND_AUTO ? settings.backend : overridden_backend;
 }
 
 static int64_t bytes_missing(const struct object *object, enum side side)
@@ -132,7 +137,7 @@ static bool device_is_worth_starting(int64_t loss)
 
 static bool may_choose_device(void)
 {
-    return settings.backend == WEFT_BACKEND_AUTO && !settings.deterministic && !avoids_device;
+    return placement_backend() == WEFT_BACKEND_AUTO && !settings.deterministic;
 }
 
 void placement_begin_making(int64_t entries)
@@ -154,7 +159,7 @@ void placement_end_making(int64_t entries)
 /* Even under WEFT_BACKEND_CUDA, so that a program can still reach what is on the host. */
 static enum side do_without_device(void)
 {
-    if (settings.backend == WEFT_BACKEND_CUDA && device_open() != GrB_SUCCESS)
+    if (placement_backend() == WEFT_BACKEND_CUDA && device_open() != GrB_SUCCESS)
         trace_fallback();
     error_clear();
     return HOST;
@@ -176,19 +181,19 @@ static int64_t device_time(const struct placement *call)
 /* What the call would take on the host, if the device turned out to lack a kernel. */
 static int64_t time_at_home(const struct placement *call)
 {
-    if (settings.backend != WEFT_BACKEND_AUTO)
+    if (placement_backend() != WEFT_BACKEND_AUTO)
         return CANNOT_GO_HOME;
     return host_time(call) + lack_on(call, HOST).total;
 }
 
 static enum side choose_side(const struct placement *call)
 {
-    if (avoids_device)
+    if (overridden_backend == WEFT_BACKEND_CPU)
         return HOST;
     if (device_state() == DEVICE_RETIRED)
         return do_without_device();
-    if (settings.backend != WEFT_BACKEND_AUTO)
-        return settings.backend == WEFT_BACKEND_CUDA ? DEVICE : HOST;
+    if (placement_backend() != WEFT_BACKEND_AUTO)
+        return placement_backend() == WEFT_BACKEND_CUDA ? DEVICE : HOST;
     if (settings.deterministic || device_state() == DEVICE_ABSENT)
         return HOST;
     if (device_state() == DEVICE_UNTRIED && call->work < DEVICE_ONE_LAUNCH_PS / HOST_PS_PER_WORK)
@@ -236,7 +241,7 @@ static bool host_may_succeed(const struct job *job)
     bool device_fault = job->status == GrB_OUT_OF_MEMORY || job->status == GxB_JIT_ERROR ||
                         job->status == GxB_GPU_ERROR;
     return job->side == DEVICE &&
-           (job->host_only || (device_fault && settings.backend == WEFT_BACKEND_AUTO));
+           (job->host_only || (device_fault && placement_backend() == WEFT_BACKEND_AUTO));
 }
 
 GrB_Info run_placed(const struct placement *placement, job_body *body, void *context)

@@ -252,6 +252,14 @@ void buffer_change(struct buffer *buffer, enum side side)
     lock_give(LOCK_RESIDENCY);
 }
 
+void buffer_set_apart(struct buffer *buffer, enum side side)
+{
+    buffer_change(buffer, side);
+    lock_take(LOCK_RESIDENCY);
+    leave_ring(buffer);
+    lock_give(LOCK_RESIDENCY);
+}
+
 void *buffer_supersede(struct buffer *buffer)
 {
     return atomic_exchange(&buffer->copies[HOST], NULL);

@@ -90,6 +90,9 @@ void buffer_unpin(struct buffer *buffer);
 /* Announces a write to the side's copy: drops the other one, and all that was derived. */
 void buffer_change(struct buffer *buffer, enum side side);
 
+/* The same for a buffer that only the program will use. A fork does not bring it home. */
+void buffer_set_apart(struct buffer *buffer, enum side side);
+
 /* The first takes the host copy away before a write on the device. The second frees it, or else
  * puts it back in place of what was written. */
 void *buffer_supersede(struct buffer *buffer);
