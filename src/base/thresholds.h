@@ -20,8 +20,6 @@ enum {
     INSERTION_SORT_MAX = 48,       /* below this, clearing a radix histogram costs more */
     HOST_BUCKET_ENTRIES = 1 << 14, /* of a transpose: with its copy, within the second cache */
     HOST_BUCKET_BITS = 9,          /* kron:18: 47 ms on one thread, against 59 with 7 */
-    LIST_BUCKET_ENTRIES = 1 << 12, /* of a build in place: enough to repay its histograms */
-    LIST_BUCKET_BITS = 10, /* 100 M entries, two threads: 2.0 s from 9 to 11, and 2.3 with 12 */
     STAGED_COPY_MIN_BYTES = 4 << 20, /* two of the shortest turns */
     STAGING_CHUNK_BYTES = 4 << 20,   /* a turn; with 2 MB, a product on 33 MB was a third slower */
     STAGING_UNCACHED_MAX_BYTES = 64 << 20, /* uploads: 33 MB gain a third; a gigabyte loses 12% */

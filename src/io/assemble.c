@@ -1,7 +1,6 @@
 #include "io/assemble.h"
 
 #include "base/thresholds.h"
-#include "matrix/build_in_place.h"
 
 struct filling {
     struct object *object;
@@ -11,8 +10,7 @@ struct filling {
 
 struct assembly {
     struct entry_list *list;
-    struct owned_tuples *owned; /* its arrays, or NULL if they do not suit a build in place */
-    int axis;                   /* along which it is in order */
+    struct owned_tuples *tuples; /* its arrays */
     const struct op *repeats;
     bool keep_diagonal;
 };
@@ -43,16 +41,6 @@ GrB_Info fill_on_host(struct object **object, struct matrix shape, contents_func
     return fill_new(object, shape, (struct filling){NULL, contents, source}, NULL);
 }
 
-static size_t index_bytes(const struct entry_list *list)
-{
-    return bytes_for(list->count, list->wide ? sizeof(uint64_t) : sizeof(uint32_t));
-}
-
-static size_t value_bytes(const struct entry_list *list)
-{
-    return list->pattern ? 0 : bytes_for(list->count, list->type->size);
-}
-
 static const struct op *plus_of(const struct type *type)
 {
     const GrB_BinaryOp sums[TYPE_USER] = {
@@ -62,36 +50,17 @@ static const struct op *plus_of(const struct type *type)
     return (const struct op *)sums[type->code];
 }
 
-static struct tuples borrow_tuples(struct job *job, const struct entry_list *list, bool by_column)
+struct owned_tuples tuples_of(const struct entry_list *list)
 {
-    struct buffer *values = list->pattern ? job_copy_in(job, &(bool){true}, sizeof(bool))
-                                          : job_borrow(job, list->values, value_bytes(list));
-    struct tuples tuples = {
-        .rows = job_borrow(job, list->indices[by_column], index_bytes(list)),
-        .columns = job_borrow(job, list->indices[!by_column], index_bytes(list)),
-        .wide = list->wide,
-        .values = matrix_of_list(list->type, values, list->count),
-    };
-    tuples.values.iso = list->pattern;
+    struct owned_tuples tuples = {.type = list->type,
+                                  .height = list->height,
+                                  .width = list->width,
+                                  .count = list->count,
+                                  .wide = list->wide,
+                                  .indices = {list->indices[0], list->indices[1]},
+                                  .values = list->values};
+    tuples.axis_in_order = tuples_axis_in_order(&tuples);
     return tuples;
-}
-
-/* A list that is to be mirrored will do either way round. */
-static struct matrix listed_entries(struct job *job, const struct object *object,
-                                    const struct assembly *assembly)
-{
-    struct entry_list *list = assembly->list;
-    if (assembly->axis != NO_AXIS) {
-        struct matrix a = matrix_build_in_order(job, assembly->owned, assembly->axis);
-        bool is_turned = assembly->axis != (int)object->by_column && !list->mirrored;
-        return is_turned ? matrix_transpose(job, &a) : a;
-    }
-    if (job->side == HOST && assembly->owned &&
-        tuples_sort_in_place(assembly->owned, assembly->repeats))
-        return matrix_build_in_place(job, assembly->owned, object->by_column, assembly->repeats);
-    struct tuples tuples = borrow_tuples(job, list, object->by_column);
-    struct monoid add = monoid_for_folding(assembly->repeats);
-    return matrix_build(job, object->stored, &tuples, list->pattern ? NULL : &add);
 }
 
 static struct matrix build_contents(struct job *job, const struct object *object,
@@ -99,8 +68,11 @@ static struct matrix build_contents(struct job *job, const struct object *object
 {
     const struct assembly *assembly = source;
     const struct entry_list *list = assembly->list;
+    /* A list that is to be mirrored will do either way round. */
+    int axis = list->mirrored ? assembly->tuples->axis_in_order == 1 : object->by_column;
     size_t scope = job_enter(job);
-    struct matrix a = matrix_leave(job, scope, listed_entries(job, object, assembly));
+    struct matrix a = matrix_leave(
+        job, scope, matrix_build_owned(job, assembly->tuples, axis, assembly->repeats));
     if (list->mirrored) {
         struct matrix image = matrix_transpose(job, &a);
         a = matrix_leave(
@@ -118,22 +90,20 @@ GrB_Info assemble(struct object **object, struct entry_list *list, const struct 
 {
     if (list->count == 0)
         return object_new(object, list->type, list->height, list->width);
-    struct owned_tuples owned = {
-        list->type,  list->height, list->width, list->count, {list->indices[0], list->indices[1]},
-        list->values};
-    bool suits = !list->wide && tuples_suit_row_starts(&owned);
-    struct assembly assembly = {list, suits ? &owned : NULL,
-                                suits ? axis_in_order(&owned) : NO_AXIS,
-                                repeats ? repeats : plus_of(list->type), keep_diagonal};
+    struct owned_tuples owned = tuples_of(list);
+    struct assembly assembly = {list, &owned, repeats ? repeats : plus_of(list->type),
+                                keep_diagonal};
+    size_t entry_bytes = 2 * (list->wide ? sizeof(uint64_t) : sizeof(uint32_t)) +
+                         (list->pattern ? 0 : list->type->size);
     struct placement placement = {
         .name = "build",
         .work = list->count * TRANSPOSE_WORK_PER_ENTRY,
-        .host_bytes = (int64_t)(2 * index_bytes(list) + value_bytes(list)),
+        .host_bytes = (int64_t)bytes_for(list->count, entry_bytes),
     };
     placement_begin_making(list->count);
     GrB_Info info = fill_new(object, matrix_shape(list->type, list->height, list->width),
                              (struct filling){NULL, build_contents, &assembly},
-                             assembly.axis == NO_AXIS ? &placement : NULL);
+                             owned.axis_in_order == NO_AXIS ? &placement : NULL);
     placement_end_making(list->count);
     memcpy(list->indices, owned.indices, sizeof owned.indices);
     list->values = owned.values;

@@ -9,6 +9,9 @@
 GrB_Info assemble(struct object **object, struct entry_list *list, const struct op *repeats,
                   bool keep_diagonal);
 
+/* The list's arrays as the engine's build takes them, with their order found. */
+struct owned_tuples tuples_of(const struct entry_list *list);
+
 /* The contents of a new, empty object, in its own orientation. */
 typedef struct matrix contents_function(struct job *job, const struct object *object,
                                         const void *source);

@@ -71,6 +71,8 @@ GrB_Info check_mirrored(bool *mirrored, struct object *object, bool with_values)
 
 static double as_double(const void *values, const struct type *type, int64_t k)
 {
+    if (type->code == TYPE_INT64)
+        return (double)((const int64_t *)values)[k];
     double value;
     cast_value(&value, &built_in_types[TYPE_FP64], (const char *)values + (size_t)k * type->size,
                type);
@@ -82,22 +84,11 @@ static double half_range(const struct type *type)
     return ldexp(1, 8 * (int)type->size - 1);
 }
 
-/* Entries that rise strictly, by rows or by columns, do not repeat. */
-static bool rises_along(const struct entry_list *list, int axis)
-{
-    for (int64_t k = 1; k < list->count; k++) {
-        int deciding =
-            entry_list_index(list, axis, k) == entry_list_index(list, axis, k - 1) ? !axis : axis;
-        if (entry_list_index(list, deciding, k) <= entry_list_index(list, deciding, k - 1))
-            return false;
-    }
-    return true;
-}
-
+/* Entries in order do not repeat. */
 static bool may_wrap(const struct entry_list *list)
 {
-    if (list->type->code == TYPE_BOOL || list->type->code > TYPE_UINT64 || rises_along(list, 0) ||
-        rises_along(list, 1))
+    if (list->type->code == TYPE_BOOL || list->type->code > TYPE_UINT64 ||
+        tuples_of(list).axis_in_order != NO_AXIS)
         return false;
     double total = 0;
     for (int64_t k = 0; k < list->count; k++)

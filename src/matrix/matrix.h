@@ -192,6 +192,30 @@ struct matrix matrix_build(struct job *job, struct matrix shape, const struct tu
 /* In row-major order, with 64-bit indices. */
 struct tuples matrix_tuples(struct job *job, const struct matrix *a);
 
+/* build_owned.c: the same for tuples that the caller gives up, in a quarter of the workspace. */
+
+enum { NO_AXIS = -1 };
+
+/* The arrays come from memory_new. Each one that is taken or freed becomes NULL. */
+struct owned_tuples {
+    const struct type *type;
+    int64_t height;
+    int64_t width;
+    int64_t count;
+    bool wide;
+    void *indices[2];  /* rows and columns, within bounds */
+    void *values;      /* NULL if the type is bool and every value is true */
+    int axis_in_order; /* what the next function gave, or NO_AXIS */
+};
+
+/* 0 if the tuples can be taken as they are by rows, 1 if by columns, and else NO_AXIS. Tuples in
+ * order need a job on the host. */
+int tuples_axis_in_order(const struct owned_tuples *tuples);
+
+/* The matrix, or for axis 1 its transpose. Values at one position are joined as they are listed. */
+struct matrix matrix_build_owned(struct job *job, struct owned_tuples *tuples, int axis,
+                                 const struct op *repeats);
+
 /* symmetry.c: on the host, for a square matrix in the sparse format. Values must have the same
  * bytes. */
 

@@ -1,8 +1,11 @@
-/* Sorting a list that may be overwritten. matrix_build must leave its tuples alone, and takes 32
- * more bytes for each; this takes 8. The values, and then the positions as keys, are dealt into
- * buckets that fit a core's cache, the keys into the array that the values have left. Each bucket
- * is then sorted by one thread, and written back with its repeats joined. */
-#include "matrix/build_in_place.h"
+/* The build for tuples that the caller gives up. matrix_build must leave its tuples alone, and
+ * takes 32 more bytes for each; this works in their own arrays, and takes 8.
+ *
+ * Tuples in order already are a sparse matrix but for the row starts, so their arrays are handed
+ * over. Others are sorted first. The values, and then the positions as keys, are dealt into buckets
+ * that fit a core's cache, the keys into the array that the values have left. Each bucket is then
+ * sorted by one thread, and written back with its repeats joined. */
+#include "matrix/matrix.h"
 
 #include "GraphBLAS/algebra.h"
 #include "base/memory.h"
@@ -11,6 +14,108 @@
 #include "runtime/cpu/threads.h"
 
 #include <string.h>
+
+enum {
+    BUCKET_ENTRIES = 1 << 12, /* enough to repay a bucket's histograms */
+    BUCKET_BITS = 10,         /* 100 M entries, two threads: 2.0 s from 9 to 11, and 2.3 with 12 */
+};
+
+/* Tuples in order */
+
+struct ordering {
+    const struct owned_tuples *tuples;
+    int axis;
+    atomic_bool is_broken;
+    int64_t *starts;
+};
+
+static void check_slice(const void *context, int64_t slice, int worker)
+{
+    (void)worker;
+    struct ordering *ordering = (struct ordering *)context;
+    const uint32_t *major = ordering->tuples->indices[ordering->axis];
+    const uint32_t *minor = ordering->tuples->indices[!ordering->axis];
+    int64_t end =
+        ordering->is_broken ? 0 : smaller(ordering->tuples->count, (slice + 1) * HOST_SLICE);
+    int broken = 0;
+#pragma omp simd reduction(| : broken)
+    for (int64_t k = larger(1, slice * HOST_SLICE); k < end; k++)
+        broken |=
+            (major[k] < major[k - 1]) | ((major[k] == major[k - 1]) & (minor[k] <= minor[k - 1]));
+    if (broken)
+        ordering->is_broken = true;
+}
+
+/* Or else the matrix is so large or thin that it is better left to matrix_build. */
+static bool suit_row_starts(const struct owned_tuples *tuples)
+{
+    int64_t side = larger(tuples->height, tuples->width);
+    return !tuples->wide && !needs_wide_columns(side) &&
+           side / SPARSE_ROWS_PER_ENTRY <= tuples->count;
+}
+
+int tuples_axis_in_order(const struct owned_tuples *tuples)
+{
+    for (int axis = 0; axis < 2 && suit_row_starts(tuples); axis++) {
+        struct ordering ordering = {.tuples = tuples, .axis = axis};
+        run_tasks(check_slice, &ordering, divide_up(tuples->count, HOST_SLICE),
+                  threads_for(tuples->count));
+        if (!ordering.is_broken)
+            return axis;
+    }
+    return NO_AXIS;
+}
+
+/* Over the entries and one more: each starts the rows after that of the entry before. */
+static void start_rows(const void *context, int64_t slice, int worker)
+{
+    (void)worker;
+    const struct ordering *ordering = context;
+    const struct owned_tuples *tuples = ordering->tuples;
+    const uint32_t *major = tuples->indices[ordering->axis];
+    int64_t height = ordering->axis ? tuples->width : tuples->height;
+    int64_t first = slice * HOST_SLICE;
+    int64_t row = first ? (int64_t)major[first - 1] + 1 : 0;
+    for (int64_t k = first; k < smaller(tuples->count + 1, first + HOST_SLICE); k++)
+        while (row <= (k < tuples->count ? (int64_t)major[k] : height))
+            ordering->starts[row++] = k;
+}
+
+static struct buffer *take_array(struct job *job, void **array, size_t bytes)
+{
+    struct buffer *buffer = NULL;
+    if (job_ok(job) && job_check(job, buffer_wrap(&buffer, *array, bytes, HOST, false)))
+        *array = NULL;
+    return job_adopt(job, buffer);
+}
+
+static struct matrix shape_along(const struct owned_tuples *tuples, int axis)
+{
+    return axis ? matrix_shape(tuples->type, tuples->width, tuples->height)
+                : matrix_shape(tuples->type, tuples->height, tuples->width);
+}
+
+/* The matrix, or for axis 1 its transpose. */
+static struct matrix hand_over(struct job *job, struct owned_tuples *tuples, int axis)
+{
+    struct matrix shape = shape_along(tuples, axis);
+    struct matrix a = matrix_new_sparse(
+        job, shape, &(struct matrix){.format = SPARSE, .row_count = shape.height});
+    struct ordering ordering = {.tuples = tuples, .axis = axis, .starts = job_write(job, a.starts)};
+    if (job_ok(job))
+        run_tasks(start_rows, &ordering, tuples->count / HOST_SLICE + 1,
+                  threads_for(tuples->count));
+    memory_free(tuples->indices[axis]);
+    tuples->indices[axis] = NULL;
+    a.slots = a.entries = tuples->count;
+    a.columns = take_array(job, &tuples->indices[!axis], bytes_for(a.slots, sizeof(uint32_t)));
+    a.iso = !tuples->values;
+    a.values = a.iso ? job_copy_in(job, &(bool){true}, sizeof(bool))
+                     : take_array(job, &tuples->values, bytes_for(a.slots, a.type->size));
+    return a;
+}
+
+/* Sorting in place */
 
 struct sorting {
     uint32_t *major;
@@ -115,15 +220,10 @@ static void close_gaps(const void *context, int64_t task, int worker)
                     bytes_for(s->kept[bucket], size));
 }
 
-bool tuples_sort_in_place(const struct owned_tuples *tuples, const struct op *repeats)
-{
-    return !tuples->values || (tuples->type->size == sizeof(uint64_t) && repeats->function);
-}
-
 /* Cuts the list into parts, and finds where each one's entries go. */
 static void plan_buckets(struct job *job, struct sorting *s, int key_bits)
 {
-    int bits = (int)smaller(LIST_BUCKET_BITS, index_bits(s->count / LIST_BUCKET_ENTRIES));
+    int bits = (int)smaller(BUCKET_BITS, index_bits(s->count / BUCKET_ENTRIES));
     s->shift = (int)larger(0, key_bits - bits);
     s->buckets = (int64_t)1 << (key_bits - s->shift);
     s->parts = threads_for(s->count);
@@ -168,9 +268,33 @@ static void sort_in_place(struct job *job, struct owned_tuples *tuples, int axis
     job_leave(job, scope, NULL, 0);
 }
 
-struct matrix matrix_build_in_place(struct job *job, struct owned_tuples *tuples, int axis,
-                                    const struct op *repeats)
+static struct matrix build_from_borrowed(struct job *job, const struct owned_tuples *owned,
+                                         int axis, const struct op *repeats)
 {
+    size_t bytes = bytes_for(owned->count, owned->wide ? sizeof(uint64_t) : sizeof(uint32_t));
+    struct buffer *values =
+        owned->values ? job_borrow(job, owned->values, bytes_for(owned->count, owned->type->size))
+                      : job_copy_in(job, &(bool){true}, sizeof(bool));
+    struct tuples tuples = {.rows = job_borrow(job, owned->indices[axis], bytes),
+                            .columns = job_borrow(job, owned->indices[!axis], bytes),
+                            .wide = owned->wide,
+                            .values = matrix_of_list(owned->type, values, owned->count)};
+    tuples.values.iso = !owned->values;
+    struct monoid add = monoid_for_folding(repeats);
+    return matrix_build(job, shape_along(owned, axis), &tuples, owned->values ? &add : NULL);
+}
+
+struct matrix matrix_build_owned(struct job *job, struct owned_tuples *tuples, int axis,
+                                 const struct op *repeats)
+{
+    if (tuples->axis_in_order != NO_AXIS) {
+        struct matrix a = hand_over(job, tuples, tuples->axis_in_order);
+        return axis == tuples->axis_in_order ? a : matrix_transpose(job, &a);
+    }
+    bool joins_words =
+        !tuples->values || (tuples->type->size == sizeof(uint64_t) && repeats->function);
+    if (job->side != HOST || !suit_row_starts(tuples) || !joins_words)
+        return build_from_borrowed(job, tuples, axis, repeats);
     sort_in_place(job, tuples, axis, repeats);
-    return matrix_build_in_order(job, tuples, axis);
+    return hand_over(job, tuples, axis);
 }
