@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "io/assemble.h"
 #include "io/edges/ids.h"
+#include "io/text/plain_entry.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -28,11 +29,6 @@ static struct field unpack_name(const struct reading *reading, uint64_t packed)
 {
     const char *at = reading->layout.text.input->rest.at + (packed >> 32);
     return (struct field){{at, at + ((uint32_t)packed >> 1)}, packed & 1};
-}
-
-static bool is_padded(struct span id)
-{
-    return span_length(id) > 1 && id.at[0] == '0' && (unsigned char)(id.at[1] - '0') < 10;
 }
 
 /* Spreadsheets save a number of twelve digits or more as they show it: 1.23457E+11. */
@@ -171,39 +167,21 @@ static int parse_any_line(struct reading *reading, struct span line, struct entr
     return follow_direction(reading, &row, entry);
 }
 
-static bool take_separator(struct span *line, char separator)
-{
-    if (span_is_empty(*line))
-        return false;
-    char next = *line->at++;
-    return next == separator || (separator == ANY_BLANKS && next == '\t');
-}
-
-/* Most lines of most files are bare numbers with one separator between them, and this reads those
- * in one pass. It gives up on anything else. */
-static bool parse_plain_line(const struct reading *reading, struct span line, struct entry *entry)
-{
-    char separator = reading->layout.text.separator;
-    struct decimal weight;
-    if (is_padded(line) || !take_digits(&line, &entry->indices[FROM]) ||
-        !take_separator(&line, separator) || is_padded(line) ||
-        !take_digits(&line, &entry->indices[TO]))
-        return false;
-    if (reading->layout.least_fields > WEIGHT &&
-        !(take_separator(&line, separator) && take_decimal(&line, '.', &weight) &&
-          weight.kind == DECIMAL_FINITE &&
-          (reading->list.pattern || decimal_to_double(&weight, (double *)entry->value))))
-        return false;
-    skip_blanks(&line);
-    return span_is_empty(line);
-}
-
 static bool may_have_plain_lines(const struct edge_layout *layout)
 {
     return !layout->names && layout->columns[FROM] == FROM && layout->columns[TO] == TO &&
            (layout->columns[WEIGHT] == WEIGHT || layout->columns[WEIGHT] == NO_COLUMN) &&
            layout->least_fields <= ROLE_COUNT && layout->text.decimal_mark != ',' &&
            !layout->weight_key.at && layout->direction_column == NO_COLUMN;
+}
+
+static bool parse_plain_line(const struct reading *reading, struct span line, struct entry *entry)
+{
+    const struct edge_layout *layout = &reading->layout;
+    double unkept;
+    return parse_plain_entry(
+        line, layout->text.separator, layout->least_fields > WEIGHT ? PLAIN_DOUBLE : PLAIN_PATTERN,
+        entry->indices, reading->list.pattern ? &unkept : (double *)entry->value);
 }
 
 static int parse_line(void *context, struct span line, void *records)

@@ -1,6 +1,7 @@
 /* The lines of data. */
 #include "io/market/market.h"
 
+#include "io/text/plain_entry.h"
 #include "io/text/values.h"
 #include "io/verify.h"
 
@@ -9,7 +10,8 @@ enum { SHORT_LINE_BYTES = 8 };
 struct reading {
     struct market_header header;
     struct entry_list list;
-    bool plain;              /* worth trying the fast way on */
+    bool plain; /* worth trying the fast way on */
+    enum plain_value plain_value;
     atomic_bool saw_side[2]; /* an entry above the diagonal, and one below */
 };
 
@@ -117,26 +119,16 @@ static bool parse_any_line(const struct market_header *header, struct span line,
     return true;
 }
 
-static bool take_space(struct span *line)
+static bool parse_plain_line(const struct reading *reading, struct span line, struct entry *entry,
+                             void *value)
 {
-    return !span_is_empty(*line) && *line->at++ == ' ';
-}
-
-/* Most lines of most files are two indices and perhaps a real, a space apart, and this reads those
- * in one pass. It gives up on anything else. */
-static bool parse_plain_line(const struct market_header *header, struct span line,
-                             struct entry *entry, double *value)
-{
-    uint64_t i;
-    uint64_t j;
-    if (!take_digits(&line, &i) || !take_space(&line) || !take_digits(&line, &j) ||
-        !(header->pattern || (take_space(&line) && take_plain_double(&line, value))))
+    uint64_t numbers[2];
+    if (!parse_plain_entry(line, ANY_BLANKS, reading->plain_value, numbers, value))
         return false;
-    entry->indices[0] = i - 1;
-    entry->indices[1] = j - 1;
-    skip_blanks(&line);
-    return span_is_empty(line) && i - 1 < (uint64_t)header->height &&
-           j - 1 < (uint64_t)header->width;
+    entry->indices[0] = numbers[0] - 1;
+    entry->indices[1] = numbers[1] - 1;
+    return numbers[0] - 1 < (uint64_t)reading->header.height &&
+           numbers[1] - 1 < (uint64_t)reading->header.width;
 }
 
 static int parse_line(void *context, struct span line, void *records)
@@ -146,7 +138,7 @@ static int parse_line(void *context, struct span line, void *records)
     struct entry *entry = records;
     uint64_t unkept[2];
     void *value = reading->list.pattern ? unkept : entry->value;
-    if (!reading->plain || !parse_plain_line(header, line, entry, value)) {
+    if (!reading->plain || !parse_plain_line(reading, line, entry, value)) {
         skip_blanks(&line);
         if (span_is_empty(line) || *line.at == '%' || *line.at == '#')
             return 0;
@@ -206,7 +198,10 @@ static GrB_Info read_entries(struct saved *saved, struct text_input *input,
                             .wide = larger(header->height, header->width) > UINT32_MAX,
                             .height = header->height,
                             .width = header->width};
-    reading.plain = !header->array && (header->pattern || header->type->code == TYPE_FP64);
+    reading.plain_value = header->type->code == TYPE_FP64    ? PLAIN_DOUBLE
+                          : header->type->code == TYPE_INT64 ? PLAIN_INT64
+                                                             : PLAIN_PATTERN;
+    reading.plain = !header->array && (header->pattern || reading.plain_value != PLAIN_PATTERN);
     struct record_parser parser = {.context = &reading,
                                    .record_size = entry_size(&reading.list),
                                    .most_per_line = header->symmetry == GENERAL ? 1 : 2,

@@ -14,7 +14,7 @@ enum { MAX_LINE_BYTES = 4 << 20 };
 
 enum {
     UTF16_CHUNK_BYTES = 4096,
-    BLOCK_BYTES = MAX_LINE_BYTES + 2 * UTF16_CHUNK_BYTES, /* room for one more chunk */
+    BLOCK_BYTES = MAX_LINE_BYTES + 2 * UTF16_CHUNK_BYTES + TEXT_SLACK_BYTES, /* one more chunk */
 };
 
 static char *read_utf16_chunk(struct text_input *input, char *to)

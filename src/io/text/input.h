@@ -9,6 +9,9 @@
 
 #include <iconv.h>
 
+/* So many bytes may be read past the end of any line. */
+enum { TEXT_SLACK_BYTES = 8 };
+
 struct text_input {
     struct span rest; /* the unread lines of the current block; a reader may look ahead in them */
     int64_t line;     /* how many lines have been taken */

@@ -7,7 +7,7 @@
 #include "base/sizes.h"
 #include "runtime/cpu/threads.h"
 
-enum { PIECES = 63 };
+enum { PIECES = 63, COUNTED_BYTES = 240 };
 
 struct piece {
     struct span text;
@@ -47,11 +47,15 @@ static void count_lines(const void *context, int64_t task, int worker)
     struct piece *piece = &((struct parsing *)context)->pieces[task];
     const char *text = piece->text.at;
     size_t length = span_length(piece->text);
-    uint32_t lines = 0;
+    /* Counts of one byte fill a vector register best. */
+    for (size_t first = 0; first < length; first += COUNTED_BYTES) {
+        size_t end = length - first < COUNTED_BYTES ? length : first + COUNTED_BYTES;
+        uint8_t lines = 0;
 #pragma omp simd reduction(+ : lines)
-    for (size_t k = 0; k < length; k++)
-        lines += text[k] == '\n';
-    piece->lines = lines;
+        for (size_t k = first; k < end; k++)
+            lines = (uint8_t)(lines + (text[k] == '\n'));
+        piece->lines += lines;
+    }
 }
 
 static GrB_Info share_out_records(struct parsing *parsing)
