@@ -68,8 +68,13 @@ typedef struct {
 GrB_Info weft_table_read(weft_table *table, const char *source, const weft_table_options *options);
 GrB_Info weft_table_free(weft_table *table);
 
-/* Guesses whether a source is for weft_table_read, and not for weft_read, from its name and first
- * lines. A pipe cannot be looked into, so it is taken for a graph. */
+/* Lines such as "al,7,0.5" may be a table's rows or weighted edges, and both readers take them. */
+typedef enum { WEFT_SOURCE_GRAPH, WEFT_SOURCE_TABLE, WEFT_SOURCE_EITHER } weft_source_kind;
+
+/* Whether a source is for weft_read or for weft_table_read, by its name and first lines. A pipe
+ * cannot be looked into, so it is taken for a graph. The second gives false for a graph alone. */
+GrB_Info weft_source_find_kind(weft_source_kind *kind, const char *source,
+                               const weft_table_options *options);
 GrB_Info weft_source_is_table(bool *is_table, const char *source,
                               const weft_table_options *options);
 

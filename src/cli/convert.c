@@ -77,15 +77,26 @@ static enum status convert_table(struct dataset *dataset, const char *source)
     return columns_were_given() ? save_chosen_columns(dataset) : save_table(table, source);
 }
 
+/* Only these hold a graph. */
+static bool names_a_matrix(const char *path)
+{
+    return weft_output_check(path, ".grb .npz .mtx") == GrB_SUCCESS;
+}
+
 static enum status run_convert(const char *const *operands)
 {
     struct dataset dataset = {0};
-    bool is_table;
+    weft_source_kind kind;
     if (!common.output)
         return complain(BAD_USAGE, "convert needs -o, with a name that ends in .grb, .npz or .mtx");
-    REQUIRE(is_dataset(&is_table, operands[0]));
-    enum status status =
-        is_table ? convert_table(&dataset, operands[0]) : convert_graph(operands[0]);
+    REQUIRE(find_source_kind(&kind, operands[0]));
+    if (kind == WEFT_SOURCE_EITHER && names_a_matrix(common.output))
+        return complain(
+            BAD_INPUT,
+            "%s: its lines may be edges or a table's rows; give --format edges or --format table",
+            operands[0]);
+    enum status status = kind == WEFT_SOURCE_GRAPH ? convert_graph(operands[0])
+                                                   : convert_table(&dataset, operands[0]);
     free_dataset(&dataset);
     return status;
 }

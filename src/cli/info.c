@@ -50,12 +50,24 @@ static enum status report_input(const weft_input *input, const char *source)
     return DONE;
 }
 
+/* Each other command reads only graphs or only tables, so none of them is in doubt. */
+static enum status describe_both_readings(const char *source)
+{
+    REQUIRE(describe_dataset(source));
+    report_truth("may_be_edge_list", true);
+    report_line("or else",
+                "an edge list, to the commands on graphs; --format edges describes that");
+    return DONE;
+}
+
 static enum status run_info(const char *const *operands)
 {
     weft_input input = {0};
-    bool dataset;
-    REQUIRE(is_dataset(&dataset, operands[0]));
-    if (dataset)
+    weft_source_kind kind;
+    REQUIRE(find_source_kind(&kind, operands[0]));
+    if (kind == WEFT_SOURCE_EITHER)
+        return describe_both_readings(operands[0]);
+    if (kind == WEFT_SOURCE_TABLE)
         return describe_dataset(operands[0]);
     REQUIRE(read_input(&input, operands[0], true));
     enum status status = report_input(&input, operands[0]);

@@ -61,6 +61,18 @@ Test(convert_command, asks_whether_whole_numbers_are_edges)
         4);
 }
 
+Test(convert_command, asks_whether_labelled_rows_are_edges)
+{
+    on_one_path();
+    put_text("a.csv", "al,7,0.5\nbob,7,2\n");
+    check_contains(WEFT(0, "info", "a.csv").out, "--format edges");
+    check_contains(WEFT(1, "convert", "a.csv", "-o", "b.grb").error,
+                   "--format edges or --format table");
+    check_contains(WEFT(0, "convert", "a.csv", "--format", "edges", "-o", "b.grb").out,
+                   "with the ids");
+    WEFT(0, "convert", "a.csv", "-o", "b.tsv");
+}
+
 Test(convert_command, a_name_that_promises_another_format_is_refused_first)
 {
     static const char *const cases[][2] = {

@@ -207,3 +207,22 @@ Test(table_text, is_told_from_an_edge_list)
         cr_expect_eq(is_table, cases[k].is_table, "%s", cases[k].text);
     }
 }
+
+Test(table_text, says_when_a_file_may_be_edges_too)
+{
+    static const struct {
+        const char *text;
+        weft_source_kind kind;
+    } cases[] = {{"al,7,0.5\nbob,7,2\n", WEFT_SOURCE_EITHER},
+                 {"0,1\t1,1\n1,1\t0,2\n", WEFT_SOURCE_EITHER},
+                 {"0,5\t1,5\n2,5\t3,5\n", WEFT_SOURCE_TABLE},
+                 {"id,age,pay\n1,30,5\n2,41,6\n", WEFT_SOURCE_TABLE},
+                 {"0,1 1,1 0.5\n1,1 0,2 2.5\n", WEFT_SOURCE_GRAPH},
+                 {"0,1\t1,1\t{}\n1,1\t0,2\t{}\n", WEFT_SOURCE_GRAPH},
+                 {"foo,bar,baz,\n1,2,2.5,\n3,2,6.5,\n", WEFT_SOURCE_GRAPH}};
+    for (size_t k = 0; k < COUNT_OF(cases); k++) {
+        weft_source_kind kind;
+        OK(weft_source_find_kind(&kind, put_text("a", cases[k].text), NULL));
+        cr_expect_eq(kind, cases[k].kind, "%s", cases[k].text);
+    }
+}

@@ -35,18 +35,19 @@ static enum status parse_table_flags(weft_table_options *options, struct format_
     return DONE;
 }
 
-enum status is_dataset(bool *answer, const char *source)
+enum status find_source_kind(weft_source_kind *kind, const char *source)
 {
     weft_table_options options;
     weft_read_options edges;
     struct format_choice format;
     REQUIRE(parse_table_flags(&options, &format));
     REQUIRE(parse_input_flags(&edges));
-    *answer = given.use || given.ignore || given.text;
     if (format.is_graph || edges.columns || edges.names)
-        *answer = false;
-    else if (!*answer)
-        return checked(weft_source_is_table(answer, source, &options));
+        *kind = WEFT_SOURCE_GRAPH;
+    else if (given.use || given.ignore || given.text)
+        *kind = WEFT_SOURCE_TABLE;
+    else
+        return checked(weft_source_find_kind(kind, source, &options));
     return DONE;
 }
 

@@ -17,7 +17,7 @@ struct dataset {
 };
 
 /* Whether `info` should read the source as a cloud or a table. */
-enum status is_dataset(bool *answer, const char *source);
+enum status find_source_kind(weft_source_kind *kind, const char *source);
 
 /* The chosen points, as one cloud or as a batch. */
 static inline weft_cloud cloud_of(const struct dataset *cloud)

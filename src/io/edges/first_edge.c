@@ -29,10 +29,11 @@ static bool is_like_last_edge(const struct edge_layout *layout, const struct row
         bool is_code = kinds_of_letters(a) & 1 << DIGIT &&
                        (span_length(a) == span_length(b) ||
                         spans_match(stem, take_name_word(&(struct span){b.at, b.end})));
-        bool is_typed =
-            text->count < FEW_LINES && !is_quoted(first, 0) &&
-            (text->separator == ANY_BLANKS ||
-             (text->separator == '\t' && (span_length(a) <= SHORT_NAME || text->count == 1)));
+        bool is_typed = text->count < FEW_LINES && !is_quoted(first, 0) &&
+                        (text->separator == ANY_BLANKS ||
+                         (text->separator == '\t' &&
+                          ((span_length(a) <= SHORT_NAME && span_length(b) <= SHORT_NAME) ||
+                           text->count == 1)));
         alike &= kinds_of_letters(a) == kinds_of_letters(b) && (is_code || is_typed);
     }
     return alike;
@@ -81,22 +82,35 @@ static bool holds_counts(const struct first_edge *first, const struct entry_list
     return true;
 }
 
-/* pandas names columns 0, 1 and 2, but no first edge is more usual than that. So the other edges
- * must set it apart: by ids that are all higher, or by weights that are nearly all fractions. */
-static bool holds_places(const struct first_edge *first, const struct entry_list *list)
+static uint64_t lesser_end(const struct entry_list *list, int64_t k)
 {
-    if (!first->may_be_places || list->count <= FEW_EDGES)
+    uint64_t from = entry_list_index(list, FROM, k);
+    uint64_t to = entry_list_index(list, TO, k);
+    return from < to ? from : to;
+}
+
+/* pandas names columns 0, 1 and 2, but no first edge is more usual than that: a list that is
+ * sorted, or numbered as its vertices appear, opens so. The other edges must set the line apart, by
+ * not going on from there, by weights that are fractions, or by giving the edge another weight. */
+static bool holds_places(const struct first_edge *first, const struct entry_list *list,
+                         char separator)
+{
+    int64_t others = smaller(list->count, SAMPLE_LINES) - 1;
+    if (!first->may_be_places || others < 2)
         return false;
-    if (!first->count) /* there are more than three */
-        return true;
     bool all_higher = true;
+    bool repeats = false;
     int64_t fractions = 0;
-    int64_t sample = smaller(list->count, SAMPLE_LINES);
-    for (int64_t k = 1; k < sample; k++) {
-        all_higher &= entry_list_index(list, FROM, k) > 2 && entry_list_index(list, TO, k) > 2;
+    for (int64_t k = 1; k <= others; k++) {
+        all_higher &= lesser_end(list, k) > (others < FEW_EDGES ? SAMPLE_LINES : 2);
+        repeats |= entry_list_index(list, FROM, k) == 0 && entry_list_index(list, TO, k) == 1;
         fractions += !list->pattern && fmod(((const double *)list->values)[k], 1) != 0;
     }
-    return all_higher || (fractions > FEW_EDGES && 4 * fractions > 3 * sample);
+    /* A few lines with blanks in them were typed by hand. */
+    bool are_enough = fractions >= FEW_EDGES + (separator == ANY_BLANKS);
+    return all_higher || (are_enough && 4 * fractions > 3 * others) ||
+           (others >= FEW_EDGES && !first->count /* there are more than three columns */) ||
+           (others >= MANY_ROWS && (lesser_end(list, 1) > 2 || (repeats && !list->pattern)));
 }
 
 static bool names_recur(const struct entry_list *list)
@@ -118,7 +132,7 @@ GrB_Info check_first_edge(const struct first_edge *first, const struct edge_layo
                            first->count == 3 ? " of Matrix Market without its banner"
                                              : " (for METIS, give --format metis)");
     if (layout->names ? first->may_be_names && list->count && !names_recur(list)
-                      : holds_places(first, list))
+                      : holds_places(first, list, layout->text.separator))
         return text_refuse(layout->text.input, first->line,
                            "%s may be a header or an edge; say which with --header or --no-header",
                            first->text.chars);

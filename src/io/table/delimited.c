@@ -174,12 +174,16 @@ static GrB_Info make_schema(struct reading *reading, const char *as_text)
     while (layout->width > 1 && !layout->columns[layout->width - 1].present &&
            span_is_empty(layout->columns[layout->width - 1].name.text))
         layout->width--;
+    bool opens_with_axes = is_named_xyz(layout->input->stream.name) && layout->width >= 3 &&
+                           span_is_empty(layout->columns[1].name.text);
     for (int k = 0; k < layout->width; k++) {
+        struct field axis = {.text = span_of(k == 0 ? "x" : k == 1 ? "y" : "z")};
         struct property property = {.kind =
                                         holds_numbers(layout, k) ? PROPERTY_NUMBER : PROPERTY_TEXT,
                                     .type = &built_in_types[TYPE_FP64]};
         reading->has_text |= property.kind == PROPERTY_TEXT || as_text;
-        CHECK(schema_add(&table->schema, table, property, layout->columns[k].name));
+        CHECK(schema_add(&table->schema, table, property,
+                         opens_with_axes && k < 3 ? axis : layout->columns[k].name));
     }
     for (struct span list = as_text ? span_of(as_text) : (struct span){0}; list.at;) {
         int range[2];
@@ -247,8 +251,8 @@ static GrB_Info read_rows(struct reading *reading, const char *as_text)
     return check_promised_rows(layout, rows);
 }
 
-GrB_Info read_delimited(table_storage *table, struct text_input *input,
-                        const weft_table_options *options)
+GrB_Info read_text_table(table_storage *table, struct text_input *input,
+                         const weft_table_options *options)
 {
     struct reading reading = {.table = table,
                               .layout = {.input = input,

@@ -12,20 +12,6 @@ bool is_named_xyz(const char *path)
            has_ending(path, ".xyzrgb");
 }
 
-GrB_Info read_text_table(table_storage *table, struct text_input *input,
-                         const weft_table_options *options)
-{
-    CHECK(read_delimited(table, input, options));
-    struct property *properties = table->schema.properties;
-    if (!is_named_xyz(input->stream.name) || table->schema.count < 3 ||
-        *table_text(table, properties[1].name))
-        return GrB_SUCCESS;
-    for (int k = 0; k < 3; k++)
-        CHECK(table_add_text(table, (struct field){.text = {&"xyz"[k], &"xyz"[k + 1]}},
-                             &properties[k].name));
-    return GrB_SUCCESS;
-}
-
 static GrB_Info read_file(table_storage *table, const char *path, const struct file_format **format,
                           const weft_table_options *options)
 {

@@ -134,8 +134,6 @@ bool is_named_xyz(const char *path);
 GrB_Info check_table_arguments(const void *result, const char *source,
                                const weft_table_options *options);
 
-GrB_Info read_delimited(table_storage *table, struct text_input *input,
-                        const weft_table_options *options);
 GrB_Info generate_table(table_storage *table, const char *recipe, uint64_t seed);
 
 /* write.c and saved/table.c */

@@ -157,10 +157,10 @@ static bool pass_headings(struct text_layout *layout)
         struct row row = sample_row(layout, line);
         if (!awaits_header(layout, &row, fullest) && !is_heading(layout, line))
             break;
+        bool is_title = is_set_apart(layout, line) && is_heading(layout, line + 1);
         fits = row.count >= layout->width && row.filled <= layout->width &&
-               2 * row.filled > layout->width &&
-               !(is_set_apart(layout, line) && is_heading(layout, line + 1));
-        if (fits || row.filled > fullest) {
+               2 * row.filled > layout->width && !is_title;
+        if (fits || (row.filled > fullest && !is_title)) {
             fullest = row.filled;
             layout->header = layout->lines[layout->first_row];
         }
