@@ -150,6 +150,20 @@ typedef struct {
 GrB_Info weft_cloud_interpolate(GrB_Matrix *interpolated, GrB_Matrix N, GrB_Matrix features,
                                 const weft_interpolate_options *options);
 
+typedef struct {
+    /* d coordinates that each normal faces from its query. Without them, a normal's largest
+     * component is positive. */
+    const double *viewpoint;
+    GrB_Matrix queries; /* where N's rows are, for a viewpoint; by default, at the points */
+} weft_normal_options;
+
+/* For each row of N, the unit normal of the plane or line that best fits its points, which have 3
+ * or 2 coordinates. `curvature` may be NULL; it gets the share of their variance that lies along
+ * the normal. Both have every entry and the points' type. A row gets NaN if it has fewer points
+ * than they have coordinates, if they all coincide, or if one is not finite. */
+GrB_Info weft_cloud_normals(GrB_Matrix *normals, GrB_Vector *curvature, GrB_Matrix N,
+                            GrB_Matrix points, const weft_normal_options *options);
+
 /* Clustering */
 
 typedef struct {
@@ -162,6 +176,15 @@ typedef struct {
  * padding, or whose cluster has the wrong size. `count` may be NULL. */
 GrB_Info weft_cloud_cluster(GrB_Vector *labels, GrB_Index *count, const weft_cloud *cloud,
                             double radius, const weft_cluster_options *options);
+
+/* DBSCAN, with scikit-learn's labels. A core point has `min_points` or more at a distance of at
+ * most `radius`, itself included. Core points within that radius are joined, clusters are numbered
+ * in the order of their first core points, and any other point takes the first cluster that has a
+ * core point so near, or else -1. `core` is GrB_BOOL with every entry. It and `count` may be NULL.
+ */
+GrB_Info weft_cloud_dbscan(GrB_Vector *labels, GrB_Vector *core, GrB_Index *count,
+                           const weft_cloud *cloud, double radius, GrB_Index min_points,
+                           const weft_cluster_options *options);
 
 #ifdef __cplusplus
 }

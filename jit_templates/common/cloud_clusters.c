@@ -3,7 +3,10 @@
  *
  * A dense region has too many pairs even to visit. So points first join those just before them in
  * the tree's order, which unites most of such a region. A walk then passes over each subtree that
- * is all in its own cluster, and costs little more than the region's border. */
+ * is all in its own cluster, and costs little more than the region's border.
+ *
+ * DBSCAN (Ester, Kriegel, Sander and Xu, 1996) does this in a tree of its core points alone. The
+ * walk that finds those stops at min_points, and any other point has fewer neighbours than that. */
 #include "common/cloud_clusters.h"
 
 #include "common/cloud_descent.h"
@@ -77,15 +80,39 @@ GB_INLINE struct query point_as_query(const struct operands *on, const struct cl
     return query;
 }
 
+/* A bit for each point of a leaf that is within reach. */
+GB_INLINE uint32_t points_in_reach(const struct operands *on, const struct cluster_arguments *k,
+                                   const struct tree_view *tree, const struct query *query,
+                                   int32_t leaf)
+{
+    struct lanes distances =
+        leaf_distances(on, packed_at(tree, AXES(k->cloud), (int64_t)leaf * WIDTH),
+                       COORDINATES(query), AXES(k->cloud));
+    return lanes_at_most(&distances, (real)k->reach) & children_in(query->run, 0, leaf);
+}
+
+/* The same for the children of a node that may hold such a point. */
+GB_INLINE uint32_t children_in_reach(const struct operands *on, const struct cluster_arguments *k,
+                                     const struct query *query, int height, int32_t rank)
+{
+    int32_t node = node_at(&k->tree, height, rank);
+    uint32_t open = children_in(query->run, height, rank);
+    if (HAS_BOXES) {
+        struct lanes gaps = box_gaps(on, boxes_of(on, &k->tree, node), query->own);
+        return open & lanes_at_most(&gaps, (real)k->reach);
+    }
+    uint32_t filled = 0;
+    EACH_LANE(lane, open)
+        filled |= (uint32_t)(k->tree.lowest[(int64_t)node * WIDTH + lane] != NO_INDEX) << lane;
+    return join_lane_bits(filled);
+}
+
 GB_INLINE void join_leaf(const struct operands *on, const struct cluster_arguments *k,
                          const struct query *query, int32_t leaf)
 {
-    int64_t first = (int64_t)leaf * WIDTH;
-    struct lanes distances = leaf_distances(on, packed_at(&k->tree, AXES(k->cloud), first),
-                                            COORDINATES(query), AXES(k->cloud));
-    uint32_t found = lanes_at_most(&distances, (real)k->reach) & children_in(query->run, 0, leaf);
+    uint32_t found = points_in_reach(on, k, &k->tree, query, leaf);
     EACH_LANE(lane, found) {
-        int32_t other = k->tree.indices[first + lane];
+        int32_t other = k->tree.indices[(int64_t)leaf * WIDTH + lane];
         if (READ_PARENT(k->parents + other) != READ_PARENT(k->parents + query->index))
             join(k->parents, query->index, other);
     }
@@ -176,11 +203,7 @@ GB_INLINE uint32_t children_to_visit(const struct operands *on, const struct clu
                                      const struct query *query, int height, int32_t rank)
 {
     int32_t node = node_at(&k->tree, height, rank);
-    uint32_t open = children_in(query->run, height, rank);
-    if (HAS_BOXES) {
-        struct lanes gaps = box_gaps(on, boxes_of(on, &k->tree, node), query->own);
-        open &= lanes_at_most(&gaps, (real)k->reach);
-    }
+    uint32_t open = children_in_reach(on, k, query, height, rank);
     uint32_t passed = 0;
     EACH_LANE(lane, open) {
         int64_t place = (int64_t)node * WIDTH + lane;
@@ -213,8 +236,101 @@ GB_KERNEL(join_within_reach, struct cluster_arguments)
     }
 }
 
-/* Over the positions. A run of one cluster costs one atomic, and an unusable point counts for
- * nothing. Each label becomes its root, until label_clusters. */
+/* -1 at the end. */
+GB_INLINE int32_t next_leaf_in_reach(const struct operands *on, const struct cluster_arguments *k,
+                                     const struct query *query, struct sweep *sweep,
+                                     uint32_t above[MOST_LEVELS + 1])
+{
+    for (;;) {
+        int32_t child = take_child(&k->tree, sweep, above);
+        if (child < 0 || sweep->height == 1)
+            return child;
+        enter_child(sweep, above, child);
+        sweep->open = children_in_reach(on, k, query, sweep->height, child);
+    }
+}
+
+GB_INLINE struct tree_view tree_of_all_points(const struct cluster_arguments *k)
+{
+    struct tree_view all = k->tree;
+    all.leaves = k->all_leaves;
+    return all;
+}
+
+/* The walk starts at the point's own leaf, where its neighbours are likeliest, and wraps around. */
+GB_INLINE bool has_min_points(const struct operands *on, const struct cluster_arguments *k,
+                              const struct tree_view *all, struct query query)
+{
+    int32_t home = query.position >> WIDTH_BITS;
+    int64_t count = count_bits(points_in_reach(on, k, all, &query, home));
+    struct run whole = query.run;
+    for (int part = 0; part < (HAS_BOXES ? 1 : 2) && count < k->min_points; part++) {
+        if (!HAS_BOXES) {
+            query.run.first = part ? whole.first : (int32_t)most_of(whole.first, home * WIDTH);
+            query.run.last = part ? (int32_t)most_of(whole.first, home * WIDTH) : whole.last;
+        }
+        uint32_t above[MOST_LEVELS + 1];
+        struct sweep sweep = start_sweep(all);
+        for (int32_t leaf; count < k->min_points &&
+                           (leaf = next_leaf_in_reach(on, k, &query, &sweep, above)) >= 0;)
+            count += leaf == home ? 0 : count_bits(points_in_reach(on, k, all, &query, leaf));
+    }
+    return count >= k->min_points;
+}
+
+/* Over all the places in the leaves, while the tree still has the boxes of every point. It fills
+ * the tree's leaves, with NaN for a point that is not core. */
+GB_KERNEL(find_core_points, struct cluster_arguments)
+{
+    struct tree_view all = tree_of_all_points(k);
+    int64_t axes = AXES(k->cloud);
+    int64_t cloud = 0;
+    EACH_POSITION(position) {
+        bool is_core = false;
+        if (position < k->cloud.size) {
+            cloud = cloud_of(&k->cloud, position, cloud);
+            struct query query =
+                query_in(on, &k->cloud, &all, position, cloud_span(&k->cloud, cloud));
+            is_core = query.can_find && has_min_points(on, k, &all, query);
+            if (GB_LANE == 0)
+                k->is_core[query.index] = is_core;
+        }
+        EACH_OF_ROW(axis, axes)
+            packed_at(&k->tree, axes, position)[axis * WIDTH] =
+                is_core ? packed_at(&all, axes, position)[axis * WIDTH] : (real)NAN;
+    }
+}
+
+/* Over the positions, once the core points are joined. Any other point with one in reach goes to
+ * the first of their clusters, which is the one that would reach it first in a serial DBSCAN. */
+GB_KERNEL(attach_border_points, struct cluster_arguments)
+{
+    struct tree_view all = tree_of_all_points(k);
+    int64_t cloud = 0;
+    EACH_POSITION(position) {
+        if (is_number(*packed_at(&k->tree, AXES(k->cloud), position)))
+            continue;
+        cloud = cloud_of(&k->cloud, position, cloud);
+        struct query query = query_in(on, &k->cloud, &all, position, cloud_span(&k->cloud, cloud));
+        int64_t first = NO_INDEX;
+        uint32_t above[MOST_LEVELS + 1];
+        struct sweep sweep = start_sweep(&k->tree);
+        for (int32_t leaf;
+             query.can_find && (leaf = next_leaf_in_reach(on, k, &query, &sweep, above)) >= 0;) {
+            uint32_t found = points_in_reach(on, k, &k->tree, &query, leaf);
+            EACH_LANE(lane, found)
+                first = least_of(
+                    first, root_of(k->parents, k->tree.indices[(int64_t)leaf * WIDTH + lane]));
+            sync_lanes();
+        }
+        first = -lanes_max(-first);
+        if (first != NO_INDEX && GB_LANE == 0)
+            WRITE_PARENT(k->parents + query.index, (int32_t)first);
+    }
+}
+
+/* Over the positions. A run of one cluster costs one atomic, and a point that is unusable or noise
+ * counts for nothing. Each label becomes its root, until label_clusters. */
 GB_KERNEL(size_clusters, struct cluster_arguments)
 {
     int32_t last_root = 0;
@@ -226,7 +342,7 @@ GB_KERNEL(size_clusters, struct cluster_arguments)
             run = 0;
         }
         k->labels[k->tree.indices[p]] = last_root = root;
-        run += is_number(*packed_at(&k->tree, AXES(k->cloud), p));
+        run += root != k->tree.indices[p] || is_number(*packed_at(&k->tree, AXES(k->cloud), p));
     }
     if (run)
         atomic_increase(&k->sizes[last_root], run);

@@ -21,6 +21,11 @@ struct cluster_arguments {
     double *spreads; /* without boxes: how far a united child's points may be from its lowest */
     int height;
 
+    /* DBSCAN: `tree` has only the core points, and these are its leaves with all of them. */
+    void *all_leaves;
+    int64_t min_points;
+    bool *is_core; /* by row */
+
     int64_t *sizes; /* by root; they start as zeros */
     int64_t min_size;
     int64_t max_size;
@@ -30,9 +35,11 @@ struct cluster_arguments {
 
 CLOUD_STEPS(key_by_projection);
 CLOUD_STEPS(start_clusters); /* cluster_arguments */
+CLOUD_STEPS(find_core_points);
 CLOUD_STEPS(join_along_order);
 CLOUD_STEPS(find_united);
 CLOUD_STEPS(join_within_reach);
+CLOUD_STEPS(attach_border_points);
 CLOUD_STEPS(size_clusters);
 CLOUD_STEPS(mark_clusters);
 CLOUD_STEPS(label_clusters);

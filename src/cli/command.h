@@ -16,7 +16,7 @@ struct flag {
     const char **value; /* stays NULL unless the option is given */
 };
 
-enum { MAX_OPERANDS = 2, MAX_FLAG_TABLES = 6 };
+enum { MAX_OPERANDS = 2, MAX_FLAG_TABLES = 8 };
 
 struct command {
     const char *name;
@@ -53,8 +53,10 @@ extern const struct command kernel_command;
 extern const struct command manual_command;
 extern const struct command multiply_command;
 extern const struct command neighbors_command;
+extern const struct command normals_command;
 extern const struct command pagerank_command;
 extern const struct command paths_command;
+extern const struct command pool_command;
 extern const struct command run_program_command;
 extern const struct command warm_command;
 extern const struct command sample_command;

@@ -36,6 +36,17 @@ GrB_Info check_reals(struct object *object, const char *what)
     return check_full(object, what);
 }
 
+GrB_Info check_neighborhoods(struct object *N, struct object *rows, const char *what)
+{
+    CHECK(check_object(N, RANK_MATRIX, "N"));
+    CHECK(check_reals(rows, what));
+    if (object_width(N) != object_height(rows))
+        return fail(GrB_DIMENSION_MISMATCH,
+                    "N has columns for %" PRId64 " points, but %s have %" PRId64 " rows",
+                    object_width(N), what, object_height(rows));
+    return object_finish(N);
+}
+
 static GrB_Info check_offsets(const struct cloud *cloud, const char *what)
 {
     const GrB_Index *offsets = cloud->offsets;

@@ -29,6 +29,9 @@ GrB_Info check_full(struct object *object, const char *what);
 GrB_Info check_reals(struct object *object, const char *what);
 GrB_Info check_cloud(struct cloud *cloud, const weft_cloud *given, const char *what);
 
+/* A neighbourhood matrix, and reals with a row for each of its columns. */
+GrB_Info check_neighborhoods(struct object *N, struct object *rows, const char *what);
+
 int64_t cloud_start(const struct cloud *cloud, int64_t which);
 int64_t cloud_length(const struct cloud *cloud, int64_t which);
 
@@ -86,6 +89,16 @@ struct tree_view build_tree(struct job *job, const struct cloud *cloud, struct b
 /* For an order of the rows that keeps each cloud's together, with those that are unusable last. */
 struct tree_view build_tree_in_order(struct job *job, const struct cloud *cloud,
                                      struct batch_view view, const int32_t *order);
+
+/* Fits the nodes of a tree to the points that its leaves hold. */
+void bound_tree(struct job *job, const struct cloud *cloud, struct batch_view view,
+                struct tree_view tree);
+
+/* The places for points in all the leaves of a tree. */
+static inline int64_t tree_positions(const struct cloud *cloud)
+{
+    return divide_up(cloud->size, PACKED_RUN) * PACKED_RUN;
+}
 
 /* The places for children in all the nodes of a tree. */
 int64_t tree_places(const struct job *job, const struct cloud *cloud, int levels);

@@ -85,13 +85,7 @@ static GrB_Info gather(const char *name, struct use use)
 static GrB_Info check_use(GrB_Matrix *result, const struct use *use)
 {
     CHECK(clear_result(result));
-    CHECK(check_object(use->neighbors, RANK_MATRIX, "N"));
-    CHECK(check_reals(use->features, "the features"));
-    if (object_width(use->neighbors) != object_height(use->features))
-        return fail(GrB_DIMENSION_MISMATCH,
-                    "N has columns for %" PRId64 " points, but there are features for %" PRId64,
-                    object_width(use->neighbors), object_height(use->features));
-    return object_finish(use->neighbors);
+    return check_neighborhoods(use->neighbors, use->features, "the features");
 }
 
 static bool has_doubles(const struct use *use)

@@ -76,10 +76,9 @@ static GrB_Info knn(const char *name, weft_neighbors *neighbors, const weft_clou
     return run_search(name, &search);
 }
 
-/* To a number of the type that is less than infinity. */
-static double rounded(const struct type *type, double value)
+double rounded_bound(const struct type *type, double bound)
 {
-    return type->code == TYPE_FP32 ? fminf((float)value, FLT_MAX) : fmin(value, DBL_MAX);
+    return type->code == TYPE_FP32 ? fminf((float)bound, FLT_MAX) : fmin(bound, DBL_MAX);
 }
 
 double greatest_below(const struct type *type, double bound)
@@ -123,7 +122,8 @@ static GrB_Info ball_query(const char *name, weft_neighbors *neighbors, const we
     CHECK(begin_search(&search, neighbors, cloud, queries, options->cap, options));
     CHECK(check_ball(radius, options));
     search.is_ball = true;
-    rules->tolerance = options->tolerance ? rounded(search.cloud.type, *options->tolerance) : 0;
+    rules->tolerance =
+        options->tolerance ? rounded_bound(search.cloud.type, *options->tolerance) : 0;
     rules->reach = fmax(just_inside(&search, radius), rules->tolerance);
     rules->hole = just_inside(&search, options->min_radius);
     rules->in_index_order |= options->keep == WEFT_KEEP_FIRST;

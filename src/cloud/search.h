@@ -18,6 +18,9 @@ GrB_Info run_search(const char *name, struct search *search);
 
 GrB_Info check_radius(double radius);
 
+/* To a number of the type that is less than infinity. */
+double rounded_bound(const struct type *type, double bound);
+
 /* The greatest distance of a type that is less than a bound, once that is rounded; or -1. */
 double greatest_below(const struct type *type, double bound);
 

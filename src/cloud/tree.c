@@ -66,7 +66,7 @@ static const int32_t *curve_order(struct job *job, const struct cloud *cloud,
 static struct tree_view pack(struct job *job, const struct cloud *cloud, struct batch_view view,
                              const int32_t *order, int64_t *lost)
 {
-    int64_t positions = divide_up(cloud->size, PACKED_RUN) * PACKED_RUN;
+    int64_t positions = tree_positions(cloud);
     int64_t coordinates = positions * cloud->dimension;
     struct tree_arguments k = {.cloud = view, .order = order};
     k.tree = (struct tree_view){.leaves = new_lines(job, coordinates, cloud->type->size),
@@ -105,16 +105,23 @@ struct tree_view build_tree_in_order(struct job *job, const struct cloud *cloud,
 {
     int64_t *lost = job_write(job, job_filled(job, cloud->count, sizeof(int64_t), 0));
     int bits = width_bits(job);
-    int64_t width = (int64_t)1 << bits;
-    struct tree_arguments k = {.cloud = view,
-                               .tree = pack(job, cloud, view, order, lost),
-                               .children = divide_up(cloud->size, width)};
-    k.tree.levels = (int)larger(1, divide_up(index_bits(k.children), bits));
+    struct tree_view tree = pack(job, cloud, view, order, lost);
+    tree.levels = (int)larger(1, divide_up(index_bits(divide_up(cloud->size, 1 << bits)), bits));
 
-    int64_t places = tree_places(job, cloud, k.tree.levels);
+    int64_t places = tree_places(job, cloud, tree.levels);
     int64_t axes = cloud_has_boxes(cloud) ? cloud->dimension : 0;
-    k.tree.boxes = new_lines(job, 2 * axes * places, cloud->type->size);
-    k.tree.lowest = new_lines(job, places, sizeof(int32_t));
+    tree.boxes = new_lines(job, 2 * axes * places, cloud->type->size);
+    tree.lowest = new_lines(job, places, sizeof(int32_t));
+    bound_tree(job, cloud, view, tree);
+    return tree;
+}
+
+void bound_tree(struct job *job, const struct cloud *cloud, struct batch_view view,
+                struct tree_view tree)
+{
+    int64_t width = (int64_t)1 << width_bits(job);
+    struct tree_arguments k = {
+        .cloud = view, .tree = tree, .children = divide_up(cloud->size, width)};
     for (k.height = 1; k.height <= k.tree.levels; k.height++) {
         int64_t nodes = divide_up(k.children, width);
         struct kernel kernel = cloud_kernel(cloud, k.children * width);
@@ -122,5 +129,4 @@ struct tree_view build_tree_in_order(struct job *job, const struct cloud *cloud,
         LAUNCH(job, STEP_FOR(cloud->type, bound_children), &kernel, nodes * width, k);
         k.children = nodes;
     }
-    return k.tree;
 }

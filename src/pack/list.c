@@ -59,7 +59,7 @@ static void list_clouds(struct packing *packing, int precision)
     FOR_TEXT(file, "common/cloud_features.c", "common/cloud_picks.c", "common/cloud_tree.c",
              "common/cloud_voxels.c", gpu ? "cuda/cloud_gaps.cu" : "cpu/cloud_gaps.c")
         pack_untyped(packing, file, (struct kernel){.constants = {0, precision}});
-    FOR_TEXT(file, "common/cloud_clusters.c", "common/cloud_tree.c")
+    FOR_TEXT(file, "common/cloud_clusters.c", "common/cloud_normals.c", "common/cloud_tree.c")
         pack_untyped(packing, file, (struct kernel){.constants = {3, precision}});
     FOR_NUMBER(method, SEARCH_TAKES_ALL, held, 2 * held)
         pack_untyped(packing, "common/cloud_search.c",

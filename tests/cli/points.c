@@ -99,6 +99,46 @@ Test(point_commands, cluster)
                       "mass=1,2,3,4,5,6 cluster=-1,0,0,0,-1,-1");
 }
 
+Test(point_commands, dbscan)
+{
+    put_cloud();
+    check_contains(
+        WEFT(0, "cluster", "a.csv", "--radius", "2", "--min-points", "3", "--json", "-o", "b.ply")
+            .out,
+        "\"unclustered\": 3, \"sizes\": [3], \"core_points\": 1");
+    check_table_reads("b.ply", NULL,
+                      "x=nan,0,1,3,9,9 y=0,0,0,0,0,2 z=0,0,0,0,0,0 mass=1,2,3,4,5,6 "
+                      "cluster=-1,0,0,0,-1,-1 core=0,0,1,0,0,0");
+}
+
+Test(point_commands, normals)
+{
+    put_text("a.csv", "x,y,z,nz\n0,0,1,7\n1,0,1,7\n0,1,1,7\n9,9,9,7\n");
+    check_contains(WEFT(0, "normals", "a.csv", "--radius", "2", "--viewpoint", "0,0,-3", "--json",
+                        "-o", "b.ply")
+                       .out,
+                   "\"normals\": 3, \"without_normal\": 1, \"mean_curvature\": 0");
+    check_table_reads("b.ply", NULL,
+                      "x=0,1,0,9 y=0,0,1,9 z=1,1,1,9 nx=0,0,0,nan ny=0,0,0,nan nz=-1,-1,-1,nan "
+                      "curvature=0,0,0,nan");
+    check_contains(WEFT(2, "normals", "a.csv", "--viewpoint", "1,2").error, "--viewpoint has 2");
+    check_contains(WEFT(2, "normals", "a.csv", "--viewpoint", "1,,2").error, "such as 0,0,1.5");
+    check_contains(WEFT(1, "normals", "a.csv", "--use", "x").error, "needs 2 or 3");
+}
+
+Test(point_commands, pool)
+{
+    put_cloud();
+    put_text("q.xyz", "0 0 0\n50 0 0\n9 1 0\n");
+    WEFT(0, "pool", "a.csv", "--queries", "q.xyz", "--radius", "2", "--features", "mass,z", "-o",
+         "b.csv");
+    check_table_reads("b.csv", NULL,
+                      "x=0,50,9 y=0,0,1 z=0,0,0 max_mass=3,nan,6 argmax_mass=2,-1,5 "
+                      "max_z=0,nan,0 argmax_z=1,-1,4");
+    check_contains(WEFT(2, "pool", "a.csv", "-k", "2").error, "needs --features");
+    check_contains(WEFT(1, "pool", "a.csv", "-k", "2", "--features", "name").error, "text");
+}
+
 Test(point_commands, refuse_bad_usage_and_bad_input)
 {
     put_cloud();

@@ -1,4 +1,4 @@
-/* Euclidean clustering, against a flood over all pairs. */
+/* Euclidean clustering and DBSCAN, against floods over all pairs. */
 #include "cloud/clouds.h"
 #include "support/allocator.h"
 
@@ -99,6 +99,98 @@ Test(cloud_clusters, in_too_many_dimensions_for_boxes)
     }
 }
 
+static bool are_within(const struct points *points, int64_t i, int64_t j, double radius)
+{
+    int64_t cloud = cloud_of(points, i);
+    return is_usable(points, cloud, i) && is_usable(points, cloud, j) &&
+           distance_between(points, i, points, j, WEFT_SQUARED_EUCLIDEAN) <=
+               rounded_to(points->type, radius * radius);
+}
+
+/* As in the paper: each core point that has no cluster yet starts one, and grows it to its end. */
+static GrB_Index serial_dbscan(const struct points *points, double radius, int64_t min_points,
+                               double *labels, double *core)
+{
+    int64_t *reached = calloc((size_t)points->size + 1, sizeof *reached);
+    GrB_Index clusters = 0;
+    for (int64_t i = 0; i < points->size; i++) {
+        int64_t count = 0;
+        for (int64_t j = 0; j < points->size && count < min_points; j++)
+            count += are_within(points, i, j, radius);
+        core[i] = count >= min_points;
+        labels[i] = -1;
+    }
+    for (int64_t first = 0; first < points->size; first++) {
+        if (!core[first] || labels[first] >= 0)
+            continue;
+        reached[0] = first;
+        labels[first] = (double)clusters++;
+        for (int64_t next = 0, count = 1; next < count; next++) {
+            for (int64_t j = 0; j < points->size && core[reached[next]]; j++) {
+                if (labels[j] < 0 && are_within(points, reached[next], j, radius)) {
+                    labels[j] = labels[first];
+                    reached[count++] = j;
+                }
+            }
+        }
+    }
+    free(reached);
+    return clusters;
+}
+
+static void check_dbscan(const struct points *points, double radius, int64_t min_points)
+{
+    double *labels = calloc(2 * (size_t)points->size + 1, sizeof *labels);
+    double *core = labels + points->size;
+    weft_cloud cloud = batch_of(points);
+    GrB_Vector found[2];
+    GrB_Index count;
+    OK(weft_cloud_dbscan(&found[0], &found[1], &count, &cloud, radius, (GrB_Index)min_points,
+                         NULL));
+    if (points->size)
+        check_ran_on_path();
+    cr_assert_eq(count, serial_dbscan(points, radius, min_points, labels, core));
+    check_values((GrB_Matrix)found[1], points->size, 1, core);
+    check_values((GrB_Matrix)found[0], points->size, 1, labels);
+    OK(GrB_free(&found[0]));
+    OK(GrB_free(&found[1]));
+    free(labels);
+}
+
+/* A lattice's points lie at exactly the radius from each other. */
+Test(cloud_clusters, dbscan_gives_the_serial_algorithms_labels)
+{
+    for (int seed = 0; seed < case_count(40, 7, 5, 40); seed++) {
+        struct points points = draw_batch((uint64_t)seed, seed % 4 == 0 ? 700 : 160);
+        double radius = 0.015 * (double)(points.dimension * points.dimension);
+        check_dbscan(&points, seed % SHAPES == LATTICE ? 0.25 : radius, 1 + seed * 5 % 13);
+        points_free(&points);
+    }
+    for (int seed = 0; seed < case_count(10, 3, 2, 10); seed++) {
+        struct random random = {(uint64_t)seed};
+        enum batching batching = (enum batching)(seed % BATCHINGS);
+        struct points points =
+            points_new(&random, GrB_FP32, 12, test_path() == PATH_STAND_IN ? 200 : 600, batching,
+                       batching == ONE_CLOUD ? 1 : 3);
+        points_draw(&points, &random, (enum shape)(seed % SHAPES));
+        check_dbscan(&points, seed % SHAPES == CLUMPS ? 0.015 : 0.85, 3 + seed);
+        points_free(&points);
+    }
+}
+
+Test(cloud_clusters, dbscan_counts_border_points_in_a_clusters_size)
+{
+    struct points points = points_on_line((double[]){9, 0, 1, 2, 3, 7, 8, 20}, 8);
+    weft_cloud cloud = batch_of(&points);
+    GrB_Vector labels;
+    OK(weft_cloud_dbscan(&labels, NULL, NULL, &cloud, 1, 3, &(weft_cluster_options){4, 0}));
+    check_values((GrB_Matrix)labels, 8, 1, (double[]){-1, 0, 0, 0, 0, -1, -1, -1});
+    OK(GrB_free(&labels));
+    FAILS_SAYING(GrB_INVALID_VALUE, "min_points is 0",
+                 weft_cloud_dbscan(&labels, NULL, NULL, &cloud, 1, 0, NULL));
+    points_free(&points);
+}
+
 /* Rows take turns among three cubes that are narrower than the radius, or three places. Storing
  * their pairs would take thousands of bytes a point. */
 Test(cloud_clusters, crowds_take_memory_in_proportion_to_their_points)
@@ -116,6 +208,11 @@ Test(cloud_clusters, crowds_take_memory_in_proportion_to_their_points)
         points_finish(&points);
         host_limit_memory(host_bytes_in_use() + 200 * size + (4 << 20));
         check_labels(&points, 0.1, NULL, expected);
+        weft_cloud cloud = batch_of(&points);
+        GrB_Vector labels;
+        OK(weft_cloud_dbscan(&labels, NULL, NULL, &cloud, 0.1, 10, NULL));
+        check_values((GrB_Matrix)labels, size, 1, expected);
+        OK(GrB_free(&labels));
         host_limit_memory(INT64_MAX);
         points_free(&points);
     }

@@ -348,7 +348,8 @@ static GrB_Info run_all(const struct points *points)
 {
     weft_cloud cloud = batch_of(points);
     weft_search_options options = {.padded = true, .cap = 3, .keep = WEFT_KEEP_SPREAD};
-    GrB_Matrix made[7] = {0};
+    GrB_Matrix made[8] = {0};
+    GrB_Vector vectors[3] = {0};
     weft_neighbors found[2] = {0};
     weft_voxels voxels = {0};
     GrB_Vector labels = NULL;
@@ -364,6 +365,11 @@ static GrB_Info run_all(const struct points *points)
     info = info ? info : weft_cloud_pool_argmax(&made[5], &made[6], found[1].matrix, cloud.points);
     info = info ? info : weft_cloud_voxels(&voxels, NULL, &cloud, 0.5);
     info = info ? info : weft_cloud_cluster(&labels, NULL, &cloud, 0.001, NULL);
+    info = info ? info : weft_cloud_dbscan(&vectors[0], &vectors[1], NULL, &cloud, 0.001, 3, NULL);
+    info = info ? info
+                : weft_cloud_normals(&made[7], &vectors[2], found[1].matrix, cloud.points, NULL);
+    for (size_t at = 0; at < COUNT_OF(vectors); at++)
+        GrB_free(&vectors[at]);
     for (size_t at = 0; at < COUNT_OF(made); at++)
         GrB_free(&made[at]);
     weft_neighbors_free(&found[0]);

@@ -1,4 +1,4 @@
-/* Reading, writing and drawing a cloud, for sample, neighbors and cluster. */
+/* Reading, writing and drawing a cloud, for the commands that take one. */
 #include "matching.h"
 
 #include <strings.h>
