@@ -1,7 +1,7 @@
 /* Sharing arrays with other GPU code without a copy, and moving an object to a side.
  *
- * A `stream` is a cudaStream_t, or NULL for the legacy default stream, on which Weft itself works.
- * Each call orders the two as its comment says. Arrays are on Weft's GPU, in its primary context.
+ * A `stream` is a cudaStream_t, or NULL for the legacy default stream. Each call orders it
+ * against Weft's work as its comment says. Arrays are on Weft's GPU, in its primary context.
  */
 #ifndef WEFT_DEVICE_H
 #define WEFT_DEVICE_H
@@ -43,6 +43,10 @@ typedef struct {
     weft_array values; /* with no gaps between rows */
     bool by_column;
 } weft_dense;
+
+/* Threads that engage the context from now on, and this one if it has, give their GPU work to
+ * `stream`. Keep the stream until they have disengaged. */
+GrB_Info weft_context_set_stream(GxB_Context context, void *stream);
 
 /* Memory that you can fill on `stream` and then hand over. */
 GrB_Info weft_array_new(weft_array *array, size_t bytes, void *stream);

@@ -8,6 +8,8 @@
 #include "base/settings.h"
 #include "runtime/cpu/threads.h"
 #include "runtime/device.h"
+#include "runtime/queues.h"
+#include "weft/device.h"
 
 #include <omp.h>
 
@@ -20,6 +22,8 @@ struct context {
     int gpu_id;           /* as set through version 9's field */
     int arenas[2];        /* GxB_ARENA_DATA and GxB_ARENA_HEADER */
     double chunk;         /* only read back */
+    bool has_stream;
+    void *stream;
 };
 
 static struct context world;
@@ -52,6 +56,10 @@ static void engage(const struct context *context)
     memcpy(engaged_arenas, context->arenas, sizeof engaged_arenas);
     thread_limit_override(engaged ? threads_of(engaged) : 0);
     placement_override(engaged ? engaged->backend : WEFT_BACKEND_AUTO);
+    if (context->has_stream)
+        queue_choose_stream(context->stream);
+    else
+        queue_forget_stream();
 }
 
 void context_reset_world(void)
@@ -212,6 +220,23 @@ static GrB_Info set_backend(struct context *context, weft_backend backend)
 GrB_Info weft_context_set_backend(GxB_Context context, weft_backend backend)
 {
     return ENTER(NULL, set_backend((struct context *)context, backend));
+}
+
+static GrB_Info set_stream(struct context *context, void *stream)
+{
+    CHECK(check_handle(context, HANDLE_CONTEXT, "the context"));
+    if (context == &world)
+        return fail(GrB_INVALID_VALUE, "GxB_CONTEXT_WORLD takes no stream; make a context for it");
+    context->has_stream = stream != WEFT_ON_HOST;
+    context->stream = stream;
+    if (context == engaged)
+        engage(context);
+    return GrB_SUCCESS;
+}
+
+GrB_Info weft_context_set_stream(GxB_Context context, void *stream)
+{
+    return ENTER(context, set_stream((struct context *)context, stream));
 }
 
 GrB_Info GxB_Context_new(GxB_Context *context)

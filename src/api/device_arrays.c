@@ -7,7 +7,6 @@
 #include "matrix/arrays.h"
 #include "matrix/launch.h"
 #include "runtime/device.h"
-#include "runtime/streams.h"
 
 /* The widest load that a kernel makes. */
 enum { ALIGNMENT = 16 };
@@ -17,10 +16,26 @@ static enum side side_of(const void *stream)
     return stream == WEFT_ON_HOST ? HOST : DEVICE;
 }
 
-static GrB_Info order(void *waiter, void *first)
+/* Makes the program's later work wait for Weft's. */
+static GrB_Info hand_to(void *stream)
 {
-    bool on_host = side_of(waiter) == HOST || side_of(first) == HOST;
-    return on_host ? GrB_SUCCESS : stream_follow(waiter, first);
+    return side_of(stream) == HOST ? GrB_SUCCESS : stream_follow_queue(stream);
+}
+
+/* The program may have written only a buffer that it holds alone. */
+static GrB_Info note_programs_use(struct buffer *buffer)
+{
+    return (buffer->references == 1 ? queue_order_write : queue_order_read)(&buffer->users);
+}
+
+/* Makes Weft's later work wait for the program's, which may have used the buffer. That may be NULL.
+ */
+static GrB_Info take_from(void *stream, struct buffer *buffer)
+{
+    if (side_of(stream) == HOST)
+        return GrB_SUCCESS;
+    CHECK(queue_follow_stream(stream));
+    return buffer ? note_programs_use(buffer) : GrB_SUCCESS;
 }
 
 static void drop_share(weft_array *array)
@@ -41,7 +56,7 @@ static GrB_Info make_array(weft_array *array, size_t bytes, void *stream)
         CHECK(device_open());
     CHECK(buffer_new(&buffer, bytes, side_of(stream)));
     weft_array made = {buffer->copies[side_of(stream)], bytes, buffer};
-    GrB_Info info = order(stream, LIBRARY_STREAM);
+    GrB_Info info = hand_to(stream);
     if (info == GrB_SUCCESS)
         *array = made;
     else
@@ -53,7 +68,7 @@ static GrB_Info release_array(weft_array *array, void *stream)
 {
     CHECK(check_pointer(array, "the array"));
     if (array->owner)
-        CHECK(order(LIBRARY_STREAM, stream));
+        CHECK(take_from(stream, array->owner));
     drop_share(array);
     return GrB_SUCCESS;
 }
@@ -90,9 +105,9 @@ static GrB_Info claim_array(const char *name, weft_array *array, void *stream)
     CHECK(check_pointer(array, "the array"));
     CHECK(check_pointer(array->owner, "the array's owner"));
     CHECK(check_owner(array, side_of(stream), "array"));
-    CHECK(order(LIBRARY_STREAM, stream));
+    CHECK(take_from(stream, array->owner));
     CHECK(run_on(side_of(stream), name, claim_in, array));
-    return order(stream, LIBRARY_STREAM);
+    return hand_to(stream);
 }
 
 static GrB_Info describe_array(struct arrays *arrays, enum part part, const weft_array *given)
@@ -119,7 +134,10 @@ static GrB_Info make_object(const char *name, void *result, struct arrays *array
     for (enum part part = 0; part < PARTS; part++)
         if (given[part])
             CHECK(describe_array(arrays, part, given[part]));
-    CHECK(order(LIBRARY_STREAM, stream));
+    CHECK(take_from(stream, NULL));
+    for (enum part part = 0; part < PARTS; part++)
+        if (arrays->parts[part].buffer && arrays->side == DEVICE)
+            CHECK(note_programs_use(arrays->parts[part].buffer));
     CHECK(object_for_arrays(&made, arrays));
     CHECK(deliver_object(result, made, object_take_arrays(name, made, arrays)));
     for (enum part part = 0; part < PARTS; part++)
@@ -189,7 +207,7 @@ static void borrow_in(struct job *job, struct matrix a, void *context)
             share_of(job, buffer, part_bytes(&a, part), side_of(borrowing->stream));
     }
     if (job_ok(job))
-        job_check(job, order(borrowing->stream, LIBRARY_STREAM));
+        job_check(job, hand_to(borrowing->stream));
     for (enum part part = 0; part < PARTS && !job_ok(job); part++)
         drop_share(&borrowing->shares[part]);
 }
@@ -253,6 +271,11 @@ static GrB_Info move(const char *name, void *object, enum rank rank, weft_backen
     return run_on(side == WEFT_BACKEND_CUDA ? DEVICE : HOST, name, move_in, object);
 }
 
+static GrB_Info follow_all(void *stream)
+{
+    return side_of(stream) == HOST ? GrB_SUCCESS : stream_follow_all_queues(stream);
+}
+
 GrB_Info weft_array_new(weft_array *array, size_t bytes, void *stream)
 {
     return ENTER(NULL, make_array(array, bytes, stream));
@@ -300,7 +323,7 @@ GrB_Info weft_vector_borrow_dense(weft_dense *dense, GrB_Vector v, void *stream)
 
 GrB_Info weft_stream_wait(void *stream)
 {
-    return ENTER(NULL, order(stream, LIBRARY_STREAM));
+    return ENTER(NULL, follow_all(stream));
 }
 
 GrB_Info weft_matrix_move(GrB_Matrix A, weft_backend side)

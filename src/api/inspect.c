@@ -58,7 +58,7 @@ GrB_Info weft_device(weft_device_report *report)
 
 GrB_Info weft_synchronize(void)
 {
-    return ENTER(NULL, device_state() == DEVICE_READY ? device_wait() : GrB_SUCCESS);
+    return ENTER(NULL, device_state() == DEVICE_READY ? device_wait_for_all() : GrB_SUCCESS);
 }
 
 static const struct type *type_labelled(const char *label)

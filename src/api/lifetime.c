@@ -50,10 +50,20 @@ static GrB_Info release(const char *name, void *address, enum handle_kind kind)
     return GrB_SUCCESS;
 }
 
+/* Another thread may have given the work to its own queue. */
+static GrB_Info wait_for_writers(const struct matrix *a)
+{
+    for (size_t k = 0; k < LENGTH(a->buffers); k++)
+        if (a->buffers[k] && a->buffers[k]->users)
+            CHECK(queue_order_read(&a->buffers[k]->users));
+    return device_wait();
+}
+
 /* The GPU's failure concerns only the objects that it takes with it. */
 static GrB_Info wait_for_device(const struct object *object)
 {
-    GrB_Info info = device_state() == DEVICE_READY ? device_wait() : GrB_SUCCESS;
+    GrB_Info info =
+        device_state() == DEVICE_READY ? wait_for_writers(&object->stored) : GrB_SUCCESS;
     if (device_state() != DEVICE_RETIRED)
         return info;
     error_clear();

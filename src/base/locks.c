@@ -85,6 +85,16 @@ bool start_quiet_thread(pthread_t *thread, void *(*run)(void *), void *argument)
     return started;
 }
 
+/* The C library's hook for C++'s thread_local. It also keeps the library loaded until it has run.
+ */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier) */
+int __cxa_thread_atexit_impl(void (*function)(void *), void *argument, void *within_library);
+
+void at_thread_end(void (*function)(void *))
+{
+    __cxa_thread_atexit_impl(function, NULL, &locks);
+}
+
 static void take_all(void)
 {
     pthread_rwlock_wrlock(&locks.forking);

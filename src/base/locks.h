@@ -50,4 +50,8 @@ void fork_handle_with(const struct fork_handlers *handlers);
 /* Starts a thread with every signal blocked, so that it takes none of the program's. */
 bool start_quiet_thread(pthread_t *thread, void *(*run)(void *), void *argument);
 
+/* Has the function called, with NULL, when this thread ends or calls exit: before any exit handler.
+ */
+void at_thread_end(void (*function)(void *));
+
 #endif

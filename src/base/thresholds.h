@@ -47,12 +47,9 @@ enum {
 
 /* The fixed cost of a call on the GPU. */
 enum {
-    DEVICE_SPARE_MAX_BITS = 20, /* of a block's size; with more bytes, kernels outlast the pool */
-    DEVICE_SPARES = 16,         /* of each size: 32 MB in all at the most */
     DEVICE_SHORT_SCAN =
         1 << 13, /* two tiles, which one block does in the time of a second launch */
     DEVICE_SMALL_MERGE_ROWS = 1 << 14, /* whose starts one block finds */
-    MAILBOX_POLLS = 1 << 18, /* about 0.1 ms, after which waking from a wait hardly matters */
 };
 
 /* When to compile, in units of work: about one entry read or one product formed. */

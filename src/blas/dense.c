@@ -105,6 +105,7 @@ GrB_Info run_beside(const struct dense *x, const struct dense *y, struct placeme
     placement.name = blas_call_name();
     if (!x->on_device && !y->on_device)
         return run_placed(&placement, body, context);
+    CHECK(queue_follow_default());
     CHECK(run_on(DEVICE, placement.name, body, context));
     return device_wait();
 }

@@ -167,6 +167,8 @@ static GrB_Info run(struct indexed_call *call)
     call->k.traits |= given->field.traits;
     call->k.base = given->base;
     bool on_device = call->x.on_device || call->y.on_device || call->indices_on_device;
+    if (on_device)
+        CHECK(queue_follow_default());
     CHECK(run_on(on_device ? DEVICE : HOST, blas_call_name(), run_indexed, call));
     return on_device ? device_wait() : GrB_SUCCESS;
 }

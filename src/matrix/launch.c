@@ -243,7 +243,7 @@ static void launch_on_device(const struct dispatch *dispatch, const void *argume
     memcpy(parameter.arguments, arguments, bytes);
     int64_t slices = divide_up(dispatch->count, dispatch->slice_length);
     struct device_grid grid = {slices, kernel->block_threads, kernel->shared_bytes,
-                               kernel->starts_early};
+                               kernel->starts_early, kernel->is_cooperative};
     if (!kernel->block_threads) {
         grid.blocks = divide_up(slices, WARP_KERNEL_THREADS / WARP);
         grid.threads = WARP_KERNEL_THREADS;

@@ -34,6 +34,8 @@ struct kernel {
     /* GPU: it may begin before the kernel launched before it has ended. A thread that needs that
      * one's results calls await_kernel_before(). At least one must, so that they end in order. */
     bool starts_early;
+
+    bool is_cooperative; /* GPU: all its blocks run at once, so they may wait for each other */
 };
 
 /* The slice length that a launch over `count` items has by default. */

@@ -49,7 +49,7 @@ static void drop_copy(struct buffer *buffer, enum side side)
     if (side == DEVICE)
         leave_ring(buffer);
     if (owned && side == DEVICE)
-        device_free(copy, buffer->bytes);
+        device_free(copy, buffer->bytes, atomic_exchange(&buffer->users, 0));
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): through derived buffers */
@@ -74,7 +74,9 @@ static GrB_Info new_host_copy(void **made, struct buffer *buffer)
     if (!copy)
         return GrB_OUT_OF_MEMORY;
     buffer->made_host_copy = true;
-    GrB_Info info = device_download(copy, buffer->copies[DEVICE], buffer->bytes);
+    GrB_Info info = queue_order_read(&buffer->users);
+    if (info == GrB_SUCCESS)
+        info = device_download(copy, buffer->copies[DEVICE], buffer->bytes);
     if (info == GrB_SUCCESS)
         *made = copy;
     else
@@ -120,44 +122,99 @@ static bool move_oldest_home(void)
     return false;
 }
 
+/* Only a full device holds up other threads while it copies. */
 static GrB_Info allocate_making_room(void **block, size_t bytes)
 {
     GrB_Info info = device_allocate(block, bytes);
     if (info != GrB_OUT_OF_MEMORY)
         return info;
+    lock_take(LOCK_RESIDENCY);
     if (drop_outer_caches)
         drop_outer_caches();
     do
         info = device_allocate(block, bytes);
     while (info == GrB_OUT_OF_MEMORY && move_oldest_home());
+    lock_give(LOCK_RESIDENCY);
     if (info == GrB_SUCCESS)
         error_clear();
     return info;
 }
 
-static GrB_Info pin_on_device(struct buffer *buffer, size_t *copied)
+/* Pins the device copy if there is one. A copy that is given becomes that first. */
+static bool pin(struct buffer *buffer, void *new_copy)
 {
-    if (!buffer->copies[DEVICE]) {
-        void *copy = NULL;
-        CHECK(allocate_making_room(&copy, buffer->bytes));
-        if (buffer->copies[HOST]) {
-            GrB_Info info = device_upload(copy, buffer->copies[HOST], buffer->bytes);
-            if (info != GrB_SUCCESS) {
-                device_free(copy, buffer->bytes);
-                return info;
-            }
-            *copied += buffer->bytes;
-        }
-        buffer->copies[DEVICE] = copy;
+    lock_take(LOCK_RESIDENCY);
+    if (new_copy) {
+        buffer->copies[DEVICE] = new_copy;
         buffer->is_watched = true;
     }
-    buffer->pins++;
-    note_device_use(buffer);
-    return GrB_SUCCESS;
+    bool is_there = buffer->copies[DEVICE] != NULL;
+    if (is_there) {
+        buffer->pins++;
+        note_device_use(buffer);
+    }
+    lock_give(LOCK_RESIDENCY);
+    return is_there;
+}
+
+/* It comes pinned. */
+static GrB_Info make_device_copy(struct buffer *buffer, size_t *copied)
+{
+    void *copy = NULL;
+    const void *at_home = buffer->copies[HOST];
+    GrB_Info info = GrB_SUCCESS;
+    CHECK(allocate_making_room(&copy, buffer->bytes));
+    TRY(queue_order_write(&buffer->users));
+    if (at_home) {
+        TRY(device_upload(copy, at_home, buffer->bytes));
+        *copied += buffer->bytes;
+    }
+    pin(buffer, copy);
+done:
+    if (info != GrB_SUCCESS)
+        device_free(copy, buffer->bytes, buffer->users);
+    return info;
+}
+
+/* Threads that need the same copy wait for the one that is making it. */
+static struct work_lock *copying_lock(const struct buffer *buffer)
+{
+    static struct work_lock locks[251];
+    return &locks[(uintptr_t)buffer % LENGTH(locks)];
+}
+
+static GrB_Info bring_to_device(struct buffer *buffer, size_t *copied)
+{
+    GrB_Info info = GrB_SUCCESS;
+    if (!pin(buffer, NULL)) {
+        work_lock_take(copying_lock(buffer));
+        info = pin(buffer, NULL) ? GrB_SUCCESS : make_device_copy(buffer, copied);
+        work_lock_give(copying_lock(buffer));
+    }
+    if (info == GrB_SUCCESS && (info = queue_order_read(&buffer->users)) != GrB_SUCCESS)
+        buffer_unpin(buffer);
+    return info;
+}
+
+/* If the device copy has gone meanwhile, it was moved home. */
+static GrB_Info bring_home(struct buffer *buffer, size_t *copied)
+{
+    GrB_Info info = GrB_SUCCESS;
+    work_lock_take(copying_lock(buffer));
+    if (pin(buffer, NULL)) {
+        *copied += buffer->copies[HOST] ? 0 : buffer->bytes;
+        info = download(buffer);
+        buffer_unpin(buffer);
+    }
+    work_lock_give(copying_lock(buffer));
+    return info;
 }
 
 GrB_Info buffer_wrap(struct buffer **buffer, void *memory, size_t bytes, enum side side, bool lent)
 {
+    queue_set users = 0;
+    if (side == DEVICE && memory)
+        CHECK(queue_order_write(&users));
     *buffer = memory_new(sizeof **buffer);
     if (!*buffer)
         return GrB_OUT_OF_MEMORY;
@@ -167,6 +224,7 @@ GrB_Info buffer_wrap(struct buffer **buffer, void *memory, size_t bytes, enum si
     forget_facts(*buffer);
     recycling_note_array(bytes);
     if (side == DEVICE && memory) {
+        (*buffer)->users = users;
         lock_take(LOCK_RESIDENCY);
         note_device_use(*buffer);
         lock_give(LOCK_RESIDENCY);
@@ -180,10 +238,10 @@ GrB_Info buffer_new(struct buffer **buffer, size_t bytes, enum side side)
     GrB_Info info = GrB_SUCCESS;
     CHECK(buffer_wrap(buffer, NULL, bytes, side, false));
     if (side == DEVICE) {
-        info = buffer_bring(*buffer, DEVICE, &copied);
+        info = make_device_copy(*buffer, &copied);
     } else {
         atomic_init(&(*buffer)->copies[HOST], memory_new(bytes));
-        (*buffer)->made_host_copy = true;
+        atomic_init(&(*buffer)->made_host_copy, true);
         info = (*buffer)->copies[HOST] ? GrB_SUCCESS : GrB_OUT_OF_MEMORY;
     }
     if (info != GrB_SUCCESS) {
@@ -221,14 +279,9 @@ void buffer_release(struct buffer *buffer)
 
 GrB_Info buffer_bring(struct buffer *buffer, enum side side, size_t *copied)
 {
-    if (side == HOST && buffer->copies[HOST])
-        return GrB_SUCCESS;
-    lock_take(LOCK_RESIDENCY);
-    GrB_Info info = side == HOST ? download(buffer) : pin_on_device(buffer, copied);
-    lock_give(LOCK_RESIDENCY);
-    if (side == HOST)
-        *copied += buffer->bytes;
-    return info;
+    if (side == DEVICE)
+        return bring_to_device(buffer, copied);
+    return buffer->copies[HOST] ? GrB_SUCCESS : bring_home(buffer, copied);
 }
 
 void buffer_unpin(struct buffer *buffer)

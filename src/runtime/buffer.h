@@ -3,7 +3,7 @@
 #ifndef RUNTIME_BUFFER_H
 #define RUNTIME_BUFFER_H
 
-#include "GraphBLAS/handles.h"
+#include "runtime/queues.h"
 
 #include <stdatomic.h>
 
@@ -42,10 +42,13 @@ struct buffer {
     size_t bytes;
     void *_Atomic copies[2]; /* by side; a copy that exists is current */
     bool lent[2];            /* the copy belongs to someone else: never written or freed */
-    bool made_host_copy;     /* so its size is more than a user's word, and it can be recycled */
+    _Atomic bool
+        made_host_copy; /* so its size is more than a user's word, and it can be recycled */
     bool editable; /* its lender may change the host copy between calls, so nothing is kept of it */
     _Atomic int64_t facts[FACT_KINDS];
     _Atomic int64_t regret[2]; /* see matrix/placement.c */
+
+    queue_set users; /* of the device copy */
 
     /* It has had a device copy or derived buffers. Until then a change to it needs no lock. */
     _Atomic bool is_watched;
@@ -83,7 +86,8 @@ struct buffer *buffer_retain(struct buffer *buffer);
 void buffer_release(struct buffer *buffer);
 
 /* Makes sure of a copy on the side, and adds what that moved to *copied. On the device, the copy
- * is pinned, and stays where it is until it is unpinned. That of an editable buffer then goes. */
+ * is pinned, and stays where it is until it is unpinned. That of an editable buffer then goes. The
+ * current queue may read it, and after queue_order_write may write it. */
 GrB_Info buffer_bring(struct buffer *buffer, enum side side, size_t *copied);
 void buffer_unpin(struct buffer *buffer);
 

@@ -1,4 +1,5 @@
-/* The GPU, as the rest of the library sees it. All work goes to one stream, in the order asked. */
+/* The GPU, as the rest of the library sees it. Work goes to the calling thread's current queue
+ * (see queues.h), in the order asked. */
 #ifndef RUNTIME_DEVICE_H
 #define RUNTIME_DEVICE_H
 
@@ -53,7 +54,7 @@ GrB_Info device_holds(bool *held, const void *address);
 const struct device_facts *device_facts(void);
 
 GrB_Info device_allocate(void **block, size_t bytes);
-void device_free(void *block, size_t bytes);
+void device_free(void *block, size_t bytes, uint64_t users); /* see queue_set */
 size_t device_bytes_in_use(void);
 size_t device_peak_bytes(bool reset);
 
@@ -62,7 +63,7 @@ size_t device_peak_bytes(bool reset);
 GrB_Info device_upload(void *device, const void *host, size_t bytes);
 GrB_Info device_download(void *host, const void *device, size_t bytes);
 
-/* An upload, and the download of what kernels make of it. Those copies alone leave the stream. */
+/* An upload, and the download of what kernels make of it. Those copies alone leave the queue. */
 struct exchange {
     const void *host_in;
     void *device_in;
@@ -82,7 +83,15 @@ GrB_Info device_exchange(const struct exchange *exchange);
 
 GrB_Info device_copy(void *to, const void *from, size_t bytes);
 GrB_Info device_fill(void *to, int byte, size_t bytes);
+
+/* The host waits for the current queue, or for every one. */
 GrB_Info device_wait(void);
+GrB_Info device_wait_for_all(void);
+
+/* Has `send` launch a kernel that posts to the mailbox, and waits for its first bytes. */
+struct mailbox;
+typedef GrB_Info mail_sender(struct mailbox *mailbox, const void *context);
+GrB_Info device_receive(void *host, size_t bytes, mail_sender *send, const void *context);
 
 GrB_Info device_load_module(void **module, const void *image);
 void device_unload_module(void *module);
@@ -92,7 +101,8 @@ struct device_grid {
     int64_t blocks;
     int threads;
     size_t shared_bytes;
-    bool starts_early; /* see struct kernel */
+    bool starts_early; /* for these two, see struct kernel */
+    bool is_cooperative;
 };
 
 /* Every kernel takes one struct by value. */

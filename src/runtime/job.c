@@ -225,7 +225,8 @@ static bool set_host_copy_aside(struct job *job, struct buffer *buffer)
 void *job_write(struct job *job, struct buffer *buffer)
 {
     void *address = (void *)job_read(job, buffer);
-    if (!address || !set_host_copy_aside(job, buffer))
+    if (!address || (job->side == DEVICE && !job_check(job, queue_order_write(&buffer->users))) ||
+        !set_host_copy_aside(job, buffer))
         return NULL;
     buffer_change(buffer, job->side);
     return address;
@@ -251,14 +252,16 @@ void job_fetch(struct job *job, void *host, struct buffer *buffer, size_t offset
     const char *at_home = buffer->copies[HOST];
     if (at_home) {
         parallel_copy(host, at_home + offset, bytes);
-    } else if (job_check(job, buffer_bring(buffer, DEVICE, &job->report.bytes_copied))) {
-        GrB_Info info = device_download(host, (char *)buffer->copies[DEVICE] + offset, bytes);
-        job_check(job, info != GrB_SUCCESS && job->side == HOST && buffer_is_lost(buffer)
-                           ? device_report_loss()
-                           : info);
+        return;
+    }
+    GrB_Info info = buffer_bring(buffer, DEVICE, &job->report.bytes_copied);
+    if (info == GrB_SUCCESS) {
+        info = device_download(host, (char *)buffer->copies[DEVICE] + offset, bytes);
         job->report.bytes_copied += bytes;
         buffer_unpin(buffer);
     }
+    bool is_lost = info != GrB_SUCCESS && job->side == HOST && buffer_is_lost(buffer);
+    job_check(job, is_lost ? device_report_loss() : info);
 }
 
 int64_t job_fetch_count(struct job *job, struct buffer *counts, int64_t index)

@@ -12,6 +12,9 @@ int cuCtxCreate_v2(void **context, unsigned flags, int device);
 int cuCtxGetCurrent(void **context);
 int cuCtxSetCurrent(void *context);
 int cuStreamCreate(void **stream, unsigned flags);
+int cuStreamDestroy_v2(void *stream);
+int cuMemsetD8Async(void *to, unsigned char byte, size_t bytes, void *stream);
+int cuLaunchHostFunc(void *stream, void (*function)(void *), void *argument);
 int cuMemGetInfo_v2(size_t *available, size_t *total);
 
 /* Ends the test unless the call succeeds. */

@@ -26,10 +26,16 @@ static inline void check(const void *address, size_t bytes, size_t alignment, bo
     if (span_holds(launch.stack, address, bytes) ||
         (!writes && span_holds(launch.parameter, address, bytes)) ||
         span_holds(launch.dynamic_shared, address, bytes) ||
-        span_holds(launch.static_shared, address, bytes) || memory_is_allocated(address, bytes) ||
-        (!writes && span_holds(launch.constants, address, bytes)) || bytes == 0)
+        span_holds(launch.static_shared, address, bytes) || bytes == 0)
         return;
-    refuse(address, bytes, writes);
+    if (memory_is_allocated(address, bytes)) {
+        if (!memory_note_use(address, bytes, writes))
+            thread_fault("%p may still be in use on another stream", address);
+    } else if (span_holds(launch.mapped, address, bytes)) {
+        stream_note_wait(); /* the host is polling it */
+    } else if (writes || !span_holds(launch.constants, address, bytes)) {
+        refuse(address, bytes, writes);
+    }
 }
 
 /* The compiler chose these names. */

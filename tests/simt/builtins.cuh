@@ -102,6 +102,7 @@ SIMT_DEFINE(int __syncthreads_count(int vote), simt_barrier(vote))
 SIMT_DEFINE(int __syncthreads_or(int vote), simt_barrier(vote) != 0)
 SIMT_DEFINE(int __syncthreads_and(int vote), simt_barrier(!vote) == 0)
 SIMT_DEFINE(void __threadfence(), simt_yield())
+SIMT_DEFINE(void __threadfence_system(), simt_yield())
 SIMT_DEFINE(void __threadfence_block(), simt_yield())
 SIMT_DEFINE(void __nanosleep(unsigned), simt_yield())
 

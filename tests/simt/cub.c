@@ -10,9 +10,9 @@ static int posed_error(void)
     return posed("WEFT_SIMT_CUB_ERROR", 0);
 }
 
-static bool cub_begin(void)
+static bool cub_begin(void *stream)
 {
-    return launch_begin() && !posed_error();
+    return launch_begin() && stream_begin(stream) && !posed_error();
 }
 
 static int cub_end(void)
@@ -29,14 +29,14 @@ static bool has_scratch(const void *scratch, size_t *bytes)
     }
     if (*bytes < SCRATCH_BYTES)
         return fault("the scratch is smaller than was asked for");
-    return memory_require(scratch, *bytes, "the scratch");
+    return memory_require(scratch, *bytes, true, "the scratch");
 }
 
 /* Returns the last start. */
 static int64_t scan(int64_t *numbers, int64_t count)
 {
     int64_t start = 0;
-    if (!memory_require(numbers, (size_t)count * sizeof *numbers, "a scan's input"))
+    if (!memory_require(numbers, (size_t)count * sizeof *numbers, true, "a scan's input"))
         return start;
     memory_expose(true);
     uint64_t total = 0;
@@ -49,31 +49,34 @@ static int64_t scan(int64_t *numbers, int64_t count)
     return start;
 }
 
-int weft_cub_scan(void *scratch, size_t *scratch_bytes, int64_t *numbers, int64_t count)
+int weft_cub_scan(void *scratch, size_t *scratch_bytes, int64_t *numbers, int64_t count,
+                  void *stream)
 {
-    if (cub_begin() && has_scratch(scratch, scratch_bytes))
+    if (cub_begin(stream) && has_scratch(scratch, scratch_bytes))
         scan(numbers, count);
     return cub_end();
 }
 
-int weft_cub_scan_short(int64_t *numbers, int count, struct mailbox *mailbox)
+int weft_cub_scan_short(int64_t *numbers, int count, struct mailbox *mailbox, void *stream)
 {
-    bool runs = cub_begin();
+    bool runs = cub_begin(stream);
     int64_t total = runs ? scan(numbers, count + 1) : 0;
     if (runs && mailbox) {
         memcpy(mailbox->bytes, &total, sizeof total);
         mailbox->is_full = 1;
+        stream_note_wait();
     }
     return cub_end();
 }
 
-int weft_cub_post(struct mailbox *mailbox, const void *from, int bytes)
+int weft_cub_post(struct mailbox *mailbox, const void *from, int bytes, void *stream)
 {
-    if (cub_begin() && memory_require(from, (size_t)bytes, "what is posted")) {
+    if (cub_begin(stream) && memory_require(from, (size_t)bytes, false, "what is posted")) {
         memory_expose(true);
         memcpy(mailbox->bytes, from, (size_t)bytes);
         memory_expose(false);
         mailbox->is_full = 1;
+        stream_note_wait();
     }
     return cub_end();
 }
@@ -112,8 +115,9 @@ static bool is_valid(const struct sort_request *request)
 {
     size_t count = (size_t)request->count;
     for (int k = 0; k < 2; k++)
-        if (!memory_require(request->keys[k], count * request->key_size, "a sort's keys") ||
-            !memory_require(request->payloads[k], count * request->payload_size, "its payloads"))
+        if (!memory_require(request->keys[k], count * request->key_size, true, "a sort's keys") ||
+            !memory_require(request->payloads[k], count * request->payload_size, true,
+                            "its payloads"))
             return false;
     if (request->first_bit < 0 || request->end_bit > 8 * (int)request->key_size)
         return fault("a sort's bits %d..%d are outside its keys", request->first_bit,
@@ -121,10 +125,10 @@ static bool is_valid(const struct sort_request *request)
     return true;
 }
 
-int weft_cub_sort(void *scratch, size_t *scratch_bytes, struct sort_request *request)
+int weft_cub_sort(void *scratch, size_t *scratch_bytes, struct sort_request *request, void *stream)
 {
     request->sorted = 0;
-    if (cub_begin() && has_scratch(scratch, scratch_bytes) && is_valid(request)) {
+    if (cub_begin(stream) && has_scratch(scratch, scratch_bytes) && is_valid(request)) {
         memory_expose(true);
         for (int bit = request->first_bit; bit < request->end_bit; bit += DIGIT_BITS)
             sort_by_digit(request, bit);

@@ -7,8 +7,9 @@
 
 enum { PROCESSORS = 2, INVALID_VALUE = 1 };
 
-static char token; /* stands for the pool, and every stream and event */
+static char token; /* stands for the pool */
 static _Atomic int64_t pinned_blocks;
+static struct span mapped; /* the latest host memory that kernels may use */
 
 int64_t weft_simt_pinned_blocks(void)
 {
@@ -52,30 +53,6 @@ int cuDeviceGetAttribute(int *value, int attribute, int device)
     return INVALID_VALUE;
 }
 
-int cuStreamCreate(void **stream, unsigned flags)
-{
-    *stream = &token;
-    return do_nothing();
-}
-
-int cuStreamDestroy_v2(void *stream)
-{
-    return stream == &token ? do_nothing() : INVALID_VALUE;
-}
-
-int cuStreamSynchronize(void *stream)
-{
-    if (call_begin())
-        pool_note_wait();
-    return call_end();
-}
-
-int cuStreamIsCapturing(void *stream, int *status)
-{
-    *status = 0;
-    return do_nothing();
-}
-
 int cuThreadExchangeStreamCaptureMode(int *mode)
 {
     static _Thread_local int current;
@@ -83,32 +60,6 @@ int cuThreadExchangeStreamCaptureMode(int *mode)
     current = *mode;
     *mode = earlier;
     return CUDA_SUCCESS;
-}
-
-int cuEventCreate(void **event, unsigned flags)
-{
-    *event = &token;
-    return do_nothing();
-}
-
-int cuEventRecord(void *event, void *stream)
-{
-    return event == &token ? do_nothing() : INVALID_VALUE;
-}
-
-int cuEventSynchronize(void *event)
-{
-    return cuEventRecord(event, NULL);
-}
-
-int cuStreamWaitEvent(void *stream, void *event, unsigned flags)
-{
-    return cuEventRecord(event, NULL);
-}
-
-int cuEventDestroy_v2(void *event)
-{
-    return cuEventRecord(event, NULL);
 }
 
 int cuMemPoolCreate(void **pool, const struct pool_properties *properties)
@@ -143,7 +94,7 @@ int cuMemGetInfo_v2(size_t *available, size_t *total)
 
 int cuMemAllocFromPoolAsync(void **block, size_t bytes, void *pool, void *stream)
 {
-    *block = call_begin() && bytes ? memory_allocate(bytes) : NULL;
+    *block = call_begin() && stream_begin(stream) && bytes ? memory_allocate(bytes) : NULL;
     int result = call_end();
     return result || *block || !bytes ? result : CUDA_ERROR_OUT_OF_MEMORY;
 }
@@ -151,7 +102,7 @@ int cuMemAllocFromPoolAsync(void **block, size_t bytes, void *pool, void *stream
 /* Nobody looks at what a free returns, so its fault is left for the thread's next call. */
 int cuMemFreeAsync(void *block, void *stream)
 {
-    if (call_begin())
+    if (call_begin() && stream_begin(stream))
         memory_free(block);
     return call_end_unheeded();
 }
@@ -161,6 +112,8 @@ int cuMemHostAlloc(void **block, size_t bytes, unsigned flags)
     int result = do_nothing();
     *block = result == CUDA_SUCCESS ? malloc(bytes) : NULL;
     pinned_blocks += *block != NULL;
+    if (flags == CU_MEMHOSTALLOC_DEVICEMAP)
+        mapped = (struct span){*block, bytes};
     return result || *block ? result : CUDA_ERROR_OUT_OF_MEMORY;
 }
 
@@ -171,17 +124,19 @@ int cuMemFreeHost(void *block)
     return do_nothing();
 }
 
-static bool is_on(bool device, const void *address, size_t bytes, const char *use)
+static bool is_on(bool device, const void *address, size_t bytes, bool writes, const char *use)
 {
     if (device)
-        return memory_require(address, bytes, use);
+        return memory_require(address, bytes, writes, use);
     return !memory_is_device(address) || fault("%s should be host memory", use);
 }
 
-static int copy(void *to, bool to_device, const void *from, bool from_device, size_t bytes)
+static int copy(void *to, bool to_device, const void *from, bool from_device, size_t bytes,
+                void *stream)
 {
-    if (call_begin() && bytes && is_on(to_device, to, bytes, "a copy's target") &&
-        is_on(from_device, from, bytes, "a copy's source")) {
+    if (call_begin() && stream_begin(stream) && bytes &&
+        is_on(to_device, to, bytes, true, "a copy's target") &&
+        is_on(from_device, from, bytes, false, "a copy's source")) {
         memory_expose(true);
         memmove(to, from, bytes);
         memory_expose(false);
@@ -191,22 +146,23 @@ static int copy(void *to, bool to_device, const void *from, bool from_device, si
 
 int cuMemcpyHtoDAsync_v2(void *to, const void *from, size_t bytes, void *stream)
 {
-    return copy(to, true, from, false, bytes);
+    return copy(to, true, from, false, bytes, stream);
 }
 
 int cuMemcpyDtoHAsync_v2(void *to, const void *from, size_t bytes, void *stream)
 {
-    return copy(to, false, from, true, bytes);
+    return copy(to, false, from, true, bytes, stream);
 }
 
 int cuMemcpyDtoDAsync_v2(void *to, const void *from, size_t bytes, void *stream)
 {
-    return copy(to, true, from, true, bytes);
+    return copy(to, true, from, true, bytes, stream);
 }
 
 int cuMemsetD8Async(void *to, unsigned char byte, size_t bytes, void *stream)
 {
-    if (call_begin() && bytes && memory_require(to, bytes, "a fill's target")) {
+    if (call_begin() && stream_begin(stream) && bytes &&
+        memory_require(to, bytes, true, "a fill's target")) {
         memory_expose(true);
         memset(to, byte, bytes);
         memory_expose(false);
@@ -294,13 +250,15 @@ int cuLaunchKernelEx(const struct launch_configuration *configuration, void *fun
     const struct function *called = function;
     const struct simt_image *image = called->module->image;
     struct simt_place place = {.threads = threads[0], .blocks = blocks[0]};
-    if (launch_begin() && is_within_limits(called, place, shared_bytes)) {
+    if (launch_begin() && stream_begin(configuration->stream) &&
+        is_within_limits(called, place, shared_bytes)) {
         launch = (struct launch){
             .function = called,
             .parameter = {arguments[0], called->kernel->parameter_bytes},
             .dynamic_shared = {(char *)simt_dynamic_shared, shared_bytes},
             .static_shared = {image->shared, (size_t)(image->end - image->shared)},
             .constants = {image->first, (size_t)(image->shared - image->first)},
+            .mapped = mapped,
             .place = place,
         };
         memory_expose(true);

@@ -13,6 +13,7 @@ static const size_t arena_bytes = (size_t)32 << 30;
 struct granule {
     uint32_t allocated_bytes;
     uint32_t next_free;
+    struct history history;
 };
 
 static struct span arena; /* as far as it has been handed out */
@@ -123,8 +124,9 @@ void *memory_allocate(size_t bytes)
     if (!first)
         return NULL;
     for (size_t at = 0; at < bytes; at += GRANULE)
-        granules[first + at / GRANULE].allocated_bytes =
-            (uint32_t)(bytes - at < GRANULE ? bytes - at : GRANULE);
+        granules[first + at / GRANULE] = (struct granule){
+            .allocated_bytes = (uint32_t)(bytes - at < GRANULE ? bytes - at : GRANULE)};
+    memory_note_use(arena.first + first * GRANULE, bytes, true);
     bytes_in_use += bytes;
     bytes_in_flight = bytes_in_use > bytes_in_flight ? bytes_in_use : bytes_in_flight;
     bytes_reserved = bytes_in_use > bytes_reserved ? bytes_in_use : bytes_reserved;
@@ -148,6 +150,8 @@ void memory_free(void *block)
         bytes += granules[k].allocated_bytes;
         granules[k].allocated_bytes = 0;
     }
+    if (!memory_note_use(block, bytes, true))
+        fault("%p is freed while another stream may be using it", block);
     /* Exposing the arena takes time for every page that it holds. */
     if (bytes >= RELEASED_MIN_BYTES)
         madvise(arena.first + (offset / PAGE + 1) * PAGE, (bytes / PAGE - 1) * PAGE, MADV_DONTNEED);
@@ -200,8 +204,19 @@ void memory_describe(FILE *out, const void *address)
             offset - first * GRANULE, bytes);
 }
 
-bool memory_require(const void *address, size_t bytes, const char *use)
+bool memory_note_use(const void *address, size_t bytes, bool writes)
 {
-    return bytes == 0 || memory_is_allocated(address, bytes) ||
-           fault("%s, %zu bytes at %p, is not within a device allocation", use, bytes, address);
+    size_t offset = (size_t)((const char *)address - arena.first);
+    bool is_ordered = true;
+    for (size_t k = offset / GRANULE; has_other_streams() && k * GRANULE < offset + bytes; k++)
+        is_ordered &= history_add(&granules[k].history, writes);
+    return is_ordered;
+}
+
+bool memory_require(const void *address, size_t bytes, bool writes, const char *use)
+{
+    if (bytes && !memory_is_allocated(address, bytes))
+        return fault("%s, %zu bytes at %p, is not within a device allocation", use, bytes, address);
+    return bytes == 0 || memory_note_use(address, bytes, writes) ||
+           fault("%s, at %p, may still be in use on another stream", use, address);
 }

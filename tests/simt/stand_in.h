@@ -53,6 +53,25 @@ int posed(const char *variable, int usual);
 int posed_architecture(void);
 int posed_shared_bytes(void);
 
+/* order.c */
+struct moment {
+    uint32_t stream;
+    uint32_t tick;
+};
+
+/* The last uses of some memory. */
+struct history {
+    struct moment write;
+    struct moment read;
+};
+
+bool stream_begin(void *stream); /* of an operation on it */
+void stream_note_wait(void);     /* the host has seen that operation end */
+bool has_other_streams(void);
+
+/* Adds that operation. False if it could overlap an earlier use, and one of them writes. */
+bool history_add(struct history *history, bool writes);
+
 /* memory.c */
 bool memory_is_device(const void *address);
 void *memory_allocate(size_t bytes);
@@ -60,7 +79,9 @@ void memory_free(void *block);
 bool memory_is_allocated(const void *address, size_t bytes);
 void memory_describe(FILE *out, const void *address);
 void memory_expose(bool exposed);
-bool memory_require(const void *address, size_t bytes, const char *use); /* or a fault */
+bool memory_require(const void *address, size_t bytes, bool writes,
+                    const char *use);                                 /* or a fault */
+bool memory_note_use(const void *address, size_t bytes, bool writes); /* false if out of order */
 void pool_note_wait(void);
 void pool_trim(size_t kept);
 void pool_measure(size_t *available, size_t *total);
@@ -99,7 +120,8 @@ struct launch {
     struct span dynamic_shared;
     struct span static_shared;
     struct span constants;
-    struct span stack; /* the running thread's */
+    struct span mapped; /* host memory */
+    struct span stack;  /* the running thread's */
     struct simt_place place;
 };
 

@@ -1,75 +1,88 @@
 /* Device memory: plain, pooled, and counted against the user's limit.
  *
  * A small call makes about as many allocations as launches, and the driver's pool takes nearly as
- * long for each. So small blocks come in powers of two, and freed ones are kept as spares. All work
- * is on one stream, which makes a block safe to use again at once. */
+ * long for each. So small blocks come in powers of two, and freed ones are kept as spares. A spare
+ * belongs to one queue, on which it is safe to use again at once. */
 #include "runtime/device.h"
 
 #include "base/error.h"
 #include "base/settings.h"
 #include "base/sizes.h"
-#include "base/thresholds.h"
-#include "runtime/cuda/driver.h"
+#include "runtime/cuda/queue.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 
-enum { SMALLEST_SPARE_BYTES = 512, NO_CLASS = -1 };
+enum {
+    SMALLEST_SPARE_BYTES = 512,
+    SPARE_MAX_BITS = 20,   /* of a block's size; with more bytes, kernels outlast the pool's work */
+    SPARES_OF_A_SIZE = 16, /* 32 MB for a queue at the most */
+    NO_CLASS = -1
+};
 
 static atomic_size_t in_use;
 static atomic_size_t peak;
+static bool keeps_spares;
 
-static struct {
+static struct spares {
     pthread_mutex_t lock;
-    bool kept;
-    int counts[DEVICE_SPARE_MAX_BITS + 1];
-    void *blocks[DEVICE_SPARE_MAX_BITS + 1][DEVICE_SPARES];
-} spares = {.lock = PTHREAD_MUTEX_INITIALIZER};
+    int counts[SPARE_MAX_BITS + 1];
+    void *blocks[SPARE_MAX_BITS + 1][SPARES_OF_A_SIZE];
+} spares_of[MOST_QUEUES];
 
 void spares_start(void)
 {
-    spares.kept = !settings.exact_memory;
+    keeps_spares = !settings.exact_memory;
 }
 
-void spares_free(void)
+void spares_free(void *stream)
 {
-    pthread_mutex_lock(&spares.lock);
-    for (int size_class = 0; size_class <= DEVICE_SPARE_MAX_BITS; size_class++)
-        while (spares.counts[size_class])
-            driver.cuMemFreeAsync(spares.blocks[size_class][--spares.counts[size_class]], NULL);
-    pthread_mutex_unlock(&spares.lock);
+    for (int number = 0; number < MOST_QUEUES; number++) {
+        struct spares *spares = &spares_of[number];
+        pthread_mutex_lock(&spares->lock);
+        uint64_t awaited = (uint64_t)1 << number;
+        for (int size_class = 0; size_class <= SPARE_MAX_BITS; size_class++) {
+            for (int *count = &spares->counts[size_class]; *count; awaited = 0) {
+                follow_queues(stream, awaited);
+                driver.cuMemFreeAsync(spares->blocks[size_class][--*count], stream);
+            }
+        }
+        pthread_mutex_unlock(&spares->lock);
+    }
 }
 
 static int class_of(size_t bytes)
 {
-    if (!spares.kept || bytes > (size_t)1 << DEVICE_SPARE_MAX_BITS)
+    if (!keeps_spares || bytes > (size_t)1 << SPARE_MAX_BITS)
         return NO_CLASS;
     return index_bits(larger(SMALLEST_SPARE_BYTES, (int64_t)bytes));
 }
 
 static bool take_spare(void **block, int size_class)
 {
-    pthread_mutex_lock(&spares.lock);
-    bool found = spares.counts[size_class] > 0;
+    struct spares *spares = &spares_of[queue_number()];
+    pthread_mutex_lock(&spares->lock);
+    bool found = spares->counts[size_class] > 0;
     if (found)
-        *block = spares.blocks[size_class][--spares.counts[size_class]];
-    pthread_mutex_unlock(&spares.lock);
+        *block = spares->blocks[size_class][--spares->counts[size_class]];
+    pthread_mutex_unlock(&spares->lock);
     return found;
 }
 
 static bool keep_spare(void *block, int size_class)
 {
-    pthread_mutex_lock(&spares.lock);
-    bool has_room = spares.counts[size_class] < DEVICE_SPARES;
+    struct spares *spares = &spares_of[queue_number()];
+    pthread_mutex_lock(&spares->lock);
+    bool has_room = spares->counts[size_class] < SPARES_OF_A_SIZE;
     if (has_room)
-        spares.blocks[size_class][spares.counts[size_class]++] = block;
-    pthread_mutex_unlock(&spares.lock);
+        spares->blocks[size_class][spares->counts[size_class]++] = block;
+    pthread_mutex_unlock(&spares->lock);
     return has_room;
 }
 
 static GrB_Info refuse(size_t bytes)
 {
-    spares_free();
+    spares_free(queue_stream());
     return fail(GrB_OUT_OF_MEMORY,
                 "out of GPU memory: could not allocate %zu bytes beside the %zu in use", bytes,
                 (size_t)in_use);
@@ -86,7 +99,7 @@ static GrB_Info allocate(void **block, size_t bytes)
     /* Atomics on one-byte values touch the whole word around them. */
     size_t whole_words = bytes ? (bytes + 3) / 4 * 4 : 4;
     size_t padded = size_class == NO_CLASS ? whole_words : (size_t)1 << size_class;
-    int result = driver.cuMemAllocFromPoolAsync(block, padded, driver.pool, NULL);
+    int result = driver.cuMemAllocFromPoolAsync(block, padded, driver.pool, queue_stream());
     if (result == CUDA_ERROR_OUT_OF_MEMORY)
         return refuse(bytes);
     CHECK(driver_check(result, "allocating"));
@@ -96,23 +109,36 @@ static GrB_Info allocate(void **block, size_t bytes)
 
 GrB_Info device_allocate(void **block, size_t bytes)
 {
-    CHECK(IN_CONTEXT(allocate(block, bytes)));
+    CHECK(IN_QUEUE(allocate(block, bytes)));
     size_t now = atomic_fetch_add(&in_use, bytes) + bytes;
     if (now > peak)
         peak = now;
     return GrB_SUCCESS;
 }
 
-void device_free(void *block, size_t bytes)
+/* Returns whether it went back to the pool. */
+static bool release(void *block, size_t bytes, uint64_t users)
+{
+    /* The program may be capturing a graph on its stream, and a free cannot fail. */
+    if (queue_open() != CUDA_SUCCESS)
+        queue_open_own();
+    follow_queues(queue_stream(), users & ~((uint64_t)1 << queue_number()));
+    int size_class = class_of(bytes);
+    if (size_class != NO_CLASS && keep_spare(block, size_class))
+        return false;
+    driver.cuMemFreeAsync(block, queue_stream());
+    return true;
+}
+
+void device_free(void *block, size_t bytes, uint64_t users)
 {
     in_use -= bytes;
-    int size_class = class_of(bytes);
-    if (device_state() != DEVICE_READY || (size_class != NO_CLASS && keep_spare(block, size_class)))
+    if (device_state() != DEVICE_READY)
         return;
-    if (context_enter() == CUDA_SUCCESS)
-        driver.cuMemFreeAsync(block, NULL);
+    bool is_pooled = context_enter() == CUDA_SUCCESS && release(block, bytes, users);
     device_leave();
-    trimming_note_free();
+    if (is_pooled)
+        trimming_note_free();
 }
 
 size_t device_bytes_in_use(void)

@@ -2,7 +2,7 @@
  * so it gets its own back, or none if it had none. */
 #include "runtime/device.h"
 
-#include "runtime/cuda/driver.h"
+#include "runtime/cuda/queue.h"
 
 static _Thread_local struct {
     int depth;
@@ -23,6 +23,7 @@ int context_bind(void)
 
 static void give_back(void)
 {
+    queue_close();
     if (borrowing.is_bound && borrowing.displaced != driver.context)
         driver.cuCtxSetCurrent(borrowing.displaced);
     borrowing.is_bound = false;

@@ -16,36 +16,40 @@ template <typename Item> static cub::DoubleBuffer<Item> pair_of(void *const arra
 }
 
 template <typename Key, typename Payload>
-static cudaError_t sort_as(void *scratch, size_t *scratch_bytes, sort_request *request)
+static cudaError_t sort_as(void *scratch, size_t *scratch_bytes, sort_request *request,
+                           cudaStream_t stream)
 {
     auto keys = pair_of<Key>(request->keys);
     auto payloads = pair_of<Payload>(request->payloads);
     cudaError_t error =
         cub::DeviceRadixSort::SortPairs(scratch, *scratch_bytes, keys, payloads, request->count,
-                                        request->first_bit, request->end_bit);
+                                        request->first_bit, request->end_bit, stream);
     request->sorted = keys.selector;
     return error;
 }
 
 template <typename Key>
-static cudaError_t sort_keys_of(void *scratch, size_t *scratch_bytes, sort_request *request)
+static cudaError_t sort_keys_of(void *scratch, size_t *scratch_bytes, sort_request *request,
+                                cudaStream_t stream)
 {
     if (request->payload_size == 4)
-        return sort_as<Key, uint32_t>(scratch, scratch_bytes, request);
+        return sort_as<Key, uint32_t>(scratch, scratch_bytes, request, stream);
     if (request->payload_size == 8)
-        return sort_as<Key, uint64_t>(scratch, scratch_bytes, request);
-    return sort_as<Key, cub::NullType>(scratch, scratch_bytes, request);
+        return sort_as<Key, uint64_t>(scratch, scratch_bytes, request, stream);
+    return sort_as<Key, cub::NullType>(scratch, scratch_bytes, request, stream);
 }
 
-EXPORTED int weft_cub_sort(void *scratch, size_t *scratch_bytes, sort_request *request)
+EXPORTED int weft_cub_sort(void *scratch, size_t *scratch_bytes, sort_request *request,
+                           cudaStream_t stream)
 {
-    return request->key_size == 4 ? sort_keys_of<uint32_t>(scratch, scratch_bytes, request)
-                                  : sort_keys_of<uint64_t>(scratch, scratch_bytes, request);
+    return request->key_size == 4 ? sort_keys_of<uint32_t>(scratch, scratch_bytes, request, stream)
+                                  : sort_keys_of<uint64_t>(scratch, scratch_bytes, request, stream);
 }
 
-EXPORTED int weft_cub_scan(void *scratch, size_t *scratch_bytes, int64_t *numbers, int64_t count)
+EXPORTED int weft_cub_scan(void *scratch, size_t *scratch_bytes, int64_t *numbers, int64_t count,
+                           cudaStream_t stream)
 {
-    return cub::DeviceScan::ExclusiveSum(scratch, *scratch_bytes, numbers, count);
+    return cub::DeviceScan::ExclusiveSum(scratch, *scratch_bytes, numbers, count, stream);
 }
 
 static __device__ void raise_flag(mailbox *box)
@@ -81,9 +85,9 @@ static __global__ void __launch_bounds__(SCAN_THREADS)
     }
 }
 
-EXPORTED int weft_cub_scan_short(int64_t *numbers, int count, mailbox *box)
+EXPORTED int weft_cub_scan_short(int64_t *numbers, int count, mailbox *box, cudaStream_t stream)
 {
-    scan_in_one_block<<<1, SCAN_THREADS>>>(numbers, count, box);
+    scan_in_one_block<<<1, SCAN_THREADS, 0, stream>>>(numbers, count, box);
     return cudaGetLastError();
 }
 
@@ -96,8 +100,9 @@ static __global__ void post(mailbox *box, const unsigned char *from, unsigned by
         raise_flag(box);
 }
 
-EXPORTED int weft_cub_post(mailbox *box, const void *from, int bytes)
+EXPORTED int weft_cub_post(mailbox *box, const void *from, int bytes, cudaStream_t stream)
 {
-    post<<<1, 32>>>(box, static_cast<const unsigned char *>(from), static_cast<unsigned>(bytes));
+    post<<<1, 32, 0, stream>>>(box, static_cast<const unsigned char *>(from),
+                               static_cast<unsigned>(bytes));
     return cudaGetLastError();
 }

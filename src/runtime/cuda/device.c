@@ -5,7 +5,7 @@
 #include "base/locks.h"
 #include "base/settings.h"
 #include "runtime/cpu/threads.h"
-#include "runtime/cuda/driver.h"
+#include "runtime/cuda/queue.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -90,17 +90,13 @@ __attribute__((destructor)) static void end_early_start_at_exit(void)
     end_early_start(NULL);
 }
 
-/* The C library's hook for C++'s thread_local. Unlike one from atexit, it is run before the exit
- * handlers that the driver adds meanwhile, which would take the driver apart around the thread. */
-/* NOLINTNEXTLINE(bugprone-reserved-identifier) */
-int __cxa_thread_atexit_impl(void (*function)(void *), void *argument, void *within_library);
-
 void device_start_early(void)
 {
     if (state != DEVICE_UNTRIED || atomic_exchange(&is_tried, true))
         return;
     start.needs_joining = start_quiet_thread(&start.thread, start_in_background, NULL);
-    __cxa_thread_atexit_impl(end_early_start, NULL, &start);
+    /* The exit handlers that the driver adds meanwhile would take it apart around the thread. */
+    at_thread_end(end_early_start);
 }
 
 GrB_Info device_open(void)
@@ -178,5 +174,10 @@ void device_close(void)
 
 GrB_Info device_wait(void)
 {
-    return DRIVER_CALL(driver.cuStreamSynchronize(NULL), "running a kernel");
+    return QUEUE_CALL(driver.cuStreamSynchronize(queue_stream()), "running a kernel");
+}
+
+GrB_Info device_wait_for_all(void)
+{
+    return DRIVER_CALL(wait_for_all_queues(), "running a kernel");
 }

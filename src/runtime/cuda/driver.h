@@ -33,10 +33,12 @@ enum {
     CU_MEMHOSTALLOC_DEVICEMAP = 2,
     CU_EVENT_DISABLE_TIMING = 2,
     CU_STREAM_NON_BLOCKING = 1,
+    CU_STREAM_PER_THREAD = 2, /* a handle, as is 1 for the legacy stream */
     CU_STREAM_CAPTURE_MODE_RELAXED = 2,
     CU_POINTER_ATTRIBUTE_MEMORY_TYPE = 2,
     CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL = 9,
     CU_MEMORYTYPE_DEVICE = 2,
+    CU_LAUNCH_ATTRIBUTE_COOPERATIVE = 2,
     CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION = 6,
 };
 
@@ -112,11 +114,13 @@ struct launch_configuration {
                          void **arguments, void **extra))
 
 /* What libweft_cub.so adds, compiled ahead of time. Each returns a cudaError_t. */
-#define CUB_FUNCTIONS(X)                                                                      \
-    X(weft_cub_scan, (void *scratch, size_t *scratch_bytes, int64_t *numbers, int64_t count)) \
-    X(weft_cub_scan_short, (int64_t * numbers, int count, struct mailbox *mailbox))           \
-    X(weft_cub_post, (struct mailbox * mailbox, const void *from, int bytes))                 \
-    X(weft_cub_sort, (void *scratch, size_t *scratch_bytes, struct sort_request *request))
+#define CUB_FUNCTIONS(X)                                                                          \
+    X(weft_cub_scan,                                                                              \
+      (void *scratch, size_t *scratch_bytes, int64_t *numbers, int64_t count, void *stream))      \
+    X(weft_cub_scan_short, (int64_t * numbers, int count, struct mailbox *mailbox, void *stream)) \
+    X(weft_cub_post, (struct mailbox * mailbox, const void *from, int bytes, void *stream))       \
+    X(weft_cub_sort,                                                                              \
+      (void *scratch, size_t *scratch_bytes, struct sort_request *request, void *stream))
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define DRIVER_MEMBER(name, parameters) int(*name) parameters;
@@ -172,7 +176,7 @@ GrB_Info download_by_mail(void *host, const void *device, size_t bytes);
 void spares_start(void);
 
 /* Each gives back what the driver lent for its purpose. They need the context. */
-void spares_free(void);
+void spares_free(void *stream);
 void staging_free(void);
 void exchange_free(void);
 void mailbox_free(void);

@@ -1,76 +1,102 @@
-/* Results of a few bytes, through the mailbox. */
+/* Results of a few bytes, through the current queue's mailbox. */
 #include "runtime/device.h"
 
 #include "base/error.h"
-#include "base/thresholds.h"
-#include "runtime/cuda/driver.h"
+#include "runtime/cuda/queue.h"
 
 #include <pthread.h>
 #include <string.h>
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct mailbox *mailbox;
+enum { POLLS = 1 << 18 }; /* about 0.1 ms, after which waking from a wait hardly matters */
+
+/* One allocation holds them all, since pinning memory may wait for the whole GPU. */
+static struct spaced_mailbox {
+    struct mailbox mailbox;
+    char gap[128 - sizeof(struct mailbox) % 128]; /* so that no two share a cache line */
+} * _Atomic mailboxes;
+
+static pthread_mutex_t allocating = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t in_use[MOST_QUEUES]; /* for threads that share a queue */
 
 void mailbox_free(void)
 {
-    if (mailbox)
-        driver.cuMemFreeHost(mailbox);
-    mailbox = NULL;
+    if (mailboxes)
+        driver.cuMemFreeHost(mailboxes);
+    mailboxes = NULL;
 }
 
-/* Takes the lock, which collect gives back. */
-static int open_mailbox(void)
+static int allocate_mailboxes(void)
 {
-    pthread_mutex_lock(&lock);
+    void *block = NULL;
     int result = CUDA_SUCCESS;
-    if (!mailbox)
-        result =
-            driver.cuMemHostAlloc((void **)&mailbox, sizeof *mailbox, CU_MEMHOSTALLOC_DEVICEMAP);
-    if (result == CUDA_SUCCESS)
-        __atomic_store_n(&mailbox->is_full, 0, __ATOMIC_SEQ_CST);
-    else
-        mailbox = NULL;
+    pthread_mutex_lock(&allocating);
+    if (!mailboxes)
+        result = driver.cuMemHostAlloc(&block, MOST_QUEUES * sizeof(struct spaced_mailbox),
+                                       CU_MEMHOSTALLOC_DEVICEMAP);
+    if (result == CUDA_SUCCESS && block)
+        mailboxes = block;
+    pthread_mutex_unlock(&allocating);
     return result;
 }
 
-static bool arrives_soon(void)
+static bool arrives_soon(const struct mailbox *mailbox)
 {
-    for (int polls = 0; polls < MAILBOX_POLLS; polls++)
+    for (int polls = 0; polls < POLLS; polls++)
         if (__atomic_load_n(&mailbox->is_full, __ATOMIC_ACQUIRE))
             return true;
     return false;
 }
 
-/* After a fault nothing arrives, and it is the wait that reports it. */
-static GrB_Info collect(void *host, size_t bytes, int result)
+static GrB_Info receive(void *host, size_t bytes, mail_sender *send, const void *context)
 {
-    if (result == CUDA_SUCCESS && !arrives_soon())
-        result = driver.cuStreamSynchronize(NULL);
-    if (result == CUDA_SUCCESS)
+    if (!mailboxes)
+        CHECK(driver_check(allocate_mailboxes(), "allocating a mailbox"));
+    struct mailbox *mailbox = &mailboxes[queue_number()].mailbox;
+    pthread_mutex_lock(&in_use[queue_number()]);
+    __atomic_store_n(&mailbox->is_full, 0, __ATOMIC_SEQ_CST);
+    GrB_Info info = send(mailbox, context);
+    /* After a fault nothing arrives, and it is the wait that reports it. */
+    if (info == GrB_SUCCESS && !arrives_soon(mailbox))
+        info = device_wait();
+    if (info == GrB_SUCCESS)
         memcpy(host, mailbox->bytes, bytes);
-    pthread_mutex_unlock(&lock);
-    return driver_check(result, "running a kernel");
+    pthread_mutex_unlock(&in_use[queue_number()]);
+    return info;
+}
+
+GrB_Info device_receive(void *host, size_t bytes, mail_sender *send, const void *context)
+{
+    return IN_QUEUE(receive(host, bytes, send, context));
+}
+
+struct items {
+    void *address;
+    int count;
+};
+
+static GrB_Info post_bytes(struct mailbox *mailbox, const void *context)
+{
+    const struct items *bytes = context;
+    return driver_check(driver.weft_cub_post(mailbox, bytes->address, bytes->count, queue_stream()),
+                        "running a kernel");
 }
 
 GrB_Info download_by_mail(void *host, const void *device, size_t bytes)
 {
-    int result = open_mailbox();
-    if (result == CUDA_SUCCESS)
-        result = driver.weft_cub_post(mailbox, device, (int)bytes);
-    return collect(host, bytes, result);
+    return receive(host, bytes, post_bytes, &(struct items){(void *)device, (int)bytes});
 }
 
-static GrB_Info scan_by_mail(int64_t *numbers, int count, int64_t *total)
+static GrB_Info scan_and_post(struct mailbox *mailbox, const void *context)
 {
-    int result = open_mailbox();
-    if (result == CUDA_SUCCESS)
-        result = driver.weft_cub_scan_short(numbers, count, mailbox);
-    return collect(total, sizeof *total, result);
+    const struct items *numbers = context;
+    return driver_check(
+        driver.weft_cub_scan_short(numbers->address, numbers->count, mailbox, queue_stream()),
+        "scanning");
 }
 
 GrB_Info device_scan_short(int64_t *numbers, int count, int64_t *total)
 {
-    if (total)
-        return IN_CONTEXT(scan_by_mail(numbers, count, total));
-    return DRIVER_CALL(driver.weft_cub_scan_short(numbers, count, NULL), "scanning");
+    struct items items = {numbers, count};
+    return total ? device_receive(total, sizeof *total, scan_and_post, &items)
+                 : IN_QUEUE(scan_and_post(NULL, &items));
 }

@@ -50,8 +50,7 @@ static void take_turn(const void *context, int64_t task, int worker)
     struct turn turn = turn_in(passage, chunk, offset, relay->turn_bytes);
     int result = context_enter();
     if (result == CUDA_SUCCESS)
-        result =
-            relay->carry(passage->to + offset, passage->from + offset, turn, passage->ring->stream);
+        result = relay->carry(passage->to + offset, passage->from + offset, turn, passage->stream);
     device_leave();
     if (result != CUDA_SUCCESS)
         *relay->result = result;

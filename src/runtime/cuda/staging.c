@@ -9,8 +9,6 @@ int ring_open(struct ring *ring)
 {
     int result = CUDA_SUCCESS;
     trimming_note_ring();
-    if (ring->has_own_stream && !ring->stream)
-        result = driver.cuStreamCreate(&ring->stream, CU_STREAM_NON_BLOCKING);
     for (int k = 0; k < ring->count && result == CUDA_SUCCESS; k++)
         if (!ring->idle[k])
             result = driver.cuEventCreate(&ring->idle[k], CU_EVENT_DISABLE_TIMING);
@@ -28,9 +26,7 @@ void ring_close(struct ring *ring)
     }
     if (ring->chunks)
         driver.cuMemFreeHost(ring->chunks);
-    if (ring->stream)
-        driver.cuStreamDestroy_v2(ring->stream);
-    *ring = (struct ring){.count = ring->count, .has_own_stream = ring->has_own_stream};
+    *ring = (struct ring){.count = ring->count};
 }
 
 struct turn turn_in(const struct passage *passage, int chunk, size_t offset, size_t length)
@@ -46,9 +42,12 @@ int turn_send(struct turn turn, char *to, void *stream)
     return result == CUDA_SUCCESS ? driver.cuEventRecord(turn.idle, stream) : result;
 }
 
+/* The chunk's last trip may have been an upload on another stream. */
 int turn_request(struct turn turn, const char *from, void *stream)
 {
-    int result = driver.cuMemcpyDtoHAsync_v2(turn.chunk, from, turn.bytes, stream);
+    int result = driver.cuStreamWaitEvent(stream, turn.idle, 0);
+    if (result == CUDA_SUCCESS)
+        result = driver.cuMemcpyDtoHAsync_v2(turn.chunk, from, turn.bytes, stream);
     return result == CUDA_SUCCESS ? driver.cuEventRecord(turn.idle, stream) : result;
 }
 
@@ -75,7 +74,7 @@ int passage_send(struct passage *upload)
     copy_on_all_threads(turn.chunk, upload->from + offset, turn.bytes,
                         upload->bytes < STAGING_UNCACHED_MAX_BYTES);
     upload->begun += turn.bytes;
-    return turn_send(turn, upload->to + offset, upload->ring->stream);
+    return turn_send(turn, upload->to + offset, upload->stream);
 }
 
 static int request(struct passage *download, size_t received, size_t end)
@@ -86,7 +85,7 @@ static int request(struct passage *download, size_t received, size_t end)
         struct turn turn = turn_at(download, download->begun);
         if (download->begun + turn.bytes > end)
             break;
-        result = turn_request(turn, download->from + download->begun, download->ring->stream);
+        result = turn_request(turn, download->from + download->begun, download->stream);
         download->begun += turn.bytes;
     }
     return result;

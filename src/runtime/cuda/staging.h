@@ -12,11 +12,9 @@
 
 enum { MOST_CHUNKS = 16 };
 
-/* It starts with only the first two set, and serves one copy at a time. */
+/* It starts with only its count set, and serves one copy at a time. */
 struct ring {
     int count;
-    bool has_own_stream;
-    void *stream;
     char *chunks;
     void *idle[MOST_CHUNKS]; /* events: the chunk's last trip on the bus has ended */
 };
@@ -27,6 +25,7 @@ void ring_close(struct ring *ring);
 
 struct passage {
     struct ring *ring;
+    void *stream;
     char *to;
     const char *from;
     size_t bytes;

@@ -85,7 +85,7 @@ static GrB_Info try_cub(void)
     void *number = NULL;
     CHECK(driver_check(driver.cuMemAllocFromPoolAsync(&number, sizeof(int64_t), driver.pool, NULL),
                        "allocating"));
-    int result = driver.weft_cub_scan_short(number, 0, NULL);
+    int result = driver.weft_cub_scan_short(number, 0, NULL, NULL);
     driver.cuMemFreeAsync(number, NULL);
     if (result == CUDA_SUCCESS)
         result = driver.cuStreamSynchronize(NULL);

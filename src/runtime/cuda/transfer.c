@@ -3,20 +3,34 @@
 
 #include "base/error.h"
 #include "base/thresholds.h"
-#include "runtime/cuda/driver.h"
+#include "runtime/cuda/queue.h"
 #include "runtime/cuda/staging.h"
 
 #include <pthread.h>
 #include <string.h>
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct ring ring = {.count = MOST_CHUNKS};
+/* A ring pins 64 MB. A second is opened only for a copy that finds the first in use, and so on. */
+enum { MOST_RINGS = 4 };
+
+static pthread_mutex_t locks[MOST_RINGS];
+static struct ring rings[MOST_RINGS];
 
 void staging_free(void)
 {
-    pthread_mutex_lock(&lock);
-    ring_close(&ring);
-    pthread_mutex_unlock(&lock);
+    for (int k = 0; k < MOST_RINGS; k++) {
+        pthread_mutex_lock(&locks[k]);
+        ring_close(&rings[k]);
+        pthread_mutex_unlock(&locks[k]);
+    }
+}
+
+static int take_ring(void)
+{
+    for (int k = 0; k < MOST_RINGS; k++)
+        if (pthread_mutex_trylock(&locks[k]) == 0)
+            return k;
+    pthread_mutex_lock(&locks[queue_number() % MOST_RINGS]);
+    return queue_number() % MOST_RINGS;
 }
 
 static int send_all(struct passage *passage)
@@ -29,26 +43,30 @@ static int send_all(struct passage *passage)
 
 static int staged(int (*copy)(struct passage *), struct passage *passage)
 {
-    pthread_mutex_lock(&lock);
-    int result = ring_open(&ring);
+    int taken = take_ring();
+    passage->ring = &rings[taken];
+    passage->ring->count = MOST_CHUNKS;
+    int result = ring_open(passage->ring);
     if (result == CUDA_SUCCESS)
         result = copy(passage);
-    pthread_mutex_unlock(&lock);
+    pthread_mutex_unlock(&locks[taken]);
     return result;
 }
 
 static GrB_Info upload(void *device, const void *host, size_t bytes)
 {
     if (bytes >= STAGED_COPY_MIN_BYTES)
-        return driver_check(staged(bytes < RELAY_MIN_BYTES ? send_all : relay_upload,
-                                   &(struct passage){&ring, device, host, .bytes = bytes}),
-                            "uploading");
+        return driver_check(
+            staged(bytes < RELAY_MIN_BYTES ? send_all : relay_upload,
+                   &(struct passage){NULL, queue_stream(), device, host, .bytes = bytes}),
+            "uploading");
     /* The driver has read pageable memory by the time it returns, but not memory that a user
      * pinned. A small copy passes through the stack, which spares it the wait. */
     char pageable[256];
     if (bytes <= sizeof pageable && bytes)
         host = memcpy(pageable, host, bytes);
-    CHECK(driver_check(driver.cuMemcpyHtoDAsync_v2(device, host, bytes, NULL), "uploading"));
+    CHECK(driver_check(driver.cuMemcpyHtoDAsync_v2(device, host, bytes, queue_stream()),
+                       "uploading"));
     return bytes <= sizeof pageable ? GrB_SUCCESS : device_wait();
 }
 
@@ -57,30 +75,32 @@ static GrB_Info download(void *host, const void *device, size_t bytes)
     if (bytes <= MAILBOX_BYTES)
         return download_by_mail(host, device, bytes);
     if (bytes >= STAGED_COPY_MIN_BYTES) {
-        struct passage passage = {&ring, host, device, .bytes = bytes};
+        struct passage passage = {NULL, queue_stream(), host, device, .bytes = bytes};
         return passage_check(
             &passage, staged(bytes < RELAY_MIN_BYTES ? passage_receive : relay_download, &passage));
     }
-    CHECK(driver_check(driver.cuMemcpyDtoHAsync_v2(host, device, bytes, NULL), "downloading"));
+    CHECK(driver_check(driver.cuMemcpyDtoHAsync_v2(host, device, bytes, queue_stream()),
+                       "downloading"));
     return device_wait() == GrB_SUCCESS ? GrB_SUCCESS : GrB_PANIC;
 }
 
 GrB_Info device_upload(void *device, const void *host, size_t bytes)
 {
-    return IN_CONTEXT(upload(device, host, bytes));
+    return IN_QUEUE(upload(device, host, bytes));
 }
 
 GrB_Info device_download(void *host, const void *device, size_t bytes)
 {
-    return IN_CONTEXT(download(host, device, bytes));
+    return IN_QUEUE(download(host, device, bytes));
 }
 
 GrB_Info device_copy(void *to, const void *from, size_t bytes)
 {
-    return DRIVER_CALL(driver.cuMemcpyDtoDAsync_v2(to, from, bytes, NULL), "copying");
+    return QUEUE_CALL(driver.cuMemcpyDtoDAsync_v2(to, from, bytes, queue_stream()), "copying");
 }
 
 GrB_Info device_fill(void *to, int byte, size_t bytes)
 {
-    return DRIVER_CALL(driver.cuMemsetD8Async(to, (unsigned char)byte, bytes, NULL), "filling");
+    return QUEUE_CALL(driver.cuMemsetD8Async(to, (unsigned char)byte, bytes, queue_stream()),
+                      "filling");
 }

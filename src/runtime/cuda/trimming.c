@@ -8,7 +8,7 @@
 
 #include "base/locks.h"
 #include "base/thresholds.h"
-#include "runtime/cuda/driver.h"
+#include "runtime/cuda/queue.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -38,11 +38,11 @@ static bool holds_little(void)
     return held <= pool.most_held / TRIM_HELD_FRACTION && pool.most_held - held >= TRIM_MIN_BYTES;
 }
 
-/* The driver counts a block as free only once the host has waited for the stream. */
+/* The driver counts a block as free only once the host has waited for its stream. */
 void trim_pool(void)
 {
-    spares_free();
-    driver.cuStreamSynchronize(NULL);
+    spares_free(NULL);
+    wait_for_all_queues();
     driver.cuMemPoolTrimTo(driver.pool, 0);
     pthread_mutex_lock(&lock);
     pool.most_held = device_bytes_in_use();
@@ -155,7 +155,8 @@ void trimming_note_free(void)
 {
     pthread_mutex_lock(&lock);
     bool is_due = holds_little();
-    bool trims = is_due && !context_is_entered() && pool.regrowths < TRIM_MAX_REGROWTHS;
+    bool may_wait = !context_is_entered() && !queue_is_the_programs();
+    bool trims = is_due && may_wait && pool.regrowths < TRIM_MAX_REGROWTHS;
     pool.is_busy = true;
     if (is_due)
         ensure_watcher();
