@@ -129,10 +129,19 @@ typedef enum { WEFT_POOL_MAX, WEFT_POOL_MEAN } weft_pooling;
 GrB_Info weft_cloud_pool(GrB_Matrix *pooled, GrB_Matrix N, GrB_Matrix features,
                          weft_pooling pooling);
 
+typedef struct {
+    bool minimum;  /* find the least, not the greatest */
+    bool weighted; /* of N(i, j) times the features of point j */
+
+    /* Give the winner's place among N's entries, read row by row, and not its point. Both results
+     * then have every entry: a query with no neighbours gets 0, and the place -1. */
+    bool by_place;
+} weft_argmax_options;
+
 /* Max pooling, and for each of its entries the point that gave it, as GrB_INT64: the lowest of
  * those that tie, or the lowest with a NaN. That is where the entry's gradient goes. */
 GrB_Info weft_cloud_pool_argmax(GrB_Matrix *pooled, GrB_Matrix *argmax, GrB_Matrix N,
-                                GrB_Matrix features);
+                                GrB_Matrix features, const weft_argmax_options *options);
 
 typedef struct {
     double power;       /* by default 1: with squared distances, the inverse square law */

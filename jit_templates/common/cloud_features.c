@@ -23,43 +23,90 @@ GB_KERNEL(gather_features, struct gather_arguments)
 
 enum { POOLED_RUN = GB_LANES > 1 ? 1 : HOST_POOLED_RUN };
 
-/* Columns rise along a row, so the first of equal maxima, or the first NaN, stays. */
-GB_INLINE void pool_run(const struct operands *on, const struct argmax_arguments *k, int64_t row,
-                        int64_t first, int count)
-{
+/* The greatest so far of a run of features, and the slots that gave them, counted from the span's.
+ */
+struct leaders {
     real maxima[POOLED_RUN];
     real_bits places[POOLED_RUN];
-    int64_t begin = on->a.starts[row];
-    for (int c = 0; c < count; c++) {
-        maxima[c] = -FAR;
-        places[c] = 0;
+};
+
+/* Slots come in order, so the first of equal maxima, or the first NaN, stays. */
+GB_INLINE void challenge(struct leaders *leaders, int c, real value, int64_t place)
+{
+    bool wins = !(value <= leaders->maxima[c]) & is_number(leaders->maxima[c]);
+    leaders->maxima[c] = wins ? value : leaders->maxima[c];
+    leaders->places[c] = wins ? (real_bits)place : leaders->places[c];
+}
+
+/* A minimum is the maximum of the negated values. Blocks that are pooled already are taken whole.
+ */
+GB_INLINE struct leaders leaders_in(const struct operands *on, const struct argmax_arguments *k,
+                                    struct span span, int64_t first, int count, bool by_blocks)
+{
+    struct leaders leaders;
+    for (int c = 0; c < POOLED_RUN; c++) {
+        leaders.maxima[c] = -FAR;
+        leaders.places[c] = 0;
     }
-    for (int64_t p = begin; p < on->a.starts[row + 1]; p++) {
-        const real *values =
-            (const real *)k->features + sparse_column(&on->a, p) * k->width + first;
-        GB_ROLLED
-        for (int c = 0; c < count; c++) {
-            bool wins = !(values[c] <= maxima[c]) & is_number(maxima[c]);
-            maxima[c] = wins ? values[c] : maxima[c];
-            places[c] = wins ? (real_bits)(p - begin) : places[c];
+    for (int64_t p = span.begin; p < span.end; p++) {
+        if (by_blocks && p % POOLED_BLOCK == 0 && p + POOLED_BLOCK <= span.end) {
+            int64_t at = p / POOLED_BLOCK * k->width + first;
+            for (int c = 0; c < count; c++)
+                challenge(&leaders, c, ((const real *)k->block_maxima)[at + c],
+                          p - span.begin + k->block_places[at + c]);
+            p += POOLED_BLOCK - 1;
+            continue;
         }
+        const real *values = (const real *)k->features + sparse_column(&on->a, p) * k->width;
+        real factor = (real)k->sign * (k->weights ? ((const real *)k->weights)[p] : 1);
+        for (int c = 0; c < count; c++)
+            challenge(&leaders, c, factor * values[first + c], p - span.begin);
     }
-    for (int c = 0; c < count; c++) {
-        ((real *)k->maxima)[row * k->width + first + c] = maxima[c];
-        k->winners[row * k->width + first + c] = sparse_column(&on->a, begin + places[c]);
+    return leaders;
+}
+
+GB_INLINE struct leaders run_leaders(const struct operands *on, const struct argmax_arguments *k,
+                                     struct span span, int64_t first, bool by_blocks)
+{
+    if (first + POOLED_RUN <= k->width) /* with loops of a known length */
+        return leaders_in(on, k, span, first, POOLED_RUN, by_blocks);
+    return leaders_in(on, k, span, first, (int)(k->width - first), by_blocks);
+}
+
+/* Over the runs of features of each block of A's slots. Only a block within one row is of use. */
+GB_KERNEL(pool_blocks, struct argmax_arguments)
+{
+    struct walk walk = {0, 0, 0, 0};
+    GB_EACH(item) {
+        int64_t block = item / k->runs;
+        int64_t first = item % k->runs * POOLED_RUN;
+        struct span span = {block * POOLED_BLOCK, (block + 1) * POOLED_BLOCK};
+        walk_to(&on->a, &walk, span.begin);
+        if (span.end > walk.end)
+            continue;
+        struct leaders leaders = run_leaders(on, k, span, first, false);
+        for (int c = 0; c < POOLED_RUN && first + c < k->width; c++) {
+            ((real *)k->block_maxima)[block * k->width + first + c] = leaders.maxima[c];
+            k->block_places[block * k->width + first + c] = (uint8_t)leaders.places[c];
+        }
     }
 }
 
-/* Over the runs of features of each stored row of A, none of which is empty. */
+/* Over the runs of features of each stored row of A. */
 GB_KERNEL(find_maxima, struct argmax_arguments)
 {
-    int64_t runs = (k->width + POOLED_RUN - 1) / POOLED_RUN;
     GB_EACH(item) {
-        int64_t first = item % runs * POOLED_RUN;
-        if (first + POOLED_RUN <= k->width)
-            pool_run(on, k, item / runs, first, POOLED_RUN);
-        else
-            pool_run(on, k, item / runs, first, (int)(k->width - first));
+        int64_t row = item / k->runs;
+        int64_t first = item % k->runs * POOLED_RUN;
+        struct span span = stored_row(&on->a, row);
+        struct leaders leaders = run_leaders(on, k, span, first, true);
+        bool is_empty = span.begin == span.end;
+        for (int c = 0; c < POOLED_RUN && first + c < k->width; c++) {
+            int64_t at = row * k->width + first + c;
+            int64_t p = span.begin + leaders.places[c];
+            ((real *)k->maxima)[at] = is_empty ? 0 : (real)k->sign * leaders.maxima[c];
+            k->winners[at] = is_empty ? -1 : k->by_place ? p : sparse_column(&on->a, p);
+        }
     }
 }
 

@@ -28,13 +28,23 @@ struct weight_arguments {
 /* A CPU's item is a run of this many features, and a GPU's is one. */
 enum { HOST_POOLED_RUN = 16 };
 
+/* A long row's entries are first pooled in blocks of this many, so that no thread walks it all. */
+enum { POOLED_BLOCK = 256 };
+
 struct argmax_arguments {
     const void *features;
+    const void *weights; /* for each slot of N, or NULL */
+    int64_t width;
+    int64_t runs; /* in a row of features */
+    int sign;     /* -1 for minima */
+    bool by_place;
+    void *block_maxima; /* a row for each block */
+    uint8_t *block_places;
     void *maxima; /* a row for each stored row of N */
     int64_t *winners;
-    int64_t width;
 };
 
+CLOUD_STEPS(pool_blocks);
 CLOUD_STEPS(find_maxima);
 CLOUD_STEPS(gather_features);
 CLOUD_STEPS(count_upwards);

@@ -32,6 +32,7 @@ struct use {
     struct object *features;
     double padding;
     weft_interpolate_options weights;
+    weft_argmax_options contest;
 };
 
 static GrB_Info run_use(const char *name, job_body *body, struct use *use, int64_t work)
@@ -215,24 +216,42 @@ static struct matrix on_rows_of(struct job *job, const struct matrix *rows, cons
     return placed;
 }
 
+static void launch_pooling(struct job *job, const struct type *type, const struct matrix *N,
+                           struct argmax_arguments k)
+{
+    int64_t blocks = N->slots / POOLED_BLOCK;
+    k.runs = divide_up(k.width, job->side == HOST ? HOST_POOLED_RUN : 1);
+    k.block_maxima = job_write(job, job_new(job, saturating_product(blocks, k.width), type->size));
+    k.block_places = job_write(job, job_new(job, saturating_product(blocks, k.width), 1));
+    struct kernel kernel = reals_kernel(type, saturating_product(N->slots, k.runs));
+    kernel.a = N;
+    kernel.slice_length = job->side == HOST ? HOST_SLICE / POOLED_BLOCK : WARP;
+    LAUNCH(job, STEP_FOR(type, pool_blocks), &kernel, blocks * k.runs, k);
+    if (job->side == HOST)
+        kernel.slice_length = divide_up(HOST_SLICE, N->slots / larger(1, N->row_count) + 1);
+    LAUNCH(job, STEP_FOR(type, find_maxima), &kernel, N->row_count * k.runs, k);
+}
+
 static void pool_with_winners(struct job *job, void *context)
 {
     const struct use *use = context;
     const struct type *type = use->features->stored.type;
     int64_t width = object_width(use->features);
     struct matrix N = operand_rows(job, (struct operand){use->neighbors, false});
+    N = use->contest.weighted ? matrix_cast(job, &N, type) : matrix_pattern(&N);
+    N = matrix_as(job, &N, use->contest.by_place ? SPARSE : HYPERSPARSE);
+    struct buffer *weights = use->contest.weighted ? matrix_expand_iso(job, &N).values : NULL;
     N = matrix_pattern(&N);
-    N = matrix_as(job, &N, HYPERSPARSE);
     struct matrix maxima = new_full(job, type, N.row_count, width);
     struct matrix winners = new_full(job, &built_in_types[TYPE_INT64], N.row_count, width);
-    struct argmax_arguments k = {full_rows(job, use->features), job_write(job, maxima.values),
-                                 job_write(job, winners.values), width};
-    int64_t runs = divide_up(width, job->side == HOST ? HOST_POOLED_RUN : 1);
-    struct kernel kernel = reals_kernel(type, saturating_product(N.slots, runs));
-    kernel.a = &N;
-    kernel.slice_length =
-        job->side == HOST ? divide_up(HOST_SLICE * (N.row_count + 1), N.slots + 1) : WARP;
-    LAUNCH(job, STEP_FOR(type, find_maxima), &kernel, N.row_count * runs, k);
+    launch_pooling(job, type, &N,
+                   (struct argmax_arguments){.features = full_rows(job, use->features),
+                                             .weights = job_read(job, weights),
+                                             .width = width,
+                                             .sign = use->contest.minimum ? -1 : 1,
+                                             .by_place = use->contest.by_place,
+                                             .maxima = job_write(job, maxima.values),
+                                             .winners = job_write(job, winners.values)});
     maxima = on_rows_of(job, &maxima, &N);
     winners = on_rows_of(job, &winners, &N);
     struct result results[] = {{use->made, &maxima}, {use->argmax, &winners}};
@@ -243,6 +262,8 @@ static GrB_Info pool_argmax(const char *name, struct use use)
 {
     CHECK(clear_result(use.argmax));
     CHECK(check_use(use.made, &use));
+    if (use.contest.weighted)
+        CHECK(check_cast(use.features->stored.type, "a weight", use.neighbors->stored.type, "N"));
     if (object_height(use.features) > INT32_MAX)
         return fail(GrB_INVALID_VALUE, "there are %" PRId64 " points; the most is 2^31 - 1",
                     object_height(use.features));
@@ -310,9 +331,10 @@ GrB_Info weft_cloud_pool(GrB_Matrix *pooled, GrB_Matrix N, GrB_Matrix features,
 }
 
 GrB_Info weft_cloud_pool_argmax(GrB_Matrix *pooled, GrB_Matrix *argmax, GrB_Matrix N,
-                                GrB_Matrix features)
+                                GrB_Matrix features, const weft_argmax_options *options)
 {
     struct use use = use_of(N, features);
+    use.contest = options ? *options : (weft_argmax_options){0};
     use.made = pooled;
     use.argmax = argmax;
     return ENTER(NULL, pool_argmax(__func__, use));

@@ -121,12 +121,12 @@ static GrB_Index serial_dbscan(const struct points *points, double radius, int64
         labels[i] = -1;
     }
     for (int64_t first = 0; first < points->size; first++) {
-        if (!core[first] || labels[first] >= 0)
+        if (core[first] == 0 || labels[first] >= 0)
             continue;
         reached[0] = first;
         labels[first] = (double)clusters++;
         for (int64_t next = 0, count = 1; next < count; next++) {
-            for (int64_t j = 0; j < points->size && core[reached[next]]; j++) {
+            for (int64_t j = 0; j < points->size && core[reached[next]] > 0; j++) {
                 if (labels[j] < 0 && are_within(points, reached[next], j, radius)) {
                     labels[j] = labels[first];
                     reached[count++] = j;

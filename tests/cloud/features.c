@@ -234,7 +234,7 @@ Test(cloud_features, the_argmax_is_the_lowest_point_with_the_maximum)
         GrB_Matrix made[2];
         OK(weft_cloud_ball_query(&found, &cloud, NULL, 0.3,
                                  &(weft_search_options){.exclude_self = seed % 3, .cap = 7}));
-        OK(weft_cloud_pool_argmax(&made[0], &made[1], found.matrix, features.matrix));
+        OK(weft_cloud_pool_argmax(&made[0], &made[1], found.matrix, features.matrix, NULL));
         check_ran_on_path();
         struct tuples N = tuples_of(found.matrix);
         struct tuples maxima = tuples_of(made[0]);
@@ -260,6 +260,42 @@ Test(cloud_features, the_argmax_is_the_lowest_point_with_the_maximum)
         points_free(&points);
         points_free(&features);
     }
+}
+
+/* Rows of 900, 0, 3 and 600 entries, so that blocks lie within rows and across them. */
+Test(cloud_features, the_argmin_of_weighted_features_is_found_in_long_rows)
+{
+    enum { POINTS = 900, WIDTH = 19, ROWS = 4 };
+    static const GrB_Index lengths[ROWS] = {POINTS, 0, 3, 600};
+    struct random random = {3};
+    struct points features = points_new(&random, GrB_FP32, WIDTH, POINTS, ONE_CLOUD, 1);
+    points_draw(&features, &random, UNIFORM);
+    double minima[ROWS * WIDTH] = {0};
+    double places[ROWS * WIDTH];
+    GrB_Matrix N;
+    GrB_Matrix made[2];
+    OK(GrB_Matrix_new(&N, GrB_FP32, ROWS, POINTS));
+    for (GrB_Index i = 0, place = 0; i < ROWS; i++) {
+        for (GrB_Index at = i * WIDTH; at < (i + 1) * WIDTH; at++)
+            places[at] = -1;
+        for (GrB_Index j = 0; j < lengths[i]; j++, place++) {
+            double weight = (double)(1 << j % 3) * (j % 2 ? 1 : -1);
+            OK(GrB_Matrix_setElement_FP64(N, weight, i, j));
+            for (GrB_Index c = 0, at = i * WIDTH; c < WIDTH; c++, at++) {
+                double value = weight * features.coordinates[j * WIDTH + c];
+                places[at] = j == 0 || value < minima[at] ? (double)place : places[at];
+                minima[at] = j == 0 || value < minima[at] ? value : minima[at];
+            }
+        }
+    }
+    OK(weft_cloud_pool_argmax(&made[0], &made[1], N, features.matrix,
+                              &(weft_argmax_options){true, true, true}));
+    check_values(made[0], ROWS, WIDTH, minima);
+    check_values(made[1], ROWS, WIDTH, places);
+    OK(GrB_free(&made[0]));
+    OK(GrB_free(&made[1]));
+    OK(GrB_free(&N));
+    points_free(&features);
 }
 
 /* One query whose neighbours are three points with one feature. */
@@ -362,7 +398,8 @@ static GrB_Info run_all(const struct points *points)
     info = info ? info : weft_cloud_group(&made[2], found[1].matrix, cloud.points);
     info = info ? info : weft_cloud_pool(&made[3], found[1].matrix, cloud.points, WEFT_POOL_MEAN);
     info = info ? info : weft_cloud_interpolate(&made[4], found[1].matrix, cloud.points, NULL);
-    info = info ? info : weft_cloud_pool_argmax(&made[5], &made[6], found[1].matrix, cloud.points);
+    info = info ? info
+                : weft_cloud_pool_argmax(&made[5], &made[6], found[1].matrix, cloud.points, NULL);
     info = info ? info : weft_cloud_voxels(&voxels, NULL, &cloud, 0.5);
     info = info ? info : weft_cloud_cluster(&labels, NULL, &cloud, 0.001, NULL);
     info = info ? info : weft_cloud_dbscan(&vectors[0], &vectors[1], NULL, &cloud, 0.001, 3, NULL);

@@ -22,10 +22,10 @@ static GrB_Info pool_features(void *context)
     GrB_free(&pooling->maxima);
     GrB_free(&pooling->argmax);
     GrB_Info info = find_neighbors(&pooling->search);
-    return info != GrB_SUCCESS
-               ? info
-               : weft_cloud_pool_argmax(&pooling->maxima, &pooling->argmax,
-                                        pooling->search.found.matrix, pooling->features.matrix);
+    return info != GrB_SUCCESS ? info
+                               : weft_cloud_pool_argmax(&pooling->maxima, &pooling->argmax,
+                                                        pooling->search.found.matrix,
+                                                        pooling->features.matrix, NULL);
 }
 
 /* Row by row, with the filler for a query that has no neighbours. */
