@@ -176,6 +176,24 @@ struct matrix_descr {
         sparse_operation_t op, Value alpha, sparse_matrix_t A, struct matrix_descr descr,          \
         sparse_layout_t layout, const Value *x, Int columns, Int ldx, Value *y, Int ldy);          \
                                                                                                    \
+    /* A forward and a backward Gauss-Seidel sweep from alpha x; the second then sets y = A x. */  \
+    sparse_status_t mkl_sparse_##X##_symgs##W(sparse_operation_t op, sparse_matrix_t A,            \
+                                              struct matrix_descr descr, Value alpha,              \
+                                              const Value *b, Value *x);                           \
+    sparse_status_t mkl_sparse_##X##_symgs_mv##W(sparse_operation_t op, sparse_matrix_t A,         \
+                                                 struct matrix_descr descr, Value alpha,           \
+                                                 const Value *b, Value *x, Value *y);              \
+                                                                                                   \
+    /* Passed on to MKL. */                                                                        \
+    sparse_status_t mkl_sparse_##X##_lu_smoother##W(                                               \
+        sparse_operation_t op, sparse_matrix_t A, struct matrix_descr descr,                       \
+        const Value *diagonal, const Value *inverse, Value *x, const Value *b);                    \
+                                                                                                   \
+    /* The upper half of C = alpha op(A) B op(A)^H + beta C, from the upper half of B. */          \
+    sparse_status_t mkl_sparse_##X##_syprd##W(                                                     \
+        sparse_operation_t op, sparse_matrix_t A, const Value *B, sparse_layout_t layout_b,        \
+        Int ldb, Value alpha, Value beta, Value *C, sparse_layout_t layout, Int ldc);              \
+                                                                                                   \
     /* C = alpha op(A) + B. */                                                                     \
     sparse_status_t mkl_sparse_##X##_add##W(sparse_operation_t op, sparse_matrix_t A, Value alpha, \
                                             sparse_matrix_t B, sparse_matrix_t *C);                \
@@ -192,57 +210,72 @@ struct matrix_descr {
                                               Value alpha, Value beta, Value *C,                   \
                                               sparse_layout_t layout, Int ldc);
 
-#define WEFT_MKL_ROUTINES(W, Int)                                                                \
-    WEFT_MKL_TYPED(s, float, W, Int)                                                             \
-    WEFT_MKL_TYPED(d, double, W, Int)                                                            \
-    WEFT_MKL_TYPED(c, MKL_Complex8, W, Int)                                                      \
-    WEFT_MKL_TYPED(z, MKL_Complex16, W, Int)                                                     \
-                                                                                                 \
-    sparse_status_t mkl_sparse_destroy##W(sparse_matrix_t A);                                    \
-    sparse_status_t mkl_sparse_order##W(sparse_matrix_t A);                                      \
-    sparse_status_t mkl_sparse_copy##W(sparse_matrix_t A, struct matrix_descr descr,             \
-                                       sparse_matrix_t *C);                                      \
-    sparse_status_t mkl_sparse_convert_csr##W(sparse_matrix_t A, sparse_operation_t op,          \
-                                              sparse_matrix_t *C);                               \
-    sparse_status_t mkl_sparse_convert_csc##W(sparse_matrix_t A, sparse_operation_t op,          \
-                                              sparse_matrix_t *C);                               \
-    sparse_status_t mkl_sparse_convert_coo##W(sparse_matrix_t A, sparse_operation_t op,          \
-                                              sparse_matrix_t *C);                               \
-    sparse_status_t mkl_sparse_convert_bsr##W(sparse_matrix_t A, Int block,                      \
-                                              sparse_layout_t layout, sparse_operation_t op,     \
-                                              sparse_matrix_t *C);                               \
-                                                                                                 \
-    /* After any of these hints, optimize lets Weft keep plans and a copy on the GPU. */         \
-    sparse_status_t mkl_sparse_set_mv_hint##W(sparse_matrix_t A, sparse_operation_t op,          \
-                                              struct matrix_descr descr, Int calls);             \
-    sparse_status_t mkl_sparse_set_dotmv_hint##W(sparse_matrix_t A, sparse_operation_t op,       \
-                                                 struct matrix_descr descr, Int calls);          \
-    sparse_status_t mkl_sparse_set_sv_hint##W(sparse_matrix_t A, sparse_operation_t op,          \
-                                              struct matrix_descr descr, Int calls);             \
-    sparse_status_t mkl_sparse_set_mm_hint##W(sparse_matrix_t A, sparse_operation_t op,          \
-                                              struct matrix_descr descr, sparse_layout_t layout, \
-                                              Int columns, Int calls);                           \
-    sparse_status_t mkl_sparse_set_sm_hint##W(sparse_matrix_t A, sparse_operation_t op,          \
-                                              struct matrix_descr descr, sparse_layout_t layout, \
-                                              Int columns, Int calls);                           \
-    sparse_status_t mkl_sparse_optimize##W(sparse_matrix_t A);                                   \
-                                                                                                 \
-    /* Accepted, to no effect. */                                                                \
-    sparse_status_t mkl_sparse_set_memory_hint##W(sparse_matrix_t A,                             \
-                                                  sparse_memory_usage_t policy);                 \
-    sparse_status_t mkl_sparse_set_verbose_mode##W(verbose_mode_t mode);                         \
-                                                                                                 \
-    /* op(A) B; op(A) op(B); the upper half of op(A) op(A)^H; and that of op(A) B op(A)^H. */    \
-    sparse_status_t mkl_sparse_spmm##W(sparse_operation_t op, sparse_matrix_t A,                 \
-                                       sparse_matrix_t B, sparse_matrix_t *C);                   \
-    sparse_status_t mkl_sparse_sp2m##W(sparse_operation_t op, struct matrix_descr descr,         \
-                                       sparse_matrix_t A, sparse_operation_t op_b,               \
-                                       struct matrix_descr descr_b, sparse_matrix_t B,           \
-                                       sparse_request_t stage, sparse_matrix_t *C);              \
-    sparse_status_t mkl_sparse_syrk##W(sparse_operation_t op, sparse_matrix_t A,                 \
-                                       sparse_matrix_t *C);                                      \
-    sparse_status_t mkl_sparse_sypr##W(sparse_operation_t op, sparse_matrix_t A,                 \
-                                       sparse_matrix_t B, struct matrix_descr descr_b,           \
+#define WEFT_MKL_ROUTINES(W, Int)                                                                  \
+    WEFT_MKL_TYPED(s, float, W, Int)                                                               \
+    WEFT_MKL_TYPED(d, double, W, Int)                                                              \
+    WEFT_MKL_TYPED(c, MKL_Complex8, W, Int)                                                        \
+    WEFT_MKL_TYPED(z, MKL_Complex16, W, Int)                                                       \
+                                                                                                   \
+    /* Successive over-relaxation by omega, from alpha x. */                                       \
+    sparse_status_t mkl_sparse_s_sorv##W(sparse_sor_type_t type, struct matrix_descr descr,        \
+                                         sparse_matrix_t A, float omega, float alpha, float *x,    \
+                                         const float *b);                                          \
+    sparse_status_t mkl_sparse_d_sorv##W(sparse_sor_type_t type, struct matrix_descr descr,        \
+                                         sparse_matrix_t A, double omega, double alpha, double *x, \
+                                         const double *b);                                         \
+                                                                                                   \
+    sparse_status_t mkl_sparse_destroy##W(sparse_matrix_t A);                                      \
+    sparse_status_t mkl_sparse_order##W(sparse_matrix_t A);                                        \
+    sparse_status_t mkl_sparse_copy##W(sparse_matrix_t A, struct matrix_descr descr,               \
+                                       sparse_matrix_t *C);                                        \
+    sparse_status_t mkl_sparse_convert_csr##W(sparse_matrix_t A, sparse_operation_t op,            \
+                                              sparse_matrix_t *C);                                 \
+    sparse_status_t mkl_sparse_convert_csc##W(sparse_matrix_t A, sparse_operation_t op,            \
+                                              sparse_matrix_t *C);                                 \
+    sparse_status_t mkl_sparse_convert_coo##W(sparse_matrix_t A, sparse_operation_t op,            \
+                                              sparse_matrix_t *C);                                 \
+    sparse_status_t mkl_sparse_convert_bsr##W(sparse_matrix_t A, Int block,                        \
+                                              sparse_layout_t layout, sparse_operation_t op,       \
+                                              sparse_matrix_t *C);                                 \
+                                                                                                   \
+    /* After any of these hints, optimize lets Weft keep plans and a copy on the GPU. */           \
+    sparse_status_t mkl_sparse_set_mv_hint##W(sparse_matrix_t A, sparse_operation_t op,            \
+                                              struct matrix_descr descr, Int calls);               \
+    sparse_status_t mkl_sparse_set_dotmv_hint##W(sparse_matrix_t A, sparse_operation_t op,         \
+                                                 struct matrix_descr descr, Int calls);            \
+    sparse_status_t mkl_sparse_set_sv_hint##W(sparse_matrix_t A, sparse_operation_t op,            \
+                                              struct matrix_descr descr, Int calls);               \
+    sparse_status_t mkl_sparse_set_mm_hint##W(sparse_matrix_t A, sparse_operation_t op,            \
+                                              struct matrix_descr descr, sparse_layout_t layout,   \
+                                              Int columns, Int calls);                             \
+    sparse_status_t mkl_sparse_set_sm_hint##W(sparse_matrix_t A, sparse_operation_t op,            \
+                                              struct matrix_descr descr, sparse_layout_t layout,   \
+                                              Int columns, Int calls);                             \
+    sparse_status_t mkl_sparse_set_symgs_hint##W(sparse_matrix_t A, sparse_operation_t op,         \
+                                                 struct matrix_descr descr, Int calls);            \
+    sparse_status_t mkl_sparse_set_lu_smoother_hint##W(sparse_matrix_t A, sparse_operation_t op,   \
+                                                       struct matrix_descr descr, Int calls);      \
+    sparse_status_t mkl_sparse_set_sorv_hint##W(sparse_sor_type_t type, sparse_matrix_t A,         \
+                                                struct matrix_descr descr, Int calls);             \
+    sparse_status_t mkl_sparse_set_memory_hint##W(sparse_matrix_t A,                               \
+                                                  sparse_memory_usage_t policy);                   \
+    sparse_status_t mkl_sparse_optimize##W(sparse_matrix_t A);                                     \
+                                                                                                   \
+    /* Accepted, to no effect. */                                                                  \
+    sparse_status_t mkl_sparse_get_error_info##W(sparse_matrix_t A, Int *info);                    \
+    sparse_status_t mkl_sparse_set_verbose_mode##W(verbose_mode_t mode);                           \
+                                                                                                   \
+    /* op(A) B; op(A) op(B); the upper half of op(A) op(A)^H; and that of op(A) B op(A)^H. */      \
+    sparse_status_t mkl_sparse_spmm##W(sparse_operation_t op, sparse_matrix_t A,                   \
+                                       sparse_matrix_t B, sparse_matrix_t *C);                     \
+    sparse_status_t mkl_sparse_sp2m##W(sparse_operation_t op, struct matrix_descr descr,           \
+                                       sparse_matrix_t A, sparse_operation_t op_b,                 \
+                                       struct matrix_descr descr_b, sparse_matrix_t B,             \
+                                       sparse_request_t stage, sparse_matrix_t *C);                \
+    sparse_status_t mkl_sparse_syrk##W(sparse_operation_t op, sparse_matrix_t A,                   \
+                                       sparse_matrix_t *C);                                        \
+    sparse_status_t mkl_sparse_sypr##W(sparse_operation_t op, sparse_matrix_t A,                   \
+                                       sparse_matrix_t B, struct matrix_descr descr_b,             \
                                        sparse_matrix_t *C, sparse_request_t stage);
 /* NOLINTEND(bugprone-macro-parentheses) */
 
@@ -250,6 +283,8 @@ WEFT_MKL_ROUTINES(, MKL_INT)
 WEFT_MKL_ROUTINES(_64, MKL_INT64)
 #undef WEFT_MKL_TYPED
 #undef WEFT_MKL_ROUTINES
+
+#include "mkl_spblas_arrays.h"
 
 #ifdef __cplusplus
 }

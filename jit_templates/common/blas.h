@@ -27,6 +27,9 @@ enum {
     LINES_WIDE = 1 << 13, /* starts and indices have 64 bits, not 32 */
     LINES_OF_BLOCKS = 1 << 14,
     LINES_OF_COORDINATES = 1 << 15, /* each line is one entry, and `starts` has its row */
+
+    READ_INVERTED = 1 << 16, /* of the blocks on the diagonal: their inverses */
+    SOLVE_RELAXED = 1 << 17,
 };
 
 /* A value of any of the four types. */
@@ -163,6 +166,7 @@ struct solve_arguments {
     struct strided x;
     int64_t width;
     struct number alpha;
+    double relaxation; /* under SOLVE_RELAXED, it divides each pivot */
     uint8_t *faulty;
 
     const struct solve_task *tasks;

@@ -16,7 +16,9 @@ GB_KERNEL(blas_update, struct update_dense_arguments)
         for (int64_t i = first + GB_LANE; i < end; i += GB_LANES) {
             struct number term = {0, 0};
             if (k->from.values)
-                term = scaled(traits, k->alpha, load_at(traits, k->from, i, j));
+                term =
+                    scaled(traits, k->alpha,
+                           conjugate_if(traits & READ_CONJUGATED, load_at(traits, k->from, i, j)));
             if (is_read(traits, 1, i, j))
                 update_at(traits, k->to, i, j, term, k->beta);
         }

@@ -109,6 +109,15 @@ GB_INLINE struct number divided(unsigned traits, struct number x, struct number 
     return number_of(x.re / scale, x.im / scale);
 }
 
+/* A solve's unknown, from what is left of its right side. */
+GB_INLINE struct number unknown_of(unsigned traits, const struct solve_arguments *k,
+                                   struct number rest, struct number pivot)
+{
+    if (!(traits & READ_UNIT))
+        rest = divided(traits, rest, pivot);
+    return traits & SOLVE_RELAXED ? scaled(traits, number_of(k->relaxation, 0), rest) : rest;
+}
+
 /* y(i, j) = term + beta y(i, j). */
 GB_INLINE void update_at(unsigned traits, struct strided y, int64_t i, int64_t j,
                          struct number term, struct number beta)

@@ -16,8 +16,10 @@ GB_INLINE int64_t row_of_step(const struct solve_arguments *k, int64_t height, i
 }
 
 /* One line of a user's arrays, as a row or else as a column of T. False if an index is unsound. */
-GB_INLINE bool solve_line(unsigned traits, const struct lines *lines, struct line line, void *x)
+GB_INLINE bool solve_line(unsigned traits, const struct solve_arguments *k, struct line line,
+                          void *x)
 {
+    const struct lines *lines = &k->lines;
     bool as_column = traits & READ_TRANSPOSED;
     unsigned sides = traits & (READ_BELOW | READ_ABOVE);
     struct number pivot = {traits & READ_UNIT ? 1 : 0, 0};
@@ -31,8 +33,7 @@ GB_INLINE bool solve_line(unsigned traits, const struct lines *lines, struct lin
         else if (traits & READ_DIAGONAL && entry.j == line.i)
             pivot = plus(pivot, value_read(traits, lines, line, entry));
     }
-    if (!(traits & READ_UNIT))
-        rest = divided(traits, rest, pivot);
+    rest = unknown_of(traits, k, rest, pivot);
     store_number(traits, x, line.i, rest);
     if (!as_column)
         return true;
@@ -53,7 +54,7 @@ GB_KERNEL(solve_lines, struct solve_arguments)
         void *x = (char *)k->x.values + column * k->x.column_stride * size_of_number(traits);
         for (int64_t step = 0; step < lines->height; step++) {
             struct line line = line_at(traits, lines, row_of_step(k, lines->height, step));
-            if (!line_is_sound(lines, line) || !solve_line(traits, lines, line, x)) {
+            if (!line_is_sound(lines, line) || !solve_line(traits, k, line, x)) {
                 raise_flag(k->faulty);
                 return;
             }
@@ -76,8 +77,7 @@ GB_INLINE void solve_chain(const struct operands *on, const struct solve_argumen
             for (int64_t p = first; p != pivot; p += direction)
                 rest = minus(rest, times(traits, load_number(traits, a->values, p),
                                          load_at(traits, k->x, sparse_column(a, p), column)));
-            if (!(traits & READ_UNIT))
-                rest = divided(traits, rest, load_number(traits, a->values, pivot));
+            rest = unknown_of(traits, k, rest, load_number(traits, a->values, pivot));
             store_at(traits, k->x, i, column, rest);
         }
     }

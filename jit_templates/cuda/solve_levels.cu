@@ -145,9 +145,7 @@ GB_BLOCK_KERNEL(solve_levels, struct solve_arguments, SOLVE_THREADS)
     struct number sum = sum_terms(traits, a, solved, terms, task);
     if (!leads)
         return;
-    struct number x = minus(scaled(traits, k->alpha, b), sum);
-    if (!(traits & READ_UNIT))
-        x = divided(traits, x, pivot);
+    struct number x = unknown_of(traits, k, minus(scaled(traits, k->alpha, b), sum), pivot);
     publish(traits, solved + row * parts_of(traits), x.re);
     if (traits & NUMBERS_COMPLEX)
         publish(traits, solved + 2 * row + 1, x.im);

@@ -56,7 +56,7 @@ static void survey_lines(const void *context, int64_t task, int worker)
     bool gapless = true;
     for (int64_t number = first; number < smaller(lines->count, first + LINES_PER_TASK); number++) {
         struct line line = line_at(traits, lines, number);
-        bool has_arrays = line.first == line.end || (lines->indices && lines->values);
+        bool has_arrays = line.first == line.end || lines->indices;
         if (!line_is_sound(lines, line) || !has_arrays) {
             note_unsound(surveying, number);
             return;
@@ -88,8 +88,8 @@ static GrB_Info refuse_line(unsigned traits, const struct lines *lines, int64_t 
     if (!line_is_sound(lines, line))
         return fail(GrB_INVALID_VALUE, "line %lld of the arrays starts at %lld and ends at %lld",
                     number + base, line.first + base, line.end + base);
-    if (!lines->indices || !lines->values)
-        return fail(GrB_NULL_POINTER, "the indices or the values are NULL");
+    if (!lines->indices)
+        return fail(GrB_NULL_POINTER, "the indices are NULL");
     int64_t p = find_stray(traits, lines, line, 1);
     return fail(GrB_INDEX_OUT_OF_BOUNDS, "the index at place %lld is %lld, outside %lld .. %lld",
                 p + base, entry_at(traits, lines, line, p, 0).j + base, base,
@@ -175,7 +175,8 @@ struct matrix lines_matrix(struct job *job, const struct sparse *a)
 {
     const struct lines *lines = &a->lines;
     struct survey survey = {0};
-    job_check(job, lines_survey(&survey, a));
+    if (job_check(job, lines_survey(&survey, a)) && survey.entries && !lines->values)
+        job_fail(job, GrB_NULL_POINTER, "the values are NULL");
     struct matrix shape = matrix_shape(a->field.type, lines->height, lines->width);
     struct matrix c = matrix_new_sparse(
         job, shape, &(struct matrix){.format = SPARSE, .row_count = lines->count});

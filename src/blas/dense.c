@@ -33,6 +33,11 @@ struct field field_named(char letter)
                     GxB_VALUENE_FC64, GxB_CONJ_FC64);
 }
 
+char letter_of(struct field field)
+{
+    return "sdcz"[(field.traits & NUMBERS_COMPLEX ? 2 : 0) + !(field.traits & NUMBERS_SINGLE)];
+}
+
 GrB_Info check_field(struct field field, char letter)
 {
     const struct type *wanted = field_named(letter).type;
@@ -116,7 +121,7 @@ static bool is_packed_by_rows(const struct dense *a)
            (a->height <= 1 || a->at.row_stride == a->width);
 }
 
-static struct dense dense_turned(const struct dense *a)
+struct dense dense_turned(const struct dense *a)
 {
     return (struct dense){a->field,
                           {a->at.values, a->at.column_stride, a->at.row_stride},
@@ -238,4 +243,30 @@ void unstage(struct job *job, const struct staged *staged)
     job_fetch(job, staged->crossing.at.values, staged->bridge, 0, dense_bytes(&staged->given));
     if (!is_packed(&staged->given))
         copy_at_home(job, &staged->given, &staged->crossing);
+}
+
+struct assigning {
+    const struct dense *to;
+    const struct dense *from;
+    struct number alpha;
+    struct number beta;
+    unsigned part;
+};
+
+static void assign(struct job *job, void *context)
+{
+    const struct assigning *call = context;
+    bool keeps_some = !is_zero(call->beta) || (call->part & READ_ALL) != READ_ALL;
+    struct staged from = stage(job, call->from, STAGE_IN);
+    struct staged to = stage(job, call->to, keeps_some ? STAGE_IN : 0);
+    dense_update(job, &to.usable, call->alpha, &from.usable, call->beta, call->part);
+    unstage(job, &to);
+}
+
+GrB_Info dense_assign(const struct dense *to, struct number alpha, const struct dense *from,
+                      struct number beta, unsigned part)
+{
+    struct placement placement = {.host_bytes = 2 * (int64_t)dense_bytes(to)};
+    return run_beside(to, from, placement, assign,
+                      &(struct assigning){to, from, alpha, beta, part});
 }

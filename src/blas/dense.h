@@ -24,6 +24,8 @@ struct field {
 /* By the letter in a routine's name: s, d, c or z. */
 struct field field_named(char letter);
 
+char letter_of(struct field field);
+
 /* Fails unless a matrix of this field suits a routine of that letter. */
 GrB_Info check_field(struct field field, char letter);
 
@@ -64,6 +66,18 @@ static inline size_t dense_bytes(const struct dense *dense)
 GrB_Info run_beside(const struct dense *x, const struct dense *y, struct placement placement,
                     job_body *body, void *context);
 
+static inline enum side side_of_either(const struct dense *x, const struct dense *y)
+{
+    return x->on_device || y->on_device ? DEVICE : HOST;
+}
+
+/* The transpose, on the same values. */
+struct dense dense_turned(const struct dense *a);
+
+/* dense_update as a call of its own, on arrays of either side. */
+GrB_Info dense_assign(const struct dense *to, struct number alpha, const struct dense *from,
+                      struct number beta, unsigned part);
+
 /* Whether such a call may keep to the host, without asking what the device would cost. */
 bool may_stay_home(const struct dense *x, const struct dense *y);
 
@@ -91,7 +105,7 @@ void unstage(struct job *job, const struct staged *staged);
 struct dense dense_scratch(struct job *job, const struct dense *model, bool by_column);
 
 /* to = alpha from + beta to, both on the job's side. With no `from`, it only scales. `part` is a
- * reading of `to`. */
+ * reading of `to`, and may have `from` conjugated. */
 void dense_update(struct job *job, const struct dense *to, struct number alpha,
                   const struct dense *from, struct number beta, unsigned part);
 void dense_copy(struct job *job, const struct dense *to, const struct dense *from);

@@ -92,6 +92,25 @@ static struct matrix mirrored(struct job *job, const struct matrix *half, struct
     return whole;
 }
 
+static struct matrix in_plain_format(struct job *job, const struct matrix *a)
+{
+    struct matrix c = matrix_as(job, a, SPARSE);
+    return matrix_expand_iso(job, &c);
+}
+
+/* D^-1 or D^-1 N, as blocks.c has them. */
+static struct matrix factor_by_blocks(struct job *job, struct matrix a, struct term term)
+{
+    struct field field = term.matrix->field;
+    int64_t block = term.matrix->scheme.block;
+    a = in_plain_format(job, &a);
+    if (term.reading & READ_INVERTED)
+        return blocks_inverted(job, &a, field, block);
+    struct matrix rest = part_of(job, &a, READ_BELOW | READ_ABOVE | READ_BY_BLOCKS, block);
+    rest = in_plain_format(job, &rest);
+    return blocks_divided(job, &a, &rest, field, block);
+}
+
 static struct matrix matrix_of_term(struct job *job, struct term term)
 {
     const struct sparse *stored = term.matrix;
@@ -105,12 +124,13 @@ static struct matrix matrix_of_term(struct job *job, struct term term)
         a = matrix_leave(job, scope, matrix_transpose(job, &a));
     if (reading & READ_CONJUGATED)
         a = conjugate(job, &a, stored->field);
+    if (reading_has_pivot_blocks(reading) && reading & (READ_INVERTED | READ_FOR_SOLVING))
+        a = matrix_leave(job, scope, factor_by_blocks(job, a, term));
     if (reading & (READ_UNIT | READ_FOR_SOLVING)) {
         struct matrix diagonal = diagonal_of(job, &a, stored->field, reading & READ_UNIT ? 1 : 0);
         a = overlay(job, &diagonal, &a);
     }
-    a = matrix_as(job, &a, SPARSE);
-    return matrix_expand_iso(job, &a);
+    return in_plain_format(job, &a);
 }
 
 static void fill_form(struct job *job, void *context)

@@ -39,6 +39,11 @@ static inline unsigned reading_with_unit_diagonal(unsigned reading)
     return (reading & ~(unsigned)READ_DIAGONAL) | READ_UNIT;
 }
 
+static inline bool reading_has_pivot_blocks(unsigned reading)
+{
+    return reading & READ_BY_BLOCKS && reading & READ_DIAGONAL;
+}
+
 /* Whether the matrix of a triangular reading has nothing above its diagonal. */
 static inline bool reading_is_lower(unsigned reading)
 {

@@ -6,6 +6,7 @@
 #include "base/sizes.h"
 
 #include <limits.h>
+#include <stdio.h>
 
 /* Small numbers are what an uninitialised handle is most likely to hold. */
 enum { FIRST_HANDLE = 1 << 20, LEAST_SLOTS = 16 };
@@ -50,6 +51,12 @@ GrB_Info blas_leave(GrB_Info info)
 const char *blas_call_name(void)
 {
     return call_name;
+}
+
+void blas_note_passing(const char *library, const char *reason)
+{
+    if (settings.trace)
+        fprintf(stderr, "weft: %s passed on to %s: %s\n", call_name, library, reason);
 }
 
 static GrB_Info make_room(void)

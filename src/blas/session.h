@@ -12,6 +12,9 @@ GrB_Info blas_leave(GrB_Info info);
 
 const char *blas_call_name(void);
 
+/* Tells the trace that another library serves this call. */
+void blas_note_passing(const char *library, const char *reason);
+
 /* A handle is a number in a table, so one that is stale or made up is always told from a live one.
  */
 enum blas_interface { INTERFACE_STANDARD, INTERFACE_MKL };

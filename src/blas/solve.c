@@ -17,13 +17,18 @@ struct solving {
 GrB_Info term_check_solvable(struct term t)
 {
     bool two_sided = t.reading & READ_BELOW && t.reading & READ_ABOVE;
-    if (two_sided || t.reading & (READ_MIRRORED | READ_BY_BLOCKS))
+    if (two_sided || t.reading & READ_MIRRORED)
         return fail(GrB_NOT_IMPLEMENTED, "only a triangular or diagonal matrix can be solved");
     if (t.matrix->height != t.matrix->width)
         return fail(GrB_DIMENSION_MISMATCH,
                     "a %lld x %lld matrix cannot be solved; it must be square",
                     (long long)t.matrix->height, (long long)t.matrix->width);
     return GrB_SUCCESS;
+}
+
+static unsigned traits_of_relaxation(const struct update *update)
+{
+    return update->relaxation != 0 ? SOLVE_RELAXED : 0U;
 }
 
 /* It works aside, because an unsound index is found only on the way. */
@@ -35,7 +40,9 @@ static void solve_from_lines(struct job *job, void *context)
     struct dense aside = dense_scratch(job, &update->y, true);
     dense_update(job, &aside, update->alpha, &update->x, number_of(0, 0), READ_ALL);
     uint8_t faulty = false;
-    struct solve_arguments k = {.traits = term_line_traits(solving->t),
+    struct solve_arguments k = {.traits =
+                                    term_line_traits(solving->t) | traits_of_relaxation(update),
+                                .relaxation = update->relaxation,
                                 .forward = reading_is_lower(solving->t.reading),
                                 .lines = t->lines,
                                 .x = aside.at,
@@ -95,7 +102,10 @@ static void solve_form(struct job *job, void *context)
         schedule_for_device(job, schedule, t);
     struct staged x = stage(job, &update->x, STAGE_IN);
     struct staged y = stage(job, &update->y, 0);
-    struct solve_arguments k = {.traits = update->y.field.traits | (solving->t.reading & READ_UNIT),
+    unsigned unit = solving->t.reading & (READ_UNIT | READ_BY_BLOCKS) ? READ_UNIT : 0U;
+    struct solve_arguments k = {.traits =
+                                    update->y.field.traits | unit | traits_of_relaxation(update),
+                                .relaxation = update->relaxation,
                                 .forward = schedule->forward,
                                 .b = x.usable.at,
                                 .x = y.usable.at,
@@ -110,14 +120,11 @@ static void solve_form(struct job *job, void *context)
     unstage(job, &y);
 }
 
-GrB_Info sparse_solve(struct term t, const struct update *update)
+static GrB_Info substitute(struct term t, const struct update *update)
 {
     struct solving solving = {t, update, NULL};
-    CHECK(term_check_solvable(t));
-    if (dense_bytes(&update->y) == 0)
-        return GrB_SUCCESS;
     if (t.matrix->loose && t.matrix->scheme.storage != STORAGE_COO &&
-        may_stay_home(&update->x, &update->y))
+        !(t.reading & READ_BY_BLOCKS) && may_stay_home(&update->x, &update->y))
         return run_on(HOST, blas_call_name(), solve_from_lines, &solving);
     CHECK(form_acquire(&solving.form, (struct term){t.matrix, t.reading | READ_FOR_SOLVING}));
     /* The wait for each level is a cost of the device alone, as a copy is. */
@@ -129,4 +136,30 @@ GrB_Info sparse_solve(struct term t, const struct update *update)
     GrB_Info info = run_beside(&update->x, &update->y, placement, solve_form, &solving);
     form_release(solving.form);
     return info;
+}
+
+/* As blocks.c has it: (I + D^-1 N)^-1 (alpha D^-1 x). */
+static GrB_Info solve_by_blocks(struct term t, const struct update *update)
+{
+    unsigned reading = (t.reading & ~(unsigned)(READ_BELOW | READ_ABOVE)) | READ_INVERTED;
+    struct sparse *inverse;
+    CHECK(combine_into_sparse(&inverse, &(struct combination){JUST_A, .a = {t.matrix, reading}},
+                              (struct scheme){.block = 1}));
+    struct job job;
+    job_begin(&job, side_of_either(&update->x, &update->y));
+    struct dense aside = dense_scratch(&job, &update->y, false);
+    struct update first = {.alpha = update->alpha, .x = update->x, .y = aside};
+    struct update second = {.alpha = {1, 0}, .x = aside, .y = update->y};
+    if (job_ok(&job) && job_check(&job, sparse_multiply((struct term){inverse, READ_ALL}, &first)))
+        job_check(&job, substitute(t, &second));
+    sparse_free(inverse);
+    return job_end(&job);
+}
+
+GrB_Info sparse_solve(struct term t, const struct update *update)
+{
+    CHECK(term_check_solvable(t));
+    if (dense_bytes(&update->y) == 0)
+        return GrB_SUCCESS;
+    return reading_has_pivot_blocks(t.reading) ? solve_by_blocks(t, update) : substitute(t, update);
 }

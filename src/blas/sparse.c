@@ -39,7 +39,7 @@ static void describe_arrays(struct sparse *a, const struct arrays_given *arrays)
     a->has_arrays = true;
 }
 
-static GrB_Info check_arrays(struct sparse *a)
+static GrB_Info check_side(const struct sparse *a)
 {
     const void *arrays[] = {a->lines.starts, a->lines.indices, a->lines.values,
                             a->scheme.storage == STORAGE_COO ? a->lines.starts : a->lines.ends};
@@ -49,25 +49,76 @@ static GrB_Info check_arrays(struct sparse *a)
         if (on_device)
             return fail(GrB_INVALID_VALUE, "a sparse matrix's arrays must be in host memory");
     }
-    struct survey survey;
-    CHECK(lines_survey(&survey, a));
-    a->entries = survey.entries;
     return GrB_SUCCESS;
 }
 
-GrB_Info sparse_borrow(struct sparse **made, const struct sparse *model,
-                       const struct arrays_given *arrays)
+/* Zeros stand in for values that were not given, so that no kernel need know. */
+static void supply_values(struct job *job, void *context)
+{
+    struct sparse *a = context;
+    struct lines lines = lines_of_whole_blocks(a);
+    int64_t extent = 0;
+    for (int64_t number = 0; number < lines.count; number++)
+        extent = larger(extent,
+                        line_at(a->line_traits & ~(unsigned)LINES_OF_BLOCKS, &lines, number).end);
+    struct buffer *zeros = job_filled(job, saturating_product(extent, lines.block * lines.block),
+                                      a->field.type->size, 0);
+    a->lines.values = job_write(job, zeros);
+    a->owned[2] = buffer_retain(zeros);
+    a->lacks_values = true;
+}
+
+static GrB_Info check_arrays(struct sparse *a)
+{
+    struct survey survey;
+    CHECK(check_side(a));
+    CHECK(lines_survey(&survey, a));
+    a->entries = survey.entries;
+    return a->entries && !a->lines.values ? run_on(HOST, blas_call_name(), supply_values, a)
+                                          : GrB_SUCCESS;
+}
+
+/* The entries serve only as a measure of work, so the last line's end is good enough. */
+static GrB_Info check_ends(struct sparse *a)
+{
+    const struct lines *lines = &a->lines;
+    bool listed = a->scheme.storage == STORAGE_COO;
+    if (!lines->count || !lines->starts || !lines->indices || !lines->values ||
+        (!listed && !lines->ends)) {
+        CHECK(check_arrays(a));
+        return a->lacks_values ? fail(GrB_NULL_POINTER, "the values are NULL") : GrB_SUCCESS;
+    }
+    CHECK(check_side(a));
+    int64_t places = larger(0, line_at(a->line_traits, lines, lines->count - 1).end);
+    a->entries = saturating_product(places, lines->block * lines->block);
+    return GrB_SUCCESS;
+}
+
+static GrB_Info borrow(struct sparse **made, const struct sparse *model,
+                       const struct arrays_given *arrays, GrB_Info (*check)(struct sparse *))
 {
     struct sparse *a;
     CHECK(sparse_new(&a, model));
     describe_arrays(a, arrays);
     a->loose = true;
-    GrB_Info info = check_arrays(a);
+    GrB_Info info = check(a);
     if (info == GrB_SUCCESS)
         *made = a;
     else
         sparse_free(a);
     return info;
+}
+
+GrB_Info sparse_borrow(struct sparse **made, const struct sparse *model,
+                       const struct arrays_given *arrays)
+{
+    return borrow(made, model, arrays, check_arrays);
+}
+
+GrB_Info sparse_glance(struct sparse **made, const struct sparse *model,
+                       const struct arrays_given *arrays)
+{
+    return borrow(made, model, arrays, check_ends);
 }
 
 void sparse_hold(struct job *job, struct sparse **made, struct field field, struct scheme scheme,

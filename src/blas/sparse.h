@@ -64,6 +64,7 @@ struct sparse {
     /* A result stays the engine's matrix, on either side, until its arrays are asked for. */
     struct matrix held;
     bool has_arrays;
+    bool lacks_values;  /* it was given none, and has zeros in their place */
     struct lines lines; /* for CSC, of the transpose */
     unsigned line_traits;
     int64_t entries;         /* when the arrays were first seen */
@@ -98,6 +99,10 @@ static inline int64_t term_width(struct term a)
 GrB_Info sparse_borrow(struct sparse **made, const struct sparse *model,
                        const struct arrays_given *arrays);
 
+/* The same for one call, whose kernels check the indices as they go. */
+GrB_Info sparse_glance(struct sparse **made, const struct sparse *model,
+                       const struct arrays_given *arrays);
+
 /* A settled matrix around the engine's, which it shares. It must be the last step of the job. */
 void sparse_hold(struct job *job, struct sparse **made, struct field field, struct scheme scheme,
                  const struct matrix *a);
@@ -130,6 +135,14 @@ unsigned term_line_traits(struct term a);
 /* Forms are made on the host. Each that is acquired must be released; NULL may be too. */
 GrB_Info form_acquire(struct form **form, struct term a);
 void form_release(struct form *form);
+
+/* blocks.c: on the host. The matrices are square, in the sparse format, and not iso. */
+
+/* D^-1 and D^-1 N, where D holds the blocks on A's diagonal. A singular one gives NaNs. */
+struct matrix blocks_inverted(struct job *job, const struct matrix *a, struct field field,
+                              int64_t block);
+struct matrix blocks_divided(struct job *job, const struct matrix *a, const struct matrix *rest,
+                             struct field field, int64_t block);
 
 /* arrays.c: on the host. */
 
@@ -186,7 +199,8 @@ struct update {
     struct number beta;
     struct dense x;
     struct dense y;
-    struct dense dot; /* if it has values, it takes conj(x) . y afterwards */
+    struct dense dot;  /* if it has values, it takes conj(x) . y afterwards */
+    double relaxation; /* unless it is 0, a solve divides each pivot by it */
 };
 
 /* y = alpha A x + beta y. */
@@ -198,6 +212,27 @@ GrB_Info term_check_solvable(struct term t);
 
 /* y = alpha T^-1 x, where y may be x. */
 GrB_Info sparse_solve(struct term t, const struct update *update);
+
+/* smooth.c */
+
+/* Sweeps of SOR over A x = b, from alpha x. */
+struct smoothing {
+    struct term a;
+    bool forward;
+    bool backward;
+    double relaxation;
+    struct number alpha;
+    struct dense b;
+    struct dense x;
+    struct dense y; /* if it has values, it takes A x afterwards */
+};
+
+GrB_Info sparse_smooth(const struct smoothing *call);
+
+/* congruence.c */
+
+/* y = alpha A x A^H + beta y, where x and y are the upper halves of Hermitian matrices. */
+GrB_Info sparse_congruence(struct term a, const struct update *update);
 
 /* combine.c */
 

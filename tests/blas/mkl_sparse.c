@@ -324,3 +324,25 @@ Test(blas_mkl_sparse, only_an_optimized_matrix_stays_on_the_gpu)
     cr_assert_eq(call.bytes_copied, 2 * 12 * value_size(how.letter));
     DONE(mkl_sparse_destroy(s.handle));
 }
+
+Test(blas_mkl_sparse, a_pattern_needs_no_values_until_they_are_used)
+{
+    int starts[] = {0, 2, 3}, columns[] = {0, 1, 1};
+    double x[] = {1, 2}, y[2];
+    struct storage how = {'d', .block = 1};
+    sparse_matrix_t a, c;
+    DONE(mkl_sparse_d_create_csr(&a, how.base, 2, 2, starts, starts + 1, columns, NULL));
+    cr_assert_null(export_arrays(a, how, (int64_t[3]){0}).values);
+    REFUSED(SPARSE_STATUS_NOT_INITIALIZED, "no values",
+            mkl_sparse_d_mv(as_it_is, 1, a, general, x, 0, y));
+    DONE(mkl_sparse_sp2m(as_it_is, general, a, as_it_is, general, a, SPARSE_STAGE_FULL_MULT_NO_VAL,
+                         &c));
+    cr_assert_eq(((int *)export_arrays(c, how, (int64_t[3]){0}).ends)[1], 3);
+    DONE(mkl_sparse_d_update_values(a, 3, NULL, NULL, (double[]){2, 1, 4}));
+    DONE(mkl_sparse_sp2m(as_it_is, general, a, as_it_is, general, a, SPARSE_STAGE_FINALIZE_MULT,
+                         &c));
+    DONE(mkl_sparse_d_mv(as_it_is, 1, c, general, x, 0, y));
+    cr_assert(y[0] == 16 && y[1] == 32);
+    DONE(mkl_sparse_destroy(a));
+    DONE(mkl_sparse_destroy(c));
+}

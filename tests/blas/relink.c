@@ -64,6 +64,40 @@ Test(blas_relink, entries_lie_in_mkls_order)
                 "diff expected found && tail -1 found");
 }
 
+/* The first program takes no name from MKL itself, so the linker leaves MKL out of it. */
+Test(blas_relink, solvers_are_passed_on_to_mkl)
+{
+    if (shell("test -f $PEERS/include/mkl_spblas.h") != 0)
+        cr_skip_test("there is no MKL in $PEERS");
+#define SOLVE(options)                                                                            \
+    "cc -I$PEERS/include " CLIENTS "/mkl_solvers.c" WEFT "-Wl,--as-needed -lweft_mkl" MKL options \
+    " && MKL_THREADING_LAYER=SEQUENTIAL WEFT_TRACE=1 ./a.out 2>&1"
+    check_shell(0, "1.0000 2.0000 3.0000", SOLVE(""));
+    check_shell(0, "1.0000 2.0000 3.0000 6.0000", SOLVE("-DWITH_EIGENVALUES"));
+    cr_assert(strstr(shell_output, "mkl_sparse_d_ev passed on to MKL"), "%s", shell_output);
+}
+
+Test(blas_relink, fortran_shares_handles_with_c)
+{
+    if (shell("command -v gfortran") != 0)
+        cr_skip_test("gfortran is not installed");
+    check_shell(0, "", "cc -c -I$SOURCE/include -I$SOURCE/include/mkl " CLIENTS "/crossing.c");
+    check_shell(0, "all is well",
+                "gfortran -std=f2008 $BUILD/include/blas_sparse.f90 " CLIENTS
+                "/forum.f90 crossing.o" WEFT "-lweft_mkl -lweft && ./a.out");
+    check_shell(0, "9 17 6 35 68",
+                "gfortran " CLIENTS "/mkl.f90 crossing.o" WEFT "-lweft_mkl -lweft && ./a.out");
+}
+
+Test(blas_relink, every_routine_has_its_fortran_name)
+{
+    check_shell(
+        0, "MKL_SPARSE_D_MV",
+        "nm -Dj --defined-only $BUILD/libweft_mkl.so >names && grep ^MKL names | sort >upper"
+        " && grep '^mkl.*[^_]$' names | tr a-z A-Z | sort | diff - upper && grep -x "
+        "MKL_SPARSE_D_MV upper");
+}
+
 Test(blas_relink, the_demo_converges)
 {
     check_shell(0, "1728 unknowns", "$BUILD/demo/conjugate_gradient lap3d:12");

@@ -11,6 +11,7 @@ struct mkl_matrix {
     struct sparse *matrix;
     int hint_count;
     unsigned hints[KEPT_HINTS]; /* readings */
+    struct mkl_twin twin;
 };
 
 bool weft_mkl_enter(const char *name)
@@ -43,7 +44,13 @@ sparse_status_t weft_mkl_leave(GrB_Info info)
 
 GrB_Info weft_mkl_refuse(void)
 {
-    return fail(GrB_NOT_IMPLEMENTED, "Weft does not provide this routine");
+    return fail(GrB_NOT_IMPLEMENTED, "Weft does not provide this solver, and MKL was not found; "
+                                     "link -lmkl_rt after Weft");
+}
+
+void weft_mkl_note_passing(void)
+{
+    blas_note_passing("MKL", "it is a solver");
 }
 
 static GrB_Info find_matrix(struct mkl_matrix **a, sparse_matrix_t handle)
@@ -79,13 +86,14 @@ GrB_Info weft_mkl_destroy(sparse_matrix_t a)
     struct mkl_matrix *found = blas_handle_retire((intptr_t)a, INTERFACE_MKL);
     if (!found)
         return GrB_UNINITIALIZED_OBJECT;
+    mkl_twin_free(&found->twin);
     sparse_free(found->matrix);
     memory_free(found);
     return GrB_SUCCESS;
 }
 
 /* A field that the type has no use for may hold anything, as programs often leave it unset. */
-static GrB_Info reading_of_descriptor(unsigned *reading, struct matrix_descr descr, bool in_blocks)
+GrB_Info reading_of_descriptor(unsigned *reading, struct matrix_descr descr, bool in_blocks)
 {
     sparse_matrix_type_t type = descr.type;
     bool mirrored = type == SPARSE_MATRIX_TYPE_SYMMETRIC || type == SPARSE_MATRIX_TYPE_HERMITIAN;
@@ -111,7 +119,7 @@ static GrB_Info reading_of_descriptor(unsigned *reading, struct matrix_descr des
     return GrB_SUCCESS;
 }
 
-GrB_Info find_term(struct term *term, struct mkl_term given, char letter)
+GrB_Info find_pattern(struct term *term, struct mkl_term given, char letter)
 {
     CHECK(find_sparse(&term->matrix, given.handle, letter));
     if (given.op < SPARSE_OPERATION_NON_TRANSPOSE ||
@@ -120,6 +128,14 @@ GrB_Info find_term(struct term *term, struct mkl_term given, char letter)
     CHECK(reading_of_descriptor(&term->reading, given.descr, term->matrix->scheme.block > 1));
     term->reading |= reading_of_operation(given.op != SPARSE_OPERATION_NON_TRANSPOSE,
                                           given.op == SPARSE_OPERATION_CONJUGATE_TRANSPOSE);
+    return GrB_SUCCESS;
+}
+
+GrB_Info find_term(struct term *term, struct mkl_term given, char letter)
+{
+    CHECK(find_pattern(term, given, letter));
+    if (term->matrix->lacks_values)
+        return fail(GrB_NULL_POINTER, "the matrix has no values, for they were NULL");
     return GrB_SUCCESS;
 }
 
@@ -146,11 +162,10 @@ GrB_Info scheme_given(struct scheme *scheme, struct mkl_form form, bool wide)
     return layout_given(&scheme->blocks_by_column, form.block_layout);
 }
 
-GrB_Info weft_mkl_create(struct mkl_variant variant, sparse_matrix_t *made, struct mkl_arrays given)
+GrB_Info borrow_given(struct sparse **a, struct mkl_variant variant, struct mkl_arrays given,
+                      bool for_one_call)
 {
     struct sparse model = {.field = field_named(variant.letter)};
-    if (!made)
-        return fail(GrB_NULL_POINTER, "the place for the handle is NULL");
     CHECK(scheme_given(&model.scheme, given.form, variant.wide));
     model.height = saturating_product(given.rows, model.scheme.block);
     model.width = saturating_product(given.columns, model.scheme.block);
@@ -163,8 +178,15 @@ GrB_Info weft_mkl_create(struct mkl_variant variant, sparse_matrix_t *made, stru
                     (long long)given.coordinates);
     struct arrays_given arrays = {given.starts, given.ends, given.indices, given.values,
                                   given.coordinates};
+    return for_one_call ? sparse_glance(a, &model, &arrays) : sparse_borrow(a, &model, &arrays);
+}
+
+GrB_Info weft_mkl_create(struct mkl_variant variant, sparse_matrix_t *made, struct mkl_arrays given)
+{
     struct sparse *a;
-    CHECK(sparse_borrow(&a, &model, &arrays));
+    if (!made)
+        return fail(GrB_NULL_POINTER, "the place for the handle is NULL");
+    CHECK(borrow_given(&a, variant, given, false));
     return publish_sparse(made, a);
 }
 
@@ -209,8 +231,39 @@ GrB_Info weft_mkl_export(struct mkl_variant variant, sparse_matrix_t a, enum mkl
         memcpy(to.ends, &lines->ends, sizeof(void *));
     memcpy(to.starts, &lines->starts, sizeof(void *));
     memcpy(to.indices, &lines->indices, sizeof(void *));
-    memcpy(to.values, &lines->values, sizeof(void *));
+    memcpy(to.values, matrix->lacks_values ? &(void *){NULL} : &lines->values, sizeof(void *));
     return GrB_SUCCESS;
+}
+
+GrB_Info weft_mkl_describe(sparse_matrix_t a, struct mkl_variant *variant,
+                           struct mkl_arrays *arrays, struct mkl_twin **twin)
+{
+    struct mkl_matrix *found;
+    CHECK(find_matrix(&found, a));
+    struct sparse *matrix = found->matrix;
+    struct scheme scheme = matrix->scheme;
+    CHECK(sparse_write_arrays(matrix));
+    const struct lines *lines = &matrix->lines;
+    struct mkl_form form = {
+        (enum mkl_format[]){FORMAT_CSR, FORMAT_CSC, FORMAT_COO, FORMAT_BSR}[scheme.storage],
+        scheme.base ? SPARSE_INDEX_BASE_ONE : SPARSE_INDEX_BASE_ZERO, scheme.block,
+        scheme.blocks_by_column ? SPARSE_LAYOUT_COLUMN_MAJOR : SPARSE_LAYOUT_ROW_MAJOR};
+    *variant = (struct mkl_variant){letter_of(matrix->field), scheme.wide};
+    *arrays = (struct mkl_arrays){form,
+                                  matrix->height / scheme.block,
+                                  matrix->width / scheme.block,
+                                  lines->count,
+                                  lines->starts,
+                                  lines->ends,
+                                  lines->indices,
+                                  matrix->lacks_values ? NULL : lines->values};
+    *twin = &found->twin;
+    return GrB_SUCCESS;
+}
+
+GrB_Info weft_mkl_check(sparse_matrix_t a)
+{
+    return find_matrix(&(struct mkl_matrix *){NULL}, a);
 }
 
 GrB_Info weft_mkl_order(sparse_matrix_t a)
@@ -229,8 +282,10 @@ GrB_Info weft_mkl_update(struct mkl_variant variant, sparse_matrix_t a, int64_t 
         return fail(GrB_NULL_POINTER, "the values, or one of the lists of indices, are NULL");
     if (count < 0)
         return fail(GrB_INVALID_VALUE, "the count of values is %lld", (long long)count);
-    return rows ? sparse_set_values(matrix, count, rows, columns, variant.wide, values)
-                : sparse_set_all_values(matrix, count, values);
+    CHECK(rows ? sparse_set_values(matrix, count, rows, columns, variant.wide, values)
+               : sparse_set_all_values(matrix, count, values));
+    matrix->lacks_values = false;
+    return GrB_SUCCESS;
 }
 
 GrB_Info weft_mkl_hint(struct mkl_term a, bool solves, sparse_layout_t layout, int64_t columns,
@@ -240,7 +295,7 @@ GrB_Info weft_mkl_hint(struct mkl_term a, bool solves, sparse_layout_t layout, i
     struct term term;
     bool by_column;
     CHECK(find_matrix(&found, a.handle));
-    CHECK(find_term(&term, a, 0));
+    CHECK(find_pattern(&term, a, 0));
     CHECK(solves ? term_check_solvable(term) : term_check(term));
     CHECK(layout_given(&by_column, layout));
     if (columns < 1 || calls < 1)

@@ -63,6 +63,20 @@ struct mkl_export {
     void *values;
 };
 
+/* MKL's own handle on a matrix's arrays. */
+struct mkl_twin {
+    sparse_matrix_t handle;
+    const void *values; /* by which it is known whether those arrays are still the matrix's */
+    sparse_status_t (*destroy)(sparse_matrix_t);
+};
+
+static inline void mkl_twin_free(struct mkl_twin *twin)
+{
+    if (twin->destroy)
+        twin->destroy(twin->handle);
+    *twin = (struct mkl_twin){0};
+}
+
 /* handles.c */
 
 GrB_Info weft_mkl_create(struct mkl_variant variant, sparse_matrix_t *made,
@@ -77,6 +91,12 @@ GrB_Info weft_mkl_hint(struct mkl_term a, bool solves, sparse_layout_t layout, i
                        int64_t calls);
 GrB_Info weft_mkl_memory_hint(sparse_matrix_t a, sparse_memory_usage_t policy);
 GrB_Info weft_mkl_optimize(sparse_matrix_t a);
+GrB_Info weft_mkl_check(sparse_matrix_t a);
+
+/* For a routine that is passed on to MKL. The twin lasts as long as the handle. */
+GrB_Info weft_mkl_describe(sparse_matrix_t a, struct mkl_variant *variant,
+                           struct mkl_arrays *arrays, struct mkl_twin **twin);
+void weft_mkl_note_passing(void);
 GrB_Info weft_mkl_refuse(void);
 
 /* operations.c */
@@ -93,6 +113,15 @@ GrB_Info weft_mkl_on_vectors(struct mkl_variant variant, struct mkl_update call,
                              void *y, void *const *dot);
 GrB_Info weft_mkl_on_matrices(struct mkl_variant variant, struct mkl_update call, int64_t columns,
                               struct mkl_dense x, struct mkl_dense y);
+
+GrB_Info weft_mkl_congruence(struct mkl_variant variant, struct mkl_update call, struct mkl_dense b,
+                             struct mkl_dense c);
+
+/* `y` points at the routine's own pointer, if it has one. */
+GrB_Info weft_mkl_symgs(struct mkl_variant variant, struct mkl_update call, const void *b, void *x,
+                        void *const *y);
+GrB_Info weft_mkl_sor(struct mkl_variant variant, struct mkl_update call, sparse_sor_type_t type,
+                      double omega, const void *b, void *x);
 
 /* With no form, the copy has A's. It always has A's base. */
 GrB_Info weft_mkl_convert(struct mkl_variant variant, struct mkl_term a,
@@ -116,5 +145,29 @@ GrB_Info weft_mkl_into_sparse(struct mkl_variant variant, struct mkl_combination
                               sparse_request_t stage, sparse_matrix_t *c);
 GrB_Info weft_mkl_into_dense(struct mkl_variant variant, struct mkl_combination call,
                              struct mkl_dense c);
+
+/* array_calls.c */
+
+/* A product or a solve. A NULL alpha is 1, and a NULL beta 0. */
+struct mkl_array_call {
+    struct mkl_arrays a; /* its base and its blocks' layout come from the description */
+    char operation;
+    char description[4]; /* the type, the triangle, the diagonal and the base */
+    bool solves;
+    const void *alpha;
+    const void *beta;
+    const void *x;
+    void *y;
+    bool has_columns;
+    int64_t columns;
+    int64_t x_leading;
+    int64_t y_leading;
+};
+
+GrB_Info weft_mkl_on_arrays(struct mkl_variant variant, const struct mkl_array_call *call);
+
+/* C = op(A) B. B's count of rows follows from A's shape. */
+GrB_Info weft_mkl_multiply_arrays(struct mkl_variant variant, char operation, struct mkl_arrays a,
+                                  struct mkl_arrays b, struct mkl_dense c);
 
 #endif

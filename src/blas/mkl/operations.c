@@ -1,17 +1,12 @@
 /* MKL's products, solves, sums and conversions: from its arguments to the shared routines'. */
 #include "blas/mkl/handles.h"
 
-static GrB_Info dense_given(struct dense *dense, struct field field, struct mkl_dense given,
-                            int64_t height, int64_t width, const char *what)
+GrB_Info dense_given(struct dense *dense, struct field field, struct mkl_dense given,
+                     int64_t height, int64_t width, const char *what)
 {
     struct dense_layout layout = {.leading = given.leading};
     CHECK(layout_given(&layout.by_column, given.layout));
     return dense_matrix(dense, field, given.values, height, width, layout, what);
-}
-
-static struct number number_or(struct field field, const void *value, double otherwise)
-{
-    return value ? load_number(field.traits, value, 0) : number_of(otherwise, 0);
 }
 
 static GrB_Info finish_update(struct term a, struct update *update, const struct mkl_update *call)
@@ -19,6 +14,14 @@ static GrB_Info finish_update(struct term a, struct update *update, const struct
     update->alpha = number_or(a.matrix->field, call->alpha, 1);
     update->beta = number_or(a.matrix->field, call->beta, 0);
     return call->beta ? sparse_multiply(a, update) : sparse_solve(a, update);
+}
+
+/* Where the result is Hermitian, MKL takes any transpose for the conjugate one. */
+static struct mkl_term as_hermitian_factor(struct mkl_term a)
+{
+    if (a.op == SPARSE_OPERATION_TRANSPOSE)
+        a.op = SPARSE_OPERATION_CONJUGATE_TRANSPOSE;
+    return a;
 }
 
 GrB_Info weft_mkl_on_vectors(struct mkl_variant variant, struct mkl_update call, const void *x,
@@ -45,6 +48,63 @@ GrB_Info weft_mkl_on_matrices(struct mkl_variant variant, struct mkl_update call
     return finish_update(a, &update, &call);
 }
 
+GrB_Info weft_mkl_congruence(struct mkl_variant variant, struct mkl_update call, struct mkl_dense b,
+                             struct mkl_dense c)
+{
+    struct term a;
+    CHECK(find_term(&a, as_hermitian_factor(call.a), variant.letter));
+    struct field field = a.matrix->field;
+    struct update update = {.alpha = number_or(field, call.alpha, 1),
+                            .beta = number_or(field, call.beta, 0)};
+    CHECK(dense_given(&update.x, field, b, term_width(a), term_width(a), "B"));
+    CHECK(dense_given(&update.y, field, c, term_height(a), term_height(a), "C"));
+    return sparse_congruence(a, &update);
+}
+
+static GrB_Info smoothing_given(struct smoothing *smoothing, char letter, struct mkl_update call,
+                                const void *b, void *x)
+{
+    CHECK(find_term(&smoothing->a, call.a, letter));
+    struct field field = smoothing->a.matrix->field;
+    smoothing->alpha = number_or(field, call.alpha, 1);
+    CHECK(dense_vector(&smoothing->b, field, b, term_height(smoothing->a), 1, "b"));
+    return dense_vector(&smoothing->x, field, x, term_width(smoothing->a), 1, "x");
+}
+
+/* Whatever the type, MKL reads one half here, the upper unless told otherwise, and its diagonal. */
+GrB_Info weft_mkl_symgs(struct mkl_variant variant, struct mkl_update call, const void *b, void *x,
+                        void *const *y)
+{
+    struct matrix_descr *descr = &call.a.descr;
+    if (descr->type != SPARSE_MATRIX_TYPE_HERMITIAN)
+        descr->type = SPARSE_MATRIX_TYPE_SYMMETRIC;
+    if (descr->mode != SPARSE_FILL_MODE_LOWER)
+        descr->mode = SPARSE_FILL_MODE_UPPER;
+    descr->diag = SPARSE_DIAG_NON_UNIT;
+    struct smoothing smoothing = {.forward = true, .backward = true, .relaxation = 1};
+    CHECK(smoothing_given(&smoothing, variant.letter, call, b, x));
+    if (y)
+        CHECK(dense_vector(&smoothing.y, smoothing.x.field, *y, smoothing.b.height, 1, "y"));
+    return sparse_smooth(&smoothing);
+}
+
+GrB_Info weft_mkl_sor(struct mkl_variant variant, struct mkl_update call, sparse_sor_type_t type,
+                      double omega, const void *b, void *x)
+{
+    if (type < SPARSE_SOR_FORWARD || type > SPARSE_SOR_SYMMETRIC)
+        return fail(GrB_INVALID_VALUE, "%d is not a sparse_sor_type_t", type);
+    if (omega == 0)
+        return fail(GrB_INVALID_VALUE, "omega must not be 0");
+    struct smoothing smoothing = {.forward = type != SPARSE_SOR_BACKWARD,
+                                  .backward = type != SPARSE_SOR_FORWARD,
+                                  .relaxation = omega};
+    CHECK(smoothing_given(&smoothing, variant.letter, call, b, x));
+    if (call.a.descr.type != SPARSE_MATRIX_TYPE_GENERAL && call.a.descr.diag == SPARSE_DIAG_UNIT)
+        smoothing.a.reading = reading_with_unit_diagonal(smoothing.a.reading);
+    smoothing.a.reading &= ~(unsigned)READ_BY_BLOCKS;
+    return sparse_smooth(&smoothing);
+}
+
 static GrB_Info check_place(const sparse_matrix_t *made)
 {
     return made ? GrB_SUCCESS : fail(GrB_NULL_POINTER, "the place for the result is NULL");
@@ -63,13 +123,14 @@ GrB_Info weft_mkl_convert(struct mkl_variant variant, struct mkl_term a,
 {
     struct term term;
     struct sparse *c;
-    CHECK(find_term(&term, a, 0));
+    CHECK(find_pattern(&term, a, 0));
     CHECK(check_place(made));
     struct scheme scheme = scheme_like(term.matrix, variant);
     if (form)
         CHECK(scheme_given(&scheme, *form, variant.wide));
     scheme.base = term.matrix->scheme.base;
     CHECK(sparse_convert(&c, term, scheme, !form));
+    c->lacks_values = term.matrix->lacks_values;
     return publish_sparse(made, c);
 }
 
@@ -95,20 +156,20 @@ static struct term adjoint_of(struct term a)
 }
 
 static GrB_Info combination_given(struct combination *what, struct mkl_combination call,
-                                  char letter)
+                                  char letter, bool needs_values)
 {
-    bool halved = call.formula == FORMULA_GRAM || call.formula == FORMULA_SANDWICH;
-    /* These two are Hermitian, so MKL takes any transpose in them for the conjugate one. */
-    if (halved && call.a.op == SPARSE_OPERATION_TRANSPOSE)
-        call.a.op = SPARSE_OPERATION_CONJUGATE_TRANSPOSE;
+    GrB_Info (*find)(struct term *, struct mkl_term, char) =
+        needs_values ? find_term : find_pattern;
+    if (call.formula == FORMULA_GRAM || call.formula == FORMULA_SANDWICH)
+        call.a = as_hermitian_factor(call.a);
     *what =
         (struct combination){.kind = PRODUCT_OF_BOTH, .upper_only = call.formula == FORMULA_GRAM};
-    CHECK(find_term(&what->a, call.a, letter));
+    CHECK(find(&what->a, call.a, letter));
     what->alpha = number_or(what->a.matrix->field, call.alpha, 1);
     if (call.formula == FORMULA_A || call.formula == FORMULA_SUM)
         what->kind = call.formula == FORMULA_A ? JUST_A : SUM_OF_BOTH;
     if (call.formula != FORMULA_A && call.formula != FORMULA_GRAM)
-        return find_term(&what->b, call.b, letter);
+        return find(&what->b, call.b, letter);
     what->b = call.formula == FORMULA_GRAM ? adjoint_of(what->a) : what->a;
     return GrB_SUCCESS;
 }
@@ -132,7 +193,9 @@ GrB_Info weft_mkl_into_sparse(struct mkl_variant variant, struct mkl_combination
     struct combination what;
     struct sparse *earlier = NULL;
     struct sparse *result;
-    CHECK(combination_given(&what, call, variant.letter));
+    CHECK(
+        combination_given(&what, call, variant.letter,
+                          stage == SPARSE_STAGE_FULL_MULT || stage == SPARSE_STAGE_FINALIZE_MULT));
     CHECK(check_place(c));
     if (stage < SPARSE_STAGE_FULL_MULT || stage > SPARSE_STAGE_FINALIZE_MULT_NO_VAL)
         return fail(GrB_INVALID_VALUE, "%d is not a sparse_request_t", stage);
@@ -149,7 +212,7 @@ GrB_Info weft_mkl_into_dense(struct mkl_variant variant, struct mkl_combination 
 {
     struct combination what;
     struct dense dense;
-    CHECK(combination_given(&what, call, variant.letter));
+    CHECK(combination_given(&what, call, variant.letter, true));
     struct field field = what.a.matrix->field;
     CHECK(dense_given(&dense, field, c, term_height(what.a), term_width(what.b), "C"));
     return combine_into_dense(&dense, &what, number_or(field, call.beta, 0));

@@ -1,10 +1,6 @@
 /* The entry points of include/mkl/mkl_spblas.h. */
-#include "blas/mkl/layer.h"
+#include "blas/mkl/library/entry.h"
 
-#define ENTER(work) weft_mkl_leave(weft_mkl_enter(__func__) ? (work) : GrB_PANIC)
-
-#define TYPED(X, Int) ((struct mkl_variant){*#X, sizeof(Int) == sizeof(int64_t)})
-#define UNTYPED(Int) ((struct mkl_variant){0, sizeof(Int) == sizeof(int64_t)})
 #define TERM(A, op, descr) ((struct mkl_term){A, op, descr})
 #define GENERAL(A, op) TERM(A, op, {.type = SPARSE_MATRIX_TYPE_GENERAL})
 #define AS_IT_IS(A) GENERAL(A, SPARSE_OPERATION_NON_TRANSPOSE)
@@ -134,6 +130,26 @@
         return ENTER(weft_mkl_on_matrices(TYPED(X, Int), UPDATE(NULL), columns, DENSE(x, ldx),     \
                                           DENSE(y, ldy)));                                         \
     }                                                                                              \
+    sparse_status_t mkl_sparse_##X##_symgs##W(sparse_operation_t op, sparse_matrix_t A,            \
+                                              struct matrix_descr descr, Value alpha,              \
+                                              const Value *b, Value *x)                            \
+    {                                                                                              \
+        return ENTER(weft_mkl_symgs(TYPED(X, Int), UPDATE(NULL), b, x, NULL));                     \
+    }                                                                                              \
+    sparse_status_t mkl_sparse_##X##_symgs_mv##W(sparse_operation_t op, sparse_matrix_t A,         \
+                                                 struct matrix_descr descr, Value alpha,           \
+                                                 const Value *b, Value *x, Value *y)               \
+    {                                                                                              \
+        return ENTER(weft_mkl_symgs(TYPED(X, Int), UPDATE(NULL), b, x, &(void *){y}));             \
+    }                                                                                              \
+    sparse_status_t mkl_sparse_##X##_syprd##W(                                                     \
+        sparse_operation_t op, sparse_matrix_t A, const Value *B, sparse_layout_t layout_b,        \
+        Int ldb, Value alpha, Value beta, Value *C, sparse_layout_t layout, Int ldc)               \
+    {                                                                                              \
+        return ENTER(weft_mkl_congruence(TYPED(X, Int),                                            \
+                                         (struct mkl_update){GENERAL(A, op), &alpha, &beta},       \
+                                         (struct mkl_dense){B, layout_b, ldb}, DENSE(C, ldc)));    \
+    }                                                                                              \
     sparse_status_t mkl_sparse_##X##_add##W(sparse_operation_t op, sparse_matrix_t A, Value alpha, \
                                             sparse_matrix_t B, sparse_matrix_t *C)                 \
     {                                                                                              \
@@ -165,6 +181,15 @@
         return ENTER(weft_mkl_into_dense(                                                          \
             TYPED(X, Int), FORMULA(GRAM, GENERAL(A, op), .alpha = &alpha, .beta = &beta),          \
             DENSE(C, ldc)));                                                                       \
+    }
+
+#define SOR(X, Value, W, Int)                                                                   \
+    sparse_status_t mkl_sparse_##X##_sorv##W(sparse_sor_type_t type, struct matrix_descr descr, \
+                                             sparse_matrix_t A, Value omega, Value alpha,       \
+                                             Value *x, const Value *b)                          \
+    {                                                                                           \
+        sparse_operation_t op = SPARSE_OPERATION_NON_TRANSPOSE;                                 \
+        return ENTER(weft_mkl_sor(TYPED(X, Int), UPDATE(NULL), type, omega, b, x));             \
     }
 
 #define CONVERSION(W, Int, name, FORMAT)                                                   \
@@ -202,6 +227,27 @@
     VECTOR_HINT(W, Int, mv, false)                                                                 \
     VECTOR_HINT(W, Int, dotmv, false)                                                              \
     VECTOR_HINT(W, Int, sv, true)                                                                  \
+    VECTOR_HINT(W, Int, lu_smoother, false)                                                        \
+    SOR(s, float, W, Int)                                                                          \
+    SOR(d, double, W, Int)                                                                         \
+    sparse_status_t mkl_sparse_set_symgs_hint##W(sparse_matrix_t A, sparse_operation_t op,         \
+                                                 struct matrix_descr descr, Int calls)             \
+    {                                                                                              \
+        (void)descr;                                                                               \
+        return ENTER(weft_mkl_hint(GENERAL(A, op), false, SPARSE_LAYOUT_ROW_MAJOR, 1, calls));     \
+    }                                                                                              \
+    sparse_status_t mkl_sparse_set_sorv_hint##W(sparse_sor_type_t type, sparse_matrix_t A,         \
+                                                struct matrix_descr descr, Int calls)              \
+    {                                                                                              \
+        (void)type;                                                                                \
+        (void)descr;                                                                               \
+        return ENTER(weft_mkl_hint(AS_IT_IS(A), false, SPARSE_LAYOUT_ROW_MAJOR, 1, calls));        \
+    }                                                                                              \
+    sparse_status_t mkl_sparse_get_error_info##W(sparse_matrix_t A, Int *info)                     \
+    {                                                                                              \
+        (void)info;                                                                                \
+        return ENTER(weft_mkl_check(A));                                                           \
+    }                                                                                              \
     MATRIX_HINT(W, Int, mm, false)                                                                 \
     MATRIX_HINT(W, Int, sm, true)                                                                  \
     sparse_status_t mkl_sparse_destroy##W(sparse_matrix_t A)                                       \
