@@ -89,6 +89,37 @@ GrB_Info weft_components(GrB_Vector *labels, GrB_Index *count, GrB_Matrix A, wef
 GrB_Info weft_strong_components(GrB_Vector *labels, GrB_Index *count, GrB_Matrix A,
                                 weft_graph_kind kind);
 
+/* Modularity takes the graph as undirected: an edge that is given both ways is one edge, with the
+ * greater weight. A loop adds twice its weight to its vertex's degree. */
+
+typedef struct {
+    bool weighted;     /* values are the edges' strengths, which must be finite and not negative */
+    double resolution; /* a higher one favours smaller communities; by default 1 */
+} weft_modularity_options;
+
+/* `labels` has a whole number below the count of vertices for each of them. A graph with no weight
+ * at all has the modularity 0. */
+GrB_Info weft_modularity(double *modularity, GrB_Vector labels, GrB_Matrix A, weft_graph_kind kind,
+                         const weft_modularity_options *options);
+
+typedef struct {
+    bool weighted; /* as above */
+    double resolution;
+    uint64_t seed;
+    uint64_t iterations; /* each starts from the last; by default, until one gains little */
+} weft_leiden_options;
+
+typedef struct {
+    GrB_Index communities;
+    double modularity;
+    uint64_t iterations;
+} weft_leiden_report;
+
+/* Communities of high modularity, each of which is connected. One seed gives one result, on either
+ * back end and any number of threads. `report` may be NULL. */
+GrB_Info weft_leiden(GrB_Vector *labels, weft_leiden_report *report, GrB_Matrix A,
+                     weft_graph_kind kind, const weft_leiden_options *options);
+
 /* The rest take the graph as undirected and simple: directions, values and loops do not matter. */
 
 /* Communities, in which no vertex has more neighbours in another than in its own. The method is

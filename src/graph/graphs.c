@@ -69,6 +69,18 @@ done:
     return info;
 }
 
+GrB_Info graph_mirror(struct graph *graph, GrB_BinaryOp join)
+{
+    GrB_Info info;
+    GrB_Matrix G = NULL;
+    STEP(GrB_Matrix_new(&G, GrB_FP64, graph->n, graph->n));
+    STEP(GrB_Matrix_eWiseAdd_BinaryOp(G, NULL, NULL, join, graph->A, graph->A, GrB_DESC_T1));
+    STEP(become(graph, &G));
+done:
+    GrB_Matrix_free(&G);
+    return info;
+}
+
 void graph_close(struct graph *graph)
 {
     GrB_Matrix_free(&graph->own);
@@ -141,6 +153,35 @@ GrB_Info survey_weights(struct weights *weights, const struct graph *graph, GrB_
     if (nans)
         return weft_fail(GrB_INVALID_VALUE, "%s: a %s must be a number, but %" PRId64 " %s NaN",
                          graph->caller, what, nans, nans == 1 ? "is" : "are");
+done:
+    return info;
+}
+
+GrB_Info survey_strengths(struct weights *weights, const struct graph *graph, GrB_Matrix values,
+                          const char *what)
+{
+    GrB_Info info;
+    STEP(survey_weights(weights, graph, values, what));
+    if (weights->least < 0)
+        return weft_fail(GrB_INVALID_VALUE, "%s: a %s is %g, but none may be negative",
+                         graph->caller, what, weights->least);
+    if (isinf(weights->sum))
+        return weft_fail(GrB_INVALID_VALUE, "%s: a %s is infinite, or their sum is", graph->caller,
+                         what);
+done:
+    return info;
+}
+
+GrB_Info check_size(const struct graph *graph, GrB_Vector v, const char *what)
+{
+    GrB_Info info;
+    GrB_Index size;
+    STEP(GrB_Vector_size(&size, v));
+    if (size != graph->n)
+        return weft_fail(GrB_DIMENSION_MISMATCH,
+                         "%s: the %s has the size %" PRIu64 ", but the graph has %" PRIu64
+                         " vertices",
+                         graph->caller, what, size, graph->n);
 done:
     return info;
 }

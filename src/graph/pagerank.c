@@ -3,7 +3,6 @@
  * the damping or because a vertex has no edges, is shared out as jumps. */
 #include "graph/steps.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 /* The algebra in one precision. Totals are always summed in GrB_FP64. */
@@ -56,24 +55,6 @@ static GrB_Info complete_options(weft_pagerank_options *options, const char *cal
     return GrB_SUCCESS;
 }
 
-/* Of values that stand for chances. */
-static GrB_Info find_total(double *total, const struct graph *graph, GrB_Matrix values,
-                           const char *what)
-{
-    GrB_Info info;
-    struct weights weights;
-    STEP(survey_weights(&weights, graph, values, what));
-    if (weights.least < 0)
-        return weft_fail(GrB_INVALID_VALUE, "%s: a %s is %g, but none may be negative",
-                         graph->caller, what, weights.least);
-    if (isinf(weights.sum))
-        return weft_fail(GrB_INVALID_VALUE, "%s: a %s is infinite, or their sum is", graph->caller,
-                         what);
-    *total = weights.sum;
-done:
-    return info;
-}
-
 /* A score is divided by its vertex's total weight, and multiplied by each edge's. Totals beyond
  * these powers of two could make the first step underflow or overflow in single precision. */
 enum { MODERATE_EXPONENT = 60 };
@@ -105,13 +86,13 @@ static GrB_Info find_scale(struct walk *walk, const weft_pagerank_options *optio
     GrB_Info info;
     struct graph *graph = &walk->graph;
     GrB_Vector out = NULL;
-    double total = 0;
+    struct weights weights;
     if (options->weighted) {
-        STEP(find_total(&total, graph, graph->A, "weight"));
+        STEP(survey_strengths(&weights, graph, graph->A, "weight"));
         STEP(GrB_Vector_new(&out, GrB_FP64, graph->n));
         STEP(GrB_Matrix_reduce_Monoid(out, NULL, NULL, GrB_PLUS_MONOID_FP64, graph->A, NULL));
         STEP(GrB_Vector_select_FP64(out, NULL, NULL, GrB_VALUEGT_FP64, out, 0, NULL));
-        STEP(moderate_weights(graph, out, total));
+        STEP(moderate_weights(graph, out, weights.sum));
     } else {
         STEP(new_degrees(&out, graph));
     }
@@ -127,23 +108,17 @@ static GrB_Info find_landing(struct walk *walk, GrB_Vector wishes)
 {
     GrB_Info info;
     const struct graph *graph = &walk->graph;
-    GrB_Index size;
-    double total = 0;
+    struct weights given;
     STEP(new_filled(&walk->landing, walk->reals.type, graph->n, wishes ? 0 : 1 / (double)graph->n));
     if (!wishes)
         return info;
-    STEP(GrB_Vector_size(&size, wishes));
-    if (size != graph->n)
-        return weft_fail(GrB_DIMENSION_MISMATCH,
-                         "%s: the personalization has the size %" PRIu64
-                         ", but the graph has %" PRIu64 " vertices",
-                         graph->caller, size, graph->n);
-    STEP(find_total(&total, graph, (GrB_Matrix)wishes, "personalization value"));
-    if (total == 0)
+    STEP(check_size(graph, wishes, "personalization"));
+    STEP(survey_strengths(&given, graph, (GrB_Matrix)wishes, "personalization value"));
+    if (given.sum == 0)
         return weft_fail(GrB_INVALID_VALUE, "%s: the personalization has no value above 0",
                          graph->caller);
     STEP(GrB_Vector_apply_BinaryOp2nd_FP64(walk->landing, NULL, walk->reals.plus, GrB_DIV_FP64,
-                                           wishes, total, NULL));
+                                           wishes, given.sum, NULL));
 done:
     return info;
 }

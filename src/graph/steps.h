@@ -36,6 +36,9 @@ GrB_Info graph_open_simple(struct graph *graph, const char *caller, const void *
                            GrB_Matrix A, weft_graph_kind kind);
 void graph_close(struct graph *graph);
 
+/* Makes an open graph undirected. An edge that is given both ways gets its two weights, joined. */
+GrB_Info graph_mirror(struct graph *graph, GrB_BinaryOp join);
+
 GrB_Info check_source(const struct graph *graph, GrB_Index source);
 
 struct weights {
@@ -46,6 +49,13 @@ struct weights {
 /* Refuses values that are not real numbers. `what` names one of them. */
 GrB_Info survey_weights(struct weights *weights, const struct graph *graph, GrB_Matrix values,
                         const char *what);
+
+/* The same for values that must be finite and not negative. */
+GrB_Info survey_strengths(struct weights *weights, const struct graph *graph, GrB_Matrix values,
+                          const char *what);
+
+/* Refuses a vector that has not a place for each vertex. `what` names it. */
+GrB_Info check_size(const struct graph *graph, GrB_Vector v, const char *what);
 
 /* The edges that leave each vertex, in GrB_INT64. A vertex with none gets no entry. */
 GrB_Info new_degrees(GrB_Vector *degrees, const struct graph *graph);

@@ -104,6 +104,12 @@ static void list_umap(struct packing *packing)
         pack_typed(packing, "cuda/merge_small.cu", (struct kernel){.op.op = &either}, WITH_ALL);
 }
 
+static void list_graphs(struct packing *packing)
+{
+    FOR_TEXT(file, "common/graph_groups.c", "common/graph_leiden.c")
+        pack_untyped(packing, file, (struct kernel){0});
+}
+
 static const struct op *binary(const char *name, const char *type)
 {
     char label[64];
@@ -263,6 +269,7 @@ void list_kernels(struct packing *packing)
     list_clouds(packing, 0);
     list_clouds(packing, CLOUD_FP64);
     list_umap(packing);
+    list_graphs(packing);
     if (is_for_gpu(packing)) {
         list_generic_entrywise(packing);
         FOR_TEXT(label, "lor.land.bool", "plus.times.fp32", "plus.times.fp64")

@@ -150,6 +150,32 @@ int plain_common(const struct plain *g, int i, int j)
     return count;
 }
 
+static double strength_of_pair(const struct plain *g, int i, int j, bool weighted)
+{
+    double out = g->edge[i][j] * (weighted ? g->weight[i][j] : 1);
+    double back = g->edge[j][i] * (weighted ? g->weight[j][i] : 1);
+    return fmax(out, back) * (i == j ? 2 : 1);
+}
+
+double plain_modularity(const struct plain *g, const double *labels, bool weighted,
+                        double resolution)
+{
+    double degrees[MOST_VERTICES] = {0};
+    double total = 0;
+    double sum = 0;
+    for (int i = 0; i < g->n; i++) {
+        for (int j = 0; j < g->n; j++)
+            degrees[i] += strength_of_pair(g, i, j, weighted);
+        total += degrees[i];
+    }
+    for (int i = 0; i < g->n; i++)
+        for (int j = 0; j < g->n; j++)
+            if (labels[i] == labels[j])
+                sum += strength_of_pair(g, i, j, weighted) -
+                       resolution * degrees[i] * degrees[j] / total;
+    return total > 0 ? sum / total : 0;
+}
+
 int plain_degree(const struct plain *g, int i)
 {
     return plain_common(g, i, i);

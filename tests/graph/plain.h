@@ -27,6 +27,9 @@ void plain_pagerank(double *scores, const struct plain *g, double damping, bool 
 void plain_strong_components(double *labels, const struct plain *g);
 void plain_betweenness(double *sums, const struct plain *g, const bool *sources);
 
+double plain_modularity(const struct plain *g, const double *labels, bool weighted,
+                        double resolution);
+
 /* The rest take a simple graph. */
 int plain_degree(const struct plain *g, int i);
 int plain_common(const struct plain *g, int i, int j);

@@ -210,6 +210,48 @@ Test(graphs, label_propagation)
     on_random_graphs(check_communities, false);
 }
 
+/* The communities must be the components of the edges within them. */
+static void check_leiden(void)
+{
+    static struct plain within;
+    double labels[MOST_VERTICES];
+    double pieces[MOST_VERTICES];
+    double scored;
+    GrB_Vector found;
+    weft_leiden_report report;
+    weft_modularity_options scoring = {.weighted = seed & 2, .resolution = seed % 3 ? 1 : 2.5};
+    weft_leiden_options options = {scoring.weighted, scoring.resolution, seed,
+                                   test_path() == PATH_STAND_IN};
+    OK(weft_leiden(&found, &report, A, kind, &options));
+    check_ran_on_path();
+    OK(weft_modularity(&scored, found, A, kind, &scoring));
+    fetch(labels, &found);
+    double modularity = plain_modularity(&g, labels, scoring.weighted, scoring.resolution);
+    cr_assert_float_eq(report.modularity, modularity, 1e-13, "seed %d", (int)seed);
+    cr_assert_eq(scored, report.modularity);
+    within = simple;
+    for (int i = 0; i < g.n; i++)
+        for (int j = 0; j < g.n; j++)
+            within.edge[i][j] &= labels[i] == labels[j];
+    plain_strong_components(pieces, &within);
+    for (int i = 0; i < g.n; i++) {
+        cr_assert_eq(labels[i], pieces[i], "seed %d", (int)seed);
+        report.communities -= labels[i] == i;
+    }
+    cr_assert_eq(report.communities, 0);
+    if (options.iterations) /* one is all that the stand-in has time for, and may fall short */
+        return;
+    plain_communities(pieces, &simple);
+    cr_assert_geq(modularity + 1e-13,
+                  plain_modularity(&g, pieces, scoring.weighted, scoring.resolution), "seed %d",
+                  (int)seed);
+}
+
+Test(graphs, leiden)
+{
+    on_random_graphs(check_leiden, true);
+}
+
 static void check_triangles(void)
 {
     double counts[MOST_VERTICES] = {0};

@@ -107,7 +107,7 @@ def compare_structure(weft: Comparison, graph: Any) -> None:
     simple = graph.copy()
     simple.remove_edges_from(list(nx.selfloop_edges(simple)))
     communities = nx.community.label_propagation_communities(simple)
-    weft.check("communities", "community", by_least(communities))
+    weft.check("communities --method label-propagation", "community", by_least(communities))
     weft.check("cores", "core", nx.core_number(simple))
     for k in (3, 4, 6):
         truss = nx.k_truss(simple, k)

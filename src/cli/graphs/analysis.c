@@ -26,24 +26,30 @@ static enum status mirror_weights(GrB_Matrix A, enum weighting weighting)
     GrB_BinaryOp join = weighting == LEAST_WEIGHT_COUNTS ? GrB_MIN_FP64 : GrB_MAX_FP64;
     struct extent extent;
     double sum;
+    double least;
     REQUIRE(measure(&extent, A));
     REQUIRE(sum_values(&sum, A));
     /* Joining would hide these, which the algorithm is to refuse. */
     if (isnan(sum) || is_complex(extent.type))
         return complain(BAD_INPUT, "a weight must be a real number, but one is %s",
                         isnan(sum) ? "NaN or minus infinity" : "complex");
+    REQUIRE(checked(GrB_Matrix_reduce_FP64(&least, NULL, GrB_MIN_MONOID_FP64, A, NULL)));
+    if (least < 0 && weighting == WEIGHTS_ADD_UP)
+        return complain(BAD_INPUT, "a weight is %g, but none may be negative", least);
     return checked(GrB_Matrix_eWiseAdd_BinaryOp(A, NULL, NULL, join, A, A, GrB_DESC_T1));
 }
 
 static enum status make_undirected(struct analysis *job, const struct method *method)
 {
+    GrB_Matrix A = job->input.matrix;
     GrB_Matrix G;
     weft_graph_kind kind = job->kind;
     job->kind = WEFT_UNDIRECTED;
+    if (method->weighting != UNWEIGHTED && method->simple)
+        REQUIRE(checked(GrB_Matrix_select_INT64(A, NULL, NULL, GrB_OFFDIAG, A, 0, NULL)));
     if (method->weighting != UNWEIGHTED)
-        return mirror_weights(job->input.matrix, method->weighting);
-    REQUIRE(checked(method->simple ? weft_simple_graph(&G, job->input.matrix, kind)
-                                   : weft_undirected_graph(&G, job->input.matrix, kind)));
+        return kind == WEFT_DIRECTED ? mirror_weights(A, method->weighting) : DONE;
+    REQUIRE(checked((method->simple ? weft_simple_graph : weft_undirected_graph)(&G, A, kind)));
     GrB_Matrix_free(&job->input.matrix);
     job->input.matrix = G;
     return DONE;

@@ -1,10 +1,16 @@
 /* weft components and weft communities. */
 #include "analysis.h"
 
-static const char *strong;
+static struct {
+    const char *strong;
+    const char *method;
+    const char *resolution;
+    const char *weighted;
+    const char *iterations;
+} given;
 
 static const struct flag components_flags[] = {
-    {"--strong", NULL, "every vertex must reach every other along the edges", &strong},
+    {"--strong", NULL, "every vertex must reach every other along the edges", &given.strong},
     {0},
 };
 
@@ -35,19 +41,19 @@ static enum status report_groups(const struct analysis *job, const char *key)
 
 static GrB_Info find_components(struct analysis *job)
 {
-    return (strong ? weft_strong_components : weft_components)(&job->columns[0], &job->count,
-                                                               job->input.matrix, job->kind);
+    return (given.strong ? weft_strong_components : weft_components)(&job->columns[0], &job->count,
+                                                                     job->input.matrix, job->kind);
 }
 
 static enum status report_components(struct analysis *job)
 {
-    report_truth("strong", strong);
+    report_truth("strong", given.strong);
     return report_groups(job, "components");
 }
 
 static enum status run_components(const char *const *operands)
 {
-    return analyse(operands[0], &(struct method){.simple = !strong,
+    return analyse(operands[0], &(struct method){.simple = !given.strong,
                                                  .column_names = "@component",
                                                  .run = find_components,
                                                  .report = report_components});
@@ -68,22 +74,62 @@ const struct command components_command = {
     .run = run_components,
 };
 
+enum { LEIDEN, LABEL_PROPAGATION };
+
+static const char *const method_names[] = {"leiden", "label-propagation", NULL};
+static int method;
+static weft_leiden_options leiden;
+static weft_leiden_report found;
+
+static const struct flag communities_flags[] = {
+    {"--method", "NAME", "leiden, the default, or label-propagation", &given.method},
+    {"--resolution", "R", "a higher one gives smaller communities; by default 1",
+     &given.resolution},
+    {"--weighted", NULL, "take the weights as the edges' strengths", &given.weighted},
+    {"--iterations", "N", "by default, until one gains little", &given.iterations},
+    {0},
+};
+
 static GrB_Info find_communities(struct analysis *job)
 {
-    return weft_label_propagation(&job->columns[0], &job->count, job->input.matrix, job->kind);
+    if (method == LABEL_PROPAGATION)
+        return weft_label_propagation(&job->columns[0], &job->count, job->input.matrix, job->kind);
+    GrB_Info info = weft_leiden(&job->columns[0], &found, job->input.matrix, job->kind, &leiden);
+    job->count = found.communities;
+    return info;
 }
 
 static enum status report_communities(struct analysis *job)
 {
-    return report_groups(job, "communities");
+    if (method == LABEL_PROPAGATION)
+        REQUIRE(checked(weft_modularity(&found.modularity, job->columns[0], job->input.matrix,
+                                        job->kind, NULL)));
+    REQUIRE(report_groups(job, "communities"));
+    report_text("method", method_names[method]);
+    report_real("modularity", found.modularity);
+    report_line("modularity", "%.4f, by %s", found.modularity,
+                method == LEIDEN ? "the Leiden method" : "label propagation");
+    return DONE;
 }
 
 static enum status run_communities(const char *const *operands)
 {
-    return analyse(operands[0], &(struct method){.simple = true,
-                                                 .column_names = "@community",
-                                                 .run = find_communities,
-                                                 .report = report_communities});
+    weft_read_options input;
+    REQUIRE(parse_input_flags(&input));
+    REQUIRE(parse_choice(&method, given.method, "--method", method_names));
+    REQUIRE(parse_real(&leiden.resolution, given.resolution, "--resolution", true));
+    REQUIRE(parse_number(&leiden.iterations, given.iterations, "--iterations", 1));
+    if (method == LABEL_PROPAGATION && (given.resolution || given.weighted || given.iterations))
+        return complain(BAD_USAGE,
+                        "--resolution, --weighted and --iterations are for --method leiden");
+    leiden.seed = input.seed;
+    leiden.weighted = given.weighted;
+    return analyse(operands[0],
+                   &(struct method){.weighting = given.weighted ? WEIGHTS_ADD_UP : UNWEIGHTED,
+                                    .simple = true,
+                                    .column_names = "@community",
+                                    .run = find_communities,
+                                    .report = report_communities});
 }
 
 const struct command communities_command = {
@@ -91,12 +137,11 @@ const struct command communities_command = {
     .operands = "GRAPH",
     .least_operands = 1,
     .most_operands = 1,
-    .purpose = "Find communities by label propagation",
-    .details =
-        "Lets each vertex join the community that most of its neighbours are in, until none\n"
-        "moves. The graph is taken as undirected and simple. -o writes CSV with each\n"
-        "vertex's id and community, which is named by its least id.",
-    .flags = {timing_flags, input_flags},
+    .purpose = "Find communities by the Leiden method",
+    .details = "Finds connected groups of vertices with a high modularity; one --seed gives one\n"
+               "result. The graph is taken as undirected and simple. -o writes CSV with each\n"
+               "vertex's id and community, which is named by its least id.",
+    .flags = {communities_flags, timing_flags, input_flags},
     .has_product = true,
     .writes = ".csv .tsv .json",
     .run = run_communities,

@@ -1,0 +1,50 @@
+/* What the graph algorithms that are kernel templates share. Each checks its arguments as those of
+ * src/graph do, and then runs from start to end in one job. */
+#ifndef GRAPH_KERNELS_KERNELS_H
+#define GRAPH_KERNELS_KERNELS_H
+
+#include "common/graph.h"
+#include "graph/steps.h"
+#include "matrix/launch.h"
+#include "matrix/object.h"
+
+struct graph_call {
+    const struct graph *graph;
+    job_body *body; /* its context is this struct, which may be the first field of a larger one */
+    int64_t work;
+    bool suits_device; /* under `auto`: it has enough to do in each of its many launches */
+};
+
+/* Refuses a graph that has too many vertices for the templates. */
+GrB_Info run_graph_call(struct graph_call *call);
+
+/* The entries of an open graph, once its pending updates are in. */
+GrB_Info count_edges(int64_t *entries, const struct graph *graph);
+
+/* The graph's rows, or its columns, in CSR on the job's side. */
+struct matrix graph_rows(struct job *job, const struct graph *graph, bool transposed);
+struct adjacency adjacency_of(struct job *job, const struct matrix *rows, bool weighted);
+
+static inline void *new_array(struct job *job, int64_t count, size_t size)
+{
+    return job_write(job, job_new(job, count, size));
+}
+
+static inline void *new_zeros(struct job *job, int64_t count, size_t size)
+{
+    return job_write(job, job_filled(job, count, size, 0));
+}
+
+/* Runs a step that takes all it needs from its arguments, with default slices. */
+#define RUN(job, step, count, arguments) LAUNCH(job, step, &(struct kernel){0}, count, arguments)
+
+/* Names groups, whose numbers are below `limit`, by their least members. The result's one number
+ * is how many there are. */
+struct buffer *name_by_least(struct job *job, struct naming_arguments names, int64_t vertices,
+                             int64_t limit);
+
+/* The same, into the values of a new vector. It must be the last thing that a job does. */
+GrB_Index commit_groups(struct job *job, GrB_Vector labels, const int32_t *groups,
+                        int64_t vertices);
+
+#endif
