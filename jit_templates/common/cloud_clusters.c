@@ -11,14 +11,7 @@
 
 #include "common/cloud_descent.h"
 #include "common/marks.h"
-
-#ifdef GB_CUDA
-#define READ_PARENT(place) (*(const volatile int32_t *)(place))
-#define WRITE_PARENT(place, point) (*(volatile int32_t *)(place) = (point))
-#else
-#define READ_PARENT(place) __atomic_load_n(place, __ATOMIC_RELAXED)
-#define WRITE_PARENT(place, point) __atomic_store_n(place, point, __ATOMIC_RELAXED)
-#endif
+#include "common/union_find.h"
 
 /* Over the rows, where there are too many axes for a curve. An order along any slanted line keeps
  * equal points together, and most tight clumps. */
@@ -44,31 +37,6 @@ GB_KERNEL(start_clusters, struct cluster_arguments)
 {
     GB_EACH(row)
         k->parents[row] = (int32_t)row;
-}
-
-/* It halves the path as it goes. That never writes to a root, so it cannot undo a join. */
-GB_INLINE int32_t root_of(int32_t *parents, int32_t point)
-{
-    for (;;) {
-        int32_t parent = READ_PARENT(parents + point);
-        int32_t grandparent = READ_PARENT(parents + parent);
-        if (grandparent == parent)
-            return parent;
-        WRITE_PARENT(parents + point, grandparent);
-        point = grandparent;
-    }
-}
-
-GB_INLINE void join(int32_t *parents, int32_t a, int32_t b)
-{
-    for (;;) {
-        a = root_of(parents, a);
-        b = root_of(parents, b);
-        uint32_t lesser = (uint32_t)least_of(a, b);
-        uint32_t greater = (uint32_t)most_of(a, b);
-        if (a == b || compare_and_swap(parents + greater, 4, greater, lesser) == greater)
-            return;
-    }
 }
 
 /* A point as a query of its own cloud, up to itself: a pair is joined from its later end. */
