@@ -18,6 +18,14 @@ GB_INLINE void load_carry(GB_UNUSED const struct operands *on, const struct pull
 }
 #endif
 
+/* Whether C holds halves, to which each sum is rounded once, when it is complete. The GPU's generic
+ * kernels are not given such a C. */
+#if !GB_IS_GENERIC
+#define ROUNDS_SUMS (sizeof(gb_c) < sizeof(gb_z))
+#else
+#define ROUNDS_SUMS (GB_LANES == 1 && on->c.value_size < GB_SIZE(z))
+#endif
+
 struct carry_item {
     int64_t share; /* or group of shares */
     int64_t j;
@@ -98,16 +106,18 @@ GB_INLINE void sum_carries(const struct operands *on, const struct pull_argument
     }
 }
 
-/* All of the run is read before any is written, so that the loads are in flight together. */
+/* All of the run is read before any is written, so that the loads are in flight together. `begun`
+ * is its place among the partial sums. */
 GB_INLINE void add_run_to_result(const struct operands *on, const struct pull_arguments *k,
-                                 int64_t q, void *sums, const bool *exist)
+                                 int64_t q, int64_t begun, void *sums, const bool *exist)
 {
     GB_DECLARE_MANY(z, totals, CARRY_RUN);
     bool held[CARRY_RUN];
     GB_UNROLL
     for (int v = 0; v < CARRY_RUN; v++) {
         held[v] = holds_entry(&on->c, q + v);
-        GB_LOAD(GB_AT(z, totals, v), on->c.values, q + v);
+        GB_LOAD(GB_AT(z, totals, v), ROUNDS_SUMS ? k->partial_sums : on->c.values,
+                (ROUNDS_SUMS ? begun : q) + v);
     }
     GB_UNROLL
     for (int v = 0; v < CARRY_RUN; v++) {
@@ -121,7 +131,10 @@ GB_INLINE void add_run_to_result(const struct operands *on, const struct pull_ar
             GB_COPY(GB_AT(z, totals, v), GB_AT(z, sums, v));
             set_present(&on->c, q + v, true);
         }
-        GB_STORE(on->c.values, q + v, GB_AT(z, totals, v));
+        if (ROUNDS_SUMS)
+            GB_STORE_C(q + v, GB_AT(z, totals, v));
+        else
+            GB_STORE(on->c.values, q + v, GB_AT(z, totals, v));
     }
 }
 
@@ -131,7 +144,8 @@ GB_INLINE void fold_row(const struct operands *on, const struct pull_arguments *
     GB_DECLARE_MANY(z, sums, CARRY_RUN);
     bool exist[CARRY_RUN];
     sum_carries(on, k, sums, exist, shares, j);
-    add_run_to_result(on, k, row * on->c.width + j, sums, exist);
+    add_run_to_result(on, k, row * on->c.width + j, (shares.begin - 1) * on->c.width + j, sums,
+                      exist);
 }
 
 /* Over the shares, whose rows must rise. The first to carry for a row adds all that do. */

@@ -27,6 +27,7 @@ struct pull_arguments {
     int64_t *carry_rows; /* by share: the row that began before it, or -1 */
     void *carries;       /* by share, a row of C's width; NULL if no row is cut */
     uint8_t *carry_exists;
+    void *partial_sums; /* by share: its last row before rounding, if C is narrower than the sums */
     int64_t shares;
     int64_t share_length;
     int64_t row_weight;     /* what a row adds to a share besides its entries */
@@ -77,9 +78,11 @@ enum { PULL_EMPTY_ROWS = PULL_VARIANT };                    /* of sparse_dense o
 enum { SCALED_WITH_BETA = 2 }; /* PULL_SCALED for cuda/sparse_dense.cu, if beta is not 0 */
 
 /* The blocks of that kernel on a processor. Four leave it 64 registers: too few for values of over
- * 8 bytes, or for C's old row beside a wide team or 8-byte values. There, spills cost up to 15%. */
-#define DENSE_RESIDENT_BLOCKS(reads_c, lanes, size) \
-    ((size) > 8 || ((reads_c) && ((lanes) > 8 || ((lanes) == 8 && (size) > 4))) ? 3 : 4)
+ * 8 bytes, for the sums of a run of 8 halves, or for C's old row beside a wide team or 8-byte
+ * values. There, spills cost up to 15%. */
+#define DENSE_RESIDENT_BLOCKS(reads_c, lanes, size, run)                                         \
+    ((size) > 8 || (run) > 4 || ((reads_c) && ((lanes) > 8 || ((lanes) == 8 && (size) > 4))) ? 3 \
+                                                                                             : 4)
 
 extern const struct step pull_rows, fold_pulled_carries;   /* CPU */
 extern const struct step sparse_dense, fold_dense_carries; /* CPU */

@@ -21,6 +21,8 @@ struct destination {
     uint8_t *exists; /* or NULL */
     int64_t q;
     const struct scaling *scaling; /* or NULL */
+    bool rounds;                   /* it is a C of halves */
+    void *partial_sums;            /* a row for the sums before that, or NULL */
 };
 
 GB_INLINE void prefetch_panel(const struct operands *on, int64_t p, int64_t j)
@@ -30,7 +32,7 @@ GB_INLINE void prefetch_panel(const struct operands *on, int64_t p, int64_t j)
     size_t size = on->b.value_size;
     const char *first =
         (const char *)on->b.values + (size_t)(sparse_column(&on->a, p) * WIDTH + j) * size;
-    prefetch_lines(first, (size_t)PANEL * GB_SIZE(y));
+    prefetch_lines(first, (size_t)PANEL * (ROUNDS_SUMS ? size : GB_SIZE(y)));
     GB_PREFETCH(first + (size_t)PANEL * size - 1);
 }
 
@@ -62,11 +64,21 @@ GB_INLINE void add_term(const struct operands *on, void *sum, bool *exists, bool
         *exists = true;
 }
 
+GB_INLINE void store_rounded(const struct operands *on, void *sums, struct panel panel,
+                             struct destination to)
+{
+    EACH_SIDE_BY_SIDE(v, panel.skipped, PANEL, GB_STORE_C(to.q + panel.j + v, GB_AT(z, sums, v)));
+    if (to.partial_sums)
+        EACH_SIDE_BY_SIDE(v, panel.skipped, PANEL,
+                          GB_STORE(to.partial_sums, panel.j + v, GB_AT(z, sums, v)));
+}
+
 GB_INLINE void multiply_span(const struct operands *on, int64_t row, struct span span,
                              struct panel panel, struct destination to)
 {
     int64_t i = row_index(&on->a, row);
-    void *results = GB_AT(z, to.values, to.q + panel.j);
+    bool rounds = ROUNDS_SUMS && to.rounds;
+    void *results = rounds ? NULL : GB_AT(z, to.values, to.q + panel.j);
     GB_DECLARE_MANY(z, sums, PANEL);
     GB_DECLARE(x, left);
     bool exist[PANEL];
@@ -82,7 +94,8 @@ GB_INLINE void multiply_span(const struct operands *on, int64_t row, struct span
     for (int64_t p = span.begin; p < least_of(span.end, span.begin + STREAM_AHEAD); p += STREAM_RUN)
         prefetch_stream(&on->a, p);
     int64_t ahead = least_of(PREFETCH_AHEAD, on->a.slots - span.end);
-    prefetch_lines(GB_AT(z, results, RESULTS_AHEAD * WIDTH), (size_t)PANEL * GB_SIZE(z));
+    if (!ROUNDS_SUMS)
+        prefetch_lines(GB_AT(z, results, RESULTS_AHEAD * WIDTH), (size_t)PANEL * GB_SIZE(z));
     bool is_foreseen = follows_row_before(&on->a, span);
     for (int64_t p = span.begin; p < span.end; p++) {
         if (!is_foreseen)
@@ -97,7 +110,9 @@ GB_INLINE void multiply_span(const struct operands *on, int64_t row, struct span
                           add_term(on, GB_AT(z, sums, v), exist + v, p > span.begin, left, i, inner,
                                    panel.j + v));
     }
-    if (to.scaling)
+    if (rounds)
+        store_rounded(on, sums, panel, to);
+    else if (to.scaling)
         store_scaled(on, to.scaling, sums, results, panel.skipped, PANEL);
     else
         EACH_SIDE_BY_SIDE(v, panel.skipped, PANEL, GB_STORE(results, v, GB_AT(z, sums, v)));
@@ -120,11 +135,14 @@ GB_KERNEL(sparse_dense, struct pull_arguments)
         if (k->carries && j == 0)
             k->carry_rows[share] = from.row - 1;
         for (int64_t row = k->carries ? from.row - 1 : from.row; row < to.row; row++) {
-            struct destination destination = {on->c.values, on->c.present, row * width,
-                                              GB_SCALED ? &k->scaling : NULL};
+            struct destination destination = {on->c.values, on->c.present,
+                                              row * width,  GB_SCALED ? &k->scaling : NULL,
+                                              true,         NULL};
+            if (ROUNDS_SUMS && k->partial_sums && row == to.row - 1)
+                destination.partial_sums = GB_AT(z, k->partial_sums, share * width);
             if (row < from.row)
-                destination =
-                    (struct destination){k->carries, k->carry_exists, share * width, NULL};
+                destination = (struct destination){k->carries, k->carry_exists, share * width,
+                                                   NULL,       false,           NULL};
             struct span span = {row < from.row ? from.slot : on->a.starts[row],
                                 least_of(to.slot, on->a.starts[row + 1])};
             if (panel.skipped)

@@ -10,9 +10,11 @@ constexpr int RUN = GB_CONSTANT(1); /* it divides the width */
 /* Left to run time, this made products without a beta 3% slower. */
 constexpr bool READS_C = GB_SCALED == SCALED_WITH_BETA;
 
-/* A run that is as long as a machine word, or a vector, is aligned as one. */
+/* A run that is as long as a machine word, or a vector, is aligned as one. The sums for a run of
+ * halves are two vectors. */
 template <typename Item>
-struct alignas(RUN > 1 && sizeof(Item) * RUN <= 16 && 16 % sizeof(Item) == 0
+struct alignas(RUN == 8 && sizeof(Item) == 4 ? 16
+               : RUN > 1 && sizeof(Item) * RUN <= 16 && 16 % sizeof(Item) == 0
                    ? sizeof(Item) * RUN
                    : alignof(Item)) run_of {
     Item items[RUN];

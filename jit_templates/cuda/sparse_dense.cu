@@ -13,14 +13,14 @@ constexpr bool HAS_EMPTY_ROWS = GB_CONSTANT(2);
  * columns, 4 loads were 3% slower. */
 #if GB_FIXED_LAYOUTS
 constexpr bool IS_LEAN = !(GB_LAYOUT_B & LAYOUT_BITMAP) && !GB_POSITIONAL && sizeof(gb_b) <= 16 &&
-                         sizeof(gb_z) * RUN <= 16;
+                         (sizeof(gb_z) * RUN <= 16 || RUN == 8);
 #else
 constexpr bool IS_LEAN = false;
 #endif
 constexpr int MOST_LOADS = IS_LEAN ? 8 : 4;
 constexpr int BATCH = MOST_LOADS < GB_MOST_TEAM ? MOST_LOADS : GB_MOST_TEAM;
 constexpr int RESIDENT_BLOCKS =
-    IS_LEAN ? DENSE_RESIDENT_BLOCKS(READS_C, GB_MOST_TEAM, sizeof(gb_z)) : 2;
+    IS_LEAN ? DENSE_RESIDENT_BLOCKS(READS_C, GB_MOST_TEAM, sizeof(gb_z), RUN) : 2;
 
 struct lane {
     int64_t j;
@@ -45,8 +45,27 @@ GB_INLINE void clear_sums(const struct operands *on, struct lane *lane)
     clear_run(on, lane->sums.items, lane->exist.items);
 }
 
+GB_INLINE void store_sums(const struct operands *on, const struct pull_arguments *k,
+                          const struct lane *lane, int64_t cut_share)
+{
+#if !GB_IS_GENERIC
+    if constexpr (ROUNDS_SUMS) {
+        run_of<gb_c> rounded;
+        GB_UNROLL
+        for (int v = 0; v < RUN; v++)
+            GB_CAST_TO_C(rounded.items + v, lane->sums.items + v);
+        store_run(on->c.values, lane->place, rounded);
+        if (cut_share >= 0 && k->partial_sums && k->carry_rows[cut_share + 1] >= 0)
+            store_run(k->partial_sums, cut_share * on->c.width + lane->j, lane->sums);
+        return;
+    }
+#endif
+    store_run(on->c.values, lane->place, lane->sums);
+}
+
+/* `cut_share` is the share if this is its last row, which may go on in the next; and else -1. */
 GB_INLINE void finish_row(const struct operands *on, const struct pull_arguments *k,
-                          struct lane *lane)
+                          struct lane *lane, int64_t cut_share)
 {
     if (lane->row < 0) {
         store_run(k->carries, lane->place, lane->sums);
@@ -54,7 +73,7 @@ GB_INLINE void finish_row(const struct operands *on, const struct pull_arguments
             store_run(k->carry_exists, lane->place, lane->exist);
     } else {
         scale_run(on, k->scaling, &lane->sums, true, &lane->old);
-        store_run(on->c.values, lane->place, lane->sums);
+        store_sums(on, k, lane, cut_share);
         if (on->c.layout & LAYOUT_BITMAP)
             store_run(on->c.present, lane->place, has_gaps(on) ? lane->exist : run_of_flags(true));
     }
@@ -142,7 +161,7 @@ GB_INLINE void add_entries(const struct operands *on, const struct pull_argument
  * loaded a round early, the next row's end and number a row early, and C's old row beside the row's
  * last entries. A share is short, so the low halves of the starts are enough to find its rows. */
 GB_INLINE void multiply_share(const struct operands *on, const struct pull_arguments *k,
-                              struct lane *lane, int64_t first, struct cut to)
+                              struct lane *lane, int64_t share, int64_t first, struct cut to)
 {
     int length = (int)(to.slot - first);
     int rows = (int)(to.row - lane->first_own);
@@ -170,7 +189,7 @@ GB_INLINE void multiply_share(const struct operands *on, const struct pull_argum
         next = load_entry(on, first, at, length);
         add_entries(on, k, lane, entry, count);
         if (at == row_end && lane->row < rows) {
-            finish_row(on, k, lane);
+            finish_row(on, k, lane, lane->row == rows - 1 ? share : -1);
             lane->row++;
             row_end = within_share(next_row_end);
             next_row_end = end_of(lane->row + 1);
@@ -236,7 +255,7 @@ GB_ROOMY_KERNEL(sparse_dense, struct pull_arguments, RESIDENT_BLOCKS)
     lane.row = k->cuts && k->carry_rows[share] >= 0 ? -1 : 0;
     lane.place = share * on->c.width + lane.j;
     clear_sums(on, &lane);
-    multiply_share(on, k, &lane, from.slot, cut_of(on, k, least_of(share + 1, k->shares)));
+    multiply_share(on, k, &lane, share, from.slot, cut_of(on, k, least_of(share + 1, k->shares)));
 }
 
 GB_KERNEL(join_dense_carries, struct pull_arguments)

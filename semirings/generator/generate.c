@@ -94,7 +94,7 @@ static void export_names(struct symbol symbol, struct row names, const struct ro
 
 static void emit_types(void)
 {
-    fprintf(source, "const struct type built_in_types[TYPE_USER] = {\n");
+    fprintf(source, "const struct type built_in_types[TYPE_CODES] = {\n");
     for (int t = 0; t < types->count; t++)
         fprintf(source, "%s, %d}, .tenant = {0}},\n",
                 expand("[TYPE_$N] = {{HANDLE_TYPE, true, \"G?B_$N\", NULL}, TYPE_$N, sizeof($T), "
@@ -158,7 +158,8 @@ static void emit_casts(void)
                              emit_run(name, (struct op_types){to, from, NULL}, ", 0"));
         }
     }
-    fprintf(source, "const struct cast built_in_casts[TYPE_USER][TYPE_USER] = {\n%s};\n", entries);
+    fprintf(source, "const struct cast built_in_casts[TYPE_CODES][TYPE_CODES] = {\n%s};\n",
+            entries);
 }
 
 struct op_family {

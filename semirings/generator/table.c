@@ -95,7 +95,9 @@ char *expand(const char *text, const struct row *type)
 {
     const char *name = type->cells[TYPE_NAME];
     const char *const substitutions[][2] = {
-        {"G?B", type_is_in(type, "complex") ? "GxB" : "GrB"},
+        {"G?B", type_is_in(type, "complex") ? "GxB"
+                : type_is_in(type, "half")  ? "WEFT"
+                                            : "GrB"},
         {"$N", name},
         {"$T", type->cells[TYPE_C]},
         {"$U", type->cells[TYPE_WRAPS]},

@@ -31,7 +31,10 @@ enum type_code {
     TYPE_FP64,
     TYPE_FC32,
     TYPE_FC64,
-    TYPE_USER
+    TYPE_USER, /* it and the rest have no built-in operators */
+    TYPE_FP16,
+    TYPE_BF16,
+    TYPE_CODES
 };
 
 struct type {
@@ -93,9 +96,24 @@ struct labelled {
     const struct handle *handle;
 };
 
-extern const struct type built_in_types[TYPE_USER];
-extern const struct cast built_in_casts[TYPE_USER][TYPE_USER];
+extern const struct type built_in_types[TYPE_CODES]; /* but for TYPE_USER */
+extern const struct cast built_in_casts[TYPE_CODES][TYPE_CODES];
 extern const struct labelled built_in_labels[];
+
+/* A float of 16 bits. It casts like any built-in type, and is otherwise handled as a user's is. */
+static inline bool is_half(const struct type *type)
+{
+    return type->code > TYPE_USER;
+}
+
+/* The type whose operators serve for this one. */
+static inline const struct type *widened_half(const struct type *type)
+{
+    return is_half(type) ? &built_in_types[TYPE_FP32] : type;
+}
+
+/* WEFT_FP16 or WEFT_BF16 by that name, or NULL. */
+const struct type *half_named(const char *name);
 
 /* A built-in operator or monoid by a label such as "plus.fp32", in any letter case; or NULL. */
 const void *built_in_labelled(enum handle_kind kind, const char *label);

@@ -12,6 +12,14 @@ const void *built_in_labelled(enum handle_kind kind, const char *label)
     return NULL;
 }
 
+const struct type *half_named(const char *name)
+{
+    for (int code = TYPE_FP16; code <= TYPE_BF16; code++)
+        if (strcmp(name, built_in_types[code].handle.name) == 0)
+            return &built_in_types[code];
+    return NULL;
+}
+
 /* On Booleans, several operators are another under a different name. */
 static const struct op *plain_boolean(const struct op *op)
 {

@@ -7,7 +7,7 @@ static int public_code(enum type_code code)
 {
     if (code == TYPE_FC32 || code == TYPE_FC64)
         return code == TYPE_FC32 ? GxB_FC32_CODE : GxB_FC64_CODE;
-    return code == TYPE_USER ? GrB_UDT_CODE : GrB_BOOL_CODE + (int)code;
+    return code >= TYPE_USER ? GrB_UDT_CODE : GrB_BOOL_CODE + (int)code;
 }
 
 struct property property_of_type(const struct type *type, int field)

@@ -28,7 +28,7 @@ static GrB_Info find_type(GrB_Type *type, const char *name)
 {
     CHECK(check_pointer(type, "the address for the type"));
     CHECK(check_pointer(name, "the name"));
-    *type = NULL;
+    *type = (GrB_Type)half_named(name);
     for (const struct type *known = built_in_types; known < built_in_types + TYPE_USER; known++)
         if (strcmp(name, known->source.name) == 0 || strcmp(name, known->handle.name) == 0)
             *type = (GrB_Type)known;

@@ -21,7 +21,7 @@ GrB_Info check_object(const void *handle, enum rank rank, const char *what)
 
 GrB_Info check_c_type(const struct type **c_type, const struct type *other, const char *what)
 {
-    if (!*c_type && other->code != TYPE_USER)
+    if (!*c_type && other->code < TYPE_USER)
         return fail(GrB_DOMAIN_MISMATCH, "%s has the type %s, but _UDT is for users' types", what,
                     type_name(other));
     if (*c_type && other->code == TYPE_USER)

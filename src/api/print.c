@@ -70,9 +70,9 @@ static void put_value(struct printer *printer, const struct type *type, const vo
         uint64_t natural;
         double parts[2];
     } wide;
-    int digits = printer->level < GxB_SHORT_VERBOSE                   ? 6
-                 : type->code == TYPE_FP32 || type->code == TYPE_FC32 ? 9
-                                                                      : 17;
+    int digits = printer->level < GxB_SHORT_VERBOSE                                 ? 6
+                 : widened_half(type)->code == TYPE_FP32 || type->code == TYPE_FC32 ? 9
+                                                                                    : 17;
     if (type->code == TYPE_USER) {
         put_users_value(printer, type, value);
     } else if (type->code == TYPE_UINT64) {
@@ -84,14 +84,15 @@ static void put_value(struct printer *printer, const struct type *type, const vo
     } else {
         cast_value(&wide, C_TYPE(FC64), value, type);
         text_printf(&printer->line, "%.*g", digits, wide.parts[0]);
-        if (type->code >= TYPE_FC32)
+        if (widened_half(type)->code >= TYPE_FC32)
             text_printf(&printer->line, "%+.*gi", digits, wide.parts[1]);
     }
 }
 
 static const char *c_name(const struct type *type)
 {
-    return type->source.name && type->source.name[0] ? type->source.name : type_name(type);
+    bool has_name = type->source.name && type->source.name[0] && !is_half(type);
+    return has_name ? type->source.name : type_name(type);
 }
 
 static void put_op(struct printer *printer, const struct op *op)

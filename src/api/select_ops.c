@@ -35,7 +35,8 @@ static const struct op *for_type(const struct select_op *op, const struct type *
     char label[32];
     if (type->code == TYPE_USER)
         return NULL;
-    (void)snprintf(label, sizeof label, "%s.%s", op->label, type_name(type) + strlen("GrB_"));
+    (void)snprintf(label, sizeof label, "%s.%s", op->label,
+                   type_name(widened_half(type)) + strlen("GrB_"));
     return built_in_labelled(HANDLE_INDEX_UNARY_OP, label);
 }
 

@@ -51,11 +51,14 @@ static GrB_Info open_for(const void *answer, struct blob *blob, const void *byte
     return blob_open(blob, bytes, size);
 }
 
-/* A user's types are told apart by their size, and by their C names where both have one. */
+/* A user's types are told apart by their size, and by their C names where both have one. A half
+ * is stored as one of those, so that SuiteSparse can read it too. */
 static GrB_Info settle_type(struct blob *blob, const struct type *given)
 {
     const struct type *built_in = blob->arrays.type;
     const char *name = blob->type_source_name;
+    if (!built_in && blob->type_size == sizeof(uint16_t) && (!given || is_half(given)))
+        built_in = half_named(name);
     bool matches = built_in && (!given || given == built_in);
     if (!built_in && given && given->code == TYPE_USER && given->size == blob->type_size)
         matches = !name[0] || !given->source.name || !given->source.name[0] ||

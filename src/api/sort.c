@@ -89,7 +89,7 @@ static GrB_Info find_extremes(const struct request *request, void *a, bool great
     CHECK(operation_begin(&call, request));
     CHECK(operation_take(&call.a, a, of_vector ? RANK_VECTOR : RANK_MATRIX, "A"));
     call.a = operand_turned(call.a, of_vector);
-    if (operand_type(call.a)->code > TYPE_FP64)
+    if (widened_half(operand_type(call.a))->code > TYPE_FP64)
         return fail(GrB_DOMAIN_MISMATCH, "A has the type %s, which has no built-in order",
                     type_name(operand_type(call.a)));
     CHECK(check_result(&call, &built_in_types[TYPE_INT64], operand_height(call.a), 1));

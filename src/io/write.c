@@ -176,6 +176,11 @@ static void write_file(struct job *job, void *context)
 GrB_Info check_writable(struct object *object, const weft_ids *ids)
 {
     CHECK(check_handle(object, HANDLE_OBJECT, "the matrix"));
+    if (is_half(object->stored.type))
+        return fail(GrB_DOMAIN_MISMATCH,
+                    "the matrix holds %s, which Weft's files do not; cast it to GrB_FP32 first, or "
+                    "use GrB_Matrix_serialize",
+                    type_name(object->stored.type));
     if (object->stored.type->code == TYPE_USER)
         return fail(GrB_DOMAIN_MISMATCH,
                     "the matrix holds %s; apply an operator that gives a built-in type first",

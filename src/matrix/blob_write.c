@@ -21,7 +21,7 @@ static const char *name_or_nothing(const char *name)
 static size_t frame_bytes(const struct object *object)
 {
     const struct type *type = object->stored.type;
-    return sizeof(struct blob_header) + (type->code == TYPE_USER ? BLOB_TYPE_NAME_BYTES : 0) +
+    return sizeof(struct blob_header) + (type->code >= TYPE_USER ? BLOB_TYPE_NAME_BYTES : 0) +
            strlen(name_or_nothing(object->handle.name)) + 1 +
            strlen(name_or_nothing(type->handle.name)) + 1;
 }
@@ -53,7 +53,7 @@ static struct blob_header header_of(struct job *job, const struct object *object
 {
     return (struct blob_header){
         .bytes = frame_bytes(object),
-        .encoding = (uint32_t)a->type->code + 1,
+        .encoding = (uint32_t)smaller(a->type->code, TYPE_USER) + 1,
         .version = WRITTEN_VERSION,
         .width = a->width,
         .height = a->height,
@@ -82,9 +82,10 @@ static void assemble(char *cursor, const struct blob_header *header,
 {
     const struct type *type = object->stored.type;
     cursor = put(cursor, header, sizeof *header);
-    if (type->code == TYPE_USER) {
+    if (type->code >= TYPE_USER) {
         char name[BLOB_TYPE_NAME_BYTES] = {0};
-        snprintf(name, sizeof name, "%s", name_or_nothing(type->source.name));
+        snprintf(name, sizeof name, "%s",
+                 is_half(type) ? type->handle.name : name_or_nothing(type->source.name));
         cursor = put(cursor, name, sizeof name);
     }
     for (int k = 0; k < PARTS; k++)

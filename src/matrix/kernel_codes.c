@@ -8,7 +8,7 @@
 
 static bool is_real(const struct type *type)
 {
-    return !type || type->code <= TYPE_FP64;
+    return !type || type->code <= TYPE_FP64 || is_half(type);
 }
 
 static bool has_code(const struct op *op)
@@ -119,9 +119,9 @@ void write_codes(struct text *out, size_t sum_size)
 {
     write_operators(out, sum_size);
     text_printf(out, "#define GB_CASTS(each)");
-    for (int to = 0; to <= TYPE_FP64; to++)
-        for (int from = 0; from <= TYPE_FP64; from++)
-            if (to != from)
+    for (int to = 0; to < TYPE_CODES; to++)
+        for (int from = 0; from < TYPE_CODES; from++)
+            if (to != from && built_in_casts[to][from].run)
                 text_printf(out, " \\\n    each(%d, %d, %s, %s)", to, from,
                             c_name(&built_in_types[from]), built_in_casts[to][from].text);
     text_printf(out, "\n");

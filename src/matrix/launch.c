@@ -39,6 +39,9 @@ static uint64_t truth_bits(const struct type *type)
     case TYPE_FP32:
     case TYPE_FC32:
         return ~(sign | sign >> 32);
+    case TYPE_FP16:
+    case TYPE_BF16:
+        return INT16_MAX;
     case TYPE_FP64:
     case TYPE_FC64:
         return ~sign;

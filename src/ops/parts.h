@@ -7,10 +7,10 @@
 #include "matrix/launch.h"
 #include "ops/indices.h"
 
-/* The initialiser of an array, by type code, of a built-in operator. A user's type gets NULL. */
-#define OPS_BY_TYPE(name)                                            \
-    {                                                                \
-        [TYPE_USER] = NULL, GB_FOR_EACH_TYPE_WITH(OP_FOR_TYPE, name) \
+/* The initialiser of an array, by type code, of a built-in operator. Those with none get NULL. */
+#define OPS_BY_TYPE(name)                                                 \
+    {                                                                     \
+        [TYPE_CODES - 1] = NULL, GB_FOR_EACH_TYPE_WITH(OP_FOR_TYPE, name) \
     }
 #define OP_FOR_TYPE(name, NAME, T) [TYPE_##NAME] = GB_TYPED(name, NAME),
 

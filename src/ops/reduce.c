@@ -114,7 +114,7 @@ GrB_Info op_reduce_to_vector(const struct call *call)
         .by_column = true};
     struct op *made = NULL;
     GrB_Info info = GrB_SUCCESS;
-    if (type->code == TYPE_USER)
+    if (type->code >= TYPE_USER)
         TRY(first_on_users_type(&made, type));
     TRY(fill_vector(&sizes, type->size));
     struct call product = *call;

@@ -225,6 +225,7 @@ static struct matrix compute_extremes(struct computation *computation)
     struct job *job = computation->job;
     const struct call *call = computation->call;
     struct matrix a = operand_rows(job, call->a);
+    a = matrix_cast(job, &a, widened_half(call->a.object->stored.type));
     struct matrix rows = matrix_row_list(job, &a);
     struct matrix list =
         slot_list_new(job, &rows, matrix_shape(&built_in_types[TYPE_INT64], 0, 0), false);

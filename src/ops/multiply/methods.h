@@ -15,7 +15,9 @@ struct product {
     const struct mask *mask;       /* or NULL */
     bool mask_applied;             /* set by a method whose result has only what the mask allows */
     const struct scaling *scaling; /* for pull_into alone */
-    bool keeps_rows_whole;         /* CPU: a pull sums in a push's order, however long the row */
+    const struct type
+        *rounded_to;       /* a half that sparse x dense may give in place of fp32; or NULL */
+    bool keeps_rows_whole; /* CPU: a pull sums in a push's order, however long the row */
 };
 
 static inline bool is_forced(weft_strategy strategy)

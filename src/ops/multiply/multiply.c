@@ -14,6 +14,9 @@ static struct matrix compute(struct computation *computation, bool flip)
                               .multiply.op = call->op,
                               .add = call->add,
                               .mask = computation->mask};
+    const struct type *stored = call->output->stored.type;
+    if (is_half(stored) && !call->accum && product_type(&product) == widened_half(stored))
+        product.rounded_to = stored;
     if (flip)
         product = product_flipped(&product);
     struct matrix t = multiply_operands(&product, operand_turned(flip ? call->b : call->a, flip),

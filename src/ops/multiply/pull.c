@@ -28,11 +28,10 @@ bool has_even_rows(struct job *job, const struct matrix *a)
 }
 
 /* A row for each stored row of A. */
-static struct matrix dense_result(const struct product *product, const struct matrix *a,
+static struct matrix dense_result(struct job *job, const struct type *type, const struct matrix *a,
                                   int64_t width, bool full)
 {
-    return matrix_new_dense(product->job, matrix_shape(product_type(product), a->row_count, width),
-                            full ? FULL : BITMAP);
+    return matrix_new_dense(job, matrix_shape(type, a->row_count, width), full ? FULL : BITMAP);
 }
 
 /* Moves the rows of such a result to where A's are. */
@@ -65,6 +64,8 @@ static void allocate_carries(const struct product *product, const struct matrix 
     int64_t count = saturating_product(k->shares, width);
     k->carries = job_write(job, job_new(job, count, product_type(product)->size));
     k->carry_exists = job_write(job, job_new(job, count, 1));
+    if (product->rounded_to)
+        k->partial_sums = job_write(job, job_new(job, count, product_type(product)->size));
     k->joins_carries =
         job->side == DEVICE && census_of(job, a).longest / k->share_length >= DEVICE_JOINED_CARRIES;
 }
@@ -269,7 +270,7 @@ struct matrix pull_vector(struct product *product, const struct matrix *given,
     product->mask_applied = product->mask && !tiles;
     bool full =
         !product->mask_applied && b->format == FULL && census_of(job, &a).filled == a.row_count;
-    struct matrix c = dense_result(product, &a, 1, full);
+    struct matrix c = dense_result(job, product_type(product), &a, 1, full);
     struct kernel kernel = product_kernel(product, &a, b, &c);
     struct mask mask;
     if (product->mask_applied) {
@@ -295,6 +296,8 @@ static int64_t run_length(const struct product *product, const struct kernel *ke
         return kernel->work >= HOST_DENSE_EXACT_WORK ? run : power_of_two_above(run + 1) / 2;
     }
     int64_t loaded = b->type ? (int64_t)b->type->size : size;
+    if (b->type && is_half(b->type) && size == sizeof(float) && is_aligned(job, b->values))
+        return smaller(VECTOR_BYTES / loaded, larger(1, b->width & -b->width));
     bool whole_vectors = loaded >= 4 && VECTOR_BYTES % loaded == 0 &&
                          b->width % (VECTOR_BYTES / loaded) == 0 && is_aligned(job, b->values) &&
                          is_aligned(job, kernel->c->values);
@@ -367,6 +370,8 @@ static void pull_panels(const struct product *product, struct kernel kernel)
         team_for(product->job, larger(fewest_lanes(product->job, kernel.a), divide_up(width, run)));
     kernel.team = lanes;
     kernel.constants[PULL_VALUES] = (int)run;
+    kernel.needs_types |= product->job->side == DEVICE &&
+                          (product->rounded_to || (kernel.b->type && is_half(kernel.b->type)));
     if (product->job->side == HOST)
         pull_panels_on_host(product, kernel, divide_up(width, run));
     else
@@ -381,8 +386,9 @@ struct matrix sparse_times_dense(struct product *product, const struct matrix *g
     struct row_census census = matrix_row_census(job, &a);
     if (census.filled < a.row_count / SPARSE_ROWS_PER_ENTRY)
         a = matrix_as(job, &a, HYPERSPARSE);
+    const struct type *type = product->rounded_to ? product->rounded_to : product_type(product);
     struct matrix c =
-        dense_result(product, &a, b->width, b->format == FULL && census.filled == a.row_count);
+        dense_result(job, type, &a, b->width, b->format == FULL && census.filled == a.row_count);
     pull_panels(product, product_kernel(product, &a, b, &c));
     return on_rows_of(job, &c, &a);
 }

@@ -63,8 +63,9 @@ void list_empty_rows(struct job *job, const struct kernel *kernel, struct pull_a
 static int64_t dense_share_length(const struct kernel *kernel, int64_t cost, int64_t panels)
 {
     int lanes = kernel->team;
-    int64_t blocks = DENSE_RESIDENT_BLOCKS(kernel->constants[PULL_SCALED] == SCALED_WITH_BETA,
-                                           lanes, kernel->c->type->size);
+    int64_t blocks =
+        DENSE_RESIDENT_BLOCKS(kernel->constants[PULL_SCALED] == SCALED_WITH_BETA, lanes,
+                              kernel->c->type->size, kernel->constants[PULL_VALUES]);
     int64_t wave = DEVICE_DENSE_PROCESSORS * blocks * (WARP_KERNEL_THREADS / lanes);
     int64_t waves = divide_up(divide_up(cost, DEVICE_DENSE_LONGEST_SHARE) * panels, wave);
     int64_t shares = larger(1, waves * wave / panels);

@@ -28,6 +28,8 @@ static bool may_be_stencil(struct job *job, const struct kernel *kernel)
     if (a->format != SPARSE || b->format != FULL || needs_wide_columns(a->width) ||
         saturating_product(a->height, b->width) > MOST_RESULTS || b->width == 0)
         return false;
+    if (is_half(kernel->c->type) || (b->type && is_half(b->type)))
+        return false;
     if (kernel->work < STENCIL_MIN_WORK && !is_forced(WEFT_STRATEGY_SPARSE_DENSE))
         return false;
     struct row_census census = matrix_row_census(job, a);
