@@ -17,6 +17,21 @@ foreach(name weft_mkl weft_mkl_ilp64)
 endforeach()
 target_compile_definitions(weft_mkl_ilp64 PUBLIC MKL_ILP64)
 
+# cuSPARSE's routines, for `weft run` to preload. It is loaded before any sanitizer's runtime.
+file(GLOB cusparse_sources CONFIGURE_DEPENDS src/cusparse/*.c)
+add_library(weft_cusparse SHARED ${cusparse_sources})
+add_dependencies(weft_cusparse weft)
+add_dependencies(weft_command weft_cusparse)
+set(cusparse_exports ${PROJECT_SOURCE_DIR}/src/cusparse/exports.map)
+target_include_directories(weft_cusparse PRIVATE src jit_templates)
+target_compile_definitions(weft_cusparse PRIVATE WEFT_SONAME="$<TARGET_SONAME_FILE_NAME:weft>")
+target_compile_options(weft_cusparse PRIVATE -fno-sanitize=all)
+target_link_options(weft_cusparse PRIVATE -fno-sanitize=all LINKER:--version-script=${cusparse_exports})
+target_link_libraries(weft_cusparse PRIVATE weft_options Threads::Threads ${CMAKE_DL_LIBS})
+set_target_properties(weft_cusparse PROPERTIES VERSION ${PROJECT_VERSION}
+                      SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS ${cusparse_exports})
+install(TARGETS weft_cusparse)
+
 # The standard's Fortran 95 module, with its typed part once for each type. It is installed as
 # source, because a compiled module suits one compiler only.
 function(weft_write_fortran_module path)

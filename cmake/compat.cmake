@@ -21,6 +21,7 @@ endforeach()
 
 # An auditor is loaded before any sanitizer's runtime.
 add_library(weft_redirect MODULE src/compat/redirect.c)
+target_include_directories(weft_redirect PRIVATE src)
 target_compile_options(weft_redirect PRIVATE -fno-sanitize=all)
 target_link_options(weft_redirect PRIVATE -fno-sanitize=all)
 target_link_libraries(weft_redirect PRIVATE weft_options ${CMAKE_DL_LIBS})

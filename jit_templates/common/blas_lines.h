@@ -17,16 +17,6 @@ struct stored_entry {
     int64_t slot; /* among the values */
 };
 
-GB_INLINE int64_t signed_at(const void *indices, bool wide, int64_t p)
-{
-    return wide ? ((const int64_t *)indices)[p] : ((const int32_t *)indices)[p];
-}
-
-GB_INLINE bool is_below(int64_t index, int64_t limit)
-{
-    return (uint64_t)index < (uint64_t)limit;
-}
-
 GB_INLINE int64_t block_of(unsigned traits, const struct lines *lines)
 {
     return traits & LINES_OF_BLOCKS ? lines->block : 1;

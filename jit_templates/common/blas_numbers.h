@@ -127,6 +127,16 @@ GB_INLINE void update_at(unsigned traits, struct strided y, int64_t i, int64_t j
     store_at(traits, y, i, j, term);
 }
 
+GB_INLINE int64_t signed_at(const void *indices, bool wide, int64_t p)
+{
+    return wide ? ((const int64_t *)indices)[p] : ((const int32_t *)indices)[p];
+}
+
+GB_INLINE bool is_below(int64_t index, int64_t limit)
+{
+    return (uint64_t)index < (uint64_t)limit;
+}
+
 /* Whether a reading takes the entry stored at (i, j). */
 GB_INLINE bool is_read(unsigned traits, int64_t block, int64_t i, int64_t j)
 {

@@ -54,6 +54,8 @@ static const struct example cuda_examples[] = {
     {"cloud_gaps", "cuda/cloud_gaps.cu", FULL, FULL, {0}},
     {"cloud_sample", "cuda/cloud_sample.cu", FULL, FULL, {3, 0, DEVICE_SAMPLE_THREADS}},
     {"embed_join", "cuda/embed_join.cu", FULL, FULL, {0, 1}},
+    {"blas_guest", "cuda/blas_guest.cu", SPARSE, SPARSE, {0}},
+    {"blas_sampled", "cuda/blas_sampled.cu", FULL, FULL, {NUMBERS_SINGLE, 4}},
     {"solve_levels", "cuda/solve_levels.cu", FULL, FULL, {NUMBERS_DOUBLE}},
 };
 

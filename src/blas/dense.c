@@ -56,6 +56,15 @@ GrB_Info number_given(struct number *number, struct field field, const void *val
     return GrB_SUCCESS;
 }
 
+struct scaling scaling_by(struct field field, struct number alpha, struct number beta)
+{
+    struct scaling scaling = {
+        .alpha_is_one = is_one(alpha), .beta_is_one = is_one(beta), .beta_is_zero = is_zero(beta)};
+    store_number(field.traits, scaling.alpha, 0, alpha);
+    store_number(field.traits, scaling.beta, 0, beta);
+    return scaling;
+}
+
 struct kernel blas_kernel(unsigned traits, int64_t work)
 {
     return (struct kernel){.constants = {work >= JIT_LAYOUT_WORK ? (int)traits : 0},

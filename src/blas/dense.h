@@ -33,6 +33,9 @@ GrB_Info check_field(struct field field, char letter);
 GrB_Info number_given(struct number *number, struct field field, const void *value,
                       const char *what);
 
+/* Alpha and beta as the engine's products take them. */
+struct scaling scaling_by(struct field field, struct number alpha, struct number beta);
+
 /* For a step of common/blas.h. */
 struct kernel blas_kernel(unsigned traits, int64_t work);
 

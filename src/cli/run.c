@@ -1,5 +1,5 @@
 /* weft run and weft warm: they start a program with the loader told to give it Weft in place of
- * SuiteSparse. */
+ * SuiteSparse, and in front of cuSPARSE. */
 #include "command.h"
 #include "report.h"
 
@@ -12,11 +12,10 @@
 
 enum { SIGNALLED = 128 };
 
-/* The auditor lies below libweft's folder: in compat/ as built, and in weft/compat/ as installed.
- */
-static enum status find_auditor(char path[PATH_MAX])
+/* It lies beside libweft or below it: in compat/ as built, and in weft/compat/ as installed. */
+static enum status find_library(char path[PATH_MAX], const char *name)
 {
-    static const char *const folders[] = {"compat", "weft/compat", NULL};
+    static const char *const folders[] = {"", "compat/", "weft/compat/", NULL};
     char library[PATH_MAX];
     Dl_info found;
     if (!dladdr(GrB_BOOL, &found) || !realpath(found.dli_fname, library))
@@ -25,21 +24,43 @@ static enum status find_auditor(char path[PATH_MAX])
     if (strchr(home, ':'))
         return complain(BAD_INPUT, "the loader cannot be given %s, which has a colon in it", home);
     for (const char *const *folder = folders; *folder; folder++)
-        if (snprintf(path, PATH_MAX, "%s/%s/libweft_redirect.so", home, *folder) < PATH_MAX &&
+        if (snprintf(path, PATH_MAX, "%s/%s%s", home, *folder, name) < PATH_MAX &&
             access(path, R_OK) == 0)
             return DONE;
-    return complain(BAD_INPUT, "libweft_redirect.so is missing from %s/compat", home);
+    return complain(BAD_INPUT, "%s is missing from %s", name, home);
+}
+
+/* Puts an item first in a variable that is a list with colons. */
+static bool prepend(const char *variable, const char *item)
+{
+    const char *others = getenv(variable);
+    char *list = formatted("%s%s%s", item, others ? ":" : "", others ? others : "");
+    bool done = setenv(variable, list, 1) == 0;
+    free(list);
+    return done;
+}
+
+/* LD_PRELOAD ends a name at a space, so a folder that has one is named in the search path. And
+ * AddressSanitizer stops a program that has any library preloaded, unless it is told not to. */
+static bool preload(char *path)
+{
+    char *slash = strrchr(path, '/');
+    bool has_space = strchr(path, ' ') != NULL;
+    if (has_space)
+        *slash = '\0';
+    return (!has_space || prepend("LD_LIBRARY_PATH", path)) &&
+           prepend("LD_PRELOAD", has_space ? slash + 1 : path) &&
+           prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
 }
 
 static enum status prepare_environment(void)
 {
     char auditor[PATH_MAX];
-    REQUIRE(find_auditor(auditor));
-    const char *others = getenv("LD_AUDIT");
-    char *auditors = formatted("%s%s%s", auditor, others ? ":" : "", others ? others : "");
-    bool failed = setenv("LD_AUDIT", auditors, 1) != 0 ||
+    char layer[PATH_MAX];
+    REQUIRE(find_library(auditor, "libweft_redirect.so"));
+    REQUIRE(find_library(layer, "libweft_cusparse.so"));
+    bool failed = !prepend("LD_AUDIT", auditor) || !preload(layer) ||
                   (common.backend && setenv("WEFT_BACKEND", common.backend, 1) != 0);
-    free(auditors);
     return failed ? complain(BAD_INPUT, "out of memory") : DONE;
 }
 
@@ -147,11 +168,12 @@ const struct command run_program_command = {
     .operands = "COMMAND...",
     .least_operands = 1,
     .most_operands = 1,
-    .purpose = "Run a SuiteSparse:GraphBLAS program on Weft",
+    .purpose = "Run a SuiteSparse:GraphBLAS or cuSPARSE program on Weft",
     .details =
         "Runs a command, and all that it starts, with Weft in place of libgraphblas.so.9 or\n"
-        ".10. Options go before the command. The exit code is the command's, and -o takes its\n"
-        "standard output. With --json, that code is reported instead.",
+        ".10, and in front of libcusparse.so.12 where it is faster. Options go before the\n"
+        "command. The exit code is the command's, and -o takes its standard output. With --json,\n"
+        "that code is reported instead.",
     .has_product = true,
     .takes_command_line = true,
     .run = run_program,

@@ -1,7 +1,12 @@
 /* The loader's auditor behind `weft run` (see rtld-audit(7)). Whenever a program asks for a
  * libgraphblas, it gets the one of that major version from this library's own folder. Unlike
  * LD_LIBRARY_PATH this beats an RPATH and the renamed copies in Python wheels; unlike LD_PRELOAD it
- * need not know the version beforehand. */
+ * need not know the version beforehand.
+ *
+ * A program that looks cuSPARSE's routines up in that library itself, as CuPy does, would pass
+ * the preloaded libweft_cusparse by. It is given that one's routines too. */
+#include "base/cusparse_name.h"
+
 #include <dlfcn.h>
 #include <limits.h>
 #include <link.h>
@@ -29,6 +34,36 @@ unsigned int la_version(unsigned int version)
 {
     return version < LAV_CURRENT ? version : LAV_CURRENT;
 }
+
+static struct link_map *weft_cusparse;
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): the loader's prototype */
+unsigned int la_objopen(struct link_map *object, Lmid_t space, uintptr_t *cookie)
+{
+    static bool has_cusparse; /* libweft_cusparse serves the first copy alone */
+    (void)cookie;
+    if (space == LM_ID_BASE && strstr(object->l_name, "/libweft_cusparse.so"))
+        weft_cusparse = object;
+    if (!weft_cusparse || has_cusparse || space != LM_ID_BASE || !is_cusparse(object->l_name))
+        return 0;
+    has_cusparse = true;
+    return LA_FLG_BINDTO;
+}
+
+/* NOLINTBEGIN(readability-non-const-parameter): the loader's prototype */
+uintptr_t la_symbind64(Elf64_Sym *symbol, unsigned int number, uintptr_t *seeker, uintptr_t *owner,
+                       unsigned int *flags, const char *name)
+{
+    (void)number;
+    (void)owner;
+    bool is_sought = *flags & LA_SYMB_DLSYM && *seeker != (uintptr_t)weft_cusparse;
+    if (!is_sought || strncmp(name, "cusparseS", strlen("cusparseS")) != 0)
+        return symbol->st_value;
+    void *library = dlmopen(LM_ID_BASE, weft_cusparse->l_name, RTLD_LAZY | RTLD_NOLOAD);
+    void *ours = library ? dlsym(library, name) : NULL;
+    return ours ? (uintptr_t)ours : symbol->st_value;
+}
+/* NOLINTEND(readability-non-const-parameter) */
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): the loader's prototype */
 char *la_objsearch(const char *name, uintptr_t *cookie, unsigned int flag)

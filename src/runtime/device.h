@@ -50,6 +50,17 @@ void device_resume(int suspended);
  */
 GrB_Info device_holds(bool *held, const void *address);
 
+/* Between these two, the thread's work goes to the stream of a call that a program has made to
+ * another library. The first fails during a capture, or in a context that is not Weft's. */
+struct stream_visit {
+    int capture_mode;
+    bool had_chosen;
+    void *chosen;
+};
+
+GrB_Info device_begin_visit(struct stream_visit *earlier, void *stream);
+void device_end_visit(struct stream_visit *earlier);
+
 /* Everything below needs device_open() to have succeeded once. */
 const struct device_facts *device_facts(void);
 

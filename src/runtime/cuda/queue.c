@@ -50,6 +50,11 @@ void queue_forget_stream(void)
     thread.has_chosen = false;
 }
 
+void *queue_chosen_stream(void)
+{
+    return thread.chosen;
+}
+
 bool queue_is_the_programs(void)
 {
     return thread.has_chosen;

@@ -19,6 +19,7 @@ int queue_number(void);
 void *queue_stream(void);
 
 bool queue_is_the_programs(void);
+void *queue_chosen_stream(void);
 
 /* device_enter, and then queue_open. */
 GrB_Info queue_enter(void);
