@@ -1,6 +1,6 @@
 # weft_bench. No peer is linked: each is opened at run time, and may be missing.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-list(FILTER sources EXCLUDE REGEX "/bench/(blas|programs)/[^/]*$")
+list(FILTER sources EXCLUDE REGEX "/bench/(blas|everyday|programs)/[^/]*$")
 find_package(CUDAToolkit 12.4 QUIET)
 if(TARGET CUDA::cusparse)
   list(FILTER sources EXCLUDE REGEX "/no_toolkit\\.c$")
@@ -18,4 +18,5 @@ endif()
 
 add_subdirectory(blas)
 add_subdirectory(cloud)
+add_subdirectory(everyday)
 add_subdirectory(programs)

@@ -37,6 +37,12 @@ double random_value(uint64_t a, uint64_t b);
  * bare name, for the loader to find. Valid until the next call. */
 const char *peer_path(const char *given, const char *name);
 
+/* For SuiteSparse's JIT, in place of those of the machine that built it. */
+#define PEER_JIT_FLAGS                                                                    \
+    "-O3 -march=native -DNDEBUG -std=c11 -fPIC -fopenmp -fwrapv -fexcess-precision=fast " \
+    "-fcx-limited-range -fno-math-errno -w"
+#define PEER_JIT_LIBRARIES "-lm -ldl -fopenmp"
+
 /* Stores a symbol's address in the pointer at `slot`, which may be a function pointer. */
 bool find_symbol(void *library, const char *name, void *slot);
 

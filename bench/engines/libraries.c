@@ -169,13 +169,11 @@ struct global_options {
 static bool start_suitesparse_jit(struct graphblas *g, const struct global_options *options,
                                   int32_t *control)
 {
-    const char *flags = "-O3 -march=native -DNDEBUG -std=c11 -fPIC -fopenmp -fwrapv "
-                        "-fexcess-precision=fast -fcx-limited-range -fno-math-errno -w";
     GrB_BinaryOp proof;
     return OPTION(g, options, set_text, "cc", GxB_JIT_C_COMPILER_NAME) &&
-           OPTION(g, options, set_text, flags, GxB_JIT_C_COMPILER_FLAGS) &&
+           OPTION(g, options, set_text, PEER_JIT_FLAGS, GxB_JIT_C_COMPILER_FLAGS) &&
            OPTION(g, options, set_text, "-shared", GxB_JIT_C_LINKER_FLAGS) &&
-           OPTION(g, options, set_text, "-lm -ldl -fopenmp", GxB_JIT_C_LIBRARIES) &&
+           OPTION(g, options, set_text, PEER_JIT_LIBRARIES, GxB_JIT_C_LIBRARIES) &&
            OPTION(g, options, set, GxB_JIT_ON, GxB_JIT_C_CONTROL) &&
            OPTION(g, options, get, control, GxB_JIT_C_CONTROL) &&
            (*control != GxB_JIT_ON || operator_from_text(g, &proof, "first", 0, "*x") ||
