@@ -1,5 +1,5 @@
 # weft_blas_bench. It opens libweft_mkl and MKL at run time, since they have the same names.
-add_executable(weft_blas_bench main.c inputs.c cpu.c gpu.c ../support.c)
+add_executable(weft_blas_bench main.c inputs.c cpu.c fem.c gpu.c ../support.c)
 target_include_directories(weft_blas_bench PRIVATE .. ${PROJECT_SOURCE_DIR}/include/mkl)
 target_compile_definitions(weft_blas_bench PRIVATE WEFT_MKL_PATH="$<TARGET_FILE:weft_mkl>")
 target_link_libraries(weft_blas_bench PRIVATE weft weft_options OpenMP::OpenMP_C m ${CMAKE_DL_LIBS})

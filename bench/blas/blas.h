@@ -12,7 +12,7 @@
 #define ROUTINES(X) \
     X(s_create_csr) X(d_create_csr) X(s_export_csr) X(d_export_csr) X(s_mv) X(d_mv) X(s_mm) \
     X(d_mm) X(s_trsv) X(d_trsv) X(spmm) X(order) X(set_mv_hint) X(set_mm_hint) X(set_sv_hint) \
-    X(optimize) X(destroy)
+    X(optimize) X(destroy) X(sp2m) X(sypr)
 /* clang-format on */
 
 /* MKL's, or Weft's of the same names. */
@@ -38,6 +38,7 @@ struct row {
     bool by_column;
     bool unoptimized;
     bool sorts; /* a product's rows */
+    const char *work; /* for fem.c, in place of the routine and all after the target */
 };
 
 static inline float alpha_of(const struct row *row)
@@ -108,6 +109,10 @@ void trial_end(struct trial *trial);
 /* `mkl` may be NULL. */
 bool run_on_cpu(const struct row *row, const struct input *input, const struct library *weft,
                 const struct library *mkl);
+
+/* fem.c */
+
+bool run_fem(const struct row *row, const struct library *weft, const struct library *mkl);
 
 /* gpu.c */
 

@@ -12,7 +12,24 @@
 #define LEVEL 1.0
 #define WITHIN_5_PERCENT (1 / 1.05)
 
+#define ON_MESH(name, element, side) \
+    {"fem/" name "/" element ":" #side, element, side, .target = LEVEL, .work = (name)}
+#define ON_MESHES(name)                                                                   \
+    ON_MESH(name, "triangles", 32), ON_MESH(name, "triangles", 280),                      \
+        ON_MESH(name, "tetrahedra", 22), ON_MESH(name, "bricks", 7), ON_MESH(name, "bricks", 20)
+
 static const struct row rows[] = {
+    ON_MESHES("mv"),
+    ON_MESHES("transposed"),
+    ON_MESHES("symmetric"),
+    ON_MESHES("trsv"),
+    ON_MESHES("trsv-half"),
+    ON_MESHES("cg"),
+    ON_MESHES("cg-half"),
+    ON_MESHES("sp2m"),
+    ON_MESHES("sypr"),
+    ON_MESHES("sp2m-afresh"),
+    ON_MESHES("sypr-afresh"),
     {"cpu/mv/lap3d/fp64", "lap3d", 100, MV, false, 1, .target = LEVEL},
     {"cpu/mv/lap3d/fp32", "lap3d", 100, MV, true, 1, .target = LEVEL},
     {"cpu/mv/lap3d/scaled", "lap3d", 100, MV, false, 1, LEVEL, .beta = 0.5},
@@ -111,9 +128,9 @@ bool race(struct contender *contenders, int count)
 
 void report(const struct row *row, double seconds, const char *other, double other_seconds)
 {
-    printf("%-26s %10.3f", row->name, 1e3 * seconds);
+    printf("%-30s %10.4f", row->name, 1e3 * seconds);
     if (other)
-        printf("  %-14s %10.3f %6.2f", other, 1e3 * other_seconds, other_seconds / seconds);
+        printf("  %-14s %10.4f %6.2f", other, 1e3 * other_seconds, other_seconds / seconds);
     else
         printf("  no peer");
     if (other && row->target > 0)
@@ -220,7 +237,7 @@ int main(int argc, char **argv)
         fprintf(stderr, "MKL is left out: %s\n", failure());
     bool has_gpu = weft_device(&(weft_device_report){0}) == GrB_SUCCESS;
     int status = 0;
-    printf("%-26s %10s  %-14s %10s %6s  target\n", "row", "Weft, ms", "against", "ms", "ratio");
+    printf("%-30s %10s  %-14s %10s %6s  target\n", "row", "Weft, ms", "against", "ms", "ratio");
     for (const struct row *row = rows; row < rows + LENGTH(rows); row++) {
         bool on_gpu = row->name[0] == 'g';
         if (!is_chosen(row, options.patterns) || (on_gpu && !has_gpu))
@@ -229,10 +246,10 @@ int main(int argc, char **argv)
         timer = !on_gpu && options.threads == 1 ? CLOCK_THREAD_CPUTIME_ID : CLOCK_MONOTONIC;
         struct input input = {0};
         if (!succeeded(weft_set_backend(on_gpu ? WEFT_BACKEND_CUDA : WEFT_BACKEND_CPU)) ||
-            !input_new(&input, row, options.shrink) ||
-            !(on_gpu ? run_on_gpu(row, &input, &weft)
+            (!row->work && !input_new(&input, row, options.shrink)) ||
+            !(row->work ? run_fem(row, &weft, has_mkl ? &mkl : NULL) : on_gpu ? run_on_gpu(row, &input, &weft)
                      : run_on_cpu(row, &input, &weft, has_mkl ? &mkl : NULL))) {
-            printf("%-26s failed: %s\n", row->name, failure());
+            printf("%-30s failed: %s\n", row->name, failure());
             status = 1;
         }
         input_free(&input);
