@@ -171,8 +171,10 @@ static GrB_Info convert_arrays(struct sparse **made, struct term a, struct schem
 
 GrB_Info sparse_convert(struct sparse **made, struct term a, struct scheme scheme, bool is_copy)
 {
-    if (a.matrix->has_arrays)
-        return convert_arrays(made, a, scheme, is_copy);
+    if (a.matrix->has_arrays) {
+        struct sparse arrays = sparse_arrays_alone(a.matrix);
+        return convert_arrays(made, (struct term){&arrays, a.reading}, scheme, is_copy);
+    }
     if (is_copy || scheme.storage != STORAGE_COO)
         return convert_sorted(made, a, scheme);
 

@@ -41,6 +41,44 @@ static struct position among_lines(const struct sparse *a, int64_t row, int64_t 
     return a->scheme.storage == STORAGE_CSC ? (struct position){at.j, at.i} : at;
 }
 
+struct setting {
+    struct sparse *a;
+    int64_t count;
+    const void *rows;
+    const void *columns;
+    bool wide;
+    const void *values;
+};
+
+static struct position position_of(const struct setting *setting, int64_t k)
+{
+    return among_lines(setting->a, signed_at(setting->rows, setting->wide, k),
+                       signed_at(setting->columns, setting->wide, k));
+}
+
+/* In the arrays, and in their snapshot if there is one. */
+static void set_listed(struct job *job, const struct setting *setting)
+{
+    struct sparse *a = setting->a;
+    struct matrix snapshot = a->held;
+    snapshot.values = job_unshared(job, snapshot.values);
+    job_write(job, snapshot.values);
+    struct view view = snapshot.starts ? matrix_view(job, &snapshot) : (struct view){0};
+    if (!job_ok(job))
+        return;
+    buffer_retain(snapshot.values);
+    buffer_release(a->held.values);
+    a->held.values = snapshot.values;
+    for (int64_t k = 0; k < setting->count; k++) {
+        struct number value = load_number(a->field.traits, setting->values, k);
+        struct position at = position_of(setting, k);
+        visit(a, at, &value);
+        int64_t p = view.starts ? find_entry(&view, at.i, at.j) : -1;
+        if (p >= 0)
+            store_number(a->field.traits, view.values, p, value);
+    }
+}
+
 GrB_Info sparse_set_values(struct sparse *a, int64_t count, const void *rows, const void *columns,
                            bool wide, const void *values)
 {
@@ -51,12 +89,11 @@ GrB_Info sparse_set_values(struct sparse *a, int64_t count, const void *rows, co
         if (!visit(a, among_lines(a, row, column), NULL))
             return fail(GrB_INVALID_INDEX, "the matrix has no entry at (%lld, %lld)", row, column);
     }
-    for (int64_t k = 0; k < count; k++) {
-        struct number value = load_number(a->field.traits, values, k);
-        visit(a, among_lines(a, signed_at(rows, wide, k), signed_at(columns, wide, k)), &value);
-    }
-    sparse_refresh(a, false);
-    return GrB_SUCCESS;
+    struct job job;
+    sparse_drop_forms(a);
+    job_begin(&job, HOST);
+    set_listed(&job, &(struct setting){a, count, rows, columns, wide, values});
+    return job_end(&job);
 }
 
 GrB_Info sparse_set_all_values(struct sparse *a, int64_t count, const void *values)
@@ -71,6 +108,9 @@ GrB_Info sparse_set_all_values(struct sparse *a, int64_t count, const void *valu
         return fail(GrB_INVALID_VALUE,
                     "the matrix's arrays have gaps or lines out of order; give a count of 0 and "
                     "values that are laid out as its own, or list the positions");
+    a->matches_snapshot =
+        a->matches_snapshot && survey.gapless && survey.in_order && survey.entries == a->held.slots;
+    CHECK(sparse_renew(a, values));
     struct lines lines = lines_of_whole_blocks(a);
     size_t size = bytes_for(lines.block * lines.block, a->field.type->size);
     if (values != lines.values && survey.gapless)
@@ -81,7 +121,6 @@ GrB_Info sparse_set_all_values(struct sparse *a, int64_t count, const void *valu
         memcpy((char *)lines.values + offset, (const char *)values + offset,
                bytes_for(line.end - line.first, size));
     }
-    sparse_refresh(a, false);
     return GrB_SUCCESS;
 }
 
@@ -187,6 +226,6 @@ GrB_Info sparse_order(struct sparse *a)
     if (survey.in_order)
         return GrB_SUCCESS;
     CHECK(run_on(HOST, blas_call_name(), order_arrays, a));
-    sparse_refresh(a, true);
+    sparse_drop_forms(a);
     return GrB_SUCCESS;
 }

@@ -116,7 +116,7 @@ static struct matrix matrix_of_term(struct job *job, struct term term)
     const struct sparse *stored = term.matrix;
     unsigned reading = stored->has_arrays ? reading_of_lines(term) : term.reading;
     size_t scope = job_enter(job);
-    struct matrix a = stored->has_arrays ? lines_matrix(job, stored) : stored->held;
+    struct matrix a = stored->held.starts ? stored->held : lines_matrix(job, stored);
     a = matrix_leave(job, scope, part_of(job, &a, reading, stored->scheme.block));
     if (reading & READ_MIRRORED)
         a = matrix_leave(job, scope, mirrored(job, &a, stored->field, reading & READ_HERMITIAN));

@@ -158,30 +158,20 @@ void sparse_own(struct job *job, struct sparse **made, const struct sparse *mode
         take_arrays(*made, buffers, arrays);
 }
 
-/* With `keeps_plain`, a form that borrows A's values stays, and forgets its copies of them. */
-static void drop_forms(struct sparse *a, bool keeps_plain)
+static void drop_forms(struct sparse *a)
 {
     fork_postpone();
-    for (struct form **link = &a->forms; *link;) {
-        struct form *form = *link;
-        struct buffer *values = form->object.stored.values;
-        if (keeps_plain && values->lent[HOST] && !(form->reading & READ_FOR_SOLVING)) {
-            buffer_change(values, HOST);
-            object_drop_transpose(&form->object);
-            diagonals_drop(&form->diagonals);
-            bundles_drop(&form->bundles);
-            link = &form->next;
-        } else {
-            *link = form->next;
-            form_release(form);
-        }
+    while (a->forms) {
+        struct form *form = a->forms;
+        a->forms = form->next;
+        form_release(form);
     }
     fork_allow();
 }
 
 static void drop_contents(struct sparse *a)
 {
-    drop_forms(a, false);
+    drop_forms(a);
     matrix_release(&a->held);
     for (size_t k = 0; k < LENGTH(a->owned); k++)
         buffer_release(a->owned[k]);
@@ -215,12 +205,92 @@ static void write_arrays(struct job *job, void *context)
     fork_allow();
 }
 
+struct sparse sparse_arrays_alone(const struct sparse *a)
+{
+    return (struct sparse){.field = a->field,
+                           .height = a->height,
+                           .width = a->width,
+                           .scheme = a->scheme,
+                           .has_arrays = true,
+                           .lines = a->lines,
+                           .line_traits = a->line_traits,
+                           .entries = a->entries,
+                           .loose = true};
+}
+
+/* It needs the lock. With no matrix, A is left with its arrays alone. */
+static void keep_snapshot(struct sparse *a, const struct matrix *snapshot)
+{
+    struct matrix earlier = a->held;
+    drop_forms(a);
+    fork_postpone();
+    a->held = snapshot ? *snapshot : (struct matrix){0};
+    matrix_retain(&a->held);
+    matrix_release(&earlier);
+    fork_allow();
+}
+
+struct snapping {
+    struct sparse *a;
+    const void *values; /* in place of A's own, or NULL */
+};
+
+static void snap(struct job *job, void *context)
+{
+    const struct snapping *snapping = context;
+    struct sparse *a = snapping->a;
+    struct sparse arrays = sparse_arrays_alone(a);
+    struct matrix c = a->held;
+    if (snapping->values)
+        arrays.lines.values = (void *)snapping->values;
+    /* A pattern that stays keeps its plans, and its copy on the GPU. */
+    bool is_slot_for_slot = snapping->values && a->matches_snapshot;
+    if (is_slot_for_slot) {
+        c.values = job_copy_in(job, snapping->values, bytes_for(c.slots, c.type->size));
+    } else {
+        c = lines_matrix(job, &arrays);
+        is_slot_for_slot = c.format == SPARSE && buffer_is_lent(c.values);
+        c = matrix_as(job, &c, SPARSE);
+        c = matrix_expand_iso(job, &c);
+        c = matrix_without_loans(job, c, &(struct object){0});
+    }
+    if (!job_ok(job))
+        return;
+    keep_snapshot(a, &c);
+    a->matches_snapshot = is_slot_for_slot;
+}
+
+GrB_Info sparse_renew(struct sparse *a, const void *values)
+{
+    work_lock_take(&a->lock);
+    GrB_Info info = GrB_SUCCESS;
+    if (a->settled && a->has_arrays)
+        info = run_on(HOST, blas_call_name(), snap, &(struct snapping){a, values});
+    else
+        drop_forms(a);
+    work_lock_give(&a->lock);
+    return info;
+}
+
+void sparse_drop_forms(struct sparse *a)
+{
+    work_lock_take(&a->lock);
+    drop_forms(a);
+    work_lock_give(&a->lock);
+}
+
+/* An optimized matrix that has no memory for its snapshot stays loose, and right. */
 GrB_Info sparse_write_arrays(struct sparse *a)
 {
     work_lock_take(&a->lock);
-    if (!a->has_arrays || !a->settled)
-        drop_forms(a, false);
-    GrB_Info info = a->has_arrays ? GrB_SUCCESS : run_on(HOST, blas_call_name(), write_arrays, a);
+    bool is_new = !a->has_arrays;
+    if (is_new || !a->settled)
+        drop_forms(a);
+    GrB_Info info = is_new ? run_on(HOST, blas_call_name(), write_arrays, a) : GrB_SUCCESS;
+    if (is_new && a->has_arrays && a->settled) {
+        info = run_on(HOST, blas_call_name(), snap, &(struct snapping){a, NULL});
+        a->settled = info == GrB_SUCCESS;
+    }
     a->loose = a->has_arrays && !a->settled;
     work_lock_give(&a->lock);
     return info;
@@ -243,7 +313,8 @@ GrB_Info sparse_replace(struct sparse *a, struct sparse *b)
     b->frugal = a->frugal;
     GrB_Info info = a->has_arrays ? sparse_write_arrays(b) : GrB_SUCCESS;
     if (info == GrB_SUCCESS && a->has_arrays && has_room_for(a, b)) {
-        drop_forms(a, false);
+        keep_snapshot(a, &b->held);
+        a->matches_snapshot = b->matches_snapshot;
         for (size_t k = 0; k < LENGTH(a->owned); k++)
             parallel_copy(a->owned[k]->copies[HOST], b->owned[k]->copies[HOST], b->owned[k]->bytes);
     } else if (info == GrB_SUCCESS) {
@@ -255,26 +326,32 @@ GrB_Info sparse_replace(struct sparse *a, struct sparse *b)
     return info;
 }
 
-void sparse_refresh(struct sparse *a, bool pattern_changed)
+GrB_Info sparse_loosen(struct sparse *a)
 {
+    bool was_settled = a->settled;
+    a->settled = false;
+    GrB_Info info = sparse_write_arrays(a);
+    a->settled = was_settled && info != GrB_SUCCESS;
     work_lock_take(&a->lock);
-    drop_forms(a, !pattern_changed);
+    if (info == GrB_SUCCESS)
+        keep_snapshot(a, NULL);
     work_lock_give(&a->lock);
+    return info;
 }
 
 GrB_Info sparse_settle(struct sparse *a, const unsigned *readings, int count)
 {
-    GrB_Info info = GrB_SUCCESS;
-    sparse_refresh(a, true);
-    a->loose = false;
+    bool was_settled = a->settled;
+    a->settled = true;
+    GrB_Info info = sparse_renew(a, NULL);
+    a->loose = a->loose && info != GrB_SUCCESS;
     for (int k = 0; k < count && info == GrB_SUCCESS; k++) {
         struct form *form = NULL;
         info = form_acquire(&form, (struct term){a, readings[k]});
         form_release(form);
     }
-    a->settled = a->settled || info == GrB_SUCCESS;
-    a->loose = a->has_arrays && !a->settled;
-    if (a->loose)
-        sparse_refresh(a, true);
+    a->settled = was_settled || info == GrB_SUCCESS;
+    if (!a->settled && a->has_arrays)
+        sparse_loosen(a);
     return info;
 }

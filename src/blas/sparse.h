@@ -2,7 +2,8 @@
  *
  * A matrix is loose while someone else may edit its arrays: each call reads them afresh, and
  * nothing is kept. Otherwise it is settled, and keeps a form for each reading that a call has asked
- * for. */
+ * for. An optimized matrix has both: arrays that a user may edit, and a snapshot of them from which
+ * alone its forms are made. So no edit is ever seen, whichever forms and plans exist. */
 #ifndef BLAS_SPARSE_MATRIX_H
 #define BLAS_SPARSE_MATRIX_H
 
@@ -61,8 +62,10 @@ struct sparse {
     int64_t width;
     struct scheme scheme;
 
-    /* A result stays the engine's matrix, on either side, until its arrays are asked for. */
+    /* A result stays the engine's matrix, on either side, until its arrays are asked for. Beside
+     * arrays, this is their snapshot if there is one, and for CSC that of the transpose. */
     struct matrix held;
+    bool matches_snapshot; /* the arrays' values are in the order of its slots */
     bool has_arrays;
     bool lacks_values;  /* it was given none, and has zeros in their place */
     struct lines lines; /* for CSC, of the transpose */
@@ -119,11 +122,19 @@ GrB_Info sparse_write_arrays(struct sparse *a);
 /* A takes the contents of B, which it frees. Arrays that keep their size keep their place. */
 GrB_Info sparse_replace(struct sparse *a, struct sparse *b);
 
-/* Forgets all that was kept, makes the forms of these readings, and keeps those made later too. */
+/* Takes a new snapshot, makes the forms of these readings, and keeps those made later too. */
 GrB_Info sparse_settle(struct sparse *a, const unsigned *readings, int count);
 
-/* After a change to the arrays. */
-void sparse_refresh(struct sparse *a, bool pattern_changed);
+/* The reverse: it keeps nothing but its arrays. */
+GrB_Info sparse_loosen(struct sparse *a);
+
+/* Before a change to the arrays: an optimized matrix takes a snapshot with these values for theirs.
+ */
+GrB_Info sparse_renew(struct sparse *a, const void *values);
+void sparse_drop_forms(struct sparse *a);
+
+/* A loose matrix on A's arrays, which needs no freeing. */
+struct sparse sparse_arrays_alone(const struct sparse *a);
 
 /* forms.c */
 

@@ -285,6 +285,14 @@ static void try_edits(struct random *random, char letter, int seed)
     }
     DONE(mkl_sparse_optimize(s.handle));
     check_acts_as(s, op, a, seed);
+
+    /* After both they never are, even by a reading that had no hint, until optimize comes again. */
+    doubled_values(s, s.values);
+    check_acts_as(s, op, a, seed);
+    check_acts_as(s, op == as_it_is ? SPARSE_OPERATION_TRANSPOSE : as_it_is, a, seed);
+    DONE(mkl_sparse_optimize(s.handle));
+    a = sheet_sum(2, a, 0, a);
+    check_acts_as(s, op, a, seed);
     int base = (int)s.how.base;
     DONE(MKL(s.how, set_value, s.handle, 3 + base, 7 + base, SCALAR(CELL(a, 3, 7) = 5)));
     check_acts_as(s, op, a, seed);
@@ -296,6 +304,12 @@ static void try_edits(struct random *random, char letter, int seed)
     void *values = doubled_values(s, scratch(9 * s.places, sizeof(number)));
     DONE(MKL(s.how, update_values, s.handle, 0, NULL, NULL, values));
     check_acts_as(s, op, sheet_sum(2, a, 0, a), seed);
+
+    /* With no memory for a copy, they always are. */
+    DONE(mkl_sparse_set_memory_hint(s.handle, SPARSE_MEMORY_NONE));
+    DONE(mkl_sparse_optimize(s.handle));
+    doubled_values(s, s.values);
+    check_acts_as(s, op, sheet_sum(4, a, 0, a), seed);
     DONE(mkl_sparse_destroy(s.handle));
 }
 

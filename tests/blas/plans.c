@@ -209,6 +209,22 @@ Test(blas_plans, bundles_serve_a_long_vector)
     DONE(mkl_sparse_destroy(s.handle));
 }
 
+Test(blas_plans, no_call_sees_an_edit_in_place_whatever_its_plan)
+{
+    struct system systems[] = {system_of(GRID, size_on_path()), skewed_system(9000, 200)};
+    for (struct system *s = systems; s < systems + COUNT_OF(systems); s++) {
+        double *y = scratch(s->size, sizeof *y);
+        optimize(s->handle);
+        for (int use = 0; use <= USES_FOR_BUNDLES; use++) {
+            s->values[0] += 1;
+            DONE(multiply(*s, 0, y));
+            s->values[0] -= 1;
+            check_product(*s, 0, y);
+        }
+        DONE(mkl_sparse_destroy(s->handle));
+    }
+}
+
 Test(blas_plans, a_memory_hint_forgoes_them)
 {
     only_on_host();
@@ -219,7 +235,12 @@ Test(blas_plans, a_memory_hint_forgoes_them)
             DONE(mkl_sparse_set_memory_hint(systems[k].handle, frugal ? SPARSE_MEMORY_NONE
                                                                       : SPARSE_MEMORY_AGGRESSIVE));
             optimize(systems[k].handle);
-            check_planned(systems[k], 0, USES_FOR_BUNDLES, frugal ? "pull_rows" : kernels[k]);
+            for (int use = 0; frugal && use < USES_FOR_BUNDLES; use++) {
+                DONE(multiply(systems[k], 0, scratch(systems[k].size, sizeof(double))));
+                cr_assert(kernel_ran("blas_gather"));
+            }
+            if (!frugal)
+                check_planned(systems[k], 0, USES_FOR_BUNDLES, kernels[k]);
         }
         DONE(mkl_sparse_destroy(systems[k].handle));
     }

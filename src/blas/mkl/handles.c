@@ -323,6 +323,8 @@ GrB_Info weft_mkl_optimize(sparse_matrix_t a)
 {
     struct mkl_matrix *found;
     CHECK(find_matrix(&found, a));
+    if (found->matrix->frugal)
+        return sparse_loosen(found->matrix);
     return found->hint_count ? sparse_settle(found->matrix, found->hints, found->hint_count)
                              : GrB_SUCCESS;
 }
