@@ -9,15 +9,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
-from tables import Table
+from scipy import sparse
+from tables import Embedding, Table
 
+METRICS = ("euclidean", "cosine", "manhattan", "correlation", "jaccard", "hamming")
 STAGES = ("neighbours", "graph", "start", "layout")
 Progress = ctypes.CFUNCTYPE(c_bool, c_void_p, c_int, c_double)
 
 
 @dataclass
 class Run:
-    embedding: Table
+    embedding: Embedding
     seconds: float
     cpu_seconds: float
     stages: dict[str, float] = field(default_factory=dict)
@@ -49,6 +51,9 @@ class Options(ctypes.Structure):
         ("negative_sample_rate", c_int),
         ("progress", Progress),
         ("progress_context", c_void_p),
+        ("target", c_void_p),
+        ("target_metric", c_int),
+        ("target_weight", c_double),
     )
 
 
@@ -68,7 +73,13 @@ class Weft:
         matrix = c_void_p()
         fp32 = c_void_p.in_dll(self.library, "GrB_FP32")
         shape = map(c_uint64, table.shape)
-        self.call("weft_cloud_wrap", byref(matrix), fp32, c_void_p(table.ctypes.data), *shape)
+        if sparse.issparse(table):
+            arrays = table.indptr.astype(np.uint64), table.indices.astype(np.uint64), table.data
+            parts = [c_void_p(array.ctypes.data) for array in arrays]
+            sizes = [c_uint64(len(array)) for array in arrays]
+            self.call("GrB_Matrix_import_FP32", byref(matrix), fp32, *shape, *parts, *sizes, 0)
+        else:
+            self.call("weft_cloud_wrap", byref(matrix), fp32, c_void_p(table.ctypes.data), *shape)
         return matrix
 
     def device(self) -> str:
@@ -77,7 +88,7 @@ class Weft:
         self.call("weft_device", report)
         return report.value.decode()
 
-    def embed(self, table: Table, seed: int) -> Run:
+    def embed(self, table: Table, metric: str, seed: int) -> Run:
         ends: dict[str, float] = {}
 
         def note(_: object, stage: int, done: float) -> bool:
@@ -87,8 +98,9 @@ class Weft:
         options = Options()
         self.call("weft_umap_defaults", byref(options))
         options.seed = seed
+        options.metric = METRICS.index(metric)
         options.progress = Progress(note)
-        embedding = np.empty((len(table), 2), dtype=np.float32)
+        embedding = np.empty((table.shape[0], 2), dtype=np.float32)
         start, cpu_start = time.perf_counter(), time.process_time()
         x, y = self.wrap(table), c_void_p()
         self.call("weft_umap", byref(y), x, byref(options))
@@ -109,26 +121,28 @@ class UmapLearn:
     def __init__(self, threads: int, folder: Path | None) -> None:
         self.threads = threads
         self.folder = folder
-        self.warmed: set[bool] = set()
+        self.warmed: set[tuple[bool, bool, str]] = set()
 
-    def fit(self, table: Table, seed: int) -> Table:
+    def fit(self, table: Table, metric: str, seed: int) -> Embedding:
         import umap
 
         state = seed if self.threads == 1 else None
         with warnings.catch_warnings(action="ignore"):
-            return umap.UMAP(n_jobs=self.threads, random_state=state).fit_transform(table)
+            mapper = umap.UMAP(metric=metric, n_jobs=self.threads, random_state=state)
+            return np.nan_to_num(mapper.fit_transform(table))
 
-    def embed(self, name: str, table: Table, seed: int) -> Run:
+    def embed(self, name: str, table: Table, metric: str, seed: int) -> Run:
         """Takes the run from the folder if it was kept there."""
         kept = self.folder and self.folder / f"{Path(name).name}-{self.threads}-{seed}.pickle"
         if kept and kept.exists():
             return pickle.loads(kept.read_bytes())
-        large = len(table) >= self.WARMING_ROWS
-        if large not in self.warmed:
-            self.fit(table[: self.WARMING_ROWS].copy(), seed)
-            self.warmed.add(large)
+        kind = table.shape[0] >= self.WARMING_ROWS, sparse.issparse(table), metric
+        if kind not in self.warmed:
+            few = table[: self.WARMING_ROWS]
+            self.fit(few[:, :2000].copy() if kind[0] else few[:100].copy(), metric, seed)
+            self.warmed.add(kind)
         start, cpu_start = time.perf_counter(), time.process_time()
-        embedding = self.fit(table, seed)
+        embedding = self.fit(table, metric, seed)
         run = Run(embedding, time.perf_counter() - start, time.process_time() - cpu_start)
         if kept:
             kept.parent.mkdir(parents=True, exist_ok=True)

@@ -9,13 +9,14 @@ from statistics import mean, median
 from typing import Any
 
 DEFAULT_TABLES = ["iris", "penguins", "digits", "sheets:70000", "blobs:70000"]
+DEFAULT_TABLES += ["counts:10000", "counts:10000@cosine", "tfidf:30000@cosine"]
 TOLERANCE = 0.005  # by which either measure of quality may fall short of umap-learn's
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="bench/embed/run", description=__doc__)
     add = parser.add_argument
-    add("tables", nargs="*", default=DEFAULT_TABLES, help="a name, sheets:N, blobs:N or FILE.npy")
+    add("tables", nargs="*", default=DEFAULT_TABLES, help="a name, KIND:N or a file; then any @METRIC")
     add("--backend", choices=("cpu", "cuda"), default="cpu")
     add("--threads", type=int, default=len(os.sched_getaffinity(0)), help="for both engines")
     add("--seeds", type=int, default=3, help="runs of each engine on each table")
@@ -31,18 +32,20 @@ def compare(name: str, weft: Any, peer: Any, arguments: argparse.Namespace) -> d
     import quality
     import tables
 
-    table = tables.load(name)
+    source, _, metric = name.partition("@")
+    metric = metric or "euclidean"
+    table = tables.load(source)
     if table is None:
         return {}
     seeds = range(arguments.seeds)
-    first = weft.embed(table, 0)  # which also compiles the kernels
-    runs = {"weft": [weft.embed(table, seed) for seed in seeds]}
+    first = weft.embed(table, metric, 0)  # which also compiles the kernels
+    runs = {"weft": [weft.embed(table, metric, seed) for seed in seeds]}
     if first.embedding.tobytes() != runs["weft"][0].embedding.tobytes():
         sys.exit(f"{name}: one seed gave two embeddings")
     if peer:
-        runs["umap-learn"] = [peer.embed(name, table, seed) for seed in seeds]
+        runs["umap-learn"] = [peer.embed(name, table, metric, seed) for seed in seeds]
     embeddings = [run.embedding for each in runs.values() for run in each]
-    qualities = iter(quality.measure(table, embeddings, arguments.sample))
+    qualities = iter(quality.measure(table, metric, embeddings, arguments.sample))
     figures = {}
     for engine, each in runs.items():
         judged = [next(qualities) for _ in each]
@@ -61,7 +64,7 @@ def report(name: str, figures: dict[str, Any]) -> bool:
     for engine, row in figures.items():
         stages = ", ".join(f"{stage} {seconds:.3f}" for stage, seconds in row["stages"].items())
         print(
-            f"{name:16}{engine:11}{row['seconds']:9.3f}{row['cpu_seconds']:9.3f}"
+            f"{name:24}{engine:11}{row['seconds']:9.3f}{row['cpu_seconds']:9.3f}"
             f"{row['trustworthiness']:9.4f}{row['kept']:8.4f}  {stages}"
         )
     if "umap-learn" not in figures:
@@ -69,7 +72,7 @@ def report(name: str, figures: dict[str, Any]) -> bool:
     ours, theirs = figures["weft"], figures["umap-learn"]
     level = all(ours[key] >= theirs[key] - TOLERANCE for key in ("trustworthiness", "kept"))
     ratio = f"{theirs['seconds'] / ours['seconds']:.1f}x"
-    print(f"{'':27}{ratio:>9}" if level else f"{'':16}the quality is lower, so no speed counts")
+    print(f"{'':35}{ratio:>9}" if level else f"{'':24}the quality is lower, so no speed counts")
     return level
 
 
@@ -86,13 +89,13 @@ def main() -> int:
     peer = None if arguments.without_peer else engines.UmapLearn(arguments.threads, arguments.keep)
     device = weft.device() if arguments.backend == "cuda" else "the CPU"
     print(f"Weft on {device}; threads: {arguments.threads}; seeds: {arguments.seeds}")
-    print(f"{'':27}{'seconds':>9}{'CPU':>9}{'trust':>9}{'kept':>8}")
+    print(f"{'':35}{'seconds':>9}{'CPU':>9}{'trust':>9}{'kept':>8}")
     results = {}
     level = True
     for name in arguments.tables:
         results[name] = compare(name, weft, peer, arguments)
         if not results[name]:
-            print(f"{name:16}skipped: its file is not in $SHARED/data/tables")
+            print(f"{name:24}skipped: its file is not in $SHARED/data/tables")
         level &= report(name, results[name])
         sys.stdout.flush()
     if arguments.json:

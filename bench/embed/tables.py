@@ -2,12 +2,14 @@
 
 import os
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
-Table: TypeAlias = NDArray[np.float32]
+Table: TypeAlias = Any  # an array or a CSR matrix, of float32
+Embedding: TypeAlias = NDArray[np.float32]
 
 WIDTH = 50
 CLUSTERS = 10
@@ -42,11 +44,49 @@ def blobs(count: int) -> Table:
     return centres[random.integers(CLUSTERS, size=count)] + noise
 
 
+def mixtures(count: int, width: int, draws: int, topics: int) -> Table:
+    """Each row counts draws from a blend of two related topics. Frequencies follow Zipf's law."""
+    random = np.random.default_rng(4)
+    usual = 1 / (10 + random.permutation(width))
+    weights = usual * np.exp(1.2 * random.standard_normal((topics, width)))
+    marks = (np.arange(1 << 17) + 0.5) / (1 << 17)
+    urns = np.stack([np.searchsorted(np.cumsum(w) / w.sum(), marks) for w in weights])
+    parts = []
+    for size in np.diff([*range(0, count, 2000), count]):
+        lengths = 1 + (draws * random.lognormal(-0.06, 0.35, size)).astype(int)
+        rows = np.repeat(np.arange(size), lengths)
+        first = random.integers(topics, size=size)
+        second = first - first % 5 + random.integers(5, size=size)
+        is_second = random.random(len(rows)) < random.beta(1, 3, size)[rows]
+        topic = np.where(is_second, second[rows], first[rows])
+        columns = urns[topic, random.integers(len(marks), size=len(rows))]
+        ones = np.ones(len(rows), np.float32)
+        parts.append(sparse.csr_matrix((ones, (rows, columns)), (size, width)))
+    return sparse.vstack(parts, "csr")
+
+
+def counts(count: int) -> Table:
+    """Like the cells of a sequencing run: 20,000 genes, 5% of them seen in a cell."""
+    return mixtures(count, 20000, 1950, 20)
+
+
+def tfidf(count: int) -> Table:
+    """Like documents of about 100 words from a vocabulary of 50,000."""
+    from sklearn.feature_extraction.text import TfidfTransformer
+
+    return TfidfTransformer().fit_transform(mixtures(count, 50000, 120, 40)).sorted_indices()
+
+
+GENERATORS = {generate.__name__: generate for generate in (sheets, blobs, counts, tfidf)}
+
+
 def load(name: str) -> Table | None:
-    """A real table by its name, `sheets:N`, `blobs:N` or an NPY file. None if a file is absent."""
+    """A real table by its name, a generator's, or an NPY or NPZ file. None if a file is absent."""
     kind, _, count = name.partition(":")
-    if kind in ("sheets", "blobs"):
-        return (sheets if kind == "sheets" else blobs)(int(count))
+    if kind in GENERATORS:
+        return GENERATORS[kind](int(count))
+    if name.endswith(".npz"):
+        return sparse.load_npz(name).tocsr().astype(np.float32).sorted_indices()
     if name not in REAL:
         return np.ascontiguousarray(np.load(name), dtype=np.float32)
     file, header_lines, columns = REAL[name]

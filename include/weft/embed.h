@@ -1,9 +1,10 @@
 /* UMAP and spectral embedding, whole or a stage at a time; docs/embedding.md has the method.
  *
- * A table X has a point in each row, every entry, and any real built-in type, with any offset and
- * in any unit. An embedding Y is a full GrB_FP32 matrix with a row for each point. Each call makes
- * a new matrix, and on failure makes none: weft_last_error then says why. One seed gives the same
- * bits on every run and thread count of a back end. `options` may be NULL. */
+ * A table X has a point in each row and any real built-in type, with any offset and in any unit. It
+ * may be sparse: an absent entry is 0. An embedding Y is a full GrB_FP32 matrix with a row for each
+ * point. Each call makes a new matrix, and on failure makes none: weft_last_error then says why.
+ * One seed gives the same bits on every run and thread count of a back end. `options` may be NULL.
+ */
 #ifndef WEFT_EMBED_H
 #define WEFT_EMBED_H
 
@@ -24,7 +25,19 @@ typedef enum {
  * and returns WEFT_CANCELLED. It must not call the library. */
 typedef bool weft_embed_progress(void *context, weft_embed_stage stage, double done);
 
-typedef enum { WEFT_UMAP_EUCLIDEAN, WEFT_UMAP_COSINE, WEFT_UMAP_MANHATTAN } weft_umap_metric;
+typedef enum {
+    WEFT_UMAP_EUCLIDEAN,
+    WEFT_UMAP_COSINE,
+    WEFT_UMAP_MANHATTAN,
+    WEFT_UMAP_CORRELATION, /* the cosine distance, once each row has lost its mean */
+    WEFT_UMAP_JACCARD,     /* of the sets of columns that are not 0 */
+    WEFT_UMAP_HAMMING      /* the share of the columns that differ */
+} weft_umap_metric;
+
+typedef enum {
+    WEFT_TARGET_CATEGORICAL, /* classes; a point with -1, NaN or no entry has none */
+    WEFT_TARGET_CONTINUOUS   /* a number for each point: umap-learn's "l2" */
+} weft_umap_target;
 
 typedef enum {
     WEFT_KNN_AUTO, /* whichever is estimated to be faster */
@@ -75,6 +88,11 @@ typedef struct {
 
     weft_embed_progress *progress;
     void *progress_context;
+
+    /* Supervision of the fuzzy graph. */
+    GrB_Vector target; /* draws together the points whose values are alike */
+    weft_umap_target target_metric;
+    double target_weight; /* 0.5: from trusting the table most, at 0, to the target, at 1 */
 } weft_umap_options;
 
 /* weft_umap_options options = WEFT_UMAP_DEFAULTS; */
@@ -85,13 +103,15 @@ typedef struct {
     1, 1,                                                                   \
     WEFT_INIT_SPECTRAL, NULL,                                               \
     WEFT_UMAP_AUTO, 0.1, 1, WEFT_UMAP_AUTO, WEFT_UMAP_AUTO, 1, 1, 5,        \
-    NULL, NULL}
+    NULL, NULL,                                                             \
+    NULL, WEFT_TARGET_CATEGORICAL, 0.5}
 /* clang-format on */
 
 /* The same, for a language that cannot read the macro. */
 GrB_Info weft_umap_defaults(weft_umap_options *options);
 
-/* All four stages. X needs at least 3 rows, and no NaN or infinity. */
+/* All four stages. X needs at least 3 rows, and no NaN or infinity. It may be NULL if the options
+ * have `knn`. */
 GrB_Info weft_umap(GrB_Matrix *Y, GrB_Matrix X, const weft_umap_options *options);
 
 /* The last two stages, on any square matrix taken as an undirected graph. Values are strengths,

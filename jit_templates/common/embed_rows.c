@@ -6,14 +6,6 @@
 
 enum { BISECTIONS = 64 };
 
-GB_INLINE void put_real(struct real_array array, int64_t p, double value)
-{
-    if (array.wide)
-        ((double *)array.values)[p] = value;
-    else
-        ((float *)array.values)[p] = (float)value;
-}
-
 GB_KERNEL(survey_values, struct survey_arguments)
 {
     const int64_t infinite = (int64_t)0x7ff << 52;
@@ -51,7 +43,7 @@ GB_KERNEL(rescale_values, struct rescale_arguments)
             value *= k->weights[p % k->width];
         bool may_vanish = k->from.wide && !k->to.wide && value > 0;
         value *= k->factor;
-        put_real(k->to, p, may_vanish && value < 0x1p-126 ? 0x1p-126 : value);
+        PUT_REAL(k->to, p, may_vanish && value < 0x1p-126 ? 0x1p-126 : value);
     }
 }
 
@@ -67,15 +59,22 @@ GB_KERNEL(take_directions, struct direction_arguments)
         /* Squares must fit a double, as those of floats always do. */
         double unit = largest > 0x1p400 ? 0x1p-600 : largest < 0x1p-400 ? 0x1p600 : 1;
         unit = k->table.wide ? unit : 1;
+        /* From the first value, so that a constant row becomes exactly 0. */
+        double origin = k->centres ? REAL_AT(k->table, row) * unit : 0;
+        double mean = 0;
+        for (int64_t c = 0; c < k->width && k->centres; c++)
+            mean += REAL_AT(k->table, row + c) * unit - origin;
+        mean /= (double)k->width;
         double square = 0;
         for (int64_t c = 0; c < k->width; c++) {
-            double value = REAL_AT(k->table, row + c) * unit;
+            double value = REAL_AT(k->table, row + c) * unit - origin - mean;
             square += value * value;
         }
         double scale = square > 0 ? 1 / sqrt(square) : 0;
         for (int64_t c = 0; c < k->width; c++)
-            put_real(k->directions, row + i + c, REAL_AT(k->table, row + c) * unit * scale);
-        put_real(k->directions, row + i + k->width, square > 0 ? 0 : 1);
+            PUT_REAL(k->directions, row + i + c,
+                     (REAL_AT(k->table, row + c) * unit - origin - mean) * scale);
+        PUT_REAL(k->directions, row + i + k->width, square > 0 ? 0 : 1);
     }
 }
 
@@ -207,13 +206,53 @@ GB_KERNEL(find_strongest, struct balance_arguments)
     }
 }
 
-/* Over the slots of a symmetric A: each strength, as a share of the strongest at its weaker end. */
+/* Over the slots of a symmetric A: each strength, as a share of the strongest at its weaker end;
+ * or the fuzzy union of its shares at both ends. */
 GB_KERNEL(balance_strengths, struct balance_arguments)
 {
     struct walk walk = {0, 0, 0, 0};
     GB_EACH(p) {
         int64_t j = walk_to(&on->a, &walk, p);
-        float unit = fminf(k->strongest[walk.i], k->strongest[j]);
-        ((float *)on->c.values)[p] = ((const float *)on->a.values)[p] / unit;
+        float strength = ((const float *)on->a.values)[p];
+        float greater = strength / fminf(k->strongest[walk.i], k->strongest[j]);
+        float lesser = k->unites ? strength / fmaxf(k->strongest[walk.i], k->strongest[j]) : 0;
+        ((float *)on->c.values)[p] = greater + lesser * (1 - greater);
+    }
+}
+
+GB_INLINE bool is_class(double label)
+{
+    return label < -1 || label > -1;
+}
+
+/* Over the slots of A. */
+GB_KERNEL(weigh_by_class, struct class_arguments)
+{
+    struct walk walk = {0, 0, 0, 0};
+    GB_EACH(p) {
+        double other = k->classes[walk_to(&on->a, &walk, p)];
+        double own = k->classes[walk.i];
+        float factor = !is_class(own) || !is_class(other) ? k->unknown
+                       : own == other                     ? 1
+                                                          : k->apart;
+        ((float *)on->c.values)[p] = ((const float *)on->a.values)[p] * factor;
+    }
+}
+
+GB_INLINE float strength_or(const struct view *graph, int64_t i, int64_t j, float filler)
+{
+    int64_t p = find_entry(graph, i, j);
+    return p < 0 ? filler : ((const float *)graph->values)[p];
+}
+
+/* Over the slots of C, which has the edges of A and B: the product of powers of their strengths. */
+GB_KERNEL(mix_strengths, struct mix_arguments)
+{
+    struct walk walk = {0, 0, 0, 0};
+    GB_EACH(p) {
+        int64_t j = walk_to(&on->c, &walk, p);
+        ((float *)on->c.values)[p] =
+            powf(strength_or(&on->a, walk.i, j, k->fillers[0]), k->powers[0]) *
+            powf(strength_or(&on->b, walk.i, j, k->fillers[1]), k->powers[1]);
     }
 }

@@ -12,6 +12,10 @@ struct real_array {
 #define REAL_AT(array, p) \
     ((array).wide ? ((const double *)(array).values)[p] : ((const float *)(array).values)[p])
 
+#define PUT_REAL(array, p, value)                                   \
+    ((array).wide ? (void)(((double *)(array).values)[p] = (value)) \
+                  : (void)(((float *)(array).values)[p] = (float)(value)))
+
 /* Places are counted back from the end, so that the first is the greatest and 0 means none. */
 struct survey {
     int64_t largest_bits; /* of the greatest magnitude, as a double */
@@ -38,6 +42,7 @@ struct direction_arguments {
     struct real_array table;
     struct real_array directions; /* one column wider */
     int64_t width;
+    bool centres; /* first take each row's mean from it */
 };
 
 /* Numbers of rows, which start as zeros. */
@@ -62,9 +67,23 @@ struct strength_arguments {
 
 struct balance_arguments {
     float *strongest; /* for each row */
+    bool unites;
+};
+
+struct class_arguments {
+    const double *classes; /* NaN or -1 for none */
+    float unknown;         /* the factors of an edge with such an end, and of one between classes */
+    float apart;
+};
+
+/* Each for A and for B. */
+struct mix_arguments {
+    float fillers[2];
+    float powers[2];
 };
 
 extern const struct step survey_values, rescale_values, take_directions, find_strengths;
-extern const struct step count_blurred, find_strongest, balance_strengths;
+extern const struct step count_blurred, find_strongest, balance_strengths, weigh_by_class,
+    mix_strengths;
 
 #endif

@@ -12,19 +12,25 @@ static void fuzzy_or(float *z, const float *x, const float *y)
 static const char fuzzy_or_text[] = "void fuzzy_or(float *z, const float *x, const float *y)\n"
                                     "{ *z = *x > *y ? *x + *y * (1 - *x) : *y + *x * (1 - *y); }";
 
+struct op own_operator(const struct type *type, any_function *function, const char *name,
+                       const char *text)
+{
+    struct op op = {.handle.kind = HANDLE_BINARY_OP,
+                    .shape = SHAPE_BINARY,
+                    .z = type,
+                    .x = type,
+                    .y = type,
+                    .function = function,
+                    .source = {name, text, 0},
+                    .reads_x = true,
+                    .reads_y = true};
+    op_refresh(&op);
+    return op;
+}
+
 struct op fuzzy_or_operator(void)
 {
-    struct op either = {.handle.kind = HANDLE_BINARY_OP,
-                        .shape = SHAPE_BINARY,
-                        .z = FLOATS,
-                        .x = FLOATS,
-                        .y = FLOATS,
-                        .function = (any_function *)fuzzy_or,
-                        .source = {"fuzzy_or", fuzzy_or_text, 0},
-                        .reads_x = true,
-                        .reads_y = true};
-    op_refresh(&either);
-    return either;
+    return own_operator(FLOATS, (any_function *)fuzzy_or, "fuzzy_or", fuzzy_or_text);
 }
 
 static struct turned_op built_in(const void *op)
@@ -80,6 +86,8 @@ struct matrix fuzzy_graph(struct job *job, const struct matrix *distances,
         graph = matrix_union(job, &graph, &both, built_in(GrB_PLUS_FP32), FLOATS);
     }
     graph = edges_above(job, &graph, 0);
+    if (options->target)
+        graph = supervised(job, &graph, options);
     report_progress(job, options, WEFT_STAGE_FUZZY_GRAPH, 1);
     return matrix_leave(job, scope, graph);
 }
@@ -92,11 +100,12 @@ struct matrix undirected(struct job *job, const struct matrix *graph)
     return matrix_leave(job, scope, edges_above(job, &both, 0));
 }
 
-struct matrix balanced(struct job *job, const struct matrix *graph)
+struct matrix balanced(struct job *job, const struct matrix *graph, bool unites)
 {
     size_t scope = job_enter(job);
     struct matrix c = matrix_with_new_values(job, graph, FLOATS);
-    struct balance_arguments k = {job_write(job, job_new(job, graph->height, sizeof(float)))};
+    struct balance_arguments k = {job_write(job, job_new(job, graph->height, sizeof(float))),
+                                  unites};
     struct kernel kernel = {.a = graph, .c = &c, .work = graph->slots + graph->height};
     LAUNCH(job, find_strongest, &kernel, graph->height, k);
     LAUNCH(job, balance_strengths, &kernel, graph->slots, k);

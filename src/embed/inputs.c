@@ -1,10 +1,14 @@
 /* Between the user's objects and the matrices that the stages take, and between the two sides. */
-#include "embed/stages.h"
+#include "embed/rows.h"
 
 #include "api/entry.h"
 #include "base/thresholds.h"
 
 #include <string.h>
+
+/* A table with so few cells is made full, for the searches that take less than quadratic time. An
+ * entry of a sparse one takes the room of two, and a row's edges in the graph that of 128. */
+enum { CELLS_PER_ENTRY = 2, CELLS_PER_ROW = 128 };
 
 GrB_Info check_input(struct object *object, const char *what)
 {
@@ -42,7 +46,7 @@ static void refuse_value(struct job *job, const struct matrix *a, int64_t slot, 
              a->type == DOUBLES ? value.wide : value.narrow, (long long)i, (long long)j, rule);
 }
 
-double checked_magnitude(struct job *job, const struct matrix *a, const char *what)
+static double survey_of(struct job *job, const struct matrix *a, const char *what, bool is_signed)
 {
     size_t scope = job_enter(job);
     struct survey survey = {0};
@@ -55,11 +59,35 @@ double checked_magnitude(struct job *job, const struct matrix *a, const char *wh
         refuse_value(job, a, a->slots - survey.not_finite, what,
                      a->type == DOUBLES ? "values must be finite"
                                         : "values must be finite in single precision");
-    else if (survey.negative && a->format == SPARSE)
+    else if (survey.negative && !is_signed)
         refuse_value(job, a, a->slots - survey.negative, what, "values must not be negative");
     double largest;
     memcpy(&largest, &survey.largest_bits, sizeof largest);
     return largest;
+}
+
+double checked_magnitude(struct job *job, const struct matrix *a, const char *what)
+{
+    return survey_of(job, a, what, true);
+}
+
+double magnitude_at_home(struct job *job, const struct matrix *table)
+{
+    struct job home;
+    if (!job_ok(job))
+        return 0;
+    job_begin(&home, HOST);
+    double magnitude = checked_magnitude(&home, table, "X");
+    job_check(job, job_end(&home));
+    return magnitude;
+}
+
+static struct matrix held_by(struct job *job, struct matrix a)
+{
+    matrix_retain(&a);
+    for (size_t k = 0; k < LENGTH(a.buffers); k++)
+        job_adopt(job, a.buffers[k]);
+    return a;
 }
 
 static struct matrix as_reals(struct job *job, struct matrix a)
@@ -85,6 +113,44 @@ struct matrix table_of(struct job *job, struct object *object, const char *what)
     return matrix_leave(job, scope, a);
 }
 
+struct matrix full_table(struct job *job, const struct matrix *table)
+{
+    if (table->format == FULL)
+        return *table;
+    struct rows rows = rows_at_home(job, table);
+    struct matrix full = host_reals(job, table->type, table->height, table->width);
+    struct real_array cells = {rows.values.wide, job_read_at_home(job, full.values)};
+    if (!job_ok(job))
+        return full;
+    memset(cells.values, 0, bytes_for(full.slots, full.type->size));
+    for (int64_t i = 0; i < rows.height; i++)
+        for (int64_t p = rows.starts[i]; p < rows.starts[i + 1]; p++)
+            PUT_REAL(cells, i * rows.width + column_of(&rows, i, p), REAL_AT(rows.values, p));
+    return full;
+}
+
+static struct matrix sparse_features(struct job *home, struct object *object, const char *what)
+{
+    struct matrix a = operand_rows(home, (struct operand){object, false});
+    a = as_reals(home, matrix_as(home, &a, SPARSE));
+    checked_magnitude(home, &a, what);
+    bool is_small = matrix_area(&a) <= CELLS_PER_ENTRY * a.slots + CELLS_PER_ROW * a.height;
+    return is_small && job_ok(home) ? full_table(home, &a) : a;
+}
+
+struct matrix features_of(struct job *job, struct object *object, const char *what)
+{
+    struct job home;
+    if (!job_ok(job) || matrix_count(job, &object->stored) == matrix_area(&object->stored))
+        return table_of(job, object, what);
+    job_begin(&home, HOST);
+    struct matrix table = sparse_features(&home, object, what);
+    if (job_check(job, home.status))
+        table = held_by(job, table);
+    job_end(&home);
+    return job_ok(job) ? table : matrix_shape(FLOATS, object_height(object), object_width(object));
+}
+
 struct matrix table_in(struct job *job, const struct matrix *table, const struct type *type,
                        const char *what)
 {
@@ -103,7 +169,7 @@ struct matrix graph_of(struct job *job, struct object *object, const char *what)
     struct matrix zero = matrix_of_value(job, &built_in_types[TYPE_INT64], &(int64_t){0});
     a = matrix_select(job, &a, (struct turned_op){.op = (const struct op *)GrB_OFFDIAG}, &zero);
     a = as_reals(job, matrix_as(job, &a, SPARSE));
-    double magnitude = checked_magnitude(job, &a, what);
+    double magnitude = survey_of(job, &a, what, false);
     if (a.type == DOUBLES)
         a = rescaled(job, &a, FLOATS, scale_for(magnitude));
     return matrix_leave(job, scope, a);
@@ -122,6 +188,15 @@ struct object *object_of(struct job *job, const struct matrix *a)
     return NULL;
 }
 
+struct matrix take_sparse(struct job *job, GrB_Matrix A, struct matrix shape)
+{
+    if (!job_ok(job) || !job_check(job, object_finish((struct object *)A)))
+        return matrix_shape(shape.type, shape.height, shape.width);
+    struct matrix a = held_by(job, operand_rows(job, (struct operand){(struct object *)A, false}));
+    a = matrix_as(job, &a, SPARSE);
+    return matrix_expand_iso(job, &a);
+}
+
 void resume_report(const struct call_report *outer)
 {
     if (outer->fallback[0])
@@ -129,11 +204,11 @@ void resume_report(const struct call_report *outer)
     trace_report()->name = outer->name;
 }
 
-struct matrix host_table(struct job *job, int64_t height, int64_t width)
+struct matrix host_reals(struct job *job, const struct type *type, int64_t height, int64_t width)
 {
     struct matrix table = matrix_new_dense(job, matrix_shape(NULL, height, width), FULL);
-    table.type = FLOATS;
-    table.values = host_buffer(job, table.slots, sizeof(float));
+    table.type = type;
+    table.values = host_buffer(job, table.slots, type->size);
     return table;
 }
 

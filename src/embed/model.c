@@ -19,7 +19,7 @@ static void model_free(weft_umap_model *model)
 
 static struct matrix checked_table(struct job *job, const struct request *request)
 {
-    return table_of(job, request->table, "X");
+    return features_of(job, request->table, "X");
 }
 
 static struct matrix checked_embedding(struct job *job, const struct request *request)
@@ -51,6 +51,7 @@ GrB_Info model_new(weft_umap_model **model, struct object *table, struct object 
     weft_umap_options kept = options ? *options : (weft_umap_options)WEFT_UMAP_DEFAULTS;
     kept.n_components = (int)object_width(embedding);
     kept.knn = kept.start = NULL;
+    kept.target = NULL;
     kept.progress = NULL;
     kept.progress_context = NULL;
     weft_umap_model *made = memory_new_zeroed(sizeof *made);
@@ -133,12 +134,15 @@ static struct matrix place_queries(struct job *job, const struct request *reques
 {
     if (object_height(request->table) == 0)
         return matrix_empty(job, matrix_shape(FLOATS, 0, request->options.n_components));
-    struct matrix queries = table_of(job, request->table, "X");
-    struct matrix table = operand_rows(job, (struct operand){request->model->table, false});
+    struct matrix queries = features_of(job, request->table, "X");
+    struct matrix table = features_of(job, request->model->table, "the model's table");
     struct matrix embedding = operand_rows(job, (struct operand){request->model->embedding, false});
-    if (request->options.standardize)
-        standardize(job, &table, &queries);
-    queries = table_in(job, &queries, table.type, "X");
+    if (table.format == FULL) {
+        queries = full_table(job, &queries);
+        if (request->options.standardize)
+            standardize(job, &table, &queries);
+        queries = table_in(job, &queries, table.type, "X");
+    }
     struct matrix distances = nearest_in_table(job, &table, &queries, &request->options);
     return place_among(job, &distances, &embedding, &request->options);
 }
@@ -156,6 +160,7 @@ static GrB_Info transform(GrB_Matrix *Y, const weft_umap_model *model, struct ob
                               .body = place_queries,
                               .options = model->options,
                               .points = object_height(model->table),
+                              .products = search_products(model->table, &model->options),
                               .table = queries,
                               .model = model};
     request.options.progress = progress;

@@ -2,11 +2,13 @@
  * columns' names, each followed by its hash. A version is fixed for good. A change takes a new
  * version, and a reader for each older one stays. */
 #include "embed/request.h"
+#include "embed/rows.h"
 
 #include "api/entry.h"
 #include "base/memory.h"
 #include "io/output.h"
 #include "io/stream.h"
+#include "matrix/arrays.h"
 
 #include <string.h>
 
@@ -15,7 +17,7 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the file is little-endian");
 
-enum { VERSION = 2, FIRST_READ_BYTES = 1 << 20 };
+enum { VERSION = 2, EVERY_ENTRY = -1, FIRST_READ_BYTES = 1 << 20 };
 
 static const char magic[8] = {'W', 'E', 'F', 'T', 'U', 'M', 'A', 'P'};
 
@@ -45,9 +47,10 @@ struct header {
     uint32_t value_bytes; /* of the table */
     uint32_t standardize;
     int64_t name_bytes;
+    int64_t entries; /* of a sparse table, or else EVERY_ENTRY */
 };
 
-_Static_assert(sizeof(struct header) == 136, "the header has no padding");
+_Static_assert(sizeof(struct header) == 144, "the header has no padding");
 
 /* The fields that a header and the options have in common. */
 #define OPTIONS_OF(from)                                                                \
@@ -66,9 +69,14 @@ static void write_section(struct job *job, weft_output *output, const void *byte
     job_check(job, output_write(output, &hash, sizeof hash));
 }
 
-static void write_matrix(struct job *job, weft_output *output, struct object *object)
+static void write_matrix(struct job *job, weft_output *output, struct matrix a)
 {
-    struct matrix a = operand_rows(job, (struct operand){object, false});
+    if (a.format == SPARSE) {
+        a = matrix_with_columns(job, &a, false);
+        write_section(job, output, job_read(job, a.starts),
+                      bytes_for(a.height + 1, sizeof(int64_t)));
+        write_section(job, output, job_read(job, a.columns), bytes_for(a.slots, sizeof(uint32_t)));
+    }
     write_section(job, output, job_read(job, a.values), bytes_for(a.slots, a.type->size));
 }
 
@@ -91,9 +99,11 @@ static GrB_Info save(const char *path, const weft_umap_model *model)
     CHECK(output_open(&output, path));
     struct job job;
     job_begin(&job, HOST);
+    struct matrix table = features_of(&job, model->table, "the model's table");
+    header.entries = table.format == FULL ? EVERY_ENTRY : table.slots;
     write_section(&job, output, &header, sizeof header);
-    write_matrix(&job, output, model->table);
-    write_matrix(&job, output, model->embedding);
+    write_matrix(&job, output, table);
+    write_matrix(&job, output, operand_rows(&job, (struct operand){model->embedding, false}));
     if (model->names)
         write_section(&job, output, model->names[0], (size_t)header.name_bytes);
     job_check(&job, output_close(output, job_ok(&job)));
@@ -142,6 +152,7 @@ static void upgrade_version_1(struct header *header)
     UPGRADE(double, repulsion_strength);
 #undef UPGRADE
     header->value_bytes = sizeof(float);
+    header->entries = EVERY_ENTRY;
 }
 
 static struct header read_header(struct job *job, struct stream *stream)
@@ -171,6 +182,9 @@ static struct header read_header(struct job *job, struct stream *stream)
         job_fail(job, GrB_INVALID_VALUE,
                  "%s: the header gives %d points of %d columns in %d dimensions", stream->name,
                  header.points, header.columns, header.n_components);
+    if (header.entries < EVERY_ENTRY)
+        job_fail(job, GrB_INVALID_VALUE, "%s: the header gives %lld entries", stream->name,
+                 (long long)header.entries);
     return header;
 }
 
@@ -179,7 +193,7 @@ static struct buffer *read_section(struct job *job, struct stream *stream, int64
                                    const char *section)
 {
     size_t scope = job_enter(job);
-    struct buffer *buffer = NULL;
+    struct buffer *buffer = job_new(job, 0, 1);
     for (int64_t filled = 0; filled < bytes && job_ok(job);) {
         int64_t capacity = smaller(bytes, larger(FIRST_READ_BYTES, saturating_product(filled, 4)));
         struct buffer *grown = job_new(job, capacity, 1);
@@ -204,6 +218,43 @@ static struct object *read_matrix(struct job *job, struct stream *stream, const 
     return object_of(job, &a);
 }
 
+static bool has_sound_pattern(const struct rows *rows, int64_t entries)
+{
+    if (rows->starts[0] != 0 || rows->starts[rows->height] != entries)
+        return false;
+    for (int64_t i = 0; i < rows->height; i++) {
+        if (rows->starts[i + 1] < rows->starts[i] || rows->starts[i + 1] > entries)
+            return false;
+        for (int64_t p = rows->starts[i], last = -1; p < rows->starts[i + 1];
+             last = column_of(rows, i, p++))
+            if (column_of(rows, i, p) <= last || column_of(rows, i, p) >= rows->width)
+                return false;
+    }
+    return true;
+}
+
+static struct object *read_table(struct job *job, struct stream *stream,
+                                 const struct header *header)
+{
+    const struct type *type = header->value_bytes == sizeof(float) ? FLOATS : DOUBLES;
+    if (header->entries == EVERY_ENTRY)
+        return read_matrix(job, stream, type, header->points, header->columns, "table");
+    struct matrix a = matrix_shape(type, header->points, header->columns);
+    a.format = SPARSE;
+    a.wide = false;
+    a.row_count = a.height;
+    a.slots = a.entries = header->entries;
+    a.starts = read_section(job, stream, (a.height + 1) * (int64_t)sizeof(int64_t), "table");
+    a.columns = read_section(job, stream, saturating_product(a.slots, sizeof(uint32_t)), "table");
+    a.values = read_section(job, stream, saturating_product(a.slots, header->value_bytes), "table");
+    struct rows rows = rows_at_home(job, &a);
+    if (job_ok(job) && !has_sound_pattern(&rows, a.slots))
+        job_fail(job, GrB_INVALID_VALUE, "%s: the model's sparse table has entries out of order",
+                 stream->name);
+    a = matrix_with_columns(job, &a, needs_wide_columns(a.width));
+    return object_of(job, &a);
+}
+
 /* NULL if the model has none. */
 static const char **read_names(struct job *job, struct stream *stream, const struct header *header)
 {
@@ -211,7 +262,8 @@ static const char **read_names(struct job *job, struct stream *stream, const str
         return NULL;
     const char *text =
         job_read(job, read_section(job, stream, header->name_bytes, "list of names"));
-    const char **names = (const char **)host_array(job, header->columns, sizeof *names);
+    const char **names =
+        (const char **)host_array(job, smaller(header->columns, header->name_bytes), sizeof *names);
     if (!job_ok(job))
         return NULL;
     const char *end = text + header->name_bytes;
@@ -233,14 +285,14 @@ static weft_umap_options options_in(const struct header *header)
                                .metric = (weft_umap_metric)header->metric,
                                .knn_method = (weft_knn_method)header->knn_method,
                                .init = (weft_init)header->init,
+                               .target_weight = defaults.target_weight,
                                OPTIONS_OF(header)};
 }
 
 static void read_model(struct job *job, struct stream *stream, weft_umap_model **model)
 {
     struct header header = read_header(job, stream);
-    const struct type *type = header.value_bytes == sizeof(float) ? FLOATS : DOUBLES;
-    struct object *table = read_matrix(job, stream, type, header.points, header.columns, "table");
+    struct object *table = read_table(job, stream, &header);
     struct object *embedding =
         read_matrix(job, stream, FLOATS, header.points, header.n_components, "embedding");
     const char **names = read_names(job, stream, &header);

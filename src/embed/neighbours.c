@@ -1,5 +1,6 @@
-/* The first stage: each point's nearest neighbours. Every metric is searched as a sum of squares or
- * of magnitudes, over points that are rescaled or normalised to suit.
+/* The first stage: each point's nearest neighbours. A sparse table, or a metric that counts
+ * columns, goes to sparse_search.c. Every other is searched as a sum of squares or of magnitudes,
+ * over points that are rescaled or normalised to suit.
  *
  * The search is in floats. What it finds of a table of doubles is measured again, and where floats
  * could not tell the neighbours apart, as in tight groups that lie far from each other, an exact
@@ -29,13 +30,14 @@ static bool is_manhattan(const weft_umap_options *options)
 
 static struct matrix points_of(struct job *job, const struct matrix *table, weft_umap_metric metric)
 {
-    if (metric != WEFT_UMAP_COSINE)
+    if (!is_angular(metric))
         return *table;
     struct matrix points =
         matrix_new_dense(job, matrix_shape(table->type, table->height, table->width + 1), FULL);
     struct direction_arguments k = {reals_of(job, table),
                                     {table->type == DOUBLES, job_write(job, points.values)},
-                                    table->width};
+                                    table->width,
+                                    metric == WEFT_UMAP_CORRELATION};
     struct kernel kernel = kernel_for(job, table->height, table->width);
     LAUNCH(job, take_directions, &kernel, table->height, k);
     return points;
@@ -46,13 +48,13 @@ static struct matrix distances_of(struct job *job, const struct matrix *sums,
 {
     if (metric == WEFT_UMAP_EUCLIDEAN)
         return square_roots(job, sums);
-    return rescaled(job, sums, FLOATS, metric == WEFT_UMAP_COSINE ? 0.5 : 1);
+    return rescaled(job, sums, FLOATS, is_angular(metric) ? 0.5 : 1);
 }
 
 struct matrix exact_search(struct job *job, const struct matrix *points,
                            const struct matrix *queries, int64_t wanted, bool manhattan)
 {
-    struct matrix found =
+    struct matrix shape =
         matrix_shape(points->type, (queries ? queries : points)->height, points->height);
     weft_cloud cloud = {.points = (GrB_Matrix)object_of(job, points)};
     weft_cloud sought = {.points = queries ? (GrB_Matrix)object_of(job, queries) : NULL};
@@ -61,13 +63,9 @@ struct matrix exact_search(struct job *job, const struct matrix *points,
     weft_neighbors neighbors = {0};
     struct call_report outer = *trace_report();
     if (job_ok(job) && job_check(job, weft_cloud_knn(&neighbors, &cloud, queries ? &sought : NULL,
-                                                     (GrB_Index)wanted, &rules))) {
+                                                     (GrB_Index)wanted, &rules)))
         resume_report(&outer);
-        found = ((struct object *)neighbors.matrix)->stored;
-        matrix_retain(&found);
-        for (size_t k = 0; k < LENGTH(found.buffers); k++)
-            job_adopt(job, found.buffers[k]);
-    }
+    struct matrix found = take_sparse(job, neighbors.matrix, shape);
     weft_neighbors_free(&neighbors);
     GrB_Matrix_free(&cloud.points);
     GrB_Matrix_free(&sought.points);
@@ -114,11 +112,10 @@ static bool is_sharp(struct job *job, const struct matrix *points, const struct 
     return blur.blurred <= (sums->is_approximate ? points->height / ROWS_PER_BLURRED : 0);
 }
 
-static struct sums search(struct job *job, const struct matrix *points,
+static struct sums search(struct job *job, const struct matrix *points, int64_t wanted,
                           const weft_umap_options *options)
 {
     size_t scope = job_enter(job);
-    int64_t wanted = smaller(options->n_neighbors, points->height) - 1;
     struct sums sums;
     struct matrix floats = narrowed(job, points, &sums.scale);
     sums.is_approximate = search_by_descent(job, &sums.matrix, &floats, wanted, options);
@@ -131,32 +128,58 @@ static struct sums search(struct job *job, const struct matrix *points,
     return search_unrounded(job, &doubles, NULL, wanted, is_manhattan(options));
 }
 
-struct matrix nearest_neighbours(struct job *job, const struct matrix *table, double *unit,
-                                 const weft_umap_options *options)
+static struct matrix distances_by_products(struct job *job, const struct matrix *table,
+                                           const struct matrix *queries, int64_t wanted,
+                                           double *unit, const weft_umap_options *options)
+{
+    double scale;
+    struct matrix distances = search_by_products(job, table, queries, wanted, unit, options);
+    if (queries) /* on a scale that does not depend on their company */
+        return rescaled(job, &distances, FLOATS, 1);
+    distances = narrowed(job, &distances, &scale);
+    *unit /= scale;
+    return distances;
+}
+
+/* For queries, no search in floats comes first, or a result would depend on its company. */
+static struct matrix distances_by_sums(struct job *job, const struct matrix *table,
+                                       const struct matrix *queries, int64_t wanted, double *unit,
+                                       const weft_umap_options *options)
+{
+    struct matrix points = points_of(job, table, options->metric);
+    struct matrix sought = queries ? points_of(job, queries, options->metric) : points;
+    struct sums sums = queries
+                           ? search_unrounded(job, &points, &sought, wanted, is_manhattan(options))
+                           : search(job, &points, wanted, options);
+    *unit = 1 / (is_angular(options->metric) ? sums.scale * sums.scale : sums.scale);
+    return distances_of(job, &sums.matrix, options->metric);
+}
+
+static struct matrix nearest(struct job *job, const struct matrix *table,
+                             const struct matrix *queries, double *unit,
+                             const weft_umap_options *options)
 {
     size_t scope = job_enter(job);
     report_progress(job, options, WEFT_STAGE_NEIGHBORS, 0);
-    struct matrix points = points_of(job, table, options->metric);
-    struct sums sums = search(job, &points, options);
-    *unit = 1 / (options->metric == WEFT_UMAP_COSINE ? sums.scale * sums.scale : sums.scale);
-    struct matrix distances = distances_of(job, &sums.matrix, options->metric);
-    checked_magnitude(job, &distances, "the matrix of distances");
+    int64_t wanted = smaller(options->n_neighbors, table->height) - !queries;
+    bool by_products = table->format != FULL || counts_columns(options->metric);
+    struct matrix distances = (by_products ? distances_by_products : distances_by_sums)(
+        job, table, queries, wanted, unit, options);
+    checked_magnitude(job, &distances,
+                      queries ? "the matrix of distances to the model's points"
+                              : "the matrix of distances");
     report_progress(job, options, WEFT_STAGE_NEIGHBORS, 1);
     return matrix_leave(job, scope, distances);
 }
 
-/* No search in floats comes first, or a query's result would depend on its company. */
+struct matrix nearest_neighbours(struct job *job, const struct matrix *table, double *unit,
+                                 const weft_umap_options *options)
+{
+    return nearest(job, table, NULL, unit, options);
+}
+
 struct matrix nearest_in_table(struct job *job, const struct matrix *table,
                                const struct matrix *queries, const weft_umap_options *options)
 {
-    size_t scope = job_enter(job);
-    report_progress(job, options, WEFT_STAGE_NEIGHBORS, 0);
-    struct matrix points = points_of(job, table, options->metric);
-    struct matrix sought = points_of(job, queries, options->metric);
-    struct sums sums = search_unrounded(
-        job, &points, &sought, smaller(options->n_neighbors, table->height), is_manhattan(options));
-    struct matrix distances = distances_of(job, &sums.matrix, options->metric);
-    checked_magnitude(job, &distances, "the matrix of distances to the model's points");
-    report_progress(job, options, WEFT_STAGE_NEIGHBORS, 1);
-    return matrix_leave(job, scope, distances);
+    return nearest(job, table, queries, &(double){0}, options);
 }

@@ -34,7 +34,7 @@ static GrB_Info check_ranges(const weft_umap_options *options)
     const struct range ranges[] = {
         {"n_components", options->n_components, 1, MOST_COMPONENTS, false},
         {"n_neighbors", options->n_neighbors, 2, INT32_MAX, false},
-        {"metric", options->metric, 0, WEFT_UMAP_MANHATTAN, false},
+        {"metric", options->metric, 0, WEFT_UMAP_HAMMING, false},
         {"knn_method", options->knn_method, 0, WEFT_KNN_DESCENT, false},
         {"local_connectivity", options->local_connectivity, 0, huge, false},
         {"set_op_mix_ratio", options->set_op_mix_ratio, 0, 1, false},
@@ -47,11 +47,16 @@ static GrB_Info check_ranges(const weft_umap_options *options)
         {"learning_rate", options->learning_rate, 0, huge, false},
         {"repulsion_strength", options->repulsion_strength, 0, huge, false},
         {"negative_sample_rate", options->negative_sample_rate, 0, MOST_PUSHES, false},
+        {"target_metric", options->target_metric, 0, WEFT_TARGET_CONTINUOUS, false},
+        {"target_weight", options->target_weight, 0, 1, false},
     };
     for (size_t k = 0; k < LENGTH(ranges); k++)
         CHECK(check_range(ranges[k]));
     if ((options->a == WEFT_UMAP_AUTO) != (options->b == WEFT_UMAP_AUTO))
         return fail(GrB_INVALID_VALUE, "only one of a and b is given; give both or neither");
+    if (options->standardize && counts_columns(options->metric))
+        return fail(GrB_INVALID_VALUE, "the Jaccard and Hamming metrics ask only which values are "
+                                       "zero or equal, so they do not go with standardize");
     return GrB_SUCCESS;
 }
 

@@ -1,7 +1,8 @@
 /* Principal components by subspace iteration. The covariance is never formed: a round multiplies by
- * the centred table and then by its transpose. The axes are few, and live on the host. */
+ * the centred table and then by its transpose. The axes are few, and live on the host, where
+ * a sparse table is multiplied too. */
+#include "embed/metric.h"
 #include "embed/ritz.h"
-#include "embed/stages.h"
 
 #include "base/random.h"
 
@@ -10,7 +11,7 @@
 
 #define TOLERANCE 1e-3 /* of a residual, as a share of its variance */
 
-enum { CHUNK_ROWS = 256 };
+enum { CHUNK_ROWS = 256, MOST_SPARSE_CHUNKS = 16 };
 
 struct pca {
     struct job *job;
@@ -20,11 +21,65 @@ struct pca {
     double *axes;   /* [dimensions + 1][width] */
     double *images; /* the covariance times the axes */
     struct ritz_problem problem;
+
+    /* Of a sparse table. */
+    struct rows rows;
+    struct metric metric;
 };
+
+static inline void add_panel(double *restrict sums, double factor, const double *restrict terms)
+{
+    for (int c = 0; c < BLOCK_PANEL; c++)
+        sums[c] += factor * terms[c];
+}
+
+static void project_sparse_row(const void *context, int64_t i)
+{
+    const struct pca *pca = context;
+    int64_t width = pca->k.width;
+    for (int64_t c = 0; c < width; c += BLOCK_PANEL) {
+        double sums[BLOCK_PANEL];
+        memcpy(sums, pca->axes + pca->k.dimensions * width + c, sizeof sums);
+        for (int64_t p = pca->rows.starts[i]; p < pca->rows.starts[i + 1]; p++)
+            add_panel(sums, factor_at(&pca->metric, &pca->rows, i, p),
+                      pca->axes + column_of(&pca->rows, i, p) * width + c);
+        memcpy(pca->k.block + i * width + c, sums, sizeof sums);
+    }
+}
+
+static void project_sparse_chunk_back(const void *context, int64_t chunk)
+{
+    const struct pca *pca = context;
+    const struct projection_arguments *k = &pca->k;
+    double *share = k->shares + chunk * k->dimensions * k->width;
+    memset(share, 0, bytes_for(k->dimensions * k->width, sizeof *share));
+    for (int64_t i = chunk * k->chunk_rows; i < smaller(k->points, (chunk + 1) * k->chunk_rows);
+         i++)
+        for (int64_t p = pca->rows.starts[i]; p < pca->rows.starts[i + 1]; p++)
+            for (int64_t c = 0; c < k->width; c += BLOCK_PANEL)
+                add_panel(share + column_of(&pca->rows, i, p) * k->width + c,
+                          factor_at(&pca->metric, &pca->rows, i, p), k->block + i * k->width + c);
+}
+
+static void project_sparse_back(const struct pca *pca)
+{
+    int64_t length = pca->k.dimensions * pca->k.width;
+    int64_t chunks = divide_up(pca->k.points, pca->k.chunk_rows);
+    for_each_at_home(pca->job, chunks, pca->k.chunk_rows * mean_length(&pca->rows),
+                     project_sparse_chunk_back, pca);
+    memset(pca->images, 0, bytes_for(length, sizeof(double)));
+    for (int64_t chunk = 0; chunk < chunks && job_ok(pca->job); chunk++)
+        for (int64_t at = 0; at < length; at++)
+            pca->images[at] += pca->k.shares[chunk * length + at];
+}
 
 /* The block becomes the table times the axes, plus their last row. */
 static void project(const struct pca *pca)
 {
+    if (pca->rows.starts) {
+        for_each_at_home(pca->job, pca->k.points, mean_length(&pca->rows), project_sparse_row, pca);
+        return;
+    }
     struct projection_arguments k = pca->k;
     size_t bytes = bytes_for((k.dimensions + 1) * k.width, sizeof(double));
     k.axes = job_read(pca->job, job_copy_in(pca->job, pca->axes, bytes));
@@ -39,6 +94,10 @@ static void project_and_back(const struct pca *pca)
     struct job *job = pca->job;
     size_t scope = job_enter(job);
     project(pca);
+    if (pca->rows.starts) {
+        project_sparse_back(pca);
+        return;
+    }
     struct projection_arguments k = pca->k;
     int64_t length = k.dimensions * k.width;
     int64_t chunks[] = {0, divide_up(k.points, k.chunk_rows)};
@@ -150,24 +209,47 @@ static void iterate(struct pca *pca, int rounds, const weft_umap_options *option
     }
 }
 
+static void take_full_table(struct pca *pca, const struct matrix *table)
+{
+    struct job *job = pca->job;
+    pca->k.table = job_read(job, narrowed(job, table, NULL).values);
+    pca->k.dimensions = table->width;
+    pca->k.chunk_rows = CHUNK_ROWS * pca->k.width / BLOCK_PANEL;
+    pca->block = job_new(job, table->height * pca->k.width, sizeof(double));
+    pca->k.block = job_write(job, pca->block);
+}
+
+/* The chunks' shares take no more room than the table's entries. */
+static void take_sparse_table(struct pca *pca, const struct matrix *table, bool standardizes)
+{
+    struct job *job = pca->job;
+    pca->rows = rows_at_home(job, table);
+    drop_unused_columns(job, &pca->rows, NULL);
+    pca->metric = metric_for(job, table, &pca->rows, false,
+                             &(weft_umap_options){.standardize = standardizes});
+    int64_t length = larger(1, pca->rows.width) * pca->k.width;
+    int64_t chunks = larger(1, smaller(MOST_SPARSE_CHUNKS, table->slots / length));
+    pca->k.dimensions = pca->rows.width;
+    pca->k.chunk_rows = divide_up(table->height, chunks);
+    pca->k.shares = host_array(job, chunks * length, sizeof(double));
+    pca->block = host_buffer(job, table->height * pca->k.width, sizeof(double));
+    pca->k.block = job_read_at_home(job, pca->block);
+}
+
 struct matrix principal_components(struct job *job, const struct matrix *table, int rounds,
                                    const weft_umap_options *options)
 {
-    struct matrix result = host_table(job, table->height, options->n_components);
+    struct matrix result = host_reals(job, FLOATS, table->height, options->n_components);
     size_t scope = job_enter(job);
     int64_t width = block_width_for(options->n_components);
-    struct matrix floats = narrowed(job, table, NULL);
-    struct pca pca = {.job = job,
-                      .block = job_new(job, table->height * width, sizeof(double)),
-                      .mean = host_array(job, table->width, sizeof(double)),
-                      .axes = host_array(job, (table->width + 1) * width, sizeof(double)),
-                      .images = host_array(job, table->width * width, sizeof(double))};
-    pca.k = (struct projection_arguments){.table = job_read(job, floats.values),
-                                          .points = table->height,
-                                          .dimensions = table->width,
-                                          .width = width,
-                                          .block = job_write(job, pca.block),
-                                          .chunk_rows = CHUNK_ROWS * width / BLOCK_PANEL};
+    struct pca pca = {.job = job, .k = {.points = table->height, .width = width}};
+    if (table->format == FULL)
+        take_full_table(&pca, table);
+    else
+        take_sparse_table(&pca, table, options->standardize);
+    pca.mean = host_array(job, pca.k.dimensions, sizeof(double));
+    pca.axes = host_array(job, (pca.k.dimensions + 1) * width, sizeof(double));
+    pca.images = host_array(job, pca.k.dimensions * width, sizeof(double));
     if (!job_ok(job))
         return result;
     find_mean(&pca);

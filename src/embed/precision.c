@@ -1,7 +1,6 @@
 /* Taking values down to the floats that the stages compute with, without losing what matters of
  * them to a large offset or to their unit. */
-#include "common/embed_rows.h"
-#include "embed/stages.h"
+#include "embed/rows.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -97,41 +96,14 @@ struct matrix narrowed(struct job *job, const struct matrix *a, double *scale)
     return matrix_leave(job, scope, rescaled(job, &moved, FLOATS, factor));
 }
 
-/* Welford's sums, in units of each column's greatest magnitude so that no square overflows. */
-static void measure_columns(struct job *job, const struct matrix *table, double *means,
-                            double *weights)
-{
-    int64_t width = table->width;
-    struct real_array values = {table->type == DOUBLES, job_read_at_home(job, table->values)};
-    double *units = host_array(job, width, sizeof(double));
-    if (!job_ok(job))
-        return;
-    double *squares = weights;
-    for (int64_t c = 0; c < width; c++)
-        units[c] = means[c] = squares[c] = 0;
-    for (int64_t p = 0; p < table->slots; p++)
-        units[p % width] = fmax(units[p % width], fabs(REAL_AT(values, p)));
-    for (int64_t c = 0; c < width; c++)
-        units[c] = scale_for(units[c]);
-    for (int64_t i = 0, p = 0; i < table->height; i++) {
-        for (int64_t c = 0; c < width; c++, p++) {
-            double value = units[c] * REAL_AT(values, p);
-            double offset = value - means[c];
-            means[c] += offset / (double)(i + 1);
-            squares[c] += offset * (value - means[c]);
-        }
-    }
-    for (int64_t c = 0; c < width; c++) {
-        means[c] /= units[c];
-        weights[c] = squares[c] > 0 ? units[c] / sqrt(squares[c] / (double)table->height) : 0;
-    }
-}
-
 void standardize(struct job *job, struct matrix *table, struct matrix *queries)
 {
     struct buffer *means = host_buffer(job, table->width, sizeof(double));
     struct buffer *weights = host_buffer(job, table->width, sizeof(double));
-    measure_columns(job, table, job_read_at_home(job, means), job_read_at_home(job, weights));
+    struct rows rows = rows_at_home(job, table);
+    measure_columns(job, &rows,
+                    (struct moments){job_read_at_home(job, means), job_read_at_home(job, weights),
+                                     host_array(job, table->width, sizeof(int64_t))});
     struct rescale_arguments k = {
         .factor = 1, .origins = job_read(job, means), .weights = job_read(job, weights)};
     *table = mapped(job, table, table->type, k);

@@ -12,7 +12,10 @@ struct request {
     const char *name;
     request_body *body;
     weft_umap_options options;
-    int64_t points; /* which alone choose the side under WEFT_BACKEND=auto */
+
+    /* These two alone choose the side under WEFT_BACKEND=auto. */
+    int64_t points;
+    int64_t products;
 
     struct object *table; /* any may be NULL */
     struct object *graph;
@@ -23,8 +26,11 @@ struct request {
 /* Makes a new matrix of what the body returns. */
 GrB_Info run_request(GrB_Matrix *result, const struct request *request);
 
-/* Both objects hold full rows, as table_of gives them and of floats. The options point to nothing.
- */
+/* The terms of a search by products of all the rows of a table; 0 if it is searched otherwise. */
+int64_t search_products(const struct object *table, const weft_umap_options *options);
+
+/* The table is as features_of gives it, and the embedding is full, of floats. The options point to
+ * nothing. */
 struct weft_umap_model {
     struct object *table;
     struct object *embedding;

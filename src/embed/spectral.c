@@ -152,7 +152,7 @@ struct matrix spectral_embedding(struct job *job, const struct matrix *graph,
                                  const struct matrix *table, bool is_start,
                                  const weft_umap_options *options)
 {
-    struct matrix embedding = host_table(job, graph->height, options->n_components);
+    struct matrix embedding = host_reals(job, FLOATS, graph->height, options->n_components);
     size_t scope = job_enter(job);
     struct components components = find_components(job, graph, options->n_components);
     if (components.count == 0)

@@ -1,5 +1,5 @@
-/* The stages of an embedding, as functions on a job's matrices. A table or an embedding is full,
- * and a graph is sparse; none is iso. A table holds floats or doubles, and all else floats.
+/* The stages of an embedding, as functions on a job's matrices. An embedding is full, a graph is
+ * sparse, and a table is either; none is iso. A table holds floats or doubles, and all else floats.
  * Options have been through options_complete. */
 #ifndef EMBED_STAGES_H
 #define EMBED_STAGES_H
@@ -14,6 +14,17 @@
 #define DOUBLES (&built_in_types[TYPE_FP64])
 
 enum { FEWEST_POINTS = 3 };
+
+static inline bool is_angular(weft_umap_metric metric)
+{
+    return metric == WEFT_UMAP_COSINE || metric == WEFT_UMAP_CORRELATION;
+}
+
+/* Whether a metric asks only which values are zero, or equal. */
+static inline bool counts_columns(weft_umap_metric metric)
+{
+    return metric == WEFT_UMAP_JACCARD || metric == WEFT_UMAP_HAMMING;
+}
 
 /* options.c */
 
@@ -43,22 +54,35 @@ GrB_Info check_input(struct object *object, const char *what);
 struct matrix table_of(struct job *job, struct object *object, const char *what);
 struct matrix graph_of(struct job *job, struct object *object, const char *what);
 
+/* As table_of, but an absent entry is a zero. The result is sparse, and on the host, unless a full
+ * one would take little more room. */
+struct matrix features_of(struct job *job, struct object *object, const char *what);
+
+/* A table with its zeros written out. */
+struct matrix full_table(struct job *job, const struct matrix *table);
+
 /* A table in a given type, where it must be finite too. */
 struct matrix table_in(struct job *job, const struct matrix *table, const struct type *type,
                        const char *what);
 
-/* Returns the greatest magnitude in a table or a graph, and fails as those three do. */
+/* Returns the greatest magnitude in a table or a graph, which must be finite. The second works on
+ * the host, whichever side the job runs on. */
 double checked_magnitude(struct job *job, const struct matrix *a, const char *what);
+double magnitude_at_home(struct job *job, const struct matrix *table);
 
 /* A new object that shares a matrix, or NULL if the job has failed. */
 struct object *object_of(struct job *job, const struct matrix *a);
+
+/* The reverse, for what a public call has made: sparse and not iso. If the job has failed, only the
+ * type and the size of `shape`. */
+struct matrix take_sparse(struct job *job, GrB_Matrix A, struct matrix shape);
 
 /* After public calls from within a job: the report is the outer call's again, but keeps the reason
  * for a fallback of theirs. */
 void resume_report(const struct call_report *outer);
 
 /* A table whose values are yet to be written on the host. */
-struct matrix host_table(struct job *job, int64_t height, int64_t width);
+struct matrix host_reals(struct job *job, const struct type *type, int64_t height, int64_t width);
 
 /* For steps whose items are rows or other large pieces, and which need no algebra. */
 struct kernel kernel_for(const struct job *job, int64_t items, int64_t work_per_item);
@@ -77,8 +101,9 @@ double scale_for(double magnitude);
  * are first moved to the origin if they are far from it. */
 struct matrix narrowed(struct job *job, const struct matrix *a, double *scale);
 
-/* Gives the table's columns a mean of 0 and a variance of 1, or zeros if they are constant. The
- * queries, if not NULL, change by the same rule and get the table's type. */
+/* Gives a full table's columns a mean of 0 and a variance of 1, or zeros if they are constant. The
+ * queries, if not NULL, change by the same rule and get the table's type. A sparse table would fill
+ * in, so it stays as it is, and the stages that read one apply options->standardize themselves. */
 void standardize(struct job *job, struct matrix *table, struct matrix *queries);
 
 /* neighbours.c: distances are in a unit that lets floats hold them. Later stages do not mind it. */
@@ -86,7 +111,8 @@ void standardize(struct job *job, struct matrix *table, struct matrix *queries);
 struct matrix nearest_neighbours(struct job *job, const struct matrix *table, double *unit,
                                  const weft_umap_options *options);
 
-/* The distances from each query to its n_neighbors nearest in a table of the same type. */
+/* The distances from each query to its n_neighbors nearest in a table. If that is full, so are
+ * they, and of its type. */
 struct matrix nearest_in_table(struct job *job, const struct matrix *table,
                                const struct matrix *queries, const weft_umap_options *options);
 
@@ -94,12 +120,23 @@ struct matrix nearest_in_table(struct job *job, const struct matrix *table,
 struct matrix exact_search(struct job *job, const struct matrix *points,
                            const struct matrix *queries, int64_t wanted, bool manhattan);
 
+/* sparse_search.c: distances in doubles, by any metric. With no queries, each point finds the
+ * others. */
+
+struct matrix search_by_products(struct job *job, const struct matrix *table,
+                                 const struct matrix *queries, int64_t wanted, double *unit,
+                                 const weft_umap_options *options);
+
 /* descent.c: false if an exact search is the better way to the promised recall. */
 
 bool search_by_descent(struct job *job, struct matrix *found, const struct matrix *points,
                        int64_t wanted, const weft_umap_options *options);
 
 /* fuzzy.c */
+
+/* A binary operator on one type, with no handle to free. */
+struct op own_operator(const struct type *type, any_function *function, const char *name,
+                       const char *text);
 
 /* The union of two strengths, x + y - x y. */
 struct op fuzzy_or_operator(void);
@@ -116,8 +153,14 @@ struct matrix edges_above(struct job *job, const struct matrix *graph, float bou
 /* The stronger of each pair of directions, with no zeros. */
 struct matrix undirected(struct job *job, const struct matrix *graph);
 
-/* Rescales a symmetric graph so that every vertex has an edge of strength 1, as a fuzzy one has. */
-struct matrix balanced(struct job *job, const struct matrix *graph);
+/* Rescales a symmetric graph so that every vertex has an edge of strength 1, as a fuzzy one has. An
+ * edge gets the greater of what its two ends would give it, or else their fuzzy union. */
+struct matrix balanced(struct job *job, const struct matrix *graph, bool unites);
+
+/* supervision.c: a fuzzy graph, with its edges weighed by options->target. */
+
+struct matrix supervised(struct job *job, const struct matrix *graph,
+                         const weft_umap_options *options);
 
 /* pca.c: the first n_components principal components, as far as `rounds` get towards them. */
 

@@ -27,7 +27,7 @@ static struct matrix unscaled_start(struct job *job, const struct matrix *graph,
         return spectral_embedding(job, &firm, table, true, options);
     }
     const struct matrix *any = given ? given : graph ? graph : table;
-    struct matrix start = host_table(job, any->height, options->n_components);
+    struct matrix start = host_reals(job, FLOATS, any->height, options->n_components);
     float *positions = job_read_at_home(job, start.values);
     uint32_t stream = stream_for(options, FOR_START, 0);
     if (given)

@@ -6,7 +6,14 @@
 #include <float.h>
 
 /* The arguments that a call takes. A call that takes an option's matrix checks it too. */
-enum needs { NEEDS_TABLE = 1, NEEDS_GRAPH = 2, TAKES_KNN = 4, TAKES_START = 8, NEEDS_START = 16 };
+enum needs {
+    NEEDS_TABLE = 1,
+    NEEDS_GRAPH = 2,
+    TAKES_KNN = 4, /* in place of the table, if need be */
+    TAKES_START = 8,
+    NEEDS_START = 16,
+    TAKES_TARGET = 32
+};
 
 static struct matrix graph_for_layout(struct job *job, const struct request *request)
 {
@@ -15,11 +22,13 @@ static struct matrix graph_for_layout(struct job *job, const struct request *req
     return matrix_leave(job, scope, undirected(job, &graph));
 }
 
-static struct matrix features_of(struct job *job, const struct request *request)
+static struct matrix table_for(struct job *job, const struct request *request)
 {
+    if (!request->table)
+        return (struct matrix){0};
     size_t scope = job_enter(job);
-    struct matrix table = table_of(job, request->table, "X");
-    if (request->options.standardize)
+    struct matrix table = features_of(job, request->table, "X");
+    if (request->options.standardize && table.format == FULL)
         standardize(job, &table, NULL);
     return matrix_leave(job, scope, table);
 }
@@ -36,21 +45,21 @@ static struct matrix start_for(struct job *job, const struct request *request,
 
 static struct matrix embed_table(struct job *job, const struct request *request)
 {
-    struct matrix table = features_of(job, request);
+    struct matrix table = table_for(job, request);
     size_t scope = job_enter(job);
     double unit;
     struct matrix distances = request->graph
                                   ? graph_of(job, request->graph, "the kNN graph")
                                   : nearest_neighbours(job, &table, &unit, &request->options);
     struct matrix graph = matrix_leave(job, scope, fuzzy_graph(job, &distances, &request->options));
-    struct matrix start = start_for(job, request, &graph, &table);
+    struct matrix start = start_for(job, request, &graph, request->table ? &table : NULL);
     return lay_out(job, &graph, &start, false, &request->options);
 }
 
 static struct matrix embed_graph(struct job *job, const struct request *request)
 {
     struct matrix graph = graph_for_layout(job, request);
-    graph = balanced(job, &graph);
+    graph = balanced(job, &graph, false);
     struct matrix start = start_for(job, request, &graph, NULL);
     return lay_out(job, &graph, &start, true, &request->options);
 }
@@ -59,7 +68,7 @@ static struct matrix embed_graph(struct job *job, const struct request *request)
 static struct matrix only_neighbours(struct job *job, const struct request *request)
 {
     double unit;
-    struct matrix table = features_of(job, request);
+    struct matrix table = table_for(job, request);
     struct matrix distances = nearest_neighbours(job, &table, &unit, &request->options);
     double farthest = unit * checked_magnitude(job, &distances, "D");
     bool fits = farthest == 0 || (farthest <= FLT_MAX && farthest * FLT_EPSILON >= FLT_MIN);
@@ -77,7 +86,7 @@ static struct matrix only_fuzzy_graph(struct job *job, const struct request *req
 static struct matrix only_start(struct job *job, const struct request *request)
 {
     struct matrix graph = request->graph ? graph_for_layout(job, request) : (struct matrix){0};
-    struct matrix table = request->table ? features_of(job, request) : (struct matrix){0};
+    struct matrix table = table_for(job, request);
     return start_for(job, request, request->graph ? &graph : NULL, request->table ? &table : NULL);
 }
 
@@ -131,6 +140,16 @@ static GrB_Info check_start(const struct request *request)
     return GrB_SUCCESS;
 }
 
+static GrB_Info check_target(const struct request *request)
+{
+    struct object *target = (struct object *)request->options.target;
+    CHECK(check_input(target, "the target"));
+    if (object_height(target) == request->points && object_width(target) == 1)
+        return GrB_SUCCESS;
+    return fail(GrB_DIMENSION_MISMATCH, "the target's size is %lld, but there are %lld points",
+                (long long)matrix_area(&target->stored), (long long)request->points);
+}
+
 static GrB_Info embed(GrB_Matrix *result, struct request request, unsigned needs,
                       const weft_umap_options *given)
 {
@@ -140,11 +159,15 @@ static GrB_Info embed(GrB_Matrix *result, struct request request, unsigned needs
         request.graph = (struct object *)request.options.knn;
     if (needs & TAKES_START)
         request.start = (struct object *)request.options.start;
-    CHECK(take_input(&request, request.table, needs & NEEDS_TABLE, "X"));
+    CHECK(take_input(&request, request.table, needs & NEEDS_TABLE && !request.graph, "X"));
     CHECK(take_input(&request, request.graph, needs & NEEDS_GRAPH, "the graph"));
     CHECK(take_input(&request, request.start, needs & NEEDS_START, "the start"));
     if (needs & (TAKES_START | NEEDS_START))
         CHECK(check_start(&request));
+    if (needs & TAKES_TARGET && request.options.target)
+        CHECK(check_target(&request));
+    if (needs & NEEDS_TABLE && !request.graph)
+        request.products = search_products(request.table, &request.options);
     return run_request(result, &request);
 }
 
@@ -153,7 +176,7 @@ static GrB_Info embed(GrB_Matrix *result, struct request request, unsigned needs
 
 GrB_Info weft_umap(GrB_Matrix *Y, GrB_Matrix X, const weft_umap_options *options)
 {
-    return EMBED(Y, embed_table, NEEDS_TABLE | TAKES_KNN | TAKES_START,
+    return EMBED(Y, embed_table, NEEDS_TABLE | TAKES_KNN | TAKES_START | TAKES_TARGET,
                  .table = (struct object *)X);
 }
 
@@ -169,7 +192,7 @@ GrB_Info weft_umap_neighbors(GrB_Matrix *D, GrB_Matrix X, const weft_umap_option
 
 GrB_Info weft_umap_fuzzy_graph(GrB_Matrix *G, GrB_Matrix D, const weft_umap_options *options)
 {
-    return EMBED(G, only_fuzzy_graph, NEEDS_GRAPH, .graph = (struct object *)D);
+    return EMBED(G, only_fuzzy_graph, NEEDS_GRAPH | TAKES_TARGET, .graph = (struct object *)D);
 }
 
 GrB_Info weft_umap_start(GrB_Matrix *Y, GrB_Matrix G, GrB_Matrix X,

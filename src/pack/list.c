@@ -11,7 +11,7 @@
 #include "common/embed_search.h"
 #include "common/merge.h"
 #include "common/pull.h"
-#include "embed/stages.h"
+#include "embed/metric.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -93,7 +93,8 @@ static void list_umap(struct packing *packing)
 {
     bool gpu = is_for_gpu(packing);
     struct op either = fuzzy_or_operator();
-    FOR_TEXT(file, "common/embed_block.c", "common/embed_rows.c", "common/embed_search.c")
+    FOR_TEXT(file, "common/embed_block.c", "common/embed_products.c", "common/embed_rows.c",
+             "common/embed_search.c")
         pack_untyped(packing, file, (struct kernel){0});
     pack_untyped(packing, "common/embed_layout.c",
                  (struct kernel){.constants[LAYOUT_DIMENSIONS] = 2});
@@ -102,6 +103,14 @@ static void list_umap(struct packing *packing)
     pack_typed(packing, "common/union.c", (struct kernel){.op.op = &either}, WITH_ALL);
     if (gpu)
         pack_typed(packing, "cuda/merge_small.cu", (struct kernel){.op.op = &either}, WITH_ALL);
+    for (int k = 0; k < 2 && !gpu; k++) {
+        struct op term = metric_operator(k ? WEFT_UMAP_HAMMING : WEFT_UMAP_MANHATTAN, FLOATS);
+        struct kernel kernel = {
+            .op.op = &term,
+            .add = (const struct monoid *)GrB_PLUS_MONOID_FP32,
+            .constants = {[PULL_VALUES] = HOST_PANEL_WIDTH, [PULL_ONE_PANEL] = 1}};
+        pack_typed(packing, "cpu/sparse_dense.c", kernel, WITH_ALL);
+    }
 }
 
 static void list_graphs(struct packing *packing)

@@ -12,7 +12,7 @@
 
 #define KEPT(name) WEFT_SOURCE_DIR "/tests/embed/" name ".umap"
 
-enum { MOST_BYTES = 1024, VERSION_1_HEADER = 120, VERSION_2_HEADER = 136 };
+enum { MOST_BYTES = 1024, VERSION_1_HEADER = 120, VERSION_2_HEADER = 144 };
 
 FILE_SUITE(embed_model_file);
 
@@ -138,7 +138,7 @@ static weft_umap_options described_options(void)
                      o.spread = 2, o.learning_rate = 0.875, o.repulsion_strength = 1.125);
 }
 
-/* This file and the next were written from the format's description. */
+/* This file and the next two were written from the format's description. */
 Test(embed_model_file, version_1_opens)
 {
     struct file file = file_at(KEPT("version-1"));
@@ -151,6 +151,32 @@ Test(embed_model_file, version_1_opens)
     OK(weft_umap_model_names(&names, &count, model));
     cr_assert(!names && count == 0);
     OK(weft_umap_model_free(&model));
+}
+
+static void check_written_as(const weft_umap_model *model, const char *path)
+{
+    OK(weft_umap_model_save("again", model));
+    struct file kept = file_at(path);
+    struct file written = file_at("again");
+    cr_assert_eq(written.count, kept.count);
+    cr_assert_arr_eq(written.bytes, kept.bytes, kept.count);
+}
+
+Test(embed_model_file, a_sparse_table_stays_sparse)
+{
+    weft_umap_model *model;
+    GrB_Matrix X;
+    GrB_Index entries;
+    double last;
+    OK(weft_umap_model_load(&model, KEPT("version-2-sparse")));
+    check_options(model, described_options());
+    OK(weft_umap_model_contents(&X, NULL, NULL, model));
+    OK(GrB_Matrix_nvals(&entries, X));
+    OK(GrB_Matrix_extractElement_FP64(&last, X, 3, 500));
+    cr_assert(entries == 5 && last == 5.5);
+    check_written_as(model, KEPT("version-2-sparse"));
+    OK(weft_umap_model_free(&model));
+    OK(GrB_free(&X));
 }
 
 Test(embed_model_file, version_2_opens_and_is_what_is_written)
@@ -170,11 +196,7 @@ Test(embed_model_file, version_2_opens_and_is_what_is_written)
     OK(GrB_Matrix_extractElement_FP64(&last, X, 3, 2));
     cr_assert_eq(last, 1e9 + 11);
 
-    model = saved_and_loaded(model);
-    struct file kept = file_at(KEPT("version-2"));
-    struct file written = file_at("again");
-    cr_assert_eq(written.count, kept.count);
-    cr_assert_arr_eq(written.bytes, kept.bytes, kept.count);
+    check_written_as(model, KEPT("version-2"));
     FAILS(GrB_INVALID_VALUE, weft_umap_model_save("no/such/folder", model));
     FAILS(GrB_NULL_POINTER,
           weft_umap_model_set_names(model, (const char *const[]){"a", "b", NULL}));
@@ -204,8 +226,9 @@ static void check_damage(struct file file, size_t header_bytes)
         const char *words;
     } forged[] = {{8, 3, "version 3"},          {12, INT32_MAX - 1, "ends early"},
                   {12, -4, "gives -4 points"},  {24, 1, "n_neighbors is 1"},
-                  {28, 3, "metric is 3"},       {120, 2, "values of 2 bytes"},
-                  {132, 1 << 30, "ends early"}, {132, -1, "names of -"}};
+                  {28, 6, "metric is 6"},       {120, 2, "values of 2 bytes"},
+                  {132, 1 << 30, "ends early"}, {132, -1, "names of -"},
+                  {140, -2, "entries"}};
     for (size_t at = 0; at < file.count; at++) {
         check_unreadable(&file, at, at < 12 ? "not a UMAP model" : "ends early");
         file.bytes[at] ^= 4;
@@ -221,6 +244,20 @@ static void check_damage(struct file file, size_t header_bytes)
     }
 }
 
+Test(embed_model_file, a_forged_sparse_pattern_is_refused)
+{
+    enum { STARTS = VERSION_2_HEADER + 8, COLUMNS = STARTS + 5 * 8 + 8 };
+    static const int32_t forged[][2] = {{STARTS, 1},      {STARTS + 8, 9},     {STARTS + 16, 1},
+                                        {STARTS + 32, 4}, {COLUMNS + 4, 1000}, {COLUMNS + 16, 7}};
+    for (size_t k = 0; k < COUNT_OF(forged); k++) {
+        struct file file = file_at(KEPT("version-2-sparse"));
+        memcpy(file.bytes + forged[k][0], &forged[k][1], sizeof(int32_t));
+        mend_hash(&file, STARTS, 5 * sizeof(int64_t));
+        mend_hash(&file, COLUMNS, 5 * sizeof(uint32_t));
+        check_unreadable(&file, file.count, "out of order");
+    }
+}
+
 Test(embed_model_file, any_damage_is_refused)
 {
     static const char lists[][10] = {
@@ -228,6 +265,7 @@ Test(embed_model_file, any_damage_is_refused)
     struct file file = file_at(KEPT("version-2"));
     check_damage(file_at(KEPT("version-1")), VERSION_1_HEADER);
     check_damage(file, VERSION_2_HEADER);
+    check_damage(file_at(KEPT("version-2-sparse")), VERSION_2_HEADER);
     size_t names_at = file.count - sizeof(uint64_t) - sizeof *lists;
     for (size_t k = 0; k < COUNT_OF(lists); k++) {
         memcpy(file.bytes + names_at, lists[k], sizeof *lists);

@@ -13,6 +13,7 @@ static double recall_of(struct sheet points, struct sheet found, weft_umap_optio
     int n = points.height;
     int wanted = (options.n_neighbors < n ? options.n_neighbors : n) - 1;
     double *distances = calloc((size_t)n, sizeof *distances);
+    bool is_angular = options.metric == WEFT_UMAP_COSINE || options.metric == WEFT_UMAP_CORRELATION;
     int right = 0;
     int wrong = 0;
     for (int i = 0; i < n; i++) {
@@ -23,7 +24,7 @@ static double recall_of(struct sheet points, struct sheet found, weft_umap_optio
         for (int j = 0; j < n; j++) {
             if (isnan(sheet_row(found, i)[j]))
                 continue;
-            double slack = 1e-5 * distances[j] + (options.metric == WEFT_UMAP_COSINE ? 1e-6 : 0);
+            double slack = 1e-5 * distances[j] + (is_angular ? 1e-6 : 0);
             int nearer = 0;
             for (int other = 0; other < n; other++)
                 nearer += other != i && distances[other] < distances[j] - slack;
@@ -57,9 +58,102 @@ Test(embed_neighbours, exact_by_every_metric)
 {
     struct sheet points = grouped_points(40, 19, 2, 1);
     memset(sheet_row(points, 7), 0, sizeof(float) * 2 * 19); /* two rows with no direction */
-    for (weft_umap_metric metric = 0; metric <= WEFT_UMAP_MANHATTAN; metric++)
+    for (int c = 0; c < 19; c++) {
+        sheet_row(points, 9)[c] = 0.1F; /* and one with none about its mean */
+        for (int i = 10; i < 40; i++)
+            sheet_row(points, i)[c] *= (float)((i * c) % 5 > 1);
+    }
+    for (weft_umap_metric metric = 0; metric <= WEFT_UMAP_HAMMING; metric++)
         check_search(points, UMAP_WITH(o.n_neighbors = 6, o.metric = metric));
     check_search(points, UMAP_WITH(o.n_neighbors = 1000));
+    sheet_free(points);
+}
+
+/* The search is of X, which stands for the points. */
+static void check_sparse_search(GrB_Matrix X, struct sheet points, weft_umap_options options)
+{
+    GrB_Matrix D;
+    OK(weft_umap_neighbors(&D, X, &options));
+    check_ran_on_path();
+    cr_assert(kernel_ran("sparse_dense"));
+    struct sheet found = sheet_from_matrix(D);
+    cr_assert_eq(recall_of(points, found, options), 1, "metric %d", options.metric);
+    sheet_free(found);
+    OK(GrB_free(&X));
+}
+
+/* There are rows for two blocks, and among them empty ones and equal ones. */
+Test(embed_neighbours, of_a_sparse_table_by_every_metric)
+{
+    struct sheet points = grouped_counts(test_path() == PATH_STAND_IN ? 40 : 300, 220, 3, 1);
+    memset(sheet_row(points, 7), 0, sizeof(float) * 2 * 220);
+    for (int i = 20; i < 32; i++)
+        memcpy(sheet_row(points, i), sheet_row(points, 3), sizeof(float) * 220);
+    for (weft_umap_metric metric = 0; metric <= WEFT_UMAP_HAMMING; metric++) {
+        OK(weft_set_wide_indices(test_path() == PATH_GENERIC && metric % 2));
+        check_sparse_search(sheet_without_zeros(points), points,
+                            UMAP_WITH(o.n_neighbors = 6, o.metric = metric));
+    }
+    sheet_free(points);
+    points = grouped_counts(270, 220, 3, 2);
+    check_sparse_search(sheet_without_zeros(points), points, UMAP_WITH(o.n_neighbors = 3));
+    points.height = 9;
+    check_sparse_search(sheet_without_zeros(points), points, UMAP_WITH(o.n_neighbors = 1000));
+    sheet_free(points);
+}
+
+static void standardize_columns(struct sheet sheet)
+{
+    for (int c = 0; c < sheet.width; c++) {
+        double mean = 0;
+        double square = 0;
+        for (int i = 0; i < sheet.height; i++)
+            mean += sheet_row(sheet, i)[c];
+        mean /= sheet.height;
+        for (int i = 0; i < sheet.height; i++)
+            square += pow(sheet_row(sheet, i)[c] - mean, 2) / sheet.height;
+        for (int i = 0; i < sheet.height; i++)
+            sheet_row(sheet, i)[c] =
+                square > 0 ? (float)((sheet_row(sheet, i)[c] - mean) / sqrt(square)) : 0;
+    }
+}
+
+Test(embed_neighbours, of_a_standardized_sparse_table_are_those_of_the_full_one)
+{
+    for (weft_umap_metric metric = 0; metric <= WEFT_UMAP_CORRELATION; metric++) {
+        struct sheet points = grouped_counts(30, 220, 3, 3);
+        GrB_Matrix X = sheet_without_zeros(points);
+        standardize_columns(points);
+        check_sparse_search(X, points,
+                            UMAP_WITH(o.n_neighbors = 6, o.metric = metric, o.standardize = true));
+        sheet_free(points);
+    }
+}
+
+/* In floats, the squares of the offsets would swallow the differences. */
+Test(embed_neighbours, of_a_sparse_table_with_offsets_or_in_any_unit)
+{
+    for (int k = 0; k < 4; k++) {
+        struct sheet points = grouped_counts(40, 220, 2, 4);
+        for (int i = 0; i < 40 && k < 2; i += k + 1)
+            sheet_row(points, i)[219] = k ? 1e5F : 1e12F;
+        for (int p = 0; p < 40 * 220 && k >= 2; p++)
+            points.cells[p] *= k == 2 ? 1e30F : 1e-30F;
+        check_sparse_search(sheet_without_zeros(points), points, UMAP_WITH(o.n_neighbors = 4));
+        sheet_free(points);
+    }
+}
+
+/* As hashed features have them. */
+Test(embed_neighbours, of_a_table_with_two_billion_columns)
+{
+    struct sheet points = grouped_counts(30, 220, 3, 5);
+    GrB_Matrix X;
+    OK(GrB_Matrix_new(&X, GrB_INT32, 30, 2000000000));
+    for (GrB_Index p = 0; p < 30UL * 220; p++)
+        if (points.cells[p] != 0)
+            OK(GrB_Matrix_setElement_FP32(X, points.cells[p], p / 220, p % 220 * 9000011));
+    check_sparse_search(X, points, UMAP_WITH(o.n_neighbors = 4, o.metric = WEFT_UMAP_COSINE));
     sheet_free(points);
 }
 

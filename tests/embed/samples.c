@@ -35,6 +35,32 @@ struct sheet grouped_points(int count, int width, int groups, uint64_t seed)
     return points;
 }
 
+struct sheet grouped_counts(int count, int width, int groups, uint64_t seed)
+{
+    struct random random = {seed};
+    struct sheet sheet = sheet_new(count, width);
+    uint64_t topic = (uint64_t)(width < 200 ? width : 200) / (uint64_t)groups;
+    memset(sheet.cells, 0, area_of(sheet) * sizeof *sheet.cells);
+    for (int i = 0; i < count; i++) {
+        for (int draw = 0; draw < 20; draw++)
+            sheet_row(sheet, i)[(uint64_t)(i % groups) * topic +
+                                random_below(&random, 1 + random_below(&random, topic))]++;
+        for (int draw = 0; draw < 3; draw++)
+            sheet_row(sheet, i)[random_below(&random, (uint64_t)width)]--;
+    }
+    return sheet;
+}
+
+GrB_Matrix sheet_without_zeros(struct sheet sheet)
+{
+    struct sheet copy = sheet_new(sheet.height, sheet.width);
+    for (size_t p = 0; p < area_of(sheet); p++)
+        copy.cells[p] = sheet.cells[p] == 0 ? NAN : sheet.cells[p];
+    GrB_Matrix A = sheet_to_matrix(copy);
+    sheet_free(copy);
+    return A;
+}
+
 void join_vertices(struct sheet graph, int i, int j, float strength)
 {
     sheet_row(graph, i)[j] = sheet_row(graph, j)[i] = strength;
@@ -145,25 +171,50 @@ bool sheet_is_finite(struct sheet sheet)
     return true;
 }
 
-double row_distance(const float *x, const float *y, int width, weft_umap_metric metric)
+static double mean_of(const float *x, int width)
 {
+    double sum = 0;
+    for (int c = 0; c < width; c++)
+        sum += x[c];
+    return sum / width;
+}
+
+static double angle_between(const float *x, const float *y, int width, bool centred)
+{
+    double x_mean = centred ? mean_of(x, width) : 0;
+    double y_mean = centred ? mean_of(y, width) : 0;
     double sum = 0;
     double x_square = 0;
     double y_square = 0;
     for (int c = 0; c < width; c++) {
-        double offset = (double)x[c] - y[c];
-        if (metric == WEFT_UMAP_COSINE)
-            sum += (double)x[c] * y[c];
-        else
-            sum += metric == WEFT_UMAP_MANHATTAN ? fabs(offset) : offset * offset;
-        x_square += (double)x[c] * x[c];
-        y_square += (double)y[c] * y[c];
+        sum += (x[c] - x_mean) * (y[c] - y_mean);
+        x_square += (x[c] - x_mean) * (x[c] - x_mean);
+        y_square += (y[c] - y_mean) * (y[c] - y_mean);
     }
-    if (metric != WEFT_UMAP_COSINE)
-        return metric == WEFT_UMAP_MANHATTAN ? sum : sqrt(sum);
     if (x_square == 0 || y_square == 0)
         return x_square != y_square;
     return 1 - sum / sqrt(x_square * y_square);
+}
+
+double row_distance(const float *x, const float *y, int width, weft_umap_metric metric)
+{
+    if (metric == WEFT_UMAP_COSINE || metric == WEFT_UMAP_CORRELATION)
+        return angle_between(x, y, width, metric == WEFT_UMAP_CORRELATION);
+    double sum = 0;
+    int either = 0;
+    for (int c = 0; c < width; c++) {
+        double offset = (double)x[c] - y[c];
+        either += x[c] != 0 || y[c] != 0;
+        sum += metric == WEFT_UMAP_EUCLIDEAN   ? offset * offset
+               : metric == WEFT_UMAP_MANHATTAN ? fabs(offset)
+               : metric == WEFT_UMAP_HAMMING   ? offset != 0
+                                               : (x[c] != 0) != (y[c] != 0);
+    }
+    if (metric == WEFT_UMAP_JACCARD)
+        return either ? sum / either : 0;
+    return metric == WEFT_UMAP_EUCLIDEAN ? sqrt(sum)
+           : metric == WEFT_UMAP_HAMMING ? sum / width
+                                         : sum;
 }
 
 int nearest_row(struct sheet sheet, const float *point, int except)

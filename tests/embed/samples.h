@@ -22,6 +22,10 @@ void sheet_free(struct sheet sheet);
 /* Point i is in group i % groups: a unit cube, 100 further along the first axis for each group. */
 struct sheet grouped_points(int count, int width, int groups, uint64_t seed);
 
+/* Mostly zeros. Row i counts draws from the columns of group i % groups, less a few from any. */
+struct sheet grouped_counts(int count, int width, int groups, uint64_t seed);
+GrB_Matrix sheet_without_zeros(struct sheet sheet);
+
 void join_vertices(struct sheet graph, int i, int j, float strength);
 
 /* The second frees the matrix. */

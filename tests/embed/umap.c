@@ -94,6 +94,27 @@ Test(embed_umap, a_seed_gives_the_same_bits_by_every_route)
     sheet_free(points);
 }
 
+Test(embed_umap, given_neighbours_need_no_table)
+{
+    struct sheet points = grouped_points(24, 19, 1, 10);
+    GrB_Matrix X = sheet_to_matrix(points);
+    GrB_Matrix Y;
+    weft_umap_options options = UMAP_WITH(o.n_epochs = 5, o.n_neighbors = 5);
+    struct sheet whole = sheet_through(weft_umap, points, options);
+    FAILS_SAYING(GrB_NULL_POINTER, "X", weft_umap(&Y, NULL, &options));
+    OK(weft_umap_neighbors(&options.knn, X, &options));
+    OK(weft_umap(&Y, NULL, &options));
+    struct sheet alone = sheet_from_matrix(Y);
+    cr_assert(sheets_match(whole, alone));
+    options.init = WEFT_INIT_PCA;
+    FAILS_SAYING(GrB_INVALID_VALUE, "needs a table", weft_umap(&Y, NULL, &options));
+    OK(GrB_free(&options.knn));
+    OK(GrB_free(&X));
+    sheet_free(points);
+    sheet_free(whole);
+    sheet_free(alone);
+}
+
 Test(embed_umap, a_given_start_is_stretched_to_the_box)
 {
     struct sheet points = grouped_points(10, 19, 1, 11);
@@ -230,9 +251,9 @@ Test(embed_umap, bad_inputs_are_named)
     sheet_row(x, 3)[2] = INFINITY;
     check_refusal(weft_umap, x, none, GrB_INVALID_VALUE, "inf in row 3, column 2");
     sheet_row(x, 3)[2] = NAN;
-    check_refusal(weft_umap, x, none, GrB_INVALID_VALUE, "has 35 entries");
-
     GrB_Matrix X = sheet_to_matrix(x);
+    check_refusal(weft_umap, x, UMAP_WITH(o.start = X, o.n_components = 6), GrB_INVALID_VALUE,
+                  "has 35 entries");
     OK(GrB_Matrix_setElement_FP32(X, NAN, 3, 2));
     FAILS_SAYING(GrB_INVALID_VALUE, "nan in row 3", weft_umap(&other, X, NULL));
     FAILS(GrB_NULL_POINTER, weft_umap(NULL, X, NULL));
@@ -262,6 +283,8 @@ Test(embed_umap, bad_options_are_named)
         {UMAP_WITH(o.spread = 0), "spread is 0"},
         {UMAP_WITH(o.a = 0, o.b = 0), "a is 0"},
         {UMAP_WITH(o.min_dist = -1), "min_dist is -1"},
+        {UMAP_WITH(o.target_weight = 1.5), "target_weight"},
+        {UMAP_WITH(o.standardize = true, o.metric = WEFT_UMAP_JACCARD), "standardize"},
         {{0}, "WEFT_UMAP_DEFAULTS"},
         {{.n_neighbors = 5, .min_dist = 0}, "WEFT_UMAP_DEFAULTS"},
     };

@@ -1,0 +1,252 @@
+/* Every pair of rows is measured, and no pair is stored. A block of the table's rows, which stays
+ * sparse, is multiplied by a narrow dense panel with a query in each column, and the products are
+ * offered to the lists at once:
+ *
+ *     block (rows x width)  x  panel (width x 64)  =  products (rows x 64)  ->  lists
+ *
+ * Where the table searches itself, a product serves both its rows, so a block meets only the panels
+ * up to its own end. Blocks and panels are made on the host as they are needed. So the search takes
+ * a fraction of the table's memory, and on a GPU the table need not fit. */
+#include "embed/products.h"
+
+#include "GraphBLAS.h"
+#include "ops/multiply/methods.h"
+
+#include <string.h>
+
+enum {
+    FEWEST_BLOCKS = 8, /* of the pairs within a block, half are measured for nothing */
+    FEWEST_BLOCK_ROWS = 256,
+    MOST_BLOCK_ROWS = 1 << 14, /* a CPU's products stay in its last cache */
+    MOST_BLOCK_ENTRIES = 1 << 24,
+    MOST_PANEL_BYTES = 1 << 28,
+    FEWEST_PANEL_ROWS = 16,
+    DEVICE_PANEL_WIDTH = 1024, /* the most; a GPU needs so many to outweigh its launches */
+    PANEL_STRIDE = 7919        /* a prime above any block's panels */
+};
+
+struct band {
+    struct matrix matrix;
+    struct band_facts facts;
+};
+
+struct search {
+    struct job *job;
+    const struct inquiry *inquiry;
+    const weft_umap_options *options;
+    bool is_mutual;
+    int64_t block_rows;
+    struct op own_operator;
+    struct product product;
+    struct matrix panel; /* all zeros between products */
+    struct offer_arguments k;
+    double pairs_done;
+};
+
+struct filling {
+    const struct measured *from;
+    const int32_t *rows; /* or NULL for those from the first on */
+    struct band_facts band;
+    double *facts;
+    int64_t *starts;
+    uint32_t *columns;
+    struct real_array values;
+};
+
+static int64_t source_row(const struct filling *filling, int64_t row)
+{
+    return filling->rows ? filling->rows[filling->band.first + row] : filling->band.first + row;
+}
+
+static void put_factor(const struct filling *filling, int64_t q, int64_t column, double factor)
+{
+    filling->columns[q] = (uint32_t)column;
+    PUT_REAL(filling->values, q, factor);
+}
+
+static void fill_row(const void *context, int64_t row)
+{
+    const struct filling *filling = context;
+    const struct rows *rows = &filling->from->rows;
+    int64_t i = source_row(filling, row);
+    const double *facts = filling->from->facts[i].of;
+    int64_t q = filling->starts[row];
+    for (int fact = 0; fact < ROW_FACTS; fact++)
+        filling->facts[fact * filling->band.stride + row] = facts[fact];
+    put_factor(filling, q, 0, 0);
+    for (int64_t p = first_of_row(rows, i), end = first_of_row(rows, i + 1); p < end; p++) {
+        double factor = factor_at(filling->from->metric, rows, i, p);
+        if (factor != 0)
+            put_factor(filling, q++, column_of(rows, i, p), factor * facts[ROW_SCALE]);
+    }
+}
+
+/* An empty row keeps one zero, so that a product has every entry. */
+static struct band make_band(const struct search *search, struct filling filling)
+{
+    struct job *job = search->job;
+    const struct type *type = search->inquiry->type;
+    int64_t count = filling.band.count;
+    struct band band = {matrix_shape(type, count, filling.from->rows.width), filling.band};
+    struct matrix *a = &band.matrix;
+    struct buffer *facts = host_buffer(job, ROW_FACTS * filling.band.stride, sizeof(double));
+    filling.facts = job_read_at_home(job, facts);
+    a->starts = host_buffer(job, count + 1, sizeof(int64_t));
+    filling.starts = job_read_at_home(job, a->starts);
+    if (!job_ok(job))
+        return band;
+    memset(filling.facts, 0, bytes_for(ROW_FACTS * filling.band.stride, sizeof(double)));
+    for (int64_t row = filling.starts[0] = 0; row < count; row++)
+        filling.starts[row + 1] =
+            filling.starts[row] + larger(1, filling.from->facts[source_row(&filling, row)].length);
+    a->format = SPARSE;
+    a->wide = false;
+    a->row_count = count;
+    a->slots = a->entries = filling.starts[count];
+    a->columns = host_buffer(job, a->slots, sizeof(uint32_t));
+    a->values = host_buffer(job, a->slots, type->size);
+    filling.columns = job_read_at_home(job, a->columns);
+    filling.values = (struct real_array){type == DOUBLES, job_read_at_home(job, a->values)};
+    for_each_at_home(job, count, mean_length(&filling.from->rows), fill_row, &filling);
+    band.facts.facts = job_read(job, facts);
+    return band;
+}
+
+static void spread(const struct search *search, const struct matrix *rows, bool clears)
+{
+    struct job *job = search->job;
+    struct spread_arguments k = {
+        {rows->type == DOUBLES, job_write(job, search->panel.values)}, search->panel.width, clears};
+    LAUNCH(job, spread_rows, &(struct kernel){.a = rows}, rows->slots, k);
+}
+
+static const int32_t *panel_points(const struct search *search, struct band_facts panel)
+{
+    struct buffer *buffer = host_buffer(search->job, panel.stride, sizeof(int32_t));
+    int32_t *points = job_read_at_home(search->job, buffer);
+    for (int64_t column = 0; column < panel.stride && points; column++)
+        points[column] =
+            column < panel.count ? own_point(search->inquiry, panel.first + column) : -1;
+    return job_read(search->job, buffer);
+}
+
+/* Within a block each pair comes twice, so it is offered one way. */
+static void meet_panel(struct search *search, const struct band *block, int64_t first)
+{
+    struct job *job = search->job;
+    const struct inquiry *inquiry = search->inquiry;
+    size_t scope = job_enter(job);
+    int64_t width = search->panel.width;
+    struct band_facts place = {NULL, width, smaller(width, inquiry->count - first), first};
+    struct band queries =
+        make_band(search, (struct filling){.from = inquiry->queries, inquiry->asked, place});
+    struct offer_arguments k = search->k;
+    k.block = block->facts;
+    k.panel = queries.facts;
+    k.panel_points = panel_points(search, place);
+    k.offers_to_block = search->is_mutual;
+    k.offers_to_panel = !search->is_mutual || first < block->facts.first;
+    spread(search, &queries.matrix, false);
+    struct matrix products = sparse_times_dense(&search->product, &block->matrix, &search->panel);
+    spread(search, &queries.matrix, true);
+    k.products = reals_of(job, &products);
+    struct kernel kernel = {.work = products.slots / 8,
+                            .slice_length = job->side == HOST ? HOST_SLICE / FEWEST_PANEL_ROWS : 1};
+    LAUNCH(job, offer_products, &kernel, products.height, k);
+    job_leave(job, scope, NULL, 0);
+    search->pairs_done +=
+        (double)(k.block.count * k.panel.count * (k.offers_to_block + k.offers_to_panel));
+}
+
+static void report_pairs(const struct search *search)
+{
+    const struct inquiry *inquiry = search->inquiry;
+    double pairs = (double)inquiry->count * (double)inquiry->table->rows.height;
+    report_progress(search->job, search->options, WEFT_STAGE_NEIGHBORS,
+                    inquiry->asked ? 1 : search->pairs_done / pairs);
+}
+
+/* Rows are often in some order, and were they met in it, each might be the nearest so far. So a
+ * block meets its own panels out of order, and then those before it, going away. */
+static void search_block(struct search *search, int64_t first)
+{
+    struct job *job = search->job;
+    const struct measured *table = search->inquiry->table;
+    size_t scope = job_enter(job);
+    int64_t width = search->panel.width;
+    int64_t rows = smaller(search->block_rows, table->rows.height - first);
+    struct band block =
+        make_band(search, (struct filling){.from = table, .band = {NULL, rows, rows, first}});
+    int64_t own = search->is_mutual ? divide_up(rows, width) : 0;
+    int64_t others = divide_up(search->is_mutual ? first : search->inquiry->count, width);
+    for (int64_t step = 0; step < own + others && job_ok(job); step++) {
+        int64_t panel = step < own ? others + step * PANEL_STRIDE % own : own + others - 1 - step;
+        meet_panel(search, &block, panel * width);
+        if (job->side == HOST || step + 1 == own + others)
+            report_pairs(search);
+    }
+    job_leave(job, scope, NULL, 0);
+}
+
+/* A power of two, which does not depend on the queries. */
+static int64_t panel_width(const struct job *job, const struct rows *table, const struct type *type)
+{
+    int64_t width = job->side == HOST
+                        ? HOST_PANEL_WIDTH
+                        : smaller(DEVICE_PANEL_WIDTH,
+                                  larger(WARP, power_of_two_above(table->height / FEWEST_BLOCKS)));
+    while (width > FEWEST_PANEL_ROWS &&
+           bytes_for(width * table->width, type->size) > MOST_PANEL_BYTES)
+        width /= 2;
+    return width;
+}
+
+/* A multiple of the panel's width. */
+static int64_t block_rows(const struct rows *table, int64_t width)
+{
+    int64_t rows = smaller(MOST_BLOCK_ROWS, divide_up(table->height, FEWEST_BLOCKS));
+    rows = smaller(rows, MOST_BLOCK_ENTRIES / (mean_length(table) + 1));
+    return divide_up(larger(FEWEST_BLOCK_ROWS, rows), width) * width;
+}
+
+static void choose_semiring(struct search *search, const struct type *type)
+{
+    weft_umap_metric name = search->options->metric;
+    const struct semiring *usual =
+        (const struct semiring *)(type == FLOATS ? GrB_PLUS_TIMES_SEMIRING_FP32
+                                                 : GrB_PLUS_TIMES_SEMIRING_FP64);
+    search->product =
+        (struct product){.job = search->job, .multiply.op = usual->multiply, .add = usual->add};
+    if (key_form_of(name) == KEY_OF_SUMS) {
+        search->own_operator = metric_operator(name, type);
+        search->product.multiply.op = &search->own_operator;
+    }
+}
+
+const int64_t *find_candidates(struct job *job, const struct inquiry *inquiry,
+                               const weft_umap_options *options)
+{
+    const struct rows *table = &inquiry->table->rows;
+    size_t scope = job_enter(job);
+    int64_t width = panel_width(job, table, inquiry->type);
+    struct buffer *entries =
+        job_filled(job, inquiry->count * inquiry->length, sizeof(int64_t), EMPTY_LIST_BYTE);
+    struct search search = {
+        .job = job,
+        .inquiry = inquiry,
+        .options = options,
+        .is_mutual = inquiry->queries == inquiry->table && !inquiry->asked,
+        .block_rows = block_rows(table, width),
+        .panel = matrix_new_dense(job, matrix_shape(inquiry->type, table->width, width), FULL),
+        .k = {.form = key_form_of(options->metric),
+              .entries = job_write(job, entries),
+              .limits =
+                  job_write(job, job_filled(job, inquiry->count, sizeof(int64_t), EMPTY_LIST_BYTE)),
+              .length = inquiry->length}};
+    job_fill(job, search.panel.values, 0);
+    choose_semiring(&search, inquiry->type);
+    for (int64_t first = 0; first < table->height && job_ok(job); first += search.block_rows)
+        search_block(&search, first);
+    job_leave(job, scope, &entries, 1);
+    return job_read_at_home(job, entries);
+}
