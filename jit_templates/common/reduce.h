@@ -3,10 +3,13 @@
 
 #include "common/operands.h"
 
-/* Each has a place for every slice. */
+enum { SUMS_IN_ROTATION = 8 };
+
+/* The first two have a place for every slice. */
 struct reduce_arguments {
     void *sums;
     uint8_t *exist;
+    int32_t *posted; /* if there is one slice, and they are in a mailbox, its flag; or NULL */
 };
 
 extern const struct step reduce_slices;

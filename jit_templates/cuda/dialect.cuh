@@ -194,6 +194,13 @@ GB_INLINE void raise_flag(uint8_t *flag)
     *flag = 1;
 }
 
+/* Raises a mailbox's flag, once all that this thread has written can be seen. */
+GB_INLINE void post_to_host(int32_t *flag)
+{
+    __threadfence_system();
+    *(volatile int32_t *)flag = 1;
+}
+
 /* Each returns the value from before. */
 GB_INLINE int64_t atomic_increase(int64_t *counter, int64_t amount)
 {

@@ -37,6 +37,9 @@ enum type_code {
     TYPE_CODES
 };
 
+/* Room for a value of any built-in type. */
+typedef GxB_FC64_t built_in_value;
+
 struct type {
     struct handle handle;
     enum type_code code;
@@ -44,6 +47,7 @@ struct type {
     struct source source;
     any_function *print; /* a GxB_print_function, or NULL */
     struct tenant tenant;
+    _Atomic int holders; /* besides the program */
 };
 
 /* Unary, binary, index-unary or index-binary: the handle says which the user sees, and `shape` how
@@ -65,6 +69,8 @@ struct op {
     const struct type *theta_type; /* of an index-binary operator */
     struct buffer *theta;          /* its value, once bound */
     struct tenant tenant;
+    _Atomic int holders;          /* besides the program */
+    _Atomic bool was_compiled[2]; /* by side; of a user's */
 };
 
 /* Any binary operator on one type can fold a list in order: such a monoid has no identity. */
@@ -142,6 +148,13 @@ void type_free(struct type *type);
 /* Copies the kind, shape, types, function, name, text and theta from `model`. */
 GrB_Info op_new(struct op **op, const struct op *model);
 void op_free(struct op *op);
+
+/* Each keeps a user's type, or an operator and its types, past the program's freeing it. All accept
+ * NULL. */
+void type_retain(const struct type *type);
+void type_release(const struct type *type);
+void op_retain(const struct op *op);
+void op_release(const struct op *op);
 
 /* Replaces whichever of the name and the text is not NULL. Call the refresh function afterwards. */
 GrB_Info source_set(struct source *source, const char *name, const char *text);

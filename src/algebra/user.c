@@ -83,6 +83,7 @@ void type_refresh(struct type *type)
 void op_refresh(struct op *op)
 {
     uint64_t shape = op->shape;
+    op->was_compiled[HOST] = op->was_compiled[DEVICE] = false;
     op->source.id = id_of(&op->source, &shape, sizeof shape);
 }
 
@@ -104,6 +105,8 @@ GrB_Info type_new(struct type **type, size_t size, const char *name, const char 
 
 void type_free(struct type *type)
 {
+    if (type->holders-- > 0)
+        return;
     tenant_remove(&type->tenant);
     source_free(&type->source);
     handle_free(&type->handle);
@@ -117,6 +120,7 @@ GrB_Info op_new(struct op **op, const struct op *model)
     made->handle = (struct handle){.kind = model->handle.kind};
     made->source = (struct source){0};
     made->tenant = (struct tenant){0};
+    made->holders = 0;
     made->reads_x = model->x != NULL;
     made->reads_y = model->y != NULL;
     made->positional = model->shape == SHAPE_INDEX_UNARY || model->shape == SHAPE_INDEX_BINARY;
@@ -131,10 +135,51 @@ GrB_Info op_new(struct op **op, const struct op *model)
     return GrB_SUCCESS;
 }
 
-void op_free(struct op *op)
+static void let_go_of_op(struct op *op)
 {
+    if (op->holders-- > 0)
+        return;
     tenant_remove(&op->tenant);
     buffer_release(op->theta);
     source_free(&op->source);
     handle_free(&op->handle);
+}
+
+/* The program may now unload the function, so any holder must make do with the text. */
+void op_free(struct op *op)
+{
+    op->function = NULL;
+    let_go_of_op(op);
+}
+
+void type_retain(const struct type *type)
+{
+    if (type && !type->handle.built_in)
+        ((struct type *)type)->holders++;
+}
+
+void type_release(const struct type *type)
+{
+    if (type && !type->handle.built_in)
+        type_free((struct type *)type);
+}
+
+void op_retain(const struct op *op)
+{
+    if (!op || op->handle.built_in)
+        return;
+    ((struct op *)op)->holders++;
+    type_retain(op->z);
+    type_retain(op->x);
+    type_retain(op->y);
+}
+
+void op_release(const struct op *op)
+{
+    if (!op || op->handle.built_in)
+        return;
+    const struct type *types[] = {op->z, op->x, op->y};
+    let_go_of_op((struct op *)op);
+    for (size_t k = 0; k < sizeof types / sizeof *types; k++)
+        type_release(types[k]);
 }

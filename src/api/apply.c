@@ -27,7 +27,7 @@ static GrB_Info apply_unary(const struct request *request, GrB_UnaryOp op, void 
     struct binding nothing = {0};
     CHECK(begin(&call, request, op, HANDLE_UNARY_OP, a));
     CHECK(check_binding(&call, &nothing, call.op->z));
-    return op_apply(&call);
+    return run_call(OP_APPLY, &call);
 }
 
 /* A is the second input here, so it is the descriptor's second flag that transposes it. */
@@ -40,7 +40,7 @@ static GrB_Info apply_first(const struct request *request, GrB_BinaryOp op,
     call.a.transposed = call.b.transposed && request->rank == RANK_MATRIX;
     CHECK(check_scalar(&binding.scalar, NULL, x, call.op->x, "x"));
     CHECK(check_binding(&call, &binding, call.op->z));
-    return op_apply(&call);
+    return run_call(OP_APPLY, &call);
 }
 
 static GrB_Info apply_second(const struct request *request, const void *op, enum handle_kind kind,
@@ -51,7 +51,7 @@ static GrB_Info apply_second(const struct request *request, const void *op, enum
     CHECK(begin(&call, request, op, kind, a));
     CHECK(check_scalar(&binding.scalar, NULL, y, call.op->y, "y"));
     CHECK(check_binding(&call, &binding, call.op->z));
-    return op_apply(&call);
+    return run_call(OP_APPLY, &call);
 }
 
 GrB_Info run_selection(struct call *call, const struct op *op, const struct binding *binding)
@@ -59,7 +59,7 @@ GrB_Info run_selection(struct call *call, const struct op *op, const struct bind
     call->op = op;
     CHECK(check_cast(&built_in_types[TYPE_BOOL], "a verdict", op->z, "the operator's z"));
     CHECK(check_binding(call, binding, operand_type(call->a)));
-    return op_select(call);
+    return run_call(OP_SELECT, call);
 }
 
 static GrB_Info select_by(const struct request *request, GrB_IndexUnaryOp op, void *a,

@@ -30,46 +30,48 @@ static enum mask_extent extent_of(const struct place *place)
     return MASK_ON_OUTPUT;
 }
 
-static GrB_Info begin(struct call *call, struct assignment *assignment,
+static GrB_Info begin(struct call *call, struct assignment *assignment, struct index_lists *lists,
                       const struct request *request, const struct place *place)
 {
     CHECK(operation_begin(call, request));
     struct operand output = {call->output, false};
     *assignment = (struct assignment){.extent = extent_of(place)};
     call->details = assignment;
-    CHECK(check_index_lists(&assignment->lists, place->rows, place->columns, output,
-                            request->descriptor));
+    call->lists = lists;
+    CHECK(check_index_lists(lists, place->rows, place->columns, output, request->descriptor));
     if (!call->mask.object)
         return GrB_SUCCESS;
     call->mask.transposed = place->target == TO_ROW;
     bool some_rows = place->is_subassign || place->target == TO_ROW;
     bool some_columns = place->is_subassign || place->target == TO_COLUMN;
     return check_size(call->mask, "the mask",
-                      some_rows ? assignment->lists.rows.count : operand_height(output),
-                      some_columns ? assignment->lists.columns.count : operand_width(output));
+                      some_rows ? lists->rows.count : operand_height(output),
+                      some_columns ? lists->columns.count : operand_width(output));
 }
 
 static GrB_Info assign(const struct request *request, void *a, struct place place)
 {
     struct call call;
     struct assignment assignment;
-    CHECK(begin(&call, &assignment, request, &place));
+    struct index_lists lists;
+    CHECK(begin(&call, &assignment, &lists, request, &place));
     CHECK(operation_take(&call.a, a, place.target == TO_MATRIX ? RANK_MATRIX : RANK_VECTOR, "A"));
     call.a = operand_turned(call.a, place.target == TO_ROW);
     CHECK(check_result_type(&call, operand_type(call.a)));
-    CHECK(check_size(call.a, "A", assignment.lists.rows.count, assignment.lists.columns.count));
-    return op_assign(&call);
+    CHECK(check_size(call.a, "A", lists.rows.count, lists.columns.count));
+    return run_call(OP_ASSIGN, &call);
 }
 
 static GrB_Info fill(const struct request *request, struct scalar_argument x, struct place place)
 {
     struct call call;
     struct assignment assignment;
-    CHECK(begin(&call, &assignment, request, &place));
+    struct index_lists lists;
+    CHECK(begin(&call, &assignment, &lists, request, &place));
     CHECK(check_scalar(&assignment.scalar, &assignment.scalar_is_empty, x, call.output->stored.type,
                        "the scalar"));
     CHECK(check_result_type(&call, assignment.scalar.type));
-    return op_assign(&call);
+    return run_call(OP_ASSIGN, &call);
 }
 
 #define IS_SUB_assign false

@@ -21,7 +21,7 @@ static GrB_Info add(const struct request *request, struct algebra_argument op, v
     CHECK(check_pair(&call, request, op, ITS_ADD, a, b));
     CHECK(check_cast(call.op->z, "the operator's z", operand_type(call.a), "A"));
     CHECK(check_cast(call.op->z, "the operator's z", operand_type(call.b), "B"));
-    return op_elementwise_add(&call);
+    return run_call(OP_ADD, &call);
 }
 
 static GrB_Info multiply(const struct request *request, struct algebra_argument op, void *a,
@@ -29,7 +29,7 @@ static GrB_Info multiply(const struct request *request, struct algebra_argument 
 {
     struct call call;
     CHECK(check_pair(&call, request, op, ITS_MULTIPLY, a, b));
-    return op_elementwise_multiply(&call);
+    return run_call(OP_INTERSECT, &call);
 }
 
 static GrB_Info unite(const struct request *request, GrB_BinaryOp op, void *a, GrB_Scalar alpha,
@@ -42,7 +42,7 @@ static GrB_Info unite(const struct request *request, GrB_BinaryOp op, void *a, G
     CHECK(check_scalar(&fillers[1], NULL, IN_OBJECT(beta), NULL, "beta"));
     CHECK(check_inputs(call.op, fillers[0].type, "alpha", fillers[1].type, "beta"));
     call.details = fillers;
-    return op_elementwise_union(&call);
+    return run_call(OP_UNION, &call);
 }
 
 static GrB_Info transpose(const struct request *request, GrB_Matrix a)
@@ -52,7 +52,7 @@ static GrB_Info transpose(const struct request *request, GrB_Matrix a)
     CHECK(operation_take(&call.a, a, RANK_MATRIX, "A"));
     call.a = operand_turned(call.a, true);
     CHECK(check_result_like_a(&call, operand_type(call.a)));
-    return op_copy(&call);
+    return run_call(OP_COPY, &call);
 }
 
 #define DEFINE_PAIR(Kind, By, name, function)                                                     \

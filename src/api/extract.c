@@ -10,8 +10,8 @@ static GrB_Info extract(const struct request *request, void *a, enum rank a_rank
     CHECK(operation_take(&call.a, a, a_rank, "A"));
     CHECK(check_index_lists(&lists, rows, columns, call.a, request->descriptor));
     CHECK(check_result(&call, operand_type(call.a), lists.rows.count, lists.columns.count));
-    call.details = &lists;
-    return op_extract(&call);
+    call.lists = &lists;
+    return run_call(OP_EXTRACT, &call);
 }
 
 GrB_Info GrB_Vector_extract(GB_OUTPUT(Vector), GrB_Vector A, const GrB_Index *rows, GrB_Index nrows,

@@ -122,12 +122,11 @@ static struct property function_of_library(int field)
 static struct property option(int field)
 {
     static const int64_t no_pools[MEMORY_POOLS];
-    bool blocking = options.mode == GrB_BLOCKING || options.mode == GxB_BLOCKING_GPU;
     switch (field) {
     case GxB_MODE:
         return integer_property(options.mode);
     case GrB_BLOCKING_MODE:
-        return integer_property(blocking ? GrB_BLOCKING : GrB_NONBLOCKING);
+        return integer_property(settings.blocking ? GrB_BLOCKING : GrB_NONBLOCKING);
     case GrB_STORAGE_ORIENTATION_HINT:
     case GxB_FORMAT:
         return integer_property(object_defaults.by_column ? GrB_COLMAJOR : GrB_ROWMAJOR);

@@ -2,6 +2,7 @@
 #include "weft.h"
 
 #include "api/entry.h"
+#include "ops/deferred/deferred.h"
 #include "runtime/device.h"
 #include "runtime/trace.h"
 
@@ -11,6 +12,9 @@ GrB_Info weft_last_call(weft_call_report *report)
     if (!report)
         return api_leave(__func__, NULL, check_pointer(report, "the report"));
     const struct call_report *latest = trace_report();
+    GrB_Info info = latest->is_deferred ? force_own_calls() : GrB_SUCCESS;
+    if (info != GrB_SUCCESS)
+        return api_leave(__func__, NULL, info);
     *report = (weft_call_report){
         .backend = latest->job.side == DEVICE ? WEFT_BACKEND_CUDA : WEFT_BACKEND_CPU,
         .compiled = latest->job.ran_compiled,
@@ -56,9 +60,15 @@ GrB_Info weft_device(weft_device_report *report)
     return ENTER(NULL, describe_device(report));
 }
 
+static GrB_Info synchronize(void)
+{
+    CHECK(force_all_calls());
+    return device_state() == DEVICE_READY ? device_wait_for_all() : GrB_SUCCESS;
+}
+
 GrB_Info weft_synchronize(void)
 {
-    return ENTER(NULL, device_state() == DEVICE_READY ? device_wait_for_all() : GrB_SUCCESS);
+    return ENTER(NULL, synchronize());
 }
 
 static const struct type *type_labelled(const char *label)

@@ -21,6 +21,7 @@ static GrB_Info start(int mode, struct allocator given)
     CHECK(settings_load());
     if (settings.backend == WEFT_BACKEND_CUDA && device_open() != GrB_SUCCESS)
         return fail(GxB_GPU_ERROR, "WEFT_BACKEND is cuda, but there is %s", error_message());
+    settings.blocking = mode == GrB_BLOCKING || mode == GxB_BLOCKING_GPU;
     allocator = given;
     recycling_start();
     object_reset_defaults();

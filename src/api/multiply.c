@@ -1,6 +1,4 @@
 /* GrB_mxm, GrB_mxv, GrB_vxm and weft_mxm_reduce. */
-#include "ops/multiply/multiply.h"
-
 #include "api/operations.h"
 #include "weft/fused.h"
 
@@ -39,10 +37,10 @@ static GrB_Info multiply(const struct request *request, GrB_Semiring semiring, s
     CHECK(take_factors(&call, semiring, a, b));
     if (a.rank == RANK_VECTOR) {
         CHECK(check_result(&call, call.op->z, operand_width(call.b), 1));
-        return op_multiply_into_transpose(&call);
+        return run_call(OP_MULTIPLY_TRANSPOSED, &call);
     }
     CHECK(check_result(&call, call.op->z, operand_height(call.a), operand_width(call.b)));
-    return op_multiply(&call);
+    return run_call(OP_MULTIPLY, &call);
 }
 
 #define MATRIX(A) ((struct factor){A, RANK_MATRIX, #A})
@@ -77,7 +75,7 @@ static GrB_Info multiply_and_reduce(const struct request *request, const struct 
     CHECK(check_result_type(&call, total->op->z));
     CHECK(check_mask_shape(&call, operand_height(call.a), operand_width(call.b)));
     call.details = total;
-    return op_multiply_and_reduce(&call);
+    return run_call(OP_SUMMED_PRODUCT, &call);
 }
 
 GrB_Info weft_mxm_reduce(GrB_Scalar s, GrB_BinaryOp accum, GrB_Monoid total, GrB_Matrix Mask,

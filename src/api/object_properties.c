@@ -40,7 +40,7 @@ static struct property get(struct handle *handle, int field)
     case GxB_IS_READONLY:
         return number_property(FORM_FLAG, is_lent(object));
     case GxB_WILL_WAIT:
-        return number_property(FORM_FLAG, object->jumbled || object->pending.count > 0);
+        return number_property(FORM_FLAG, !object_is_finished(object));
     case GxB_HYPER_HASH:
         return number_property(FORM_FLAG, !object->forgoes_hyper_hash);
     case GxB_ROWINDEX_INTEGER_HINT:

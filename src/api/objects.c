@@ -74,8 +74,12 @@ static GrB_Info count(GrB_Index *nvals, void *object, enum rank rank)
 {
     int64_t entries;
     CHECK(check_question(nvals, object, rank));
-    if (loan_is_readable(object))
-        entries = loan_entries(((struct object *)object)->loan);
+    const struct object *counted = object;
+    int64_t foretold = counted->producer ? counted->stored.entries : UNKNOWN;
+    if (foretold != UNKNOWN)
+        entries = foretold;
+    else if (loan_is_readable(object))
+        entries = loan_entries(counted->loan);
     else
         CHECK(object_count(object, &entries));
     *nvals = (GrB_Index)entries;
@@ -93,6 +97,8 @@ static GrB_Info weigh(size_t *bytes, void *handle, enum rank rank)
 {
     const struct object *object = handle;
     CHECK(check_question(bytes, object, rank));
+    if (object->producer)
+        CHECK(object_finish(handle));
     size_t per_update = 2 * sizeof(int64_t) + sizeof(bool) + object->stored.type->size;
     *bytes = sizeof *object + bytes_for(object->pending.capacity, per_update);
     for (size_t k = 0; k < LENGTH(object->stored.buffers); k++)

@@ -13,9 +13,6 @@ enum rank { RANK_SCALAR, RANK_VECTOR, RANK_MATRIX };
 #define C_TYPE(NAME) (TYPE_##NAME == TYPE_USER ? NULL : built_in_types + TYPE_##NAME)
 #define TYPE_UDT TYPE_USER
 
-/* Room for a value of any built-in type. */
-typedef GxB_FC64_t built_in_value;
-
 /* A live object that may pass for that rank: a matrix is a vector if it has one column. */
 GrB_Info check_object(const void *object, enum rank rank, const char *what);
 

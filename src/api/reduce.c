@@ -32,7 +32,7 @@ static GrB_Info to_vector(const struct request *request, struct algebra_argument
     CHECK(operation_take(&call.a, a, RANK_MATRIX, "A"));
     CHECK(check_sum(&call, &made, op));
     CHECK(check_result(&call, call.add->op->z, operand_height(call.a), 1));
-    return op_reduce_to_vector(&call);
+    return run_call(OP_ROW_SUMS, &call);
 }
 
 GrB_Info GrB_Matrix_reduce_Monoid(GB_OUTPUT(Vector), GrB_Monoid op, GrB_Matrix A,
@@ -58,7 +58,7 @@ static GrB_Info to_scalar(const char *name, GrB_Scalar c, GrB_BinaryOp accum,
     CHECK(operation_take(&call.a, a, rank, "A"));
     CHECK(check_sum(&call, &made, op));
     CHECK(check_result_type(&call, call.add->op->z));
-    return op_reduce_to_scalar(&call);
+    return run_call(OP_SUM, &call);
 }
 
 static GrB_Info to_value(const char *name, void *c, const struct type *type, GrB_BinaryOp accum,
@@ -73,7 +73,8 @@ static GrB_Info to_value(const char *name, void *c, const struct type *type, GrB
     CHECK(check_sum(&call, &made, ALGEBRA(Monoid, op)));
     CHECK(check_c_type(&type, call.add->op->z, "the monoid"));
     CHECK(check_write(type, call.accum, call.add->op->z));
-    return op_reduce_to_value(&call, c, type);
+    call.details = &(struct value_place){c, type};
+    return run_call(OP_SUM_TO_VALUE, &call);
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses) */

@@ -10,7 +10,7 @@ static GrB_Info kronecker(const struct request *request, struct algebra_argument
     CHECK(check_result(&call, call.op->z,
                        saturating_product(operand_height(call.a), operand_height(call.b)),
                        saturating_product(operand_width(call.a), operand_width(call.b))));
-    return op_kronecker(&call);
+    return run_call(OP_KRONECKER, &call);
 }
 
 #define DEFINE_KRONECKER(name, By)                                                                 \
@@ -46,7 +46,7 @@ static GrB_Info to_diagonal(const struct request *request, GrB_Vector v, int64_t
     int64_t size = size_with_diagonal(call.a.object, k);
     CHECK(check_result(&call, operand_type(call.a), size, size));
     call.details = &k;
-    return op_diagonal_matrix(&call);
+    return run_call(OP_DIAGONAL_MATRIX, &call);
 }
 
 static GrB_Info to_new_diagonal(const char *name, GrB_Matrix *c, GrB_Vector v, int64_t k)
@@ -71,7 +71,7 @@ static GrB_Info from_diagonal(const struct request *request, GrB_Matrix a, int64
         smaller(operand_height(call.a) + smaller(k, 0), operand_width(call.a) - larger(k, 0));
     CHECK(check_result(&call, operand_type(call.a), larger(length, 0), 1));
     call.details = &k;
-    return op_diagonal_vector(&call);
+    return run_call(OP_DIAGONAL_VECTOR, &call);
 }
 
 GrB_Info GrB_Matrix_diag(GrB_Matrix *C, GrB_Vector v, int64_t k)
@@ -89,12 +89,20 @@ GrB_Info GxB_Vector_diag(GrB_Vector v, GrB_Matrix A, int64_t k, GrB_Descriptor d
     return ENTER(v, from_diagonal(PLAIN_REQUEST(RANK_VECTOR, v), A, k, desc));
 }
 
+static GrB_Info change_shape(enum operation kind, const char *name, struct object *output,
+                             struct object *a, GrB_Index height, GrB_Index width, bool by_column)
+{
+    struct new_shape shape = {(int64_t)height, (int64_t)width, by_column};
+    return run_call(
+        kind, &(struct call){.name = name, .output = output, .a.object = a, .details = &shape});
+}
+
 static GrB_Info resize(const char *name, void *object, enum rank rank, GrB_Index height,
                        GrB_Index width)
 {
     CHECK(check_object(object, rank, "the object"));
     CHECK(check_dimensions(height, width));
-    return op_resize(name, object, (int64_t)height, (int64_t)width);
+    return change_shape(OP_RESIZE, name, object, object, height, width, false);
 }
 
 #define DEFINE_RESIZE(prefix)                                                       \
@@ -132,7 +140,7 @@ static GrB_Info reshape(const char *name, struct object *a, bool by_column, GrB_
                         GrB_Index width, GrB_Descriptor desc)
 {
     CHECK(check_reshape(a, height, width, desc));
-    return op_reshape(name, a, a, by_column, (int64_t)height, (int64_t)width);
+    return change_shape(OP_RESHAPE, name, a, a, height, width, by_column);
 }
 
 static GrB_Info reshape_copy(const char *name, GrB_Matrix *c, struct object *a, bool by_column,
@@ -143,7 +151,7 @@ static GrB_Info reshape_copy(const char *name, GrB_Matrix *c, struct object *a, 
     CHECK(check_reshape(a, height, width, desc));
     CHECK(object_new_like(&made, a, (int64_t)height, (int64_t)width));
     return deliver_object(c, made,
-                          op_reshape(name, made, a, by_column, (int64_t)height, (int64_t)width));
+                          change_shape(OP_RESHAPE, name, made, a, height, width, by_column));
 }
 
 GrB_Info GxB_Matrix_reshape(GrB_Matrix C, bool by_col, GrB_Index nrows, GrB_Index ncols,

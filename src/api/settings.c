@@ -3,6 +3,7 @@
 
 #include "api/entry.h"
 #include "base/settings.h"
+#include "ops/deferred/deferred.h"
 #include "runtime/device.h"
 
 static GrB_Info check_range(int value, int most, const char *what)
@@ -17,6 +18,7 @@ static GrB_Info set_backend(weft_backend backend)
     CHECK(check_range((int)backend, WEFT_BACKEND_CUDA, "the back end"));
     if (backend == WEFT_BACKEND_CUDA)
         CHECK(device_open());
+    CHECK(force_own_calls());
     settings.backend = backend;
     return GrB_SUCCESS;
 }
@@ -24,6 +26,7 @@ static GrB_Info set_backend(weft_backend backend)
 static GrB_Info set_jit(weft_jit jit)
 {
     CHECK(check_range((int)jit, WEFT_JIT_WARM, "the JIT setting"));
+    CHECK(force_own_calls());
     settings.jit = jit;
     return GrB_SUCCESS;
 }

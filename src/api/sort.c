@@ -30,19 +30,20 @@ static GrB_Info sort(const char *name, enum rank rank, void *values, void *origi
 {
     const struct descriptor *flags;
     struct sorting sorting = {.values = values, .origins = origins};
+    struct call call = {.name = name, .details = &sorting};
     if (!values && !origins)
         return fail(GrB_NULL_POINTER, "C and P are both NULL");
     CHECK(check_descriptor(&flags, desc));
-    CHECK(operation_take(&sorting.a, a, rank, "A"));
-    CHECK(check_order(&sorting.op, op, sorting.a));
-    CHECK(check_sorted(values, rank, operand_type(sorting.a), a, "C"));
+    CHECK(operation_take(&call.a, a, rank, "A"));
+    CHECK(check_order(&call.op, op, call.a));
+    CHECK(check_sorted(values, rank, operand_type(call.a), a, "C"));
     CHECK(check_optional_handle(origins, HANDLE_OBJECT, "P"));
     bool is_unsigned = origins && sorting.origins->stored.type == C_TYPE(UINT64);
     CHECK(check_sorted(origins, rank, is_unsigned ? C_TYPE(UINT64) : C_TYPE(INT64), a, "P"));
     if (values == origins)
         return fail(GrB_NOT_IMPLEMENTED, "C and P are the same object");
-    sorting.a.transposed = rank == RANK_VECTOR || flags->transpose_first;
-    return op_sort(name, sorting);
+    call.a.transposed = rank == RANK_VECTOR || flags->transpose_first;
+    return run_call(OP_SORT, &call);
 }
 
 GrB_Info GxB_Vector_sort(GrB_Vector C, GrB_Vector P, GrB_BinaryOp op, GrB_Vector A,
@@ -66,7 +67,7 @@ static GrB_Info keep_top(const struct request *request, GrB_BinaryOp op, void *a
     CHECK(check_order(&call.op, op, call.a));
     CHECK(check_result_like_a(&call, operand_type(call.a)));
     call.details = &top;
-    return op_top(&call);
+    return run_call(OP_TOP, &call);
 }
 
 GrB_Info weft_matrix_top_k(GB_OUTPUT(Matrix), GrB_BinaryOp op, GrB_Matrix A, GrB_Index k,
@@ -94,7 +95,7 @@ static GrB_Info find_extremes(const struct request *request, void *a, bool great
                     type_name(operand_type(call.a)));
     CHECK(check_result(&call, &built_in_types[TYPE_INT64], operand_height(call.a), 1));
     call.details = &greatest;
-    return op_extremes(&call);
+    return run_call(OP_EXTREMES, &call);
 }
 
 GrB_Info weft_matrix_argmin(GB_OUTPUT(Vector), GrB_Matrix A, GrB_Descriptor desc)

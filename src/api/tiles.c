@@ -50,7 +50,9 @@ static GrB_Info concatenate(const struct request *request, const GrB_Matrix *giv
     call.a.object = tiles.objects[0];
     call.b.object = tiles.objects[tiles.count - 1];
     call.details = &tiles;
-    return op_concatenate(&call);
+    for (int64_t k = 0; k < tiles.count; k++)
+        CHECK(object_finish(tiles.objects[k]));
+    return run_call(OP_CONCATENATE, &call);
 }
 
 GrB_Info GxB_Matrix_concat(GrB_Matrix C, const GrB_Matrix *tiles, GrB_Index m, GrB_Index n,
@@ -76,8 +78,8 @@ static GrB_Info cut_tile(const char *name, struct object **tile, struct object *
                          const struct index_lists *part)
 {
     CHECK(object_new_like(tile, a, part->rows.count, part->columns.count));
-    return op_extract(
-        &(struct call){.name = name, .output = *tile, .a.object = a, .details = part});
+    return run_call(OP_EXTRACT,
+                    &(struct call){.name = name, .output = *tile, .a.object = a, .lists = part});
 }
 
 static GrB_Info split(const char *name, struct object **tiles, GrB_Index m, GrB_Index n,

@@ -13,6 +13,7 @@ struct settings {
     int threads;
     int trace;
     int gpu_id;
+    bool blocking; /* GrB_init's mode */
     bool deterministic;
     bool wide_indices;
     bool exact_memory; /* each buffer is a new allocation of its own size */

@@ -33,7 +33,6 @@ enum {
     DEVICE_SLICES_WANTED = 1 << 14, /* two warps for each that an H100 can hold */
     DEVICE_SLICE_MAX = 512,         /* select on kron:22 was 4% slower at 256 and at 1024 */
     DEVICE_MERGE_SLICE = 128, /* on kron:22, filling was 9% slower at 256, and marking 10% at 32 */
-    DEVICE_REDUCE_SLICE = 2048, /* two rounds sum 4 M entries */
 };
 
 /* Giving the GPU's freed memory back to the driver. */
@@ -232,7 +231,6 @@ enum {
 /* Formats. */
 enum {
     EXACT_FORMAT_MAX_SLOTS = 1 << 14, /* up to here, entries are counted just to choose a format */
-    ISO_DOUBLING_MIN_SLOTS = 1 << 20, /* from here a full iso matrix is summed by doubling */
     EARNED_BITMAP_GROWTH = 2, /* times the bytes, for an object that small updates make a bitmap */
     EARNED_VECTOR_GROWTH = 256,     /* and for a vector, or a few, as a search fills them */
     EARNED_VECTOR_BYTES = 64 << 20, /* up to this size */

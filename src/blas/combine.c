@@ -2,8 +2,7 @@
 #include "blas/sparse.h"
 
 #include "ops/multiply/methods.h"
-#include "ops/multiply/multiply.h"
-
+#include "ops/table.h"
 struct combining {
     const struct combination *what;
     struct form *a;

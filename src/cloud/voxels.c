@@ -11,6 +11,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { DEVICE_BOUNDS_SLICE = 2048 }; /* points; each slice ends in atomics on the same few places */
+
 struct voxelling {
     weft_voxels *voxels;
     GrB_Index *offsets;
@@ -36,7 +38,7 @@ static struct sortable sort_by_cell(struct job *job, const struct cloud *cloud,
     struct buffer *measured = job_filled(job, 2 * cloud->dimension, sizeof(int64_t), 0);
     k->extents = job_write(job, measured);
     struct kernel measuring = *kernel;
-    measuring.slice_length = job->side == DEVICE ? DEVICE_REDUCE_SLICE : 0;
+    measuring.slice_length = job->side == DEVICE ? DEVICE_BOUNDS_SLICE : 0;
     LAUNCH(job, STEP_FOR(cloud->type, measure_cells), &measuring, cloud->size, *k);
     const int64_t *extents = job_read_at_home(job, measured);
 

@@ -45,7 +45,7 @@ struct wish {
 
 static struct wish wish_of(const struct module *module, const struct jit_request *request)
 {
-    bool is_alone = !module->understudy;
+    bool is_alone = !module->understudy && !request->is_optional;
     bool on_device = module->side == DEVICE;
     bool may_compile = request->need >= NEED_IF_EARNED;
     int64_t gain = is_alone ? 1 : on_device ? DEVICE_GAIN : UNDERSTUDY_GAIN;
@@ -268,9 +268,19 @@ static GrB_Info find_in_table(struct recent *recent, const struct jit_request *r
     return GrB_SUCCESS;
 }
 
+static struct recent *recent_for(const struct jit_request *request)
+{
+    return &recents[(request->key + (uintptr_t)request->entry) % LENGTH(recents)];
+}
+
+bool jit_found_own_form(const struct jit_request *request)
+{
+    return recent_for(request)->is_final;
+}
+
 GrB_Info jit_find(void **function, const struct jit_request *request)
 {
-    struct recent *recent = &recents[(request->key + (uintptr_t)request->entry) % LENGTH(recents)];
+    struct recent *recent = recent_for(request);
     int64_t clearings = jit_clearings();
     bool is_known = recent->key == request->key && recent->entry == request->entry &&
                     recent->file == request->file && recent->side == request->side &&

@@ -26,7 +26,8 @@ struct jit_request {
     void (*describe)(struct jit_spec *spec, const void *subject, enum kernel_form form);
     int64_t work; /* of this launch */
     enum jit_need need;
-    bool is_vital; /* the call fails unless some form is found, so it waits for one */
+    bool is_vital;    /* the call fails unless some form is found, so it waits for one */
+    bool is_optional; /* other kernels can do its work, nearly as well as a lesser form would */
 
     /* The call moves to the CPU unless some form is found, which loses it `forgone` picoseconds.
      * The two sides round differently, so that choice must not depend on when a compile lands. It
@@ -40,6 +41,10 @@ struct jit_request {
  * kernel that failed is tried again by each request for which it is vital, and ever more seldom by
  * others, which meanwhile get its last message. */
 GrB_Info jit_find(void **function, const struct jit_request *request);
+
+/* Whether the thread's last jit_find, which was for this request, gave the form that it asked for.
+ */
+bool jit_found_own_form(const struct jit_request *request);
 
 /* Whether there are kernels for the GPU, or a compiler, without which it is of no use. */
 bool jit_serves_device(void);

@@ -15,13 +15,7 @@ const struct cast_roles cast_roles[CASTS] = {
 
 static const char *const role_names[ROLES] = {"a", "b", "c", "x", "y", "z", "theta"};
 
-/* The distinct texts of a kernel, types first. */
-struct definitions {
-    struct jit_function list[ROLES + 2];
-    int count;
-};
-
-static void add_definition(struct definitions *definitions, const char *name, const char *text)
+void jit_define(struct jit_definitions *definitions, const char *name, const char *text)
 {
     if (!name || !text)
         return;
@@ -89,11 +83,14 @@ static void write_casts(struct text *out, const struct jit_spec *spec)
  * and each text its own line numbers, so that a compiler's message points into it. */
 static void write_algebra(struct text *out, const struct jit_spec *spec)
 {
-    struct definitions definitions = {0};
+    struct jit_definitions definitions = {0};
     for (int role = 0; role < ROLES; role++)
-        add_definition(&definitions, spec->types[role].name, spec->types[role].text);
-    add_definition(&definitions, spec->add.name, spec->add.text);
-    add_definition(&definitions, spec->op.name, spec->op.text);
+        jit_define(&definitions, spec->types[role].name, spec->types[role].text);
+    const struct jit_supplement *supplement = &spec->supplement;
+    if (supplement->subject)
+        supplement->define(&definitions, supplement->subject);
+    jit_define(&definitions, spec->add.name, spec->add.text);
+    jit_define(&definitions, spec->op.name, spec->op.text);
 
     for (int k = 0; k < definitions.count; k++)
         text_printf(out, "#undef %1$s\n#define %1$s gb_user_%1$s\n", definitions.list[k].name);
@@ -107,6 +104,8 @@ static void write_algebra(struct text *out, const struct jit_spec *spec)
         text_printf(out, "#undef %s\n", definitions.list[k].name);
     write_calls(out, spec);
     write_casts(out, spec);
+    if (supplement->subject)
+        supplement->write(out, supplement->subject);
 }
 
 static void write_bytes(struct text *out, const char *name, const unsigned char *bytes, size_t size)

@@ -34,6 +34,22 @@ struct jit_function {
     const char *text;
 };
 
+/* The distinct texts of a kernel, each after those that it needs. */
+struct jit_definitions {
+    struct jit_function list[64];
+    int count;
+};
+
+/* Does nothing if there is no text. */
+void jit_define(struct jit_definitions *definitions, const char *name, const char *text);
+
+/* Further text for the prelude, which may use users' definitions by the names gb_user_NAME. */
+struct jit_supplement {
+    const void *subject; /* NULL if there is none */
+    void (*define)(struct jit_definitions *definitions, const void *subject);
+    void (*write)(struct text *out, const void *subject);
+};
+
 enum { JIT_CONSTANTS = 4, JIT_TENANTS = ROLES + 3 }; /* the types, two operators and a monoid */
 
 struct jit_spec {
@@ -60,6 +76,7 @@ struct jit_spec {
     int constants[JIT_CONSTANTS];
     int team;
     int batch;
+    struct jit_supplement supplement;
 
     /* Of the generic form, for which nothing above counts but the file and the constants. */
     void (*write_codes)(struct text *out, size_t sum_size);

@@ -63,3 +63,19 @@ struct matrix matrix_conform(struct job *job, const struct matrix *given,
         a = matrix_as(job, &a, format);
     return matrix_leave(job, scope, a);
 }
+
+bool matrix_surely_conforms(const struct matrix *a, struct format_policy policy)
+{
+    bool is_complete = a->entries == matrix_area(a);
+    if (!(policy.allowed & (int)a->format) || (is_complete && a->format != FULL))
+        return false;
+    if (policy.allowed & FULL)
+        policy.allowed |= BITMAP;
+    if (matrix_is_dense(a))
+        return a->format == FULL || wants_bitmap(a, a->entries, policy);
+    if (a->format != SPARSE || wants_bitmap(a, a->entries, policy))
+        return false;
+    int64_t filled = a->row_count > EXACT_FORMAT_MAX_SLOTS ? smaller(a->row_count, a->entries)
+                                                           : matrix_filled_rows_at_least(a);
+    return a->height <= 1 || (float)filled > policy.hyper_switch * (float)a->height;
+}

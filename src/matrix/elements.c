@@ -51,8 +51,7 @@ static bool is_private(const struct buffer *buffer)
 
 static bool is_settled_at_home(struct view *view, const struct object *object)
 {
-    return object->pending.count == 0 && !object->jumbled && !object->loan &&
-           view_at_home(view, &object->stored);
+    return object_is_finished(object) && !object->loan && view_at_home(view, &object->stored);
 }
 
 /* The address of an entry's own value in a settled full matrix at home, or NULL. Loops over a dense
@@ -60,7 +59,7 @@ static bool is_settled_at_home(struct view *view, const struct object *object)
 static char *full_value_at_home(const struct object *object, struct position at)
 {
     const struct matrix *a = &object->stored;
-    if (object->pending.count > 0 || a->format != FULL || a->iso)
+    if (object->producer || object->pending.count > 0 || a->format != FULL || a->iso)
         return NULL;
     char *values = a->values->copies[HOST];
     return values ? values + (size_t)(at.row * a->width + at.column) * a->type->size : NULL;
@@ -86,6 +85,8 @@ GrB_Info object_set(struct object *object, int64_t i, int64_t j, const void *val
         return GrB_SUCCESS;
     }
     struct view view;
+    if (object->producer)
+        CHECK(object_finish(object));
     if (!is_settled_at_home(&view, object))
         return pending_add(object, at.row, at.column, value);
     int64_t p = slot_of(&view, at);
@@ -108,6 +109,8 @@ GrB_Info object_remove(struct object *object, int64_t i, int64_t j)
 {
     struct position at = stored_position(object, i, j);
     struct view view;
+    if (object->producer)
+        CHECK(object_finish(object));
     if (!is_settled_at_home(&view, object))
         return pending_add(object, at.row, at.column, NULL);
     int64_t p = slot_of(&view, at);

@@ -2,6 +2,8 @@
  */
 #include "matrix/kernel_spec.h"
 
+#include "matrix/chain.h"
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -101,7 +103,8 @@ uint64_t kernel_key(const struct kernel *kernel, enum side side, enum kernel_for
     if (side == DEVICE)
         facts.flags |= (uint64_t)kernel->team << 8 | (uint64_t)kernel->batch << 16;
     memcpy(facts.constants, kernel->constants, sizeof facts.constants);
-    return XXH3_64bits(&facts, sizeof facts);
+    uint64_t key = XXH3_64bits(&facts, sizeof facts);
+    return kernel->chain ? key ^ chain_key(kernel->chain) : key;
 }
 
 static uint64_t id_if_listed(const struct tenant *tenant)
@@ -170,6 +173,8 @@ void kernel_describe(struct jit_spec *spec, const struct kernel *kernel, enum si
         spec->value_sizes[k] = size_of(type_of(matrices[k]));
     }
     spec->masked = spec->fixed_layouts && kernel->mask;
+    if (kernel->chain)
+        chain_describe(spec, kernel->chain);
 }
 
 struct generic_algebra kernel_generic_algebra(const struct kernel *kernel)

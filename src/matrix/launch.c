@@ -109,7 +109,15 @@ static struct jit_request request_for(const struct dispatch *dispatch)
                                 key_of,
                                 describe,
                                 .work = dispatch->work,
-                                .need = need};
+                                .need = need,
+                                .is_optional = kernel->chain != NULL};
+}
+
+static void note_compiled(const struct kernel *kernel, enum side side)
+{
+    struct op *op = (struct op *)kernel->op.op;
+    if (op && !op->handle.built_in && !op->was_compiled[side])
+        op->was_compiled[side] = true;
 }
 
 /* NULL means the generic build, unless the job has failed. */
@@ -140,13 +148,14 @@ static task_function *compiled_task(const struct dispatch *dispatch)
         job_check(job, info);
     else if (info != GrB_SUCCESS)
         trace_fallback();
+    if (function)
+        note_compiled(kernel, HOST);
     task_function *task;
     memcpy(&task, &function, sizeof task);
     return task;
 }
 
-/* Returns the compiled task, if one ran. */
-static task_function *launch_on_host(const struct dispatch *dispatch, const void *arguments)
+static void launch_on_host(const struct dispatch *dispatch, const void *arguments)
 {
     struct job *job = dispatch->job;
     const struct kernel *kernel = dispatch->kernel;
@@ -159,7 +168,7 @@ static task_function *launch_on_host(const struct dispatch *dispatch, const void
     fill_operands(&context.on, dispatch);
     context.arguments = arguments;
     if (!job_ok(job))
-        return NULL;
+        return;
     int64_t slices = count <= dispatch->slice_length ? 1 : divide_up(count, dispatch->slice_length);
     int threads = threads_for(dispatch->work);
     if (kernel->workers && kernel->workers < threads)
@@ -168,10 +177,13 @@ static task_function *launch_on_host(const struct dispatch *dispatch, const void
     context.on.alone = threads == 1 || slices == 1;
     *(task ? &job->report.ran_compiled : &job->report.ran_generic) = true;
     double started = trace_kernel_begin(job);
-    run_tasks_until_interrupt(job, task ? task : dispatch->step->generic, &context, slices,
-                              threads);
+    if (!task)
+        task = dispatch->step->generic;
+    if (kernel->is_in_place)
+        run_tasks(task, &context, slices, threads);
+    else
+        run_tasks_until_interrupt(job, task, &context, slices, threads);
     trace_kernel_end(job, dispatch->step->name, count, started);
-    return task;
 }
 
 /* If the CPU would have to compile too, nothing is gained by leaving the call to it. */
@@ -186,7 +198,7 @@ static struct jit_request device_request(const struct dispatch *dispatch)
     return request;
 }
 
-static void *device_function(const struct dispatch *dispatch)
+static void *device_function(const struct dispatch *dispatch, bool *may_be_generic)
 {
     struct job *job = dispatch->job;
     const struct op *textless = kernel_op_without_text(dispatch->kernel);
@@ -200,6 +212,9 @@ static void *device_function(const struct dispatch *dispatch)
     request.forgone = larger(0, job->time_at_home);
     if (job_check(job, jit_find(&function, &request)) && !function)
         job_fail(job, GxB_JIT_ERROR, "%s is not compiled for the GPU yet", dispatch->step->name);
+    *may_be_generic = request.form == KERNEL_GENERIC || !jit_found_own_form(&request);
+    if (function)
+        note_compiled(dispatch->kernel, DEVICE);
     return function;
 }
 
@@ -232,13 +247,14 @@ static void launch_on_device(const struct dispatch *dispatch, const void *argume
 {
     struct job *job = dispatch->job;
     const struct kernel *kernel = dispatch->kernel;
-    void *function = device_function(dispatch);
+    bool may_be_generic = false;
+    void *function = device_function(dispatch, &may_be_generic);
     struct {
         struct operands on;
         struct coded_algebra coded;
         char arguments[MAX_ARGUMENT_BYTES];
     } parameter = {0};
-    if (kernel_has_codes(kernel))
+    if (may_be_generic && kernel_has_codes(kernel))
         parameter.coded = kernel_codes(kernel);
     fill_operands(&parameter.on, dispatch);
     if (!job_ok(job))
@@ -273,59 +289,4 @@ void launch(struct job *job, const struct step *step, const struct kernel *kerne
         launch_on_host(&dispatch, arguments);
     else
         launch_on_device(&dispatch, arguments, bytes);
-}
-
-/* All that chooses the kernel of a small sum. */
-struct sum_key {
-    const struct step *step;
-    uint64_t term_id;
-    uint64_t sum_id;
-    uint64_t op_id;
-    uint64_t monoid_id;
-    int64_t clearings;
-};
-
-_Static_assert((int)HOST_SLICE < (int)JIT_LAYOUT_WORK, "a sum_key has no layouts");
-
-static bool is_same_sum(const struct sum_key *a, const struct sum_key *b)
-{
-    return a->step == b->step && a->term_id == b->term_id && a->sum_id == b->sum_id &&
-           a->op_id == b->op_id && a->monoid_id == b->monoid_id && a->clearings == b->clearings;
-}
-
-static void run_small_sum(struct job *job, const struct step *step, task_function *task,
-                          const struct matrix *a, const void *arguments)
-{
-    struct task_context context = {{.alone = true, .count = a->slots, .slice_length = HOST_SLICE},
-                                   arguments};
-    context.on.a.present = (uint8_t *)job_read(job, a->present);
-    context.on.a.values = (void *)job_read(job, a->values);
-    context.on.a.layout = matrix_layout(a, HOST);
-    if (!job_ok(job))
-        return;
-    job->report.ran_compiled = true;
-    double started = trace_kernel_begin(job);
-    task(&context, 0, 0);
-    trace_kernel_end(job, step->name, a->slots, started);
-}
-
-void launch_small_sum(struct job *job, const struct step *step, const struct matrix *a,
-                      const struct monoid *add, const void *arguments)
-{
-    static _Thread_local struct {
-        struct sum_key key;
-        task_function *task;
-    } last;
-    if (!job_ok(job) || a->slots == 0)
-        return;
-    struct sum_key key = {step,    a->type->source.id, add->op->z->source.id, add->op->source.id,
-                          add->id, jit_clearings()};
-    if (last.task && settings.jit != WEFT_JIT_OFF && is_same_sum(&key, &last.key)) {
-        run_small_sum(job, step, last.task, a, arguments);
-        return;
-    }
-    struct kernel kernel = {.a = a, .add = add};
-    struct dispatch dispatch = {job, step, &kernel, a->slots, a->slots, HOST_SLICE};
-    last.task = launch_on_host(&dispatch, arguments);
-    last.key = key;
 }

@@ -2,6 +2,7 @@
 #ifndef MATRIX_LAUNCH_H
 #define MATRIX_LAUNCH_H
 
+#include "common/reduce.h"
 #include "jit/spec.h"
 #include "matrix/matrix.h"
 
@@ -19,11 +20,14 @@ struct kernel {
     const struct monoid *add;
     bool casts;
 
+    const struct chain *chain; /* for fusion/chain.c */
+
     int constants[JIT_CONSTANTS]; /* GB_CONSTANT(n) */
 
     /* The rest may be left 0. */
     int team;             /* GPU: GB_TEAM */
     int batch;            /* GPU: GB_BATCH */
+    bool is_in_place;     /* it writes over its inputs, so it must not be interrupted half way */
     bool needs_types;     /* GPU: the step has no generic form */
     int64_t work;         /* for the choice of threads and tier; by default, the items */
     int64_t slice_length; /* items in a slice; a multiple of 32 for a step that uses marks */
@@ -50,19 +54,18 @@ void launch(struct job *job, const struct step *step, const struct kernel *kerne
 #define LAUNCH_PLAIN(job, step, kernel, count) \
     launch(job, &(step), kernel, count, &(struct no_arguments){0}, sizeof(struct no_arguments))
 
-/* The same on the host, for a step that reads just the values of at most a slice of A's slots, with
- * a monoid. Finding its kernel takes as long as the sum, so each thread keeps the last one. */
-void launch_small_sum(struct job *job, const struct step *step, const struct matrix *a,
-                      const struct monoid *add, const void *arguments);
-
 /* For a step on the GPU that is about to be launched: has it compiled beside the steps before it.
  */
 void launch_prepare(struct job *job, const struct step *step, const struct kernel *kernel);
 
-/* For a step on the GPU that only makes a call faster. If it is not compiled, that is begun. */
+/* For a step that only makes a call faster. If it is not compiled, that is begun. */
 bool launch_is_ready(struct job *job, const struct step *step, const struct kernel *kernel);
 
 uint32_t matrix_layout(const struct matrix *a, enum side side);
+
+/* sums.c: cuts `count` terms into the kernel's slices, and makes a list for their sums. */
+struct reduce_arguments sums_of_slices_new(struct job *job, struct matrix *sums,
+                                           struct kernel *kernel, int64_t count);
 
 /* view.c */
 

@@ -127,13 +127,12 @@ struct matrix matrix_expand_iso(struct job *job, const struct matrix *a);
 /* Whether both are iso with the same bytes. It says no rather than wait for the device. */
 bool matrix_same_iso(const struct matrix *a, const struct matrix *b);
 
-/* A 1 x 1 bitmap or full matrix: the sum of A's entries, or no entry if A has none. */
+/* sums.c */
+
+/* A 1 x 1 bitmap: the sum of A's entries, or no entry if A has none. */
 struct matrix matrix_reduce(struct job *job, const struct matrix *a, const struct monoid *add);
 
-/* Where one task on the host can add up A, the same sum can go straight to the caller's memory,
- * with no buffers. The second returns false, and writes nothing, if A has no entries or the job
- * fails. */
-bool matrix_sums_at_once(const struct job *job, const struct matrix *a);
+/* The same sum in the caller's memory. False if A has no entries, or the job fails. */
 bool matrix_sum_into(struct job *job, void *sum, const struct matrix *a, const struct monoid *add);
 
 /* filter.c: the results are sparse or hypersparse, unless they are A itself. */

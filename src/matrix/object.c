@@ -7,6 +7,7 @@
 #include <string.h>
 
 struct object_defaults object_defaults;
+struct producer_actions producer_actions;
 
 void object_reset_defaults(void)
 {
@@ -26,15 +27,28 @@ void object_store(struct object *object, const struct matrix *matrix)
     memcpy(object->hints_when_written, object_defaults.hints, sizeof object_defaults.hints);
 }
 
-void object_adopt(struct job *job, struct object *object, const struct matrix *matrix)
+static void replace_contents(struct object *object, const struct matrix *matrix)
 {
-    if (!job_ok(job))
-        return;
+    if (object->producer)
+        producer_actions.abandon(object);
     object_store(object, matrix);
     /* Last, because other readers go ahead once nothing waits. */
     loan_end(object);
     object->jumbled = false;
     pending_free(&object->pending);
+}
+
+void object_adopt(struct job *job, struct object *object, const struct matrix *matrix)
+{
+    if (job_ok(job))
+        replace_contents(object, matrix);
+}
+
+void object_await(struct object *object, const struct matrix *format)
+{
+    struct matrix empty = *format;
+    memset(empty.buffers, 0, sizeof empty.buffers);
+    replace_contents(object, &empty);
 }
 
 struct matrix matrix_without_loans(struct job *job, struct matrix a, const struct object *keeper)
@@ -122,6 +136,8 @@ GrB_Info object_duplicate(struct object **copy, struct object *original)
 
 void object_free(struct object *object)
 {
+    if (object->producer)
+        producer_actions.abandon(object);
     object_drop_transpose(object);
     loan_end(object);
     pending_free(&object->pending);

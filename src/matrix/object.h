@@ -48,6 +48,13 @@ struct object {
     struct format_policy policy;
     struct pending pending;
     struct work_lock finishing;
+
+    /* A deferred call that is to give its contents, or NULL: see ops/deferred. Meanwhile `stored`
+     * has the format of the result, but no buffers. */
+    struct record *_Atomic producer;
+    struct sequence *sequence;
+    bool is_scratch;
+
     struct loan *_Atomic loan; /* see loans.h; usually NULL */
     int8_t hints[HINTS];
     int8_t hints_when_written[HINTS]; /* the global ones */
@@ -73,6 +80,20 @@ static inline int64_t object_width(const struct object *object)
     return object->by_column ? object->stored.height : object->stored.width;
 }
 
+static inline bool object_is_finished(const struct object *object)
+{
+    return !object->producer && !object->jumbled && object->pending.count == 0;
+}
+
+/* What ops/deferred does for an object that has a producer. Each leaves it with none, unless it
+ * fails. */
+struct producer_actions {
+    GrB_Info (*deliver)(struct object *object);
+    void (*abandon)(struct object *object);
+};
+
+extern struct producer_actions producer_actions;
+
 /* object.c */
 
 void object_reset_defaults(void);
@@ -95,6 +116,9 @@ void object_store(struct object *object, const struct matrix *matrix);
 /* Makes `matrix` the object's contents, just as it is, unless the job has failed. */
 void object_adopt(struct job *job, struct object *object, const struct matrix *matrix);
 
+/* Drops the object's contents, for a producer to give it others of this format. */
+void object_await(struct object *object, const struct matrix *format);
+
 /* `matrix` in the format that the object's policy asks for, and with no other object's loans. */
 struct matrix object_fitted(struct job *job, const struct object *object,
                             const struct matrix *matrix);
@@ -105,6 +129,9 @@ void object_commit(struct job *job, struct object *object, const struct matrix *
 /* conform.c */
 
 struct matrix matrix_conform(struct job *job, const struct matrix *a, struct format_policy policy);
+
+/* Whether that would leave a large matrix as it is. It says no rather than count anything. */
+bool matrix_surely_conforms(const struct matrix *a, struct format_policy policy);
 
 /* elements.c: positions are the user's, and within bounds; values are of the object's type. */
 
@@ -119,8 +146,8 @@ GrB_Info object_get(struct object *object, int64_t i, int64_t j, void *value);
 GrB_Info pending_add(struct object *object, int64_t row, int64_t column, const void *value);
 void pending_free(struct pending *pending);
 
-/* Takes in a lender's edits, sorts jumbled rows and applies pending updates. Every reader calls it
- * first. */
+/* Forces a deferred call, takes in a lender's edits, sorts jumbled rows and applies pending
+ * updates. Every reader calls it first. */
 GrB_Info object_finish(struct object *object);
 
 /* The number of entries, saturated at INT64_MAX. */
@@ -169,14 +196,16 @@ void object_drop_transpose(struct object *object);
 
 /* placement.c */
 
-enum { PLACED_OBJECTS = 5 };
+enum { PLACED_OBJECTS = 6 };
 
 struct placement {
     const char *name;                       /* of the call, for the trace */
     struct object *objects[PLACED_OBJECTS]; /* what it reads; any may be NULL */
-    int64_t work;                           /* about one for each entry read or product formed */
-    int64_t host_bytes;                     /* of the user's arrays, read or written */
-    bool is_one_launch;                     /* on the GPU, with nothing to count */
+    struct buffer *const *arrays;           /* that it also reads, on the first object's account */
+    int array_count;
+    int64_t work;       /* about one for each entry read or product formed */
+    int64_t host_bytes; /* of the user's arrays, read or written */
+    bool is_one_launch; /* on the GPU, with nothing to count */
 };
 
 /* Finishes each of its objects. */

@@ -95,11 +95,6 @@ static void finish_in(struct job *job, void *context)
     fork_allow();
 }
 
-static bool is_finished(const struct object *object)
-{
-    return !object->jumbled && object->pending.count == 0;
-}
-
 static GrB_Info finish(struct object *object)
 {
     int64_t count = object->pending.count;
@@ -114,11 +109,13 @@ static GrB_Info finish(struct object *object)
 /* In blocking mode a program may hand an object to several readers without waiting on it first. */
 GrB_Info object_finish(struct object *object)
 {
-    if (is_finished(object) && !object->loan)
+    if (object_is_finished(object) && !object->loan)
         return GrB_SUCCESS;
+    if (object->producer)
+        return producer_actions.deliver(object);
     work_lock_take(&object->finishing);
     GrB_Info info = loan_refresh(object);
-    if (info == GrB_SUCCESS && !is_finished(object))
+    if (info == GrB_SUCCESS && !object_is_finished(object))
         info = finish(object);
     work_lock_give(&object->finishing);
     return info;

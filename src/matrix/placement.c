@@ -72,6 +72,8 @@ static struct lack lack_on(const struct placement *call, enum side side)
     struct lack lack = {0};
     for (int k = 0; k < PLACED_OBJECTS; k++) {
         int64_t bytes = bytes_missing(call->objects[k], side);
+        for (int n = 0; k == 0 && n < call->array_count; n++)
+            bytes += call->arrays[n]->copies[side] ? 0 : (int64_t)call->arrays[n]->bytes;
         for (int earlier = 0; earlier < k; earlier++)
             if (call->objects[earlier] == call->objects[k])
                 bytes = 0;

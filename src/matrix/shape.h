@@ -152,6 +152,12 @@ static inline struct matrix matrix_value_list(const struct matrix *a)
     return matrix_of_slots(a->type, a->values, a->iso, NULL, 1, a->slots);
 }
 
+/* The same with A's gaps. With no positions to find, a kernel needs no rows or columns. */
+static inline struct matrix matrix_values_only(const struct matrix *a)
+{
+    return matrix_of_slots(a->type, a->values, a->iso, a->present, 1, a->slots);
+}
+
 /* The one value of an iso matrix, as a full 1 x 1 matrix. */
 static inline struct matrix matrix_iso_value(const struct matrix *a)
 {

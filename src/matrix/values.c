@@ -1,24 +1,15 @@
-/* Operations that keep a matrix's pattern, or that look only at its values. */
+/* Operations that keep a matrix's pattern. */
 #include "common/apply.h"
-#include "common/reduce.h"
 #include "matrix/launch.h"
 
-#include "base/thresholds.h"
-
 #include <string.h>
-
-/* Without positions to find, a kernel has no use for the rows and columns: they need not travel. */
-static struct matrix values_only(const struct matrix *a)
-{
-    return matrix_of_slots(a->type, a->values, a->iso, a->present, 1, a->slots);
-}
 
 /* NOLINTBEGIN(misc-no-recursion): the cast of an input takes no kernel */
 static struct matrix map_slots(struct job *job, const struct matrix *a, struct turned_op op,
                                const struct matrix *scalar, const struct type *type)
 {
     struct matrix c = matrix_with_new_values(job, a, type);
-    struct matrix input = op.op && op.op->positional ? *a : values_only(a);
+    struct matrix input = op.op && op.op->positional ? *a : matrix_values_only(a);
     struct matrix output = matrix_of_list(type, c.values, c.slots);
     struct matrix second;
     struct kernel kernel = {.a = &input, .c = &output, .op = op, .casts = true};
@@ -84,63 +75,4 @@ bool matrix_same_iso(const struct matrix *a, const struct matrix *b)
     const void *x = a->values->copies[HOST];
     const void *y = b->values->copies[HOST];
     return a->values == b->values || (x && y && memcmp(x, y, a->type->size) == 0);
-}
-
-/* x + x + ... + x by doubling, which even a full iso matrix of 2^120 entries can afford. */
-static struct matrix repeated_sum(struct job *job, struct matrix x, const struct monoid *add,
-                                  int64_t count)
-{
-    struct turned_op plus = {.op = add->op};
-    struct matrix sum = x;
-    for (int bit = 62 - __builtin_clzll((uint64_t)count); bit >= 0; bit--) {
-        sum = matrix_apply(job, &sum, plus, &sum);
-        if (count >> bit & 1)
-            sum = matrix_apply(job, &sum, plus, &x);
-    }
-    return sum;
-}
-
-static int64_t terms_per_slice(enum side side)
-{
-    return side == HOST ? HOST_SLICE : DEVICE_REDUCE_SLICE;
-}
-
-struct matrix matrix_reduce(struct job *job, const struct matrix *a, const struct monoid *add)
-{
-    size_t scope = job_enter(job);
-    const struct type *type = add->op->z;
-    struct matrix sums = values_only(a);
-    if (a->slots == 0) {
-        sums = matrix_empty(job, matrix_shape(type, 1, 1));
-        return matrix_leave(job, scope, matrix_as(job, &sums, BITMAP));
-    }
-    if (a->iso && a->format == FULL && a->slots > ISO_DOUBLING_MIN_SLOTS) {
-        sums = matrix_iso_value(a);
-        sums = repeated_sum(job, matrix_cast(job, &sums, type), add, a->width);
-        return matrix_leave(job, scope, repeated_sum(job, sums, add, a->height));
-    }
-    do {
-        struct matrix terms = sums;
-        int64_t slices = divide_up(terms.slots, terms_per_slice(job->side));
-        sums = matrix_new_dense(job, matrix_shape(type, 1, slices), BITMAP);
-        struct reduce_arguments results = {job_write(job, sums.values),
-                                           job_write(job, sums.present)};
-        struct kernel kernel = {
-            .a = &terms, .add = add, .slice_length = terms_per_slice(job->side)};
-        LAUNCH(job, reduce_slices, &kernel, terms.slots, results);
-    } while (sums.slots > 1);
-    return matrix_leave(job, scope, sums);
-}
-
-bool matrix_sums_at_once(const struct job *job, const struct matrix *a)
-{
-    return job->side == HOST && a->slots <= terms_per_slice(HOST);
-}
-
-bool matrix_sum_into(struct job *job, void *sum, const struct matrix *a, const struct monoid *add)
-{
-    struct matrix terms = values_only(a);
-    uint8_t exists = false;
-    launch_small_sum(job, &reduce_slices, &terms, add, &(struct reduce_arguments){sum, &exists});
-    return exists;
 }

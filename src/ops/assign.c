@@ -6,8 +6,8 @@
  * sparse mask, whichever is smaller. */
 #include "common/assign.h"
 
-#include "ops/ops.h"
 #include "ops/parts.h"
+#include "ops/table.h"
 
 /* Rising indices, and the positions in an operand that go to them. */
 struct destination {
@@ -18,6 +18,7 @@ struct destination {
 /* A call in the terms of the stored output. */
 struct plan {
     struct job *job;
+    const struct call *call;
     struct object *output;
     struct region region;
     struct region masked; /* the part that the mask covers */
@@ -173,9 +174,15 @@ static void assign_to_part(const struct plan *plan)
     }
 }
 
-static bool is_mask_the_pattern_of(const struct mask *mask, const struct matrix *a)
+/* Two bitmaps may share their flags in one mode and not in the other, and the result's format must
+ * not depend on that. */
+static bool is_mask_the_pattern_of(const struct plan *plan, const struct matrix *a,
+                                   const struct object *owner)
 {
+    const struct mask *mask = plan->write.mask;
     const struct matrix *m = mask ? &mask->matrix : NULL;
+    if (m && m->format == BITMAP && plan->call->mask.object != owner)
+        return false;
     return m && !mask->complemented && !m->type && m->starts == a->starts && m->rows == a->rows &&
            m->columns == a->columns && m->present == a->present;
 }
@@ -186,26 +193,28 @@ static void assign_to_whole(const struct plan *plan)
     const struct matrix *c = &plan->output->stored;
     const struct matrix *a = &plan->a;
     const struct write *write = &plan->write;
-    if (a->format == FULL && a->iso && !write->accum.op && is_mask_the_pattern_of(write->mask, c)) {
+    if (a->format == FULL && a->iso && !write->accum.op &&
+        is_mask_the_pattern_of(plan, c, plan->output)) {
         struct matrix t = matrix_with_value(c, a);
         write_back(plan->job, plan->output, &t, (struct write){0});
-    } else if (a->format != FULL && !write->replace && is_mask_the_pattern_of(write->mask, a)) {
+    } else if (a->format != FULL && !write->replace &&
+               is_mask_the_pattern_of(plan, a, plan->call->a.object)) {
         merge_in(plan, a);
     } else {
         write_back(plan->job, plan->output, a, *write);
     }
 }
 
-static void assign_in(struct job *job, void *context)
+void perform_assignment(struct job *job, const struct call *call)
 {
-    const struct call *call = context;
     const struct assignment *assignment = call->details;
     bool turned = call->output->by_column;
     struct computation computation = {job, call, turned, NULL, false};
-    struct region given = region_of(job, &assignment->lists, (struct operand){call->output, false});
+    struct region given = region_of(job, call->lists, (struct operand){call->output, false});
     struct destination to = destination_of(job, region_turned(given, turned));
     struct destination masked = mask_destination(to, assignment->extent, turned);
     struct plan plan = {job,
+                        call,
                         call->output,
                         to.region,
                         masked.region,
@@ -225,16 +234,16 @@ static void assign_in(struct job *job, void *context)
         assign_to_part(&plan);
 }
 
-static int64_t assign_work(const struct call *call)
+int64_t assign_work(const struct call *call)
 {
-    const struct index_lists *lists = &((const struct assignment *)call->details)->lists;
+    const struct index_lists *lists = call->lists;
     const struct matrix *c = &call->output->stored;
     const struct object *mask = call->mask.object;
     int64_t area = saturating_product(lists->rows.count, lists->columns.count);
     int64_t work = call->a.object && !matrix_is_dense(c) ? call->a.object->stored.slots : area;
     if (mask && !call->mask_complemented)
         work = smaller(work, mask->stored.slots);
-    return matrix_is_dense(c) && !(mask && call->replace) ? work : saturating_sum(work, c->slots);
+    return matrix_is_dense(c) && mask && call->replace ? saturating_sum(work, c->slots) : work;
 }
 
 /* The index, if the list is just one on the host and within bounds; or -1. */
@@ -246,23 +255,15 @@ static int64_t lone_index(const struct index_list *list, int64_t bound)
     return index < (GrB_Index)bound ? (int64_t)index : -1;
 }
 
-GrB_Info op_assign(const struct call *call)
+/* One plain value can wait among the pending updates, so a loop of them is one build. */
+GrB_Info assign_shortcut(const struct call *call)
 {
-    const struct assignment *assignment = call->details;
-    const struct scalar *scalar = &assignment->scalar;
+    const struct scalar *scalar = call_scalar(call);
     struct object *output = call->output;
-    int64_t i = lone_index(&assignment->lists.rows, object_height(output));
-    int64_t j = lone_index(&assignment->lists.columns, object_width(output));
-    /* One plain value can wait among the pending updates, so a loop of them is one build. */
-    if (i >= 0 && j >= 0 && scalar->value && scalar->type == output->stored.type && !call->accum &&
-        !call->mask.object && !call->mask_complemented)
+    int64_t i = lone_index(&call->lists->rows, object_height(output));
+    int64_t j = lone_index(&call->lists->columns, object_width(output));
+    if (i >= 0 && j >= 0 && scalar && scalar->value && scalar->type == output->stored.type &&
+        !call->accum && !call->mask.object && !call->mask_complemented)
         return object_set(output, i, j, scalar->value);
-
-    struct placement placement = {.name = call->name,
-                                  .objects = {output, call->a.object, call->mask.object,
-                                              assignment->lists.rows.vector,
-                                              assignment->lists.columns.vector}};
-    CHECK(finish_placed(&placement));
-    placement.work = assign_work(call);
-    return run_placed(&placement, assign_in, (void *)call);
+    return GrB_NO_VALUE;
 }

@@ -1,9 +1,7 @@
-#include "ops/call.h"
+/* The route that every call takes. */
+#include "ops/table.h"
 
-struct run {
-    const struct call *call;
-    compute_function *compute;
-};
+#include "ops/deferred/deferred.h"
 
 struct matrix rows_like_output(const struct computation *computation, struct operand operand)
 {
@@ -15,10 +13,8 @@ struct turned_op op_like_output(const struct computation *computation)
     return (struct turned_op){.op = computation->call->op, .swap_indices = computation->turned};
 }
 
-static void run_in(struct job *job, void *context)
+static void compute_and_write(struct job *job, const struct call *call)
 {
-    const struct run *run = context;
-    const struct call *call = run->call;
     struct computation computation = {job, call, call->output->by_column, NULL, false};
     struct mask mask = {.complemented = call->mask_complemented};
     if (call->mask.object) {
@@ -28,7 +24,7 @@ static void run_in(struct job *job, void *context)
         computation.mask = &mask;
     }
     size_t scope = job_enter(job);
-    struct matrix t = matrix_leave(job, scope, run->compute(&computation));
+    struct matrix t = matrix_leave(job, scope, operations[call->kind].compute(&computation));
     struct write write = {computation.mask,
                           computation.mask_applied,
                           call->replace,
@@ -36,9 +32,25 @@ static void run_in(struct job *job, void *context)
     write_back(job, call->output, &t, write);
 }
 
+void perform_call(struct job *job, const struct call *call)
+{
+    perform_function *perform = operations[call->kind].perform;
+    (perform ? perform : compute_and_write)(job, call);
+}
+
+static void perform_in(struct job *job, void *call)
+{
+    perform_call(job, call);
+}
+
 static int64_t slots_of(const struct object *object)
 {
     return object ? object->stored.slots : 0;
+}
+
+int64_t operands_work(const struct call *call)
+{
+    return saturating_sum(slots_of(call->a.object), slots_of(call->b.object));
 }
 
 static bool is_full_vector(const struct object *object)
@@ -49,26 +61,48 @@ static bool is_full_vector(const struct object *object)
 /* A product with a full vector has a dense result, so nothing is counted to make room for it. */
 static bool is_one_launch(const struct call *call)
 {
-    return call->add && call->op && !call->mask.object &&
-           (is_full_vector(call->a.object) || is_full_vector(call->b.object));
+    if (!call->add || call->mask.object)
+        return false;
+    return call->kind == OP_ROW_SUMS ||
+           (call->op && (is_full_vector(call->a.object) || is_full_vector(call->b.object)));
 }
 
-GrB_Info run_call(const struct call *call, compute_function *compute, work_function *estimate)
+bool call_reads_output(const struct call *call)
 {
-    /* The complement of no mask allows nothing. */
-    if (!call->mask.object && call->mask_complemented)
-        return call->replace ? object_clear(call->output) : GrB_SUCCESS;
-    bool reads_output = call->accum || (call->mask.object && !call->replace);
+    return call->output &&
+           (call->accum || (call->mask.object && !call->replace) || operations[call->kind].updates);
+}
+
+static GrB_Info run_now(const struct call *call)
+{
+    const struct operation_row *operation = &operations[call->kind];
+    bool reads_output = call_reads_output(call);
     struct placement placement = {
         .name = call->name,
         .objects = {call->a.object, call->b.object, call->mask.object,
-                    reads_output ? call->output : NULL},
+                    reads_output ? call->output : NULL,
+                    call->lists ? call->lists->rows.vector : NULL,
+                    call->lists ? call->lists->columns.vector : NULL},
     };
     CHECK(finish_placed(&placement));
-    placement.work = estimate ? estimate(call)
-                              : saturating_sum(slots_of(call->a.object), slots_of(call->b.object));
+    placement.work = operation->estimate(call);
     placement.is_one_launch = is_one_launch(call);
     if (reads_output && !matrix_is_dense(&call->output->stored))
         placement.work = saturating_sum(placement.work, slots_of(call->output));
-    return run_placed(&placement, run_in, &(struct run){call, compute});
+    return run_placed(&placement, perform_in, (void *)call);
+}
+
+GrB_Info run_call(enum operation kind, struct call *call)
+{
+    const struct operation_row *operation = &operations[kind];
+    call->kind = kind;
+    /* The complement of no mask allows nothing. */
+    if (operation->compute && !call->mask.object && call->mask_complemented)
+        return call->replace ? object_clear(call->output) : GrB_SUCCESS;
+    GrB_Info info = operation->shortcut ? operation->shortcut(call) : GrB_NO_VALUE;
+    if (info == GrB_NO_VALUE && operation->fusion == FUSED_LINK && is_large_enough_to_defer(call))
+        info = defer_call(call);
+    if (info == GrB_NO_VALUE && operation->fusion == FUSED_END && call->a.object->producer)
+        info = end_chain(call);
+    return info == GrB_NO_VALUE ? run_now(call) : info;
 }

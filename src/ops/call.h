@@ -7,7 +7,35 @@
 #ifndef OPS_CALL_H
 #define OPS_CALL_H
 
-#include "matrix/object.h"
+#include "ops/indices.h"
+
+/* The comments name the fields of a call that each uses, and the type of its `details`. */
+enum operation {
+    OP_ADD,             /* T = the union of a and b, with op where both have an entry */
+    OP_UNION,           /* with op everywhere; two of struct scalar, for what a and b lack */
+    OP_INTERSECT,       /* T = op(a, b) where both have an entry */
+    OP_COPY,            /* T = a; a transpose that this makes is never cached */
+    OP_APPLY,           /* T = op(a), op(a, scalar) or op(scalar, a); struct binding */
+    OP_SELECT,          /* T = a's entries for which the index-unary op holds; the same */
+    OP_EXTRACT,         /* T = a(lists) */
+    OP_ASSIGN,          /* output(lists) = accum(output(lists), a); struct assignment */
+    OP_KRONECKER,       /* T has the block op(a(i, j), b) for each entry of a */
+    OP_DIAGONAL_MATRIX, /* for both, an int64_t: the diagonal's column less its row */
+    OP_DIAGONAL_VECTOR,
+    OP_RESIZE,       /* the output, which is a, takes a struct new_shape */
+    OP_RESHAPE,      /* the same, of a's area, which fits 64 bits; the output need not be a */
+    OP_CONCATENATE,  /* T = finished tiles, side by side; struct tiles */
+    OP_SORT,         /* a's rows by op; struct sorting */
+    OP_TOP,          /* T = the entries that come first by op in each line of a; struct top */
+    OP_EXTREMES,     /* T(i) = the column of the least value in row i; a bool: the greatest */
+    OP_SUM,          /* T = the 1 x 1 sum of a's entries by add; no entry if a has none */
+    OP_SUM_TO_VALUE, /* that sum, or else the identity, with no output; struct value_place */
+    OP_ROW_SUMS,     /* T(i) = the sum of row i of a by add */
+    OP_MULTIPLY,     /* T = a * b over (add, op) */
+    OP_MULTIPLY_TRANSPOSED, /* T = (a * b)', since a vector is a column */
+    OP_SUMMED_PRODUCT,      /* the sum of what the mask allows of a * b, by a struct monoid */
+    OPERATIONS
+};
 
 struct call {
     const char *name;
@@ -16,14 +44,19 @@ struct call {
     bool mask_structural;
     bool mask_complemented;
     bool replace;
+    enum operation kind; /* run_call sets it */
     const struct op *accum;
 
     struct operand a;
     struct operand b;
     const struct op *op;
     const struct monoid *add;
+    const struct index_lists *lists;
     const void *details; /* whatever else one operation needs */
 };
+
+/* The one route: defers the call, or else finishes its objects, places it and performs it. */
+GrB_Info run_call(enum operation kind, struct call *call);
 
 /* What an operation's body is given. */
 struct computation {
@@ -33,16 +66,6 @@ struct computation {
     const struct mask *mask; /* turned likewise, or NULL */
     bool mask_applied;       /* the body sets this if T has only entries that the mask allows */
 };
-
-/* Returns T, of any format and type. */
-typedef struct matrix compute_function(struct computation *computation);
-
-/* Estimates a call's work, for placement. Its objects are finished by then. */
-typedef int64_t work_function(const struct call *call);
-
-/* Finishes the objects, places the call, computes T and writes it back. With no `estimate`, the
- * work is the slots of A and B. */
-GrB_Info run_call(const struct call *call, compute_function *compute, work_function *estimate);
 
 /* An operand of the call by rows, turned as the output is. */
 struct matrix rows_like_output(const struct computation *computation, struct operand operand);

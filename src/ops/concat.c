@@ -1,7 +1,7 @@
 /* Joining a grid of tiles. Dense tiles are copied straight to their places. Sparse ones are spread
  * there and merged two by two, so an entry moves once for each halving of the grid. */
-#include "ops/ops.h"
 #include "ops/parts.h"
+#include "ops/table.h"
 
 /* Hands out the tiles in the order given, each with its place in the stored output. */
 struct tile_reader {
@@ -67,7 +67,7 @@ static struct matrix copied_tiles(struct tile_reader *reader, enum format format
     return c;
 }
 
-static struct matrix compute_concatenation(struct computation *computation)
+struct matrix compute_concatenation(struct computation *computation)
 {
     const struct tiles *tiles = computation->call->details;
     struct tile_reader reader = {.computation = computation, .tiles = tiles};
@@ -82,19 +82,11 @@ static struct matrix compute_concatenation(struct computation *computation)
     return copied_tiles(&reader, formats == FULL ? FULL : BITMAP, iso);
 }
 
-static int64_t tile_slots(const struct call *call)
+int64_t concatenation_work(const struct call *call)
 {
     const struct tiles *tiles = call->details;
     int64_t slots = 0;
     for (int64_t n = 0; n < tiles->count; n++)
         slots = saturating_sum(slots, tiles->objects[n]->stored.slots);
     return slots;
-}
-
-GrB_Info op_concatenate(const struct call *call)
-{
-    const struct tiles *tiles = call->details;
-    for (int64_t n = 0; n < tiles->count; n++)
-        CHECK(object_finish(tiles->objects[n]));
-    return run_call(call, compute_concatenation, tile_slots);
 }

@@ -1,9 +1,9 @@
 /* From a vector to a diagonal matrix, and from a matrix's diagonal to a vector. */
 #include "common/rearrange.h"
-#include "ops/ops.h"
 #include "ops/parts.h"
+#include "ops/table.h"
 
-static struct matrix compute_diagonal_matrix(struct computation *computation)
+struct matrix compute_diagonal_matrix(struct computation *computation)
 {
     struct job *job = computation->job;
     const struct call *call = computation->call;
@@ -23,11 +23,6 @@ static struct matrix compute_diagonal_matrix(struct computation *computation)
     return matrix_with_values_of(&c, &v);
 }
 
-GrB_Info op_diagonal_matrix(const struct call *call)
-{
-    return run_call(call, compute_diagonal_matrix, NULL);
-}
-
 static struct matrix diagonal_of(struct job *job, const struct matrix *a, int64_t offset,
                                  int64_t length)
 {
@@ -41,7 +36,7 @@ static struct matrix diagonal_of(struct job *job, const struct matrix *a, int64_
     return row_list_placed(job, &list, &rows, larger(0, -offset), length);
 }
 
-static struct matrix compute_diagonal_vector(struct computation *computation)
+struct matrix compute_diagonal_vector(struct computation *computation)
 {
     const struct call *call = computation->call;
     const struct object *a = call->a.object;
@@ -54,12 +49,7 @@ static struct matrix compute_diagonal_vector(struct computation *computation)
     return turned_like_output(computation, &v, true);
 }
 
-static int64_t stored_rows(const struct call *call)
+int64_t diagonal_vector_work(const struct call *call)
 {
     return call->a.object->stored.row_count;
-}
-
-GrB_Info op_diagonal_vector(const struct call *call)
-{
-    return run_call(call, compute_diagonal_vector, stored_rows);
 }

@@ -1,19 +1,14 @@
 /* The operations in which an entry of the result depends only on the operands' entries there. */
 #include "base/thresholds.h"
-#include "ops/ops.h"
 #include "ops/parts.h"
+#include "ops/table.h"
 
-static struct matrix compute_addition(struct computation *computation)
+struct matrix compute_addition(struct computation *computation)
 {
     const struct call *call = computation->call;
     struct matrix a = rows_under_mask(computation, call->a);
     struct matrix b = rows_under_mask(computation, call->b);
     return matrix_union(computation->job, &a, &b, op_like_output(computation), call->op->z);
-}
-
-GrB_Info op_elementwise_add(const struct call *call)
-{
-    return run_call(call, compute_addition, work_under_mask);
 }
 
 /* A, with the filler wherever only the other has an entry. Each is cast to `type` on its own, so
@@ -37,7 +32,7 @@ static bool is_plainly_sparse(const struct matrix *a)
     return !matrix_is_dense(a) && a->slots > 0;
 }
 
-static struct matrix compute_union(struct computation *computation)
+struct matrix compute_union(struct computation *computation)
 {
     struct job *job = computation->job;
     const struct call *call = computation->call;
@@ -58,17 +53,12 @@ static struct matrix compute_union(struct computation *computation)
     return matrix_intersection(job, &x, &y, op_like_output(computation));
 }
 
-GrB_Info op_elementwise_union(const struct call *call)
-{
-    return run_call(call, compute_union, work_under_mask);
-}
-
 static struct operand sparser_operand(const struct call *call)
 {
     return call->b.object->stored.slots < call->a.object->stored.slots ? call->b : call->a;
 }
 
-static struct matrix compute_product(struct computation *computation)
+struct matrix compute_intersection(struct computation *computation)
 {
     const struct call *call = computation->call;
     bool a_leads = sparser_operand(call).object == call->a.object;
@@ -77,18 +67,13 @@ static struct matrix compute_product(struct computation *computation)
     return matrix_intersection(computation->job, &a, &b, op_like_output(computation));
 }
 
-static int64_t product_work(const struct call *call)
+int64_t intersection_work(const struct call *call)
 {
     int64_t searches = sparser_operand(call).object->stored.slots;
     return smaller(work_under_mask(call), saturating_product(searches, ENTRIES_PER_SEARCH));
 }
 
-GrB_Info op_elementwise_multiply(const struct call *call)
-{
-    return run_call(call, compute_product, product_work);
-}
-
-static struct matrix compute_copy(struct computation *computation)
+struct matrix compute_copy(struct computation *computation)
 {
     struct operand a = operand_turned(computation->call->a, computation->turned);
     if (a.transposed == a.object->by_column)
@@ -96,12 +81,7 @@ static struct matrix compute_copy(struct computation *computation)
     return matrix_transpose(computation->job, &a.object->stored);
 }
 
-GrB_Info op_copy(const struct call *call)
-{
-    return run_call(call, compute_copy, NULL);
-}
-
-static struct matrix compute_application(struct computation *computation)
+struct matrix compute_application(struct computation *computation)
 {
     const struct call *call = computation->call;
     const struct binding *binding = call->details;
@@ -113,11 +93,6 @@ static struct matrix compute_application(struct computation *computation)
         return matrix_apply(computation->job, &a, op, NULL);
     struct matrix scalar = scalar_matrix(computation->job, &binding->scalar);
     return matrix_apply(computation->job, &a, op, &scalar);
-}
-
-GrB_Info op_apply(const struct call *call)
-{
-    return run_call(call, compute_application, work_under_mask);
 }
 
 /* Whether every entry that the operator keeps has the scalar's bytes. Zero has two forms. */
@@ -135,7 +110,7 @@ static bool keeps_one_value(const struct op *op, const struct matrix *a,
     return code < TYPE_FP32 || (code <= TYPE_FP64 && nonzero);
 }
 
-static struct matrix compute_selection(struct computation *computation)
+struct matrix compute_selection(struct computation *computation)
 {
     struct job *job = computation->job;
     const struct binding *binding = computation->call->details;
@@ -152,9 +127,4 @@ static struct matrix compute_selection(struct computation *computation)
                      op.op != (const struct op *)GrB_DIAG;
     struct matrix t = (as_bitmap ? matrix_select_as_bitmap : matrix_select)(job, &a, op, &scalar);
     return keeps_one_value(op.op, &a, &scalar) ? matrix_with_value(&t, &scalar) : t;
-}
-
-GrB_Info op_select(const struct call *call)
-{
-    return run_call(call, compute_selection, work_under_mask);
 }

@@ -1,7 +1,7 @@
 /* Extract. The region is taken in whichever orientation A is at hand, and only the result, which is
  * usually the smaller, is transposed. */
-#include "ops/ops.h"
 #include "ops/parts.h"
+#include "ops/table.h"
 
 /* The entries that taking the region's rows from the stored matrix passes over. */
 static int64_t entries_passed(const struct matrix *a, int64_t rows, int64_t columns)
@@ -12,9 +12,9 @@ static int64_t entries_passed(const struct matrix *a, int64_t rows, int64_t colu
     return saturating_product(smaller(rows, a->row_count), smaller(row_length, columns) + 1);
 }
 
-static int64_t extract_work(const struct call *call)
+int64_t extract_work(const struct call *call)
 {
-    const struct index_lists *lists = call->details;
+    const struct index_lists *lists = call->lists;
     const struct object *a = call->a.object;
     bool turned = call->a.transposed != a->by_column;
     int64_t rows = turned ? lists->columns.count : lists->rows.count;
@@ -23,12 +23,11 @@ static int64_t extract_work(const struct call *call)
     return larger(entries_passed(&a->stored, rows, columns), listed);
 }
 
-static struct matrix compute_extraction(struct computation *computation)
+struct matrix compute_extraction(struct computation *computation)
 {
     struct job *job = computation->job;
     const struct call *call = computation->call;
-    struct region region =
-        region_turned(region_of(job, call->details, call->a), computation->turned);
+    struct region region = region_turned(region_of(job, call->lists, call->a), computation->turned);
     struct operand operand = operand_turned(call->a, computation->turned);
     const struct matrix *stored = &operand.object->stored;
     if (mask_is_narrower(computation->mask, extract_work(call))) {
@@ -45,9 +44,4 @@ static struct matrix compute_extraction(struct computation *computation)
     region = region_turned(region, true);
     struct matrix turned = matrix_extract(job, stored, &region);
     return matrix_transpose(job, &turned);
-}
-
-GrB_Info op_extract(const struct call *call)
-{
-    return run_call(call, compute_extraction, extract_work);
 }

@@ -1,7 +1,7 @@
 /* The Kronecker product. */
 #include "common/pairs.h"
-#include "ops/ops.h"
 #include "ops/parts.h"
+#include "ops/table.h"
 
 static struct matrix sparse_product(struct job *job, struct pairing *pairing)
 {
@@ -24,7 +24,7 @@ static struct matrix sparse_product(struct job *job, struct pairing *pairing)
     return c;
 }
 
-static struct matrix compute_kronecker(struct computation *computation)
+struct matrix compute_kronecker(struct computation *computation)
 {
     struct job *job = computation->job;
     const struct call *call = computation->call;
@@ -52,13 +52,8 @@ static struct matrix compute_kronecker(struct computation *computation)
     return c;
 }
 
-static int64_t kronecker_work(const struct call *call)
+int64_t kronecker_work(const struct call *call)
 {
     return mask_limited(
         call, saturating_product(call->a.object->stored.slots, call->b.object->stored.slots));
-}
-
-GrB_Info op_kronecker(const struct call *call)
-{
-    return run_call(call, compute_kronecker, kronecker_work);
 }

@@ -1,7 +1,22 @@
 /* Reading a call's operands. */
 #include "base/thresholds.h"
-#include "ops/ops.h"
 #include "ops/parts.h"
+#include "ops/table.h"
+
+const struct scalar *call_scalar(const struct call *call)
+{
+    const struct scalar *scalar = NULL;
+    if (call->kind == OP_APPLY)
+        scalar = &((const struct binding *)call->details)->scalar;
+    else if (call->kind == OP_ASSIGN)
+        scalar = &((const struct assignment *)call->details)->scalar;
+    return scalar && scalar->type ? scalar : NULL;
+}
+
+bool scalar_is_first(const struct call *call)
+{
+    return call->kind == OP_APPLY && ((const struct binding *)call->details)->first;
+}
 
 struct matrix scalar_matrix(struct job *job, const struct scalar *scalar)
 {

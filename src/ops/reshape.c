@@ -1,48 +1,31 @@
 /* Giving a matrix other dimensions. */
 #include "common/rearrange.h"
-#include "ops/ops.h"
 #include "ops/parts.h"
+#include "ops/table.h"
 
-struct change {
-    struct object *output;
-    struct object *input;
-    int64_t height; /* of the stored output */
-    int64_t width;
-    bool by_column;
-};
-
-static GrB_Info run_change(const char *name, job_body *body, struct change change)
+/* The new shape, as the output stores it. */
+static struct new_shape stored_shape(const struct call *call)
 {
-    if (change.output->by_column) {
-        int64_t height = change.height;
-        change.height = change.width;
-        change.width = height;
-    }
-    CHECK(object_finish(change.input));
-    struct placement placement = {
-        .name = name, .objects = {change.input}, .work = change.input->stored.slots};
-    return run_placed(&placement, body, &change);
+    const struct new_shape *given = call->details;
+    if (call->output->by_column)
+        return (struct new_shape){given->width, given->height, given->by_column};
+    return *given;
 }
 
-static void resize_in(struct job *job, void *context)
+void perform_resize(struct job *job, const struct call *call)
 {
-    const struct change *change = context;
-    const struct matrix *a = &change->input->stored;
-    int64_t height = smaller(a->height, change->height);
-    int64_t width = smaller(a->width, change->width);
+    struct new_shape wanted = stored_shape(call);
+    const struct matrix *a = &call->a.object->stored;
+    int64_t height = smaller(a->height, wanted.height);
+    int64_t width = smaller(a->width, wanted.width);
     struct region kept = {indices_range(0, 1, height, a->height),
                           indices_range(0, 1, width, a->width)};
-    struct region corner = {indices_range(0, 1, height, change->height),
-                            indices_range(0, 1, width, change->width)};
+    struct region corner = {indices_range(0, 1, height, wanted.height),
+                            indices_range(0, 1, width, wanted.width)};
     struct matrix c = matrix_extract(job, a, &kept);
     if (!region_is_all(&corner))
         c = matrix_spread(job, &c, &corner);
-    object_commit(job, change->output, &c);
-}
-
-GrB_Info op_resize(const char *name, struct object *object, int64_t height, int64_t width)
-{
-    return run_change(name, resize_in, (struct change){object, object, height, width, false});
+    object_commit(job, call->output, &c);
 }
 
 /* Row by row. The entries keep their order, so the build has nothing to sort. */
@@ -66,23 +49,17 @@ static struct matrix reshaped(struct job *job, const struct matrix *a, int64_t h
     return matrix_build(job, shape, &tuples, NULL);
 }
 
-static void reshape_in(struct job *job, void *context)
+void perform_reshape(struct job *job, const struct call *call)
 {
-    const struct change *change = context;
-    struct matrix c = operand_rows(job, (struct operand){change->input, change->by_column});
-    if (change->by_column == change->output->by_column) {
-        c = reshaped(job, &c, change->height, change->width);
+    struct new_shape wanted = stored_shape(call);
+    struct matrix c = operand_rows(job, (struct operand){call->a.object, wanted.by_column});
+    if (wanted.by_column == call->output->by_column) {
+        c = reshaped(job, &c, wanted.height, wanted.width);
     } else {
-        c = reshaped(job, &c, change->width, change->height);
+        c = reshaped(job, &c, wanted.width, wanted.height);
         c = matrix_transpose(job, &c);
     }
-    object_commit(job, change->output, &c);
-}
-
-GrB_Info op_reshape(const char *name, struct object *output, struct object *input, bool by_column,
-                    int64_t height, int64_t width)
-{
-    return run_change(name, reshape_in, (struct change){output, input, height, width, by_column});
+    object_commit(job, call->output, &c);
 }
 
 GrB_Info object_new_like(struct object **object, const struct object *model, int64_t height,

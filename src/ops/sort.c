@@ -1,8 +1,8 @@
 /* Ranking the entries of each row: sort, top-k, argmin and argmax. Ties go to the lowest column. */
 #include "base/thresholds.h"
 #include "common/order.h"
-#include "ops/ops.h"
 #include "ops/parts.h"
+#include "ops/table.h"
 
 #include <string.h>
 
@@ -157,11 +157,11 @@ static void deliver(struct job *job, struct object *output, struct object *stage
     matrix_release(&staged->stored);
 }
 
-static void sort_in(struct job *job, void *context)
+void perform_sort(struct job *job, const struct call *call)
 {
-    const struct sorting *sorting = context;
-    struct matrix a = rows_without_gaps(job, sorting->a);
-    struct order_arguments k = {.order = job_read(job, order_of_rows(job, &a, sorting->op))};
+    const struct sorting *sorting = call->details;
+    struct matrix a = rows_without_gaps(job, call->a);
+    struct order_arguments k = {.order = job_read(job, order_of_rows(job, &a, call->op))};
     struct matrix values = sorting->values ? a : matrix_pattern(&a);
     values.wide = needs_wide_columns(a.width);
     if (a.format == FULL)
@@ -176,26 +176,18 @@ static void sort_in(struct job *job, void *context)
            k);
 
     struct object staged[2] = {0};
-    stage(job, &staged[0], sorting->values, &values, sorting->a.transposed);
-    stage(job, &staged[1], sorting->origins, &origins, sorting->a.transposed);
+    stage(job, &staged[0], sorting->values, &values, call->a.transposed);
+    stage(job, &staged[1], sorting->origins, &origins, call->a.transposed);
     deliver(job, sorting->values, &staged[0]);
     deliver(job, sorting->origins, &staged[1]);
 }
 
-static int64_t sort_work(const struct object *a)
+int64_t sort_work(const struct call *call)
 {
-    return saturating_product(a->stored.slots, SORT_WORK_PER_ENTRY);
+    return saturating_product(call->a.object->stored.slots, SORT_WORK_PER_ENTRY);
 }
 
-GrB_Info op_sort(const char *name, struct sorting sorting)
-{
-    CHECK(object_finish(sorting.a.object));
-    struct placement placement = {
-        .name = name, .objects = {sorting.a.object}, .work = sort_work(sorting.a.object)};
-    return run_placed(&placement, sort_in, &sorting);
-}
-
-static struct matrix compute_top(struct computation *computation)
+struct matrix compute_top(struct computation *computation)
 {
     struct job *job = computation->job;
     const struct call *call = computation->call;
@@ -209,18 +201,8 @@ static struct matrix compute_top(struct computation *computation)
     return turned_like_output(computation, &a, top->of_columns);
 }
 
-static int64_t top_work(const struct call *call)
-{
-    return sort_work(call->a.object);
-}
-
-GrB_Info op_top(const struct call *call)
-{
-    return run_call(call, compute_top, top_work);
-}
-
 /* Maxima are the same in any order, so the atomics leave the result repeatable. */
-static struct matrix compute_extremes(struct computation *computation)
+struct matrix compute_extremes(struct computation *computation)
 {
     struct job *job = computation->job;
     const struct call *call = computation->call;
@@ -239,9 +221,4 @@ static struct matrix compute_extremes(struct computation *computation)
     LAUNCH(job, store_extremes, &kernel, a.row_count, k);
     struct matrix t = row_list_placed(job, &list, &rows, 0, a.height);
     return turned_like_output(computation, &t, true);
-}
-
-GrB_Info op_extremes(const struct call *call)
-{
-    return run_call(call, compute_extremes, NULL);
 }

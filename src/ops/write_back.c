@@ -89,7 +89,8 @@ static void update_in_place(struct job *job, struct object *output, const struct
                             .c = &target,
                             .mask = write.mask,
                             .op = write.accum,
-                            .casts = !c.iso};
+                            .casts = !c.iso,
+                            .is_in_place = true};
     struct update_arguments k = {true, write.accum.op != NULL, write.mask && write.replace};
     const struct matrix *mask = write.mask ? &write.mask->matrix : NULL;
     bool by_entries = k.keep_alone && !k.replace && !matrix_is_dense(&t);

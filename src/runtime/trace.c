@@ -26,6 +26,7 @@ struct call_report *trace_report(void)
 double trace_call_begin(const char *name)
 {
     latest.name = name;
+    latest.is_deferred = false;
     latest.fallback[0] = '\0';
     return settings.trace ? milliseconds_when_idle(DEVICE) : 0;
 }
@@ -76,6 +77,13 @@ void trace_kernel_end(struct job *job, const char *kernel, int64_t count, double
             return;
     if (report->kernel_count < JOB_NAMED_KERNELS)
         report->kernels[report->kernel_count++] = kernel;
+}
+
+void trace_deferral(const char *name)
+{
+    latest.is_deferred = true;
+    if (settings.trace)
+        fprintf(stderr, "weft: %s is deferred\n", name);
 }
 
 void trace_compile(const char *file, enum side side, bool in_background)

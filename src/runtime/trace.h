@@ -8,6 +8,7 @@ struct call_report {
     const char *name;
     struct job_report job;
     char fallback[200]; /* why it did not run as first planned, or empty */
+    bool is_deferred;   /* so the rest is of an earlier call */
     uint64_t gpu_calls; /* this one and all before it */
 };
 
@@ -20,6 +21,7 @@ void trace_call_end(const struct job *job, double started);
 double trace_kernel_begin(struct job *job);
 void trace_kernel_end(struct job *job, const char *kernel, int64_t count, double started);
 
+void trace_deferral(const char *name);
 void trace_compile(const char *file, enum side side, bool in_background);
 
 /* Keeps the first line of the error message as the reason for a call's first fallback. */

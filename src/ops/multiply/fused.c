@@ -3,8 +3,8 @@
  * method of multiplying serves, and the workspace follows the inputs however large the product is.
  */
 #include "ops/multiply/methods.h"
-#include "ops/multiply/multiply.h"
 #include "ops/parts.h"
+#include "ops/table.h"
 
 struct summation {
     struct product product;
@@ -98,9 +98,8 @@ static void add_band(struct summation *summation, const struct band *band)
     }
 }
 
-static void sum_product(struct job *job, void *context)
+void perform_summed_product(struct job *job, const struct call *call)
 {
-    const struct call *call = context;
     const struct monoid *total = call->details;
     struct band all = {0,
                        operand_height(call->a),
@@ -121,14 +120,4 @@ static void sum_product(struct job *job, void *context)
     if (call->mask.object || !call->mask_complemented)
         add_band(&summation, &all);
     write_back(job, call->output, &summation.sum, (struct write){.accum.op = call->accum});
-}
-
-GrB_Info op_multiply_and_reduce(const struct call *call)
-{
-    struct placement placement = {
-        .name = call->name,
-        .objects = {call->a.object, call->b.object, call->mask.object, call->output}};
-    CHECK(finish_placed(&placement));
-    placement.work = multiply_work(call);
-    return run_placed(&placement, sum_product, (void *)call);
 }

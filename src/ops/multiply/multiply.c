@@ -1,5 +1,5 @@
 /* A product as an operation: from a call to the planner. */
-#include "ops/multiply/multiply.h"
+#include "ops/table.h"
 
 #include "ops/multiply/methods.h"
 
@@ -25,12 +25,12 @@ static struct matrix compute(struct computation *computation, bool flip)
     return t;
 }
 
-static struct matrix compute_product(struct computation *computation)
+struct matrix compute_product(struct computation *computation)
 {
     return compute(computation, computation->turned);
 }
 
-static struct matrix compute_transposed_product(struct computation *computation)
+struct matrix compute_transposed_product(struct computation *computation)
 {
     return compute(computation, !computation->turned);
 }
@@ -116,14 +116,4 @@ int64_t multiply_work(const struct call *call)
         return vector_product_work(call, products);
     return saturating_sum(matrix_product_work(call, products),
                           saturating_sum(entries_at_most(call->a), entries_at_most(call->b)));
-}
-
-GrB_Info op_multiply(const struct call *call)
-{
-    return run_call(call, compute_product, multiply_work);
-}
-
-GrB_Info op_multiply_into_transpose(const struct call *call)
-{
-    return run_call(call, compute_transposed_product, multiply_work);
 }

@@ -1,0 +1,28 @@
+#include "ops/table.h"
+
+const struct operation_row operations[OPERATIONS] = {
+    [OP_ADD] = {work_under_mask, compute_addition, .fusion = FUSED_LINK},
+    [OP_UNION] = {work_under_mask, compute_union},
+    [OP_INTERSECT] = {intersection_work, compute_intersection, .fusion = FUSED_LINK},
+    [OP_COPY] = {operands_work, compute_copy},
+    [OP_APPLY] = {work_under_mask, compute_application, .fusion = FUSED_LINK},
+    [OP_SELECT] = {work_under_mask, compute_selection},
+    [OP_EXTRACT] = {extract_work, compute_extraction},
+    [OP_ASSIGN] = {assign_work, .perform = perform_assignment, .fusion = FUSED_LINK,
+                   .updates = true, .shortcut = assign_shortcut},
+    [OP_KRONECKER] = {kronecker_work, compute_kronecker},
+    [OP_DIAGONAL_MATRIX] = {operands_work, compute_diagonal_matrix},
+    [OP_DIAGONAL_VECTOR] = {diagonal_vector_work, compute_diagonal_vector},
+    [OP_RESIZE] = {operands_work, .perform = perform_resize},
+    [OP_RESHAPE] = {operands_work, .perform = perform_reshape},
+    [OP_CONCATENATE] = {concatenation_work, compute_concatenation},
+    [OP_SORT] = {sort_work, .perform = perform_sort},
+    [OP_TOP] = {sort_work, compute_top},
+    [OP_EXTREMES] = {operands_work, compute_extremes},
+    [OP_SUM] = {operands_work, compute_sum, .fusion = FUSED_END},
+    [OP_SUM_TO_VALUE] = {operands_work, .perform = perform_sum_to_value, .fusion = FUSED_END},
+    [OP_ROW_SUMS] = {row_sums_work, compute_row_sums},
+    [OP_MULTIPLY] = {multiply_work, compute_product},
+    [OP_MULTIPLY_TRANSPOSED] = {multiply_work, compute_transposed_product},
+    [OP_SUMMED_PRODUCT] = {multiply_work, .perform = perform_summed_product},
+};
