@@ -40,6 +40,11 @@ static int64_t terms_per_slice(enum side side, int64_t count)
                   power_of_two_above(smaller(DEVICE_LONGEST_SLICE, count / DEVICE_SUMS_WANTED)));
 }
 
+static bool is_one_slice(const struct job *job, const struct matrix *terms)
+{
+    return terms->slots <= terms_per_slice(job->side, terms->slots);
+}
+
 struct reduce_arguments sums_of_slices_new(struct job *job, struct matrix *sums,
                                            struct kernel *kernel, int64_t count)
 {
@@ -60,8 +65,8 @@ static struct matrix sums_of_slices(struct job *job, const struct matrix *terms,
     return sums;
 }
 
-/* At most a slice of terms that have A's sum. */
-static struct matrix last_terms(struct job *job, const struct matrix *a, const struct monoid *add)
+/* For an A of more than a slice: at most a slice of terms that have the same sum. */
+static struct matrix fewer_terms(struct job *job, const struct matrix *a, const struct monoid *add)
 {
     if (a->iso && a->format == FULL && a->slots > ISO_DOUBLING_MIN_SLOTS) {
         struct matrix sum = matrix_iso_value(a);
@@ -69,7 +74,7 @@ static struct matrix last_terms(struct job *job, const struct matrix *a, const s
         return repeated_sum(job, sum, add, a->height);
     }
     struct matrix terms = matrix_values_only(a);
-    while (terms.slots > terms_per_slice(job->side, terms.slots))
+    while (!is_one_slice(job, &terms))
         terms = sums_of_slices(job, &terms, add);
     return terms;
 }
@@ -81,7 +86,7 @@ struct matrix matrix_reduce(struct job *job, const struct matrix *a, const struc
         struct matrix none = matrix_empty(job, matrix_shape(add->op->z, 1, 1));
         return matrix_leave(job, scope, matrix_as(job, &none, BITMAP));
     }
-    struct matrix terms = last_terms(job, a, add);
+    struct matrix terms = is_one_slice(job, a) ? matrix_values_only(a) : fewer_terms(job, a, add);
     return matrix_leave(job, scope, sums_of_slices(job, &terms, add));
 }
 
@@ -118,7 +123,7 @@ bool matrix_sum_into(struct job *job, void *sum, const struct matrix *a, const s
 {
     if (a->slots == 0)
         return false;
-    struct matrix terms = last_terms(job, a, add);
+    struct matrix terms = is_one_slice(job, a) ? matrix_values_only(a) : fewer_terms(job, a, add);
     struct kernel kernel = {.a = &terms, .add = add, .slice_length = terms.slots};
     uint8_t exists = false;
     if (job->side == HOST) {

@@ -117,7 +117,7 @@ static GrB_Vector filled_at_random(GrB_Type type, double density)
 static GrB_Vector new_vector(void)
 {
     GrB_Type type = test_path() == PATH_GENERIC || long_tests()
-                        ? PICK(GrB_FP64, GrB_FP64, GrB_FP32, GrB_INT32, GrB_BOOL)
+                        ? PICK(GrB_FP64, GrB_FP64, GrB_FP32, GrB_INT32, GrB_BOOL, WEFT_FP16)
                         : GrB_FP64;
     GrB_Vector v;
     if (program.is_sparse && chance(0.9)) {
