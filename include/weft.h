@@ -7,6 +7,7 @@
 #include "weft/cloud.h"
 #include "weft/device.h"
 #include "weft/embed.h"
+#include "weft/frontier.h"
 #include "weft/fused.h"
 #include "weft/graph.h"
 #include "weft/inspect.h"

@@ -62,8 +62,9 @@ struct small_dot_arguments {
     int64_t inner_size;
 };
 
-/* For dot_hash on the GPU. Its third constant is a sum of the flags. */
-enum { DOT_HASH_THREADS = 256, DOT_KEEPS_SLOTS = 1, DOT_WIDE_KEYS = 2 };
+/* The GPU kernels' constants. All but the first are dot_hash's alone. */
+enum { DOT_WIDE_COLUMNS, DOT_HASH_LANES, DOT_HASH_BATCH, DOT_KEEPS_SLOTS };
+enum { DOT_HASH_THREADS = 256 };
 
 extern const struct step dot_search, dot_search_long, fold_dot_pieces, dot_dense;
 extern const struct step size_dot_groups, queue_dots;

@@ -13,7 +13,7 @@
 
 #include "common/embed_team.h"
 
-#define DIMENSIONS GB_CONSTANT(0)
+#define DIMENSIONS GB_CONSTANT(LAYOUT_DIMENSIONS)
 
 enum { FEWEST_AVERAGED = 4 }; /* one or two edges would give too long a step */
 

@@ -7,7 +7,7 @@
 
 enum source { ONLY_A, ONLY_B, BOTH };
 
-#define HAS_FILLERS GB_CONSTANT(0)
+#define HAS_FILLERS GB_CONSTANT(MERGE_HAS_FILLERS)
 
 GB_INLINE void fill_value(const struct operands *on, const struct merge_arguments *k,
                           struct walk *walk, enum source source, int64_t q, int64_t pa, int64_t pb,

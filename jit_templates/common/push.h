@@ -26,6 +26,8 @@ struct binned_arguments {
 
 enum { BLOCK_PUSH_THREADS = 1024, BLOCK_PUSH_ITEM_BYTES = 10 }; /* besides the item's value */
 
+enum { BLOCK_PUSH_ITEMS }; /* its constant */
+
 struct block_push_arguments {
     int most_products;
 };

@@ -46,7 +46,7 @@ GB_INLINE struct cut cut_after(const struct view *a, const struct pull_arguments
     return cut_among(a, k, share + 1, from.row, high);
 }
 
-#define GB_SCALED GB_CONSTANT(3)
+#define GB_SCALED GB_CONSTANT(PULL_SCALED)
 
 GB_INLINE void scale_value(const struct operands *on, void *value, const void *factor, bool is_one)
 {

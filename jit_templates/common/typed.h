@@ -8,7 +8,6 @@
 
 #define GB_EXPORT(name) GB_VISIBLE
 #define GB_PUBLISH(name)
-#define GB_CONSTANT(n) GB_CONSTANT_##n
 
 #define GB_IS_GENERIC 0
 #define GB_BY_RUNS(attempt) false /* see cpu/runs.h */

@@ -8,8 +8,8 @@
 #include "cpu/stream.h"
 
 #define TOGETHER \
-    GB_CONSTANT(0) /* rows whose sums fit in the vector registers; it divides a group */
-#define WIDTH GB_CONSTANT(1)
+    GB_CONSTANT(PULL_ROWS) /* rows whose sums fit in the vector registers; it divides a group */
+#define WIDTH GB_CONSTANT(PULL_VALUES)
 
 enum { GROUP = DIAGONAL_GROUP, PREFETCH_BYTES = 4096, STRETCHES_AHEAD = 2 };
 

@@ -7,7 +7,7 @@
 
 #include "common/embed_math.h"
 
-#define MANHATTAN GB_CONSTANT(0)
+#define MANHATTAN GB_CONSTANT(JOIN_MANHATTAN)
 
 #if defined(__AVX512F__)
 enum { WIDTH = 16 };

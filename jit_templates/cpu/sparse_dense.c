@@ -3,8 +3,8 @@
 #include "common/carries.h"
 #include "cpu/stream.h"
 
-#define PANEL GB_CONSTANT(1)
-#define IS_ONE_PANEL GB_CONSTANT(2)
+#define PANEL GB_CONSTANT(PULL_VALUES)
+#define IS_ONE_PANEL GB_CONSTANT(PULL_ONE_PANEL)
 #define WIDTH (IS_ONE_PANEL ? PANEL : on->b.width) /* of B and C */
 
 enum { PREFETCH_AHEAD = 24, RESULTS_AHEAD = 8, NEAR_COLUMNS = 8 };

@@ -5,7 +5,7 @@
 
 #include "common/shares.h"
 
-constexpr int RUN = GB_CONSTANT(1); /* it divides the width */
+constexpr int RUN = GB_CONSTANT(PULL_VALUES); /* it divides the width */
 
 /* Left to run time, this made products without a beta 3% slower. */
 constexpr bool READS_C = GB_SCALED == SCALED_WITH_BETA;

@@ -43,6 +43,17 @@ typedef unsigned long uintptr_t;
     extern "C" __global__ void bounds name(const Parameter launch)
 #endif
 
+template <bool condition, typename First, typename Second> struct gb_choice {
+    typedef Second type;
+};
+
+template <typename First, typename Second> struct gb_choice<true, First, Second> {
+    typedef First type;
+};
+
+template <bool condition, typename First, typename Second>
+using chosen_type = typename gb_choice<condition, First, Second>::type;
+
 template <typename Arguments> struct gb_launch {
     struct operands on;
     struct coded_algebra coded;

@@ -7,15 +7,11 @@
  */
 #include "common/dot_pairs.h"
 
-constexpr int TEAM = GB_CONSTANT(0);
-constexpr int BATCH = GB_CONSTANT(1);
-constexpr bool KEEPS_SLOTS = GB_CONSTANT(2) & DOT_KEEPS_SLOTS;
+constexpr int TEAM = GB_CONSTANT(DOT_HASH_LANES);
+constexpr int BATCH = GB_CONSTANT(DOT_HASH_BATCH);
+constexpr bool KEEPS_SLOTS = GB_CONSTANT(DOT_KEEPS_SLOTS);
 
-#if GB_CONSTANT(2) & 2 /* DOT_WIDE_KEYS */
-typedef unsigned long long key_type;
-#else
-typedef uint32_t key_type;
-#endif
+typedef chosen_type<GB_CONSTANT(DOT_WIDE_COLUMNS), unsigned long long, uint32_t> key_type;
 
 constexpr key_type VACANT = ~(key_type)0;
 

@@ -4,11 +4,7 @@
  * costs the sum of its lengths, and a very long one is spread over many warps. */
 #include "common/dot_pairs.h"
 
-#if GB_CONSTANT(0) /* either row has wide columns */
-typedef uint64_t column_type;
-#else
-typedef uint32_t column_type;
-#endif
+typedef chosen_type<GB_CONSTANT(DOT_WIDE_COLUMNS), uint64_t, uint32_t> column_type;
 
 constexpr int TILE = 1024 / sizeof(column_type);
 constexpr column_type PAST_THE_END = ~(column_type)0;

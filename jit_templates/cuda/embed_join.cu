@@ -8,8 +8,8 @@
 
 #include "common/embed_math.h"
 
-#define MANHATTAN GB_CONSTANT(0)
-#define LANE_ENTRIES GB_CONSTANT(1)
+#define MANHATTAN GB_CONSTANT(JOIN_MANHATTAN)
+#define LANE_ENTRIES GB_CONSTANT(JOIN_LANE_ENTRIES)
 
 enum {
     TILE = GB_LANES,

@@ -84,7 +84,6 @@ static __device__ __noinline__ uint64_t convert(uint64_t bits, int to, int from)
 
 #define GB_EXPORT(name) GB_VISIBLE
 #define GB_PUBLISH(name)
-#define GB_CONSTANT(n) GB_CONSTANT_##n
 #define GB_FIX_LAYOUTS(operands) ((void)0)
 #define GB_FIXED_LAYOUTS 0
 #define GB_IS_GENERIC 1

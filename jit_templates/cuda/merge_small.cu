@@ -4,7 +4,7 @@
 #include "common/merge_fill.h"
 #include "cuda/block.cuh"
 
-constexpr bool INTERSECTS = GB_CONSTANT(1);
+constexpr bool INTERSECTS = GB_CONSTANT(MERGE_INTERSECTS);
 
 GB_INLINE int64_t first_column(const struct view *view, struct span rest)
 {

@@ -8,8 +8,8 @@
 #include "common/marks.h"
 #include "common/shares.h"
 
-constexpr int RUN = GB_CONSTANT(1);
-constexpr bool IS_SCATTERED = GB_CONSTANT(2);
+constexpr int RUN = GB_CONSTANT(PULL_VALUES);
+constexpr bool IS_SCATTERED = GB_CONSTANT(PULL_SCATTERED);
 constexpr int TILE = GB_LANES * RUN;
 
 /* A whole tile is loaded so that the cache drops it first: its entries are read once, but B again

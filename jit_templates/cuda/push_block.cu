@@ -10,7 +10,7 @@
 #include "cuda/block.cuh"
 
 constexpr int THREADS = BLOCK_PUSH_THREADS;
-constexpr int ITEMS = GB_CONSTANT(0); /* for each thread */
+constexpr int ITEMS = GB_CONSTANT(BLOCK_PUSH_ITEMS); /* for each thread */
 constexpr int CAPACITY = ITEMS * THREADS;
 constexpr int BATCH = 4;       /* products whose loads a thread keeps in flight */
 constexpr int FIRST_BITS = 15; /* a word for each thread */

@@ -7,7 +7,7 @@
 
 #define TEAM GB_TEAM
 
-constexpr bool HAS_EMPTY_ROWS = GB_CONSTANT(2);
+constexpr bool HAS_EMPTY_ROWS = GB_CONSTANT(PULL_EMPTY_ROWS);
 
 /* Whether 8 loads in flight, with all else that a lane holds, fit in 80 registers. On kron:20 by 32
  * columns, 4 loads were 3% slower. */

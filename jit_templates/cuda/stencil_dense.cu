@@ -7,7 +7,7 @@
 #include "common/carries.h"
 #include "common/stencil.h"
 
-constexpr int POINTS = GB_CONSTANT(0);
+constexpr int POINTS = GB_CONSTANT(STENCIL_POINTS);
 
 /* As few batches of loads as leave each room in 64 registers. */
 constexpr int MOST_LOADS = 180 / (sizeof(gb_x) + 16);

@@ -168,6 +168,10 @@ void write_prelude(struct text *prelude, const struct jit_spec *spec, enum side 
 {
     for (int k = 0; k < JIT_CONSTANTS; k++)
         text_printf(prelude, "#define GB_CONSTANT_%d %d\n", k, spec->constants[k]);
+    text_printf(prelude, "#define GB_CONSTANT(name) (");
+    for (int k = 0; k < JIT_CONSTANTS; k++)
+        text_printf(prelude, "(name) == %1$d ? GB_CONSTANT_%1$d : ", k);
+    text_printf(prelude, "0)\n");
     if (spec->write_codes) {
         write_generic_prelude(prelude, spec);
         return;

@@ -22,7 +22,7 @@ struct kernel {
 
     const struct chain *chain; /* for fusion/chain.c */
 
-    int constants[JIT_CONSTANTS]; /* GB_CONSTANT(n) */
+    int constants[JIT_CONSTANTS]; /* GB_CONSTANT(name); the template's header has the names */
 
     /* The rest may be left 0. */
     int team;             /* GPU: GB_TEAM */

@@ -25,4 +25,5 @@ const struct operation_row operations[OPERATIONS] = {
     [OP_MULTIPLY] = {multiply_work, compute_product},
     [OP_MULTIPLY_TRANSPOSED] = {multiply_work, compute_transposed_product},
     [OP_SUMMED_PRODUCT] = {multiply_work, .perform = perform_summed_product},
+    [OP_COMPARE] = {comparison_work, compute_comparison},
 };

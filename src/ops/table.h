@@ -38,14 +38,15 @@ void perform_call(struct job *job, const struct call *call);
 compute_function compute_addition, compute_union, compute_intersection, compute_copy,
     compute_application, compute_selection, compute_extraction, compute_kronecker,
     compute_diagonal_matrix, compute_diagonal_vector, compute_concatenation, compute_top,
-    compute_extremes, compute_sum, compute_row_sums, compute_product, compute_transposed_product;
+    compute_extremes, compute_sum, compute_row_sums, compute_product, compute_transposed_product,
+    compute_comparison;
 
 perform_function perform_assignment, perform_resize, perform_reshape, perform_sort,
     perform_sum_to_value, perform_summed_product;
 
 work_function operands_work, work_under_mask, intersection_work, extract_work, assign_work,
     kronecker_work, diagonal_vector_work, concatenation_work, sort_work, row_sums_work,
-    multiply_work;
+    multiply_work, comparison_work;
 
 shortcut_function assign_shortcut;
 

@@ -13,6 +13,10 @@
 #include "common/pull.h"
 #include "embed/metric.h"
 
+#include "cpu/dialect.h"
+
+#include "common/frontier.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -165,11 +169,17 @@ static void list_generic_sums(struct packing *packing, struct kernel sums)
         {"common/dot_dense.c", {0}},
         {"common/dot_search.c", {0}},
         {"common/fold.c", {0}},
+        {"common/offers.c", {0}},
         {"common/push.c", {0}},
         {"common/reduce.c", {0}},
-        {"cuda/dot_hash.cu", {DEVICE_DOT_HASH_LANES, DEVICE_DOT_HASH_BATCH}},
-        {"cuda/dot_hash.cu", {DEVICE_DOT_HASH_LANES, DEVICE_DOT_HASH_BATCH, DOT_KEEPS_SLOTS}},
+        {"cuda/dot_hash.cu", {[DOT_HASH_LANES] = DEVICE_DOT_HASH_LANES, DEVICE_DOT_HASH_BATCH}},
+        {"cuda/dot_hash.cu",
+         {[DOT_HASH_LANES] = DEVICE_DOT_HASH_LANES,
+          DEVICE_DOT_HASH_BATCH,
+          [DOT_KEEPS_SLOTS] = true}},
         {"cuda/dot_merge.cu", {0}},
+        {"cuda/frontier.cu", {0}},
+        {"cuda/frontier.cu", {[FRONTIER_ACCUMULATES] = 1}},
         {"cuda/pull_rows.cu", {0}},
         {"cuda/pull_tiles.cu", {[PULL_VALUES] = PULL_TILE_RUN}},
         {"cuda/pull_tiles.cu", {[PULL_VALUES] = PULL_TILE_RUN, [PULL_SCATTERED] = 1}},
@@ -261,6 +271,8 @@ static void list_typed_entrywise(struct packing *packing)
     FOR_TEXT(type, "fp32", "fp64")
         FOR_TEXT(file, "common/intersect.c", "common/kronecker.c")
             pack_typed(packing, file, (struct kernel){.op.op = binary("times", type)}, WITH_ALL);
+    pack_typed(packing, "common/offers.c", (struct kernel){.add = semiring("min.plus.fp64").add},
+               WITH_ALL);
     FOR_TEXT(name, "lor", "land")
         pack_typed(packing, "common/reduce.c",
                    (struct kernel){.add = built_in_monoid_of(binary(name, "bool"))}, WITH_A);

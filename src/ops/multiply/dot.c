@@ -155,11 +155,12 @@ static struct kernel hashing_kernel(const struct dots *dots)
 {
     struct kernel kernel = dots->kernel;
     bool has_values = (kernel.a->type && !kernel.a->iso) || (kernel.b->type && !kernel.b->iso);
-    kernel.constants[0] = DEVICE_DOT_HASH_LANES;
-    kernel.constants[1] = DEVICE_DOT_HASH_BATCH;
+    kernel.constants[DOT_HASH_LANES] = DEVICE_DOT_HASH_LANES;
+    kernel.constants[DOT_HASH_BATCH] = DEVICE_DOT_HASH_BATCH;
     bool keeps_slots = has_values || kernel.op.op->positional;
     bool wide = has_wide_columns(&kernel);
-    kernel.constants[2] = (keeps_slots ? DOT_KEEPS_SLOTS : 0) | (wide ? DOT_WIDE_KEYS : 0);
+    kernel.constants[DOT_KEEPS_SLOTS] = keeps_slots;
+    kernel.constants[DOT_WIDE_COLUMNS] = wide;
     kernel.shared_bytes = (size_t)DEVICE_DOT_PLACES * ((wide ? 8U : 4U) + (keeps_slots ? 2U : 0U));
     kernel.block_threads = DOT_HASH_THREADS;
     return kernel;
@@ -167,7 +168,7 @@ static struct kernel hashing_kernel(const struct dots *dots)
 
 static struct kernel merging_kernel(const struct job *job, struct kernel kernel)
 {
-    kernel.constants[0] = job->side == DEVICE && has_wide_columns(&kernel);
+    kernel.constants[DOT_WIDE_COLUMNS] = job->side == DEVICE && has_wide_columns(&kernel);
     return kernel;
 }
 

@@ -110,7 +110,7 @@ bool push_in_one_block(struct matrix *c, struct product *product, const struct m
     struct kernel kernel = product_kernel(product, a, b, c);
     kernel.mask = product->mask;
     kernel.work = larger(capacity, b->slots); /* so that a large graph's formats are constants */
-    kernel.constants[0] = (int)(capacity / BLOCK_PUSH_THREADS);
+    kernel.constants[BLOCK_PUSH_ITEMS] = (int)(capacity / BLOCK_PUSH_THREADS);
     kernel.block_threads = BLOCK_PUSH_THREADS;
     kernel.shared_bytes = (size_t)capacity * block_item_bytes(product);
     struct block_push_arguments k = {(int)block_products(product)};
