@@ -109,8 +109,8 @@ GB_INLINE int64_t offer_run(const struct offer_arguments *k, int32_t i, int64_t 
     int32_t wins[PAIRS];
     int32_t any = 0;
     for (int n = 0; n < PAIRS; n++) {
-        wins[n] = (entry_for(bits[n], points[n] - i) < limit) |
-                  (entry_for(bits[n], i - points[n]) < limits[n]);
+        wins[n] = entry_for(bits[n], points[n] - i) < limit;
+        wins[n] |= entry_for(bits[n], i - points[n]) < limits[n];
         any |= wins[n];
     }
     for (int n = 0; any && n < PAIRS; n++) {

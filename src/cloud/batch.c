@@ -42,7 +42,7 @@ GrB_Info check_neighborhoods(struct object *N, struct object *rows, const char *
     CHECK(check_reals(rows, what));
     if (object_width(N) != object_height(rows))
         return fail(GrB_DIMENSION_MISMATCH,
-                    "N has columns for %" PRId64 " points, but %s have %" PRId64 " rows",
+                    "N has columns for %" PRId64 " points, but %s for %" PRId64 " are given",
                     object_width(N), what, object_height(rows));
     return object_finish(N);
 }

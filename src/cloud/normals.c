@@ -73,7 +73,7 @@ static GrB_Info check_viewpoint(struct fitting *call, const weft_normal_options 
 static GrB_Info check_fitting(struct fitting *call, GrB_Matrix points,
                               const weft_normal_options *options)
 {
-    CHECK(check_neighborhoods(call->neighbors, (struct object *)points, "the points"));
+    CHECK(check_neighborhoods(call->neighbors, (struct object *)points, "the coordinates"));
     CHECK(check_cloud(&call->cloud, &(weft_cloud){.points = points}, "the points"));
     if (call->cloud.dimension < 2 || call->cloud.dimension > MOST_NORMAL_AXES)
         return fail(GrB_INVALID_VALUE,

@@ -5,6 +5,7 @@
 /* Below this share of the terms that it came from, a sum in doubles is only their rounding. */
 #define NOISE 0x1p-40
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `real` is a type */
 #define METRIC_OPERATOR(name, real, term)                   \
     static void name(real *z, const real *x, const real *y) \
     {                                                       \
@@ -12,14 +13,13 @@
     }                                                       \
     static const char name##_text[] =                       \
         "void " #name "(" #real " *z, const " #real " *x, const " #real " *y) { *z = " #term "; }"
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* By how much the distance of two values falls short of the sum of their distances from 0. */
-/* NOLINTBEGIN(bugprone-macro-parentheses) */
 METRIC_OPERATOR(manhattan_floats, float, fabsf(*x) + fabsf(*y) - fabsf(*x - *y));
 METRIC_OPERATOR(manhattan_doubles, double, fabs(*x) + fabs(*y) - fabs(*x - *y));
 METRIC_OPERATOR(hamming_floats, float, (float)((*y != 0) + (*x == *y)) * (float)(*x != 0));
 METRIC_OPERATOR(hamming_doubles, double, (double)((*y != 0) + (*x == *y)) * (double)(*x != 0));
-/* NOLINTEND(bugprone-macro-parentheses) */
 
 #define OWN_OPERATOR(type, name) own_operator(type, (any_function *)(name), #name, name##_text)
 
