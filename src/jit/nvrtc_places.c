@@ -72,6 +72,8 @@ void list_nvrtc_places(glob_t *places)
     add_from_environment(places);
     path_beside_library(own_folder, known, "");
     add_matches(places, own_folder, strlen(own_folder), IN_LIB);
+    /* pip puts the library in weft/native/lib, and NVRTC's package beside weft. */
+    add_matches(places, own_folder, strlen(own_folder), "/../../.." IN_SITE);
     for (size_t k = 0; k < LENGTH(system); k++)
         glob(system[k], GLOB_APPEND, NULL, places);
 }

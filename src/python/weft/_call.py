@@ -1,0 +1,274 @@
+"""One call from Python: it lends the caller's arrays to the library, and takes the results.
+
+    with Call(A) as call:
+        a = call.matrix(A)
+        result = call.place("GrB_Vector")
+        checked.weft_something(result, a.handle)
+        return call.take_vector(result)
+
+Every object of a call is freed when it ends, and until then it keeps the lent arrays alive.
+"""
+
+import math
+import threading
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from weft._arrays import CSR, Array, Kind, Share, common_kind
+from weft._library import NULL, Handle, checked, failure, fetch, ffi, lib, make
+from weft._types import BY_HANDLE, BY_NAME, Type, type_of
+from weft._watch import begin_watching, end_watching
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+_CHECK_EVERY_INDEX = make("GrB_Descriptor", checked.GrB_Descriptor_new)
+checked.GrB_Descriptor_set(_CHECK_EVERY_INDEX, lib.GxB_IMPORT, lib.GxB_SECURE_IMPORT)
+
+_FREE = {"GrB_Matrix": lib.GrB_Matrix_free, "GrB_Vector": lib.GrB_Vector_free}
+_INDEX_TYPES = {32: BY_NAME["int32"], 64: BY_NAME["int64"]}
+_INDEX_BITS = {"int32": 32, "int64": 64, "uint32": 32, "uint64": 64}
+
+
+class Operand(NamedTuple):
+    """A matrix in the library."""
+
+    handle: Handle
+    type: Type
+    shape: tuple[int, int]
+    is_sparse: bool
+
+
+class Held:
+    """The base of the objects that keep a matrix in the library between calls."""
+
+    weft_kind: Kind = None  # type: ignore[assignment]
+    operand: Operand
+    family: str  # of the sparse results that it gives
+
+
+class _Contexts(threading.local):
+    """Each thread has its own, for the stream that is set on it."""
+
+    def __init__(self) -> None:
+        self.by_kind: dict[Kind, Handle] = {}
+
+    def new(self, kind: Kind) -> Handle:
+        context = make("GxB_Context", checked.GxB_Context_new)
+        if kind.gpu is not None:
+            checked.GxB_Context_set_VOID(
+                context, ffi.new("int32_t *", kind.gpu), lib.GxB_GPU_IDS, 4
+            )
+        checked.weft_context_set_backend(context, kind.backend)
+        self.by_kind[kind] = context
+        return context
+
+
+_contexts = _Contexts()
+
+
+class Call:
+    def __init__(self, *arrays: Array) -> None:
+        self.kind = common_kind(*arrays)
+        self.stream, self._stream_keeper = self.kind.stream()
+        self._context = None
+        self._places: list[tuple[Handle, Any]] = []
+        self._lent: list[Array] = []
+
+    def __enter__(self) -> "Self":
+        kind = self.kind
+        if kind.backend != lib.WEFT_BACKEND_AUTO:
+            self._context = _contexts.by_kind.get(kind) or _contexts.new(kind)
+        if kind.gpu is not None:
+            checked.weft_context_set_stream(self._context, self.stream)
+        begin_watching()
+        if self._context:
+            lib.GxB_Context_engage(self._context)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        try:
+            for place, free in self._places:
+                free(place)
+        finally:
+            if self._context:
+                lib.GxB_Context_disengage(self._context)
+            end_watching()
+
+    def place(self, kind: str = "GrB_Matrix") -> Handle:
+        """Where a function may put a new object."""
+        place = ffi.new(kind + " *")
+        self._places.append((place, _FREE[kind]))
+        return place
+
+    def fields(self, c_type: str, free: Any) -> Handle:
+        """The same for a struct of objects."""
+        place = ffi.new(c_type + " *")
+        self._places.append((place, free))
+        return place
+
+    def new_matrix(self, type_: Type, shape: tuple[int, int]) -> Handle:
+        place = self.place()
+        checked.GrB_Matrix_new(place, type_.handle, *shape)
+        return place
+
+    # Arrays on their way in.
+
+    def _lend(self, to: Handle, array: Array) -> None:
+        self._lent.append(array)
+        to.address = self.kind.address(array)
+        to.bytes = array.nbytes
+
+    def _describe(self, array: Array, shape: tuple[int, int], type_: Type) -> Handle:
+        dense = ffi.new("weft_dense *", (type_.handle, *shape))
+        dense.by_column = shape[1] == 1 or not self.kind.is_by_rows(array)
+        self._lend(dense.values, array)
+        return dense
+
+    def dense(self, array: Array, name: str, type_: Type | None = None) -> Operand:
+        if isinstance(array, Held) or self.kind.is_sparse(array):
+            raise TypeError(f"{name} must be a dense array")
+        array = self.kind.dense(array)
+        shape = check_shape(array.shape, name)
+        type_ = _type_of_values(array, type_)
+        place = self.place()
+        checked.weft_matrix_from_dense(place, self._describe(array, shape, type_), self.stream)
+        return Operand(place[0], type_, shape, False)
+
+    def vector(self, array: Array) -> Handle:
+        array = self.kind.dense(array)
+        if array.ndim != 1:
+            raise ValueError(f"a vector has one dimension, not the shape {tuple(array.shape)}")
+        place = self.place("GrB_Vector")
+        dense = self._describe(array, (len(array), 1), type_of(array.dtype))
+        checked.weft_vector_from_dense(place, dense, self.stream)
+        return place[0]
+
+    def _describe_sparse(self, given: CSR, by_column: bool, name: str, type_: Type | None) -> Any:
+        shape = check_shape(given.shape, name)
+        offsets, indices, values = map(self.kind.dense, given[:3])
+        wanted = (shape[by_column] + 1,)
+        if offsets.shape != wanted or indices.ndim != 1 or values.shape != indices.shape:
+            raise ValueError(
+                f"{name} is {shape[0]} x {shape[1]}, so it needs {wanted[0]} offsets, and one value "
+                f"for each index; their shapes are {tuple(offsets.shape)}, {tuple(values.shape)} "
+                f"and {tuple(indices.shape)}"
+            )
+        type_ = _type_of_values(values, type_)
+        csr = ffi.new("weft_csr *", (type_.handle, *shape, len(indices)))
+        csr.offset_bits = _index_bits(offsets, name)
+        csr.index_bits = _index_bits(indices, name)
+        csr.by_column = by_column
+        self._lend(csr.offsets, offsets)
+        self._lend(csr.indices, indices)
+        self._lend(csr.values, values)
+        return csr, type_, shape
+
+    def sparse(
+        self, array: Array, name: str, type_: Type | None = None, *, in_order: bool = False
+    ) -> Operand:
+        """Every index is checked, and with `in_order` that each row's rise. Of a dense array, the
+        zeros are left out."""
+        if isinstance(array, Held):
+            return array.operand
+        is_bare = isinstance(array, CSR)
+        given, by_column = (array, False) if is_bare else self.kind.compressed(array)
+        csr, type_, shape = self._describe_sparse(given, by_column, name, type_)
+        csr.jumbled = not in_order
+        place = self.place()
+        if (info := lib.weft_matrix_from_csr(place, csr, self.stream, _CHECK_EVERY_INDEX)) < 0:
+            error = failure(info)
+            raise type(error)(f"{name}: {str(error).removeprefix('weft_matrix_from_csr: ')}")
+        entries = count_entries(place[0])
+        if entries == csr.entries or entries == int(given.offsets[-1]):
+            return Operand(place[0], type_, shape, True)
+        summed = None if is_bare else self.kind.without_repeats(array)
+        if summed is None:
+            raise ValueError(f"{name} has two entries at one position; sum them first")
+        return self.sparse(summed, name, type_)
+
+    def matrix(self, array: Array, name: str, type_: Type | None = None) -> Operand:
+        if isinstance(array, Held) or self.kind.is_sparse(array):
+            return self.sparse(array, name, type_)
+        return self.dense(array, name, type_)
+
+    # Results on their way out. Taking one frees its object.
+
+    def _shares(self, place: Handle, free: Any, struct: Handle, *parts: Handle) -> list[Share]:
+        shares = [Share(part, self.stream, struct, self._stream_keeper) for part in parts]
+        free(place)
+        for share in shares:
+            share.claim()
+        return shares
+
+    def take_dense(
+        self, place: Handle, shape: tuple[int, ...], fill: Handle = None, type_: Type | None = None
+    ) -> Array:
+        """`fill` is a scalar for the positions that have no entry, if there can be any."""
+        A = place[0]
+        if fill and count_entries(A) < math.prod(shape):
+            everywhere = lib.GrB_ALL, 0, lib.GrB_ALL, 0
+            checked.GrB_Matrix_assign_Scalar(A, A, NULL, fill, *everywhere, lib.GrB_DESC_SC)
+        dense = ffi.new("weft_dense *")
+        checked.weft_matrix_borrow_dense(dense, A, self.stream)
+        (share,) = self._shares(place, lib.GrB_Matrix_free, dense, ffi.addressof(dense, "values"))
+        return self.kind.wrap(share, type_ or BY_HANDLE[dense.type], shape)
+
+    def take_vector(self, place: Handle, fill: float | None = None) -> Array:
+        v = place[0]
+        if fill is not None:
+            checked.GrB_Vector_assign_FP64(v, v, NULL, fill, lib.GrB_ALL, 0, lib.GrB_DESC_SC)
+        dense = ffi.new("weft_dense *")
+        checked.weft_vector_borrow_dense(dense, v, self.stream)
+        (share,) = self._shares(place, lib.GrB_Vector_free, dense, ffi.addressof(dense, "values"))
+        return self.kind.wrap(share, BY_HANDLE[dense.type], (dense.rows,))
+
+    def take_csr(self, place: Handle, type_: Type | None = None) -> CSR:
+        csr = ffi.new("weft_csr *")
+        checked.weft_matrix_borrow_csr(csr, place[0], self.stream)
+        parts = [ffi.addressof(csr, part) for part in ("offsets", "indices", "values")]
+        offsets, indices, values = self._shares(place, lib.GrB_Matrix_free, csr, *parts)
+        return CSR(
+            self.kind.wrap(offsets, _INDEX_TYPES[64], (csr.rows + 1,)),
+            self.kind.wrap(indices, _INDEX_TYPES[csr.index_bits], (csr.entries,)),
+            self.kind.wrap(values, type_ or BY_HANDLE[csr.type], (csr.entries,)),
+            (csr.rows, csr.columns),
+        )
+
+    def family(self, array: Array) -> str:
+        return array.family if isinstance(array, Held) else self.kind.family(array)
+
+    def take_sparse(self, place: Handle, like: Array, type_: Type | None = None) -> Array:
+        """Of the same family as `like`, one of the call's arguments."""
+        csr, family = self.take_csr(place, type_), self.family(like)
+        return csr if family == "bare" else self.kind.sparse(csr, family)
+
+
+def count_entries(A: Handle) -> int:
+    return int(fetch("GrB_Index", checked.GrB_Matrix_nvals, A))
+
+
+def shape_of(A: Handle) -> tuple[int, int]:
+    rows = fetch("GrB_Index", checked.GrB_Matrix_nrows, A)
+    return rows, fetch("GrB_Index", checked.GrB_Matrix_ncols, A)
+
+
+def check_shape(shape: tuple[int, ...], name: str) -> tuple[int, int]:
+    if len(shape) != 2 or shape[0] < 0 or shape[1] < 0:
+        raise ValueError(f"{name} must be a matrix, but has the shape {tuple(shape)}")
+    return int(shape[0]), int(shape[1])
+
+
+def _type_of_values(values: Array, users_type: Type | None) -> Type:
+    """Records are read as the type of the user's semiring, and numbers as they are."""
+    if users_type and users_type.dtype.names:
+        if values.dtype != users_type.dtype:
+            raise TypeError(f"the semiring takes {users_type.dtype}, not {values.dtype}")
+        return users_type
+    return type_of(values.dtype)
+
+
+def _index_bits(array: Array, name: str) -> int:
+    bits = _INDEX_BITS.get(type_of(array.dtype).name)
+    if not bits:
+        raise TypeError(f"{name}'s offsets and indices must be int32 or int64, not {array.dtype}")
+    return bits

@@ -1,0 +1,76 @@
+"""The product of two matrices over a semiring."""
+
+from weft._arrays import CSR, Array
+from weft._call import Call, Held, Operand
+from weft._library import NULL, checked, lib
+from weft._semirings import Semiring, built_in
+from weft._types import Type, promoted
+
+_DESCRIPTORS = {
+    (False, False): NULL,
+    (True, False): lib.GrB_DESC_S,
+    (False, True): lib.GrB_DESC_C,
+    (True, True): lib.GrB_DESC_SC,
+}
+
+
+def _as_matrix(
+    call: Call, array: Array, name: str, type_: Type | None, vector_shape: tuple[int, int]
+) -> tuple[Operand, bool]:
+    """The operand, and whether it was a vector."""
+    if isinstance(array, (Held, CSR)):
+        return call.sparse(array, name, type_), False
+    if getattr(array, "requires_grad", False) and call.kind.module.is_grad_enabled():
+        raise ValueError(f"mxm would drop {name}'s gradient; use weft.torch.spmm, or detach it")
+    is_sparse = call.kind.is_sparse(array)
+    array = array if is_sparse else call.kind.dense(array)
+    is_vector = array.ndim == 1
+    lend = call.sparse if is_sparse else call.dense
+    return lend(array.reshape(vector_shape) if is_vector else array, name, type_), is_vector
+
+
+def mxm(
+    A: Array,
+    B: Array,
+    semiring: str | Semiring = "plus.times",
+    mask: Array | None = None,
+    *,
+    structural: bool = False,
+    complement: bool = False,
+) -> Array:
+    """The product of A and B, either of which may be dense, sparse or a vector.
+
+    Only a sparse operand's stored entries take part, and all of a dense one's. The product is
+    computed only where the mask is true: where it has an entry, if `structural`, and everywhere
+    else, if `complement`.
+
+    The result is sparse if both operands are, or if a sparse mask bounds it, unless it is a vector.
+    A dense result has the identity of the add where there was nothing to sum.
+    """
+    if not isinstance(semiring, (str, Semiring)):
+        raise TypeError(f"a semiring is a name such as 'min.plus' or a Semiring, not {semiring!r}")
+    users_type = None if isinstance(semiring, str) else semiring.algebra.type
+    with Call(A, B, mask) as call:
+        a, a_is_vector = _as_matrix(call, A, "A", users_type, (1, -1))
+        b, b_is_vector = (
+            (a, False)
+            if B is A and not a_is_vector
+            else _as_matrix(call, B, "B", users_type, (-1, 1))
+        )
+        if isinstance(semiring, str):
+            algebra = built_in(semiring, promoted(a.type, b.type).name)
+        else:
+            algebra = semiring.algebra
+        shape = a.shape[0], b.shape[1]
+        allowed, descriptor, like = NULL, NULL, A if a.is_sparse and b.is_sparse else None
+        if mask is not None:
+            m, _ = _as_matrix(call, mask, "the mask", None, (1, -1) if a_is_vector else (-1, 1))
+            allowed, descriptor = m.handle, _DESCRIPTORS[bool(structural), bool(complement)]
+            if like is None and m.is_sparse and not complement:
+                like = mask
+        C = call.new_matrix(algebra.type, shape)
+        checked.GrB_mxm(C[0], allowed, NULL, algebra.handle, a.handle, b.handle, descriptor)
+        kept = shape[a_is_vector : 2 - b_is_vector]
+        if like is not None and len(kept) == 2:
+            return call.take_sparse(C, like, algebra.type)
+        return call.take_dense(C, kept, algebra.zero, algebra.type)

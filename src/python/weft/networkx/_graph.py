@@ -1,0 +1,100 @@
+"""A NetworkX graph as Weft's matrices. NetworkX keeps it with the graph, until that changes."""
+
+import functools
+from collections.abc import Callable, Hashable
+from itertools import chain
+from typing import Any
+
+import networkx as nx
+import numpy as np
+import scipy.sparse
+
+import weft
+
+
+def decline(condition: object, what: str) -> None:
+    """NetworkX then runs its own function, unless this back end was asked for by name."""
+    if condition:
+        raise NotImplementedError(f"Weft's back end does not take {what}")
+
+
+class ConvertedGraph:
+    __networkx_backend__ = "weft"
+
+    def __init__(self, original: nx.Graph) -> None:
+        self.original = original
+        self.nodes = list(original)
+        self.numbers = {node: number for number, node in enumerate(self.nodes)}
+        self._weighted: dict[tuple[Hashable, Any], tuple[weft.Graph, bool]] = {}
+
+    def is_directed(self) -> bool:
+        return bool(self.original.is_directed())
+
+    def is_multigraph(self) -> bool:
+        return bool(self.original.is_multigraph())
+
+    def __len__(self) -> int:
+        return len(self.nodes)
+
+    def _rows(self) -> list[Any]:
+        neighbours = dict(self.original.adjacency())
+        return [neighbours[node] for node in self.nodes]
+
+    @functools.cached_property
+    def _pattern(self) -> tuple[Any, Any]:
+        rows = self._rows()
+        columns = np.fromiter(map(self.numbers.__getitem__, chain.from_iterable(rows)), np.int64)
+        return columns, np.cumsum([0, *map(len, rows)])
+
+    def _graph_of(self, values: Any) -> weft.Graph:
+        matrix = scipy.sparse.csr_array((values, *self._pattern), (len(self), len(self)))
+        return weft.Graph(matrix, directed=self.is_directed())
+
+    @functools.cached_property
+    def unweighted(self) -> weft.Graph:
+        return self._graph_of(np.ones(len(self._pattern[0]), bool))
+
+    def weighted(self, weight: Hashable, join: Callable[..., Any]) -> tuple[weft.Graph, bool]:
+        """With parallel edges joined, and whether every weight is a whole number."""
+        decline(callable(weight), "a function as the weight")
+        if (weight, join) not in self._weighted:
+            edges = chain.from_iterable(row.values() for row in self._rows())
+            if self.is_multigraph():
+                listed = [join(edge.get(weight, 1) for edge in keyed.values()) for keyed in edges]
+            else:
+                listed = [edge.get(weight, 1) for edge in edges]
+            values = np.array(listed)
+            decline(values.dtype.kind not in "biuf" or values.ndim != 1, "weights of that type")
+            whole = values.dtype.kind != "f" or not listed
+            values = values.astype(np.float64)
+            decline(whole and np.abs(values).sum() > 2**53, "whole weights that sum past 2**53")
+            self._weighted[weight, join] = self._graph_of(values), whole
+        return self._weighted[weight, join]
+
+    def number_of(self, node: Hashable) -> int:
+        if node not in self.original:
+            raise nx.NodeNotFound(f"Node {node} is not in the graph")
+        return self.numbers[node]
+
+    def by_node(self, values: Any) -> dict[Hashable, Any]:
+        return dict(zip(self.nodes, values.tolist()))
+
+    def for_nodes(self, values: Any, nodes: Any) -> Any:
+        """Of all nodes for None, of some, or of one."""
+        found = self.by_node(values)
+        if nodes is None:
+            return found
+        if nodes in self.original:
+            return found[nodes]
+        return {node: found[node] for node in self.original.nbunch_iter(nodes)}
+
+    def nearest_first(self, distances: Any, reached: Any, source: int) -> dict[Hashable, Any]:
+        numbers = np.flatnonzero(reached)
+        numbers = numbers[np.lexsort((distances[numbers], numbers != source))]
+        return dict(zip(map(self.nodes.__getitem__, numbers.tolist()), distances[numbers].tolist()))
+
+    def groups(self, labels: Any) -> list[set[Hashable]]:
+        sets: list[set[Hashable]] = [set() for _ in range(labels.max(initial=-1) + 1)]
+        for node, label in zip(self.nodes, labels.tolist()):
+            sets[label].add(node)
+        return sets
