@@ -45,6 +45,29 @@ GrB_Info weft_shortest_paths(GrB_Vector *distances, GrB_Vector *parents, GrB_Mat
                              weft_graph_kind kind, GrB_Index source,
                              const weft_paths_options *options);
 
+typedef struct {
+    bool weighted; /* as weft_shortest_paths; otherwise as weft_bfs */
+    bool has_limit;
+    bool has_target;
+    double limit;     /* reach no vertex that is farther; no weight may then be negative */
+    GrB_Index target; /* nor any that is farther than this one, unless a weight is negative */
+    double delta;     /* as above */
+} weft_traversal_options;
+
+/* Either of those from `count` sources at once: each vertex gets its length from the nearest. */
+GrB_Info weft_traverse(GrB_Vector *lengths, GrB_Vector *parents, GrB_Matrix A, weft_graph_kind kind,
+                       const GrB_Index *sources, GrB_Index count,
+                       const weft_traversal_options *options);
+
+/* In GrB_INT64, the vertices that a search's parents lead through, from a source to the target. The
+ * vector has the size 0 if the target was not reached. */
+GrB_Info weft_path_to(GrB_Vector *path, GrB_Vector parents, GrB_Index target);
+
+/* A tree of the least total weight for each component, whatever the edges' directions. F is
+ * symmetric, and holds the weights in GrB_FP64. They may be negative or infinite, but not NaN. Of
+ * edges with one weight, that with the least ends is preferred. */
+GrB_Info weft_minimum_spanning_forest(GrB_Matrix *F, GrB_Matrix A, weft_graph_kind kind);
+
 /* Centrality. Every vertex has an entry. */
 
 typedef struct {
@@ -71,13 +94,62 @@ typedef struct {
     uint64_t seed;      /* of that choice */
     GrB_Vector sources; /* or count only the paths from the vertices that have an entry here */
     bool normalized;    /* divide by the number of pairs of other vertices */
+    bool weighted;      /* values are the edges' lengths, which must be positive and finite */
 } weft_betweenness_options;
 
 /* In GrB_FP64, the sum over pairs of other vertices of the share of their shortest paths that pass
- * through each vertex. A path's length is its number of edges. If the graph is WEFT_UNDIRECTED, a
+ * through each vertex. If the graph is WEFT_UNDIRECTED, a
  * pair counts once, and not once for each direction. */
 GrB_Info weft_betweenness(GrB_Vector *centrality, GrB_Matrix A, weft_graph_kind kind,
                           const weft_betweenness_options *options);
+
+/* The same at each of A's entries, over all pairs, those with its own ends included. Both entries
+ * of an undirected edge have its score. */
+GrB_Info weft_edge_betweenness(GrB_Matrix *centrality, GrB_Matrix A, weft_graph_kind kind,
+                               const weft_betweenness_options *options);
+
+typedef struct {
+    bool weighted;       /* values are the edges' lengths, which must be finite and not negative */
+    GrB_Vector vertices; /* score only those that have an entry here; by default, all */
+} weft_closeness_options;
+
+/* In GrB_FP64, from the distances to each vertex from the others that reach it. Closeness is the
+ * inverse of their mean, times the share of all others that those are. Harmonic centrality is the
+ * sum of their inverses. One of the two may be NULL. */
+GrB_Info weft_closeness(GrB_Vector *closeness, GrB_Vector *harmonic, GrB_Matrix A,
+                        weft_graph_kind kind, const weft_closeness_options *options);
+
+/* Scores in GrB_FP64 that flow along the edges. A solver that does not converge within its
+ * iterations gives GrB_INVALID_VALUE. `report` may be NULL. */
+
+typedef struct {
+    bool weighted;           /* values are the edges' strengths: finite, and not negative */
+    double tolerance;        /* on the relative residual; by default 1e-11 */
+    uint64_t max_iterations; /* by default 10,000 */
+    double
+        alpha; /* Katz's, below 1 / the greatest eigenvalue; by default 0.1, or less if need be */
+} weft_centrality_options;
+
+typedef struct {
+    uint64_t iterations;
+    double eigenvalue; /* the greatest of A, or for HITS of A' * A; Katz leaves it 0 */
+    double alpha;      /* Katz's */
+} weft_centrality_report;
+
+/* Each score is in proportion to the sum of those of the vertices that point to it. Their squares
+ * sum to 1. A directed graph with edges but no cycle has no such scores, and is refused. */
+GrB_Info weft_eigenvector_centrality(GrB_Vector *scores, weft_centrality_report *report,
+                                     GrB_Matrix A, weft_graph_kind kind,
+                                     const weft_centrality_options *options);
+
+/* Counts the walks that end at each vertex, one of k edges as alpha^k. The squares sum to 1. */
+GrB_Info weft_katz_centrality(GrB_Vector *scores, weft_centrality_report *report, GrB_Matrix A,
+                              weft_graph_kind kind, const weft_centrality_options *options);
+
+/* A good hub points to good authorities, and the reverse. Each vector sums to 1, and one of the two
+ * may be NULL. */
+GrB_Info weft_hits(GrB_Vector *hubs, GrB_Vector *authorities, weft_centrality_report *report,
+                   GrB_Matrix A, weft_graph_kind kind, const weft_centrality_options *options);
 
 /* Groups of vertices. Each vertex's label, a GrB_INT64, is the least vertex in its group. `count`
  * gets the number of groups, and may be NULL. */

@@ -23,6 +23,20 @@ struct naming_arguments {
     int64_t *count; /* of groups; it starts as 0 */
 };
 
-extern const struct step find_least_members, name_groups;
+/* A sum of reals that is the same in any order. */
+struct exact_sum {
+    int64_t whole;
+    int64_t fraction; /* in units of 1 / scale */
+};
+
+struct exact_sums {
+    struct exact_sum *sums;
+    int64_t count;
+    int64_t copies; /* one for each of the CPU's workers */
+    double scale;
+    double *rounded;
+};
+
+extern const struct step find_least_members, name_groups, round_sums;
 
 #endif

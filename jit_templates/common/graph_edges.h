@@ -76,6 +76,20 @@ GB_INLINE void add_in_run(const struct operands *on, struct running_sum *run, in
     run->sum += term;
 }
 
+GB_INLINE int64_t bits_of(double real)
+{
+    int64_t bits;
+    memcpy(&bits, &real, sizeof bits);
+    return bits;
+}
+
+GB_INLINE double real_of(int64_t bits)
+{
+    double real;
+    memcpy(&real, &bits, sizeof real);
+    return real;
+}
+
 /* A permutation of the 32-bit numbers that looks random. */
 GB_INLINE uint32_t scrambled(uint32_t bits)
 {

@@ -5,13 +5,23 @@
 #include <strings.h>
 
 const struct command *const commands[] = {
-    &info_command,       &convert_command,     &multiply_command,    &check_command,
-    &bfs_command,        &paths_command,       &pagerank_command,    &betweenness_command,
-    &components_command, &communities_command, &triangles_command,   &cores_command,
-    &truss_command,      &jaccard_command,     &sample_command,      &neighbors_command,
-    &normals_command,    &pool_command,        &cluster_command,     &umap_command,
-    &embed_command,      &kernel_command,      &run_program_command, &warm_command,
-    &doctor_command,     &manual_command,      &completion_command,  NULL,
+    &info_command,        &convert_command,
+    &multiply_command,    &check_command,
+    &bfs_command,         &paths_command,
+    &forest_command,      &pagerank_command,
+    &betweenness_command, &closeness_command,
+    &harmonic_command,    &eigenvector_command,
+    &katz_command,        &hits_command,
+    &components_command,  &communities_command,
+    &triangles_command,   &cores_command,
+    &truss_command,       &jaccard_command,
+    &sample_command,      &neighbors_command,
+    &normals_command,     &pool_command,
+    &cluster_command,     &umap_command,
+    &embed_command,       &kernel_command,
+    &run_program_command, &warm_command,
+    &doctor_command,      &manual_command,
+    &completion_command,  NULL,
 };
 
 const char about_inputs[] =

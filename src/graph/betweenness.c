@@ -6,7 +6,6 @@
  * unbiased estimate (Brandes and Pich, 2007). */
 #include "graph/steps.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 /* A batch has as many rows as fit in this many places, within these bounds. */
@@ -50,20 +49,18 @@ static GrB_Info check_countable(double *bound, const struct graph *graph, GrB_Ma
     if (*bound == INFINITY)
         STEP(GrB_Matrix_reduce_FP64(bound, NULL, GrB_MAX_MONOID_FP64, level, NULL));
     if (*bound == INFINITY)
-        return weft_fail(GrB_INVALID_VALUE,
-                         "%s: some vertices have over 1e308 shortest paths, too many to count",
-                         graph->caller);
+        return weft_fail(GrB_INVALID_VALUE, "%s: " TOO_MANY_PATHS, graph->caller);
 done:
     return info;
 }
 
-static GrB_Info count_paths(struct batch *batch, GrB_Matrix frontier)
+static GrB_Info count_paths(struct batch *batch, GrB_Matrix frontier, size_t most_levels)
 {
     GrB_Info info;
     const struct graph *graph = batch->graph;
     double most_paths = 1;
     STEP(GrB_Matrix_clear(batch->seen));
-    for (GrB_Index count = 1; count > 0;) {
+    for (GrB_Index count = 1; count > 0 && batch->levels.count < most_levels;) {
         STEP(stack_push(&batch->levels, frontier, graph->caller));
         STEP(GrB_Matrix_assign_BOOL(batch->seen, frontier, NULL, true, GrB_ALL, batch->height,
                                     GrB_ALL, graph->n, GrB_DESC_S));
@@ -92,9 +89,8 @@ done:
     return info;
 }
 
-/* Makes `sums`, over the first `count` of the listed sources. */
-static GrB_Info sum_over_sources(GrB_Vector *sums, const struct graph *graph, GrB_Vector sources,
-                                 GrB_Index count)
+GrB_Info betweenness_by_products(GrB_Vector *sums, const struct graph *graph, GrB_Vector sources,
+                                 GrB_Index count, size_t most_levels)
 {
     GrB_Info info;
     GrB_Index n = graph->n;
@@ -111,7 +107,9 @@ static GrB_Info sum_over_sources(GrB_Vector *sums, const struct graph *graph, Gr
         weft_report_progress("following paths", first, count);
         STEP(place_sources(&frontier, &batch, sources, first,
                            left < batch.height ? left : batch.height));
-        STEP(count_paths(&batch, frontier));
+        STEP(count_paths(&batch, frontier, most_levels));
+        if (batch.levels.count == most_levels)
+            goto done;
         STEP(settle_debts(&batch, frontier));
         stack_free(&batch.levels);
         GrB_Matrix_free(&frontier);
@@ -122,57 +120,5 @@ static GrB_Info sum_over_sources(GrB_Vector *sums, const struct graph *graph, Gr
 done:
     stack_free(&batch.levels);
     FREE_MATRICES(&batch.seen, &batch.owed, &frontier);
-    return info;
-}
-
-/* Makes a list, of which the first `count` are the sources. */
-static GrB_Info choose_sources(GrB_Vector *list, GrB_Index *count, const struct graph *graph,
-                               const weft_betweenness_options *options)
-{
-    GrB_Info info;
-    GrB_Index size;
-    if (!options->sources) {
-        bool sampled = options->samples > 0 && options->samples < graph->n;
-        *count = sampled ? options->samples : graph->n;
-        return sampled ? new_permutation(list, graph->n, options->seed) : new_ramp(list, graph->n);
-    }
-    if (options->samples)
-        return weft_fail(GrB_INVALID_VALUE, "%s: give samples or sources, not both", graph->caller);
-    STEP(GrB_Vector_size(&size, options->sources));
-    if (size != graph->n)
-        return weft_fail(GrB_DIMENSION_MISMATCH,
-                         "%s: the vector of sources has the size %" PRIu64
-                         ", but the graph has %" PRIu64 " vertices",
-                         graph->caller, size, graph->n);
-    STEP(GrB_Vector_nvals(count, options->sources));
-    STEP(new_index_list(list, options->sources));
-done:
-    return info;
-}
-
-GrB_Info weft_betweenness(GrB_Vector *centrality, GrB_Matrix A, weft_graph_kind kind,
-                          const weft_betweenness_options *options)
-{
-    GrB_Info info;
-    weft_betweenness_options chosen = options ? *options : (weft_betweenness_options){0};
-    struct graph graph;
-    GrB_Vector sources = NULL;
-    GrB_Vector sums = NULL;
-    GrB_Index count = 0;
-    STEP(graph_open(&graph, __func__, centrality, A, kind));
-    STEP(choose_sources(&sources, &count, &graph, &chosen));
-    STEP(sum_over_sources(&sums, &graph, sources, count));
-
-    double n = (double)graph.n;
-    double scale = chosen.samples && count ? n / (double)count : 1;
-    if (chosen.normalized && n > 2)
-        scale /= (n - 1) * (n - 2);
-    else if (kind == WEFT_UNDIRECTED)
-        scale /= 2;
-    STEP(GrB_Vector_apply_BinaryOp2nd_FP64(sums, NULL, NULL, GrB_TIMES_FP64, sums, scale, NULL));
-    deliver(centrality, &sums);
-done:
-    FREE_VECTORS(&sources, &sums);
-    graph_close(&graph);
     return info;
 }

@@ -4,6 +4,14 @@
 #include <inttypes.h>
 #include <math.h>
 
+static GrB_Info count_entries(struct graph *graph)
+{
+    GrB_Index count = 0;
+    GrB_Info info = GrB_Matrix_nvals(&count, graph->A);
+    graph->entries = count < INT64_MAX ? (int64_t)count : INT64_MAX;
+    return info;
+}
+
 GrB_Info graph_open(struct graph *graph, const char *caller, const void *result, GrB_Matrix A,
                     weft_graph_kind kind)
 {
@@ -29,6 +37,7 @@ GrB_Info graph_open(struct graph *graph, const char *caller, const void *result,
         STEP(weft_assume_symmetric(graph->own));
         graph->A = graph->own;
     }
+    STEP(count_entries(graph));
 done:
     return info;
 }
@@ -39,7 +48,8 @@ static GrB_Info become(struct graph *graph, GrB_Matrix *G)
     GrB_Matrix_free(&graph->own);
     graph->A = graph->own = *G;
     *G = NULL;
-    return weft_assume_symmetric(graph->A);
+    GrB_Info info = weft_assume_symmetric(graph->A);
+    return info == GrB_SUCCESS ? count_entries(graph) : info;
 }
 
 GrB_Info graph_open_undirected(struct graph *graph, const char *caller, const void *result,
@@ -65,6 +75,7 @@ GrB_Info graph_open_simple(struct graph *graph, const char *caller, const void *
     STEP(graph_open_undirected(graph, caller, result, A, kind));
     STEP(GrB_Matrix_select_INT64(graph->A, NULL, NULL, GrB_OFFDIAG, graph->A, 0, NULL));
     STEP(weft_assume_symmetric(graph->A));
+    STEP(count_entries(graph));
 done:
     return info;
 }
@@ -107,13 +118,13 @@ GrB_Info weft_simple_graph(GrB_Matrix *G, GrB_Matrix A, weft_graph_kind kind)
     return hand_over(G, &graph, graph_open_simple(&graph, __func__, G, A, kind));
 }
 
-GrB_Info check_source(const struct graph *graph, GrB_Index source)
+GrB_Info check_vertex(const struct graph *graph, GrB_Index vertex, const char *what)
 {
-    if (source < graph->n)
+    if (vertex < graph->n)
         return GrB_SUCCESS;
     return weft_fail(GrB_INVALID_INDEX,
-                     "%s: the source is %" PRIu64 ", but the graph has only %" PRIu64 " vertices",
-                     graph->caller, source, graph->n);
+                     "%s: the %s is %" PRIu64 ", but the graph has only %" PRIu64 " vertices",
+                     graph->caller, what, vertex, graph->n);
 }
 
 /* Only a NaN differs from itself. */

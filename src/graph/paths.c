@@ -17,13 +17,14 @@ enum { FIRST_CYCLE_CHECK = 16 }; /* steps; and again whenever their number has d
 
 struct paths {
     struct graph graph;
-    GrB_Index source;
+    struct search *search;
     GrB_BinaryOp plus;
     GrB_Semiring min_plus;
     GrB_Vector distances;
     GrB_Vector frontier;
     GrB_Vector useless; /* true where an offer is no gain */
     GrB_Vector pile;
+    int64_t steps;
 };
 
 /* Turns the frontier into the vertices that gain by its offers, of which there were `count`. */
@@ -64,7 +65,8 @@ static GrB_Info empty_bucket(struct paths *paths, struct bucket *bucket)
         STEP(GrB_Vector_select_FP64(frontier, NULL, NULL, GrB_VALUELE_FP64, frontier, bucket->limit,
                                     NULL));
         STEP(GrB_Vector_nvals(&count, frontier));
-    } while (count > 0);
+        paths->search->gave_up = ++paths->steps == paths->search->most_steps;
+    } while (count > 0 && !paths->search->gave_up);
     STEP(GrB_Vector_select_FP64(pile, NULL, NULL, GrB_VALUEGT_FP64, pile, bucket->limit, NULL));
 done:
     return info;
@@ -79,33 +81,53 @@ static double adapted(double delta, const struct bucket *last, GrB_Index waiting
     return wasteful ? delta / 2 : delta;
 }
 
+/* No vertex beyond the limit is wanted, nor any beyond the target. */
+static GrB_Info find_horizon(double *horizon, const struct paths *paths)
+{
+    const struct search *search = paths->search;
+    GrB_Info info = GrB_SUCCESS;
+    *horizon = INFINITY;
+    if (search->has_target)
+        info = GrB_Vector_extractElement_FP64(horizon, paths->distances, search->target);
+    *horizon = fmin(*horizon, search->limit);
+    return info == GrB_NO_VALUE ? GrB_SUCCESS : info;
+}
+
 /* A `delta` of 0 starts from the weight that about one edge of a vertex is under, and adapts. */
 static GrB_Info delta_stepping(struct paths *paths, double delta, double total_weight)
 {
     GrB_Info info;
-    GrB_Index edges;
+    int64_t edges = paths->graph.entries;
+    double horizon = INFINITY;
     bool adapts = delta == 0;
-    STEP(GrB_Matrix_nvals(&edges, paths->graph.A));
     if (adapts && edges > 0)
         delta = total_weight / (double)edges * (double)paths->graph.n / (double)edges;
     STEP(GrB_Vector_dup(&paths->pile, paths->frontier));
-    for (GrB_Index waiting = 1, buckets = 1; waiting > 0; buckets++) {
+    for (GrB_Index waiting = 1, buckets = 1; waiting > 0 && !paths->search->gave_up; buckets++) {
         struct bucket bucket = {0};
         STEP(GrB_Vector_reduce_FP64(&bucket.limit, NULL, GrB_MIN_MONOID_FP64, paths->pile, NULL));
-        bucket.limit += delta;
+        STEP(find_horizon(&horizon, paths));
+        if (bucket.limit > horizon)
+            break;
+        bucket.limit = fmin(bucket.limit + delta, horizon);
         STEP(empty_bucket(paths, &bucket));
         STEP(GrB_Vector_nvals(&waiting, paths->pile));
         if (adapts)
             delta = adapted(delta, &bucket, waiting);
         weft_report_progress("finding paths, bucket", buckets, 0);
     }
+    STEP(find_horizon(&horizon, paths));
+    if (horizon < INFINITY)
+        STEP(GrB_Vector_select_FP64(paths->distances, NULL, NULL, GrB_VALUELE_FP64,
+                                    paths->distances, horizon, NULL));
 done:
     return info;
 }
 
 /* A search tree over the edges (i, j) with d(i) + A(i, j) <= d(j). Choosing any such edge for each
- * vertex would not do, because edges of length 0 can form a cycle. */
-static GrB_Info find_parents(GrB_Vector *parents, const struct paths *paths)
+ * vertex would not do, because edges of length 0 can form a cycle. Its roots are the sources that
+ * are still at 0. */
+static GrB_Info find_parents(GrB_Vector parents, const struct paths *paths)
 {
     GrB_Info info;
     GrB_Matrix A = paths->graph.A;
@@ -113,6 +135,8 @@ static GrB_Info find_parents(GrB_Vector *parents, const struct paths *paths)
     GrB_Matrix offered = NULL;
     GrB_Matrix held = NULL;
     struct graph tight = {.n = n};
+    struct search tree = {
+        .limit = INFINITY, .most_steps = paths->search->most_steps, .parents = parents};
     STEP(GrB_Matrix_new(&offered, GrB_FP64, n, n));
     STEP(GrB_Matrix_new(&held, GrB_FP64, n, n));
     STEP(GrB_Matrix_new(&tight.A, GrB_BOOL, n, n));
@@ -121,39 +145,42 @@ static GrB_Info find_parents(GrB_Vector *parents, const struct paths *paths)
     STEP(combine_ends(held, A, GxB_PLUS_SECOND_FP64, paths->distances));
     STEP(GrB_Matrix_eWiseMult_BinaryOp(tight.A, NULL, NULL, GrB_LE_FP64, offered, held, NULL));
     STEP(GrB_Matrix_select_BOOL(tight.A, NULL, NULL, GrB_VALUEEQ_BOOL, tight.A, true, NULL));
-    STEP(new_record(parents, GrB_INT64, &paths->graph));
-    STEP(breadth_first(&(struct search){.parents = *parents}, &tight, paths->source, INT64_MAX));
+    STEP(GrB_Vector_dup(&tree.sources, paths->search->sources));
+    STEP(GrB_Vector_apply(tree.sources, paths->distances, NULL, GrB_IDENTITY_INT64, tree.sources,
+                          GrB_DESC_RC));
+    STEP(breadth_first(&tree, &tight));
+    paths->search->gave_up = tree.gave_up;
 done:
+    GrB_Vector_free(&tree.sources);
     FREE_MATRICES(&offered, &held, &tight.A);
     return info;
 }
 
-/* Without a negative cycle, the offers that were accepted last form a tree of such edges at every
- * step, and the source stays at 0. With one, that soon fails. */
+/* Without a negative cycle, the offers that were accepted last form a forest of such edges at every
+ * step. With one, that soon fails. */
 static GrB_Info look_for_cycle(bool *found, const struct paths *paths, GrB_Index steps)
 {
     GrB_Info info;
     GrB_Vector parents = NULL;
     GrB_Index reached;
     GrB_Index in_tree;
-    double at_source;
-    STEP(find_parents(&parents, paths));
+    STEP(new_record(&parents, GrB_INT64, &paths->graph));
+    STEP(find_parents(parents, paths));
     STEP(GrB_Vector_nvals(&in_tree, parents));
     STEP(GrB_Vector_nvals(&reached, paths->distances));
-    STEP(GrB_Vector_extractElement_FP64(&at_source, paths->distances, paths->source));
-    *found = in_tree < reached || at_source < 0 || steps >= reached;
+    *found = in_tree < reached || steps >= reached;
 done:
     GrB_Vector_free(&parents);
     return info;
 }
 
 /* It also forgets an earlier search. */
-static GrB_Info place_source(struct paths *paths)
+static GrB_Info place_sources(struct paths *paths)
 {
     GrB_Info info;
     STEP(GrB_Vector_clear(paths->distances));
-    STEP(GrB_Vector_clear(paths->frontier));
-    STEP(GrB_Vector_setElement_FP64(paths->frontier, 0, paths->source));
+    STEP(GrB_Vector_apply_BinaryOp2nd_FP64(paths->frontier, NULL, NULL, GrB_SECOND_FP64,
+                                           paths->search->sources, 0, NULL));
     STEP(GrB_Vector_assign(paths->distances, NULL, GrB_MIN_FP64, paths->frontier, GrB_ALL,
                            paths->graph.n, NULL));
 done:
@@ -192,11 +219,12 @@ static GrB_Info bellman_ford(struct paths *paths)
 {
     GrB_Info info;
     bool has_cycle;
+    paths->search->most_steps = INT64_MAX;
     STEP(offer_until_settled(&has_cycle, paths));
     if (has_cycle) {
         STEP(WEFT_BINARY_OP_NEW(&paths->plus, plus_upwards, GrB_FP64, GrB_FP64, GrB_FP64));
         STEP(GrB_Semiring_new(&paths->min_plus, GrB_MIN_MONOID_FP64, paths->plus));
-        STEP(place_source(paths));
+        STEP(place_sources(paths));
         STEP(offer_until_settled(&has_cycle, paths));
     }
     /* Going round a cycle of huge weights ends at minus infinity, where nothing gains any more. */
@@ -211,38 +239,32 @@ done:
     return info;
 }
 
-GrB_Info weft_shortest_paths(GrB_Vector *distances, GrB_Vector *parents, GrB_Matrix A,
-                             weft_graph_kind kind, GrB_Index source,
-                             const weft_paths_options *options)
+GrB_Info find_distances(struct search *search, const struct graph *graph, double delta)
 {
     GrB_Info info;
-    struct paths paths = {
-        .source = source, .plus = GrB_PLUS_FP64, .min_plus = GrB_MIN_PLUS_SEMIRING_FP64};
+    struct paths paths = {*graph, search, GrB_PLUS_FP64, GrB_MIN_PLUS_SEMIRING_FP64,
+                          .distances = search->lengths};
     struct weights weights;
-    GrB_Vector tree = NULL;
-    double delta = options ? options->delta : 0;
-    STEP(graph_open(&paths.graph, __func__, distances ? distances : parents, A, kind));
-    STEP(check_source(&paths.graph, source));
-    STEP(survey_weights(&weights, &paths.graph, A, "weight"));
+    STEP(survey_weights(&weights, graph, graph->A, "weight"));
     if (weights.least == -INFINITY)
-        STEP(weft_fail(GrB_INVALID_VALUE, "%s: a weight is minus infinity", __func__));
+        return weft_fail(GrB_INVALID_VALUE, "%s: a weight is minus infinity", graph->caller);
+    if (weights.least < 0 && search->limit < INFINITY)
+        return weft_fail(GrB_INVALID_VALUE,
+                         "%s: a weight is %g, but with a limit none may be negative", graph->caller,
+                         weights.least);
     if (!(delta >= 0))
-        STEP(
-            weft_fail(GrB_INVALID_VALUE, "%s: delta is %g, but must be positive", __func__, delta));
+        return weft_fail(GrB_INVALID_VALUE, "%s: delta is %g, but must be positive", graph->caller,
+                         delta);
 
-    STEP(new_record(&paths.distances, GrB_FP64, &paths.graph));
-    STEP(GrB_Vector_new(&paths.frontier, GrB_FP64, paths.graph.n));
-    STEP(GrB_Vector_new(&paths.useless, GrB_BOOL, paths.graph.n));
-    STEP(place_source(&paths));
+    STEP(GrB_Vector_new(&paths.frontier, GrB_FP64, graph->n));
+    STEP(GrB_Vector_new(&paths.useless, GrB_BOOL, graph->n));
+    STEP(place_sources(&paths));
     STEP(weights.least < 0 ? bellman_ford(&paths) : delta_stepping(&paths, delta, weights.sum));
-    if (parents)
-        STEP(find_parents(&tree, &paths));
-    deliver(distances, &paths.distances);
-    deliver(parents, &tree);
+    if (search->parents && !search->gave_up)
+        STEP(find_parents(search->parents, &paths));
 done:
-    FREE_VECTORS(&paths.distances, &paths.frontier, &paths.useless, &paths.pile, &tree);
+    FREE_VECTORS(&paths.frontier, &paths.useless, &paths.pile);
     GrB_Semiring_free(&paths.min_plus);
     GrB_BinaryOp_free(&paths.plus);
-    graph_close(&paths.graph);
     return info;
 }

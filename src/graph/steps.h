@@ -24,6 +24,7 @@ struct graph {
     GrB_Matrix A;
     GrB_Matrix own; /* A, if it is not the user's */
     GrB_Index n;
+    int64_t entries;
 };
 
 /* Each checks its arguments, of which `result` must only not be NULL. The second gives a symmetric
@@ -39,7 +40,7 @@ void graph_close(struct graph *graph);
 /* Makes an open graph undirected. An edge that is given both ways gets its two weights, joined. */
 GrB_Info graph_mirror(struct graph *graph, GrB_BinaryOp join);
 
-GrB_Info check_source(const struct graph *graph, GrB_Index source);
+GrB_Info check_vertex(const struct graph *graph, GrB_Index vertex, const char *what);
 
 struct weights {
     double least;
@@ -82,18 +83,22 @@ GrB_Info new_ramp(GrB_Vector *v, GrB_Index n);
 /* The numbers from 0 to n - 1 in a random order. */
 GrB_Info new_permutation(GrB_Vector *v, GrB_Index n, uint64_t seed);
 
+/* False if the vertices far outnumber the edges. */
+bool has_room_for_vertices(const struct graph *graph);
+
 /* An empty vector for a search to fill a little at a time, at no cost for what it already holds. */
 GrB_Info new_record(GrB_Vector *v, GrB_Type type, const struct graph *graph);
 
 /* The positions of v's entries, as a full vector. */
 GrB_Info new_index_list(GrB_Vector *list, GrB_Vector v);
 
+/* The same for a user's choice of vertices, where NULL stands for all. */
+GrB_Info list_vertices(GrB_Vector *list, GrB_Index *count, const struct graph *graph,
+                       GrB_Vector chosen, const char *what);
+
 /* A matrix with the value true at each (rows(k), columns(k)). */
 GrB_Info new_pattern(GrB_Matrix *P, GrB_Index height, GrB_Index width, GrB_Vector rows,
                      GrB_Vector columns);
-
-/* w(places(i)) = min(w(places(i)), values(i)) for each i, in GrB_INT64. `places` is full. */
-GrB_Info scatter_min(GrB_Vector w, GrB_Vector places, GrB_Vector values);
 
 /* Replaces each label, a number below n, by the least vertex that has it. */
 GrB_Info name_by_least_member(GrB_Vector labels, GrB_Index n);
@@ -117,15 +122,32 @@ void stack_free(struct stack *stack);
 
 GrB_Info colour_greedily(struct stack *classes, const struct graph *graph);
 
-/* bfs.c */
+/* bfs.c and paths.c */
 
 struct search {
-    GrB_Vector levels; /* each is new and empty, or NULL if it is not wanted */
+    GrB_Vector sources; /* each holds its own number */
+    bool has_target;
+    GrB_Index target;
+    double limit;
+    int64_t most_steps;
+
+    GrB_Vector lengths; /* each is new and empty, or NULL if it is not wanted */
     GrB_Vector parents;
-    bool finished;
+    bool gave_up; /* after most_steps, so those two are half made */
 };
 
-GrB_Info breadth_first(struct search *search, const struct graph *graph, GrB_Index source,
-                       int64_t most_levels);
+GrB_Info breadth_first(struct search *search, const struct graph *graph);
+
+/* It needs `lengths`, and never gives up if a weight is negative. */
+GrB_Info find_distances(struct search *search, const struct graph *graph, double delta);
+
+/* betweenness.c */
+
+#define TOO_MANY_PATHS "some vertices have over 1e308 shortest paths, too many to count"
+
+/* Makes `sums`, over the first `count` of the listed sources, unless a search has too many levels.
+ */
+GrB_Info betweenness_by_products(GrB_Vector *sums, const struct graph *graph, GrB_Vector sources,
+                                 GrB_Index count, size_t most_levels);
 
 #endif

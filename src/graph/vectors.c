@@ -67,13 +67,16 @@ done:
     return info;
 }
 
+bool has_room_for_vertices(const struct graph *graph)
+{
+    return graph->n <= FREE_VERTICES || graph->n / VERTICES_PER_EDGE <= (GrB_Index)graph->entries;
+}
+
 GrB_Info new_record(GrB_Vector *v, GrB_Type type, const struct graph *graph)
 {
     GrB_Info info;
-    GrB_Index edges;
-    STEP(GrB_Matrix_nvals(&edges, graph->A));
     STEP(GrB_Vector_new(v, type, graph->n));
-    if (graph->n <= FREE_VERTICES || graph->n / VERTICES_PER_EDGE <= edges)
+    if (has_room_for_vertices(graph))
         STEP(GrB_Vector_set_INT32(*v, GxB_BITMAP + GxB_FULL, GxB_SPARSITY_CONTROL));
 done:
     return info;
@@ -84,6 +87,20 @@ GrB_Info new_index_list(GrB_Vector *list, GrB_Vector v)
     GrB_Info info;
     STEP(GrB_Vector_new(list, GrB_UINT64, 0));
     STEP(GxB_Vector_extractTuples_Vector(*list, NULL, v, NULL));
+done:
+    return info;
+}
+
+GrB_Info list_vertices(GrB_Vector *list, GrB_Index *count, const struct graph *graph,
+                       GrB_Vector chosen, const char *what)
+{
+    GrB_Info info;
+    *count = graph->n;
+    if (!chosen)
+        return new_ramp(list, graph->n);
+    STEP(check_size(graph, chosen, what));
+    STEP(GrB_Vector_nvals(count, chosen));
+    STEP(new_index_list(list, chosen));
 done:
     return info;
 }
@@ -102,8 +119,9 @@ done:
     return info;
 }
 
-/* A scatter is a product with the matrix that has an entry at each (i, places(i)). */
-GrB_Info scatter_min(GrB_Vector w, GrB_Vector places, GrB_Vector values)
+/* w(places(i)) = min(w(places(i)), values(i)) for each i. That is a product with the matrix that
+ * has an entry at each (i, places(i)). */
+static GrB_Info scatter_min(GrB_Vector w, GrB_Vector places, GrB_Vector values)
 {
     GrB_Info info;
     GrB_Index n;

@@ -25,12 +25,13 @@ GrB_Info run_graph_call(struct graph_call *call)
     return ENTER_AS(call->graph->caller, NULL, place(call));
 }
 
-GrB_Info count_edges(int64_t *entries, const struct graph *graph)
+const void *values_of(struct job *job, GrB_Vector v)
 {
-    GrB_Index count = 0;
-    GrB_Info info = GrB_Matrix_nvals(&count, graph->A);
-    *entries = count < INT64_MAX ? (int64_t)count : INT64_MAX;
-    return info;
+    struct object *object = (struct object *)v;
+    if (!job_ok(job) || !job_check(job, object_finish(object)))
+        return NULL;
+    struct matrix values = matrix_as(job, &object->stored, FULL);
+    return job_read(job, matrix_expand_iso(job, &values).values);
 }
 
 struct matrix graph_rows(struct job *job, const struct graph *graph, bool transposed)

@@ -18,8 +18,13 @@ struct graph_call {
 /* Refuses a graph that has too many vertices for the templates. */
 GrB_Info run_graph_call(struct graph_call *call);
 
-/* The entries of an open graph, once its pending updates are in. */
-GrB_Info count_edges(int64_t *entries, const struct graph *graph);
+static inline int64_t graph_size(const struct graph *graph)
+{
+    return saturating_sum(graph->entries, (int64_t)graph->n);
+}
+
+/* The values of a vector that has every entry, on the job's side. */
+const void *values_of(struct job *job, GrB_Vector v);
 
 /* The graph's rows, or its columns, in CSR on the job's side. */
 struct matrix graph_rows(struct job *job, const struct graph *graph, bool transposed);
@@ -33,6 +38,12 @@ static inline void *new_array(struct job *job, int64_t count, size_t size)
 static inline void *new_zeros(struct job *job, int64_t count, size_t size)
 {
     return job_write(job, job_filled(job, count, size, 0));
+}
+
+/* Each is NO_VERTEX. */
+static inline int32_t *new_vertices(struct job *job, int64_t count)
+{
+    return job_write(job, job_filled(job, count, sizeof(int32_t), 0xff));
 }
 
 /* Runs a step that takes all it needs from its arguments, with default slices. */

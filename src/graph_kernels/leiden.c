@@ -127,7 +127,7 @@ static struct coarsening_arguments find_clusters(struct leiden *leiden, const st
     struct moving_arguments k = {
         .level = *view,
         .room = room_for(leiden, view->begins, view->ends, view->vertices),
-        .wishes = job_write(job, job_filled(job, view->vertices, sizeof(int32_t), NO_VERTEX)),
+        .wishes = new_vertices(job, view->vertices),
         .gains = new_array(job, divide_up(view->vertices, BATCHES), sizeof(int64_t)),
         .total = leiden->objective.total,
         .resolution = leiden->objective.resolution};
@@ -191,7 +191,8 @@ static struct level coarsen(const struct leiden *leiden, const struct level *lev
 static int32_t *iterate(struct leiden *leiden, int32_t *communities)
 {
     struct job *job = leiden->job;
-    struct level level = {leiden->objective.level, leiden->objective.entries, communities, {0}};
+    struct level level = {
+        leiden->objective.level, leiden->objective.graph.entries, communities, {0}};
     int64_t vertices = level.view.vertices;
     int32_t *places = new_singletons(job, vertices);
     size_t scope = job_enter(job);
@@ -216,7 +217,7 @@ static void make_workers_room(struct leiden *leiden, int64_t vertices)
 {
     enum { LINE = 16 }; /* entries, so that workers share no cache line, and a list has one spare */
     struct job *job = leiden->job;
-    leiden->workers = job->side == HOST ? threads_for(leiden->objective.entries) : 0;
+    leiden->workers = job->side == HOST ? threads_for(leiden->objective.graph.entries) : 0;
     int64_t slots = leiden->workers * (vertices + LINE);
     leiden->workers_room =
         (struct tally_room){new_array(job, slots, sizeof(int32_t)),
@@ -255,7 +256,7 @@ static void find_communities(struct leiden *leiden, int32_t *best)
 {
     uint64_t asked = leiden->options.iterations;
     int64_t starts =
-        asked ? 1 : smaller(MOST_STARTS, divide_up(START_ENTRIES, leiden->objective.entries));
+        asked ? 1 : smaller(MOST_STARTS, divide_up(START_ENTRIES, leiden->objective.graph.entries));
     while (starts-- > 0)
         improve(leiden, best, true);
     while (job_ok(leiden->job) && leiden->report.iterations < (asked ? asked : MOST_ITERATIONS))
@@ -290,8 +291,8 @@ GrB_Info weft_leiden(GrB_Vector *labels, weft_leiden_report *report, GrB_Matrix 
         (weft_modularity_options){leiden.options.weighted, leiden.options.resolution}));
     STEP(GrB_Vector_new(&leiden.labels, GrB_INT64, objective->graph.n));
     leiden.call = (struct graph_call){&objective->graph, leiden_in,
-                                      saturating_product(objective->entries, WORK_PER_ENTRY),
-                                      objective->entries >= DEVICE_ENTRIES};
+                                      saturating_product(objective->graph.entries, WORK_PER_ENTRY),
+                                      objective->graph.entries >= DEVICE_ENTRIES};
     STEP(run_graph_call(&leiden.call));
     if (report)
         *report = leiden.report;

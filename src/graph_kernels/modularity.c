@@ -26,7 +26,6 @@ GrB_Info objective_open(struct objective *objective, const char *caller, const v
         STEP(survey_strengths(&weights, graph, A, "weight"));
     if (options.weighted && kind == WEFT_DIRECTED)
         STEP(graph_mirror(graph, GrB_MAX_FP64));
-    STEP(count_edges(&objective->entries, graph));
     if (options.weighted)
         STEP(GrB_Matrix_reduce_FP64(&objective->greatest, NULL, GrB_MAX_MONOID_FP64, A, NULL));
 done:
@@ -97,11 +96,8 @@ struct scoring {
 static void score_in(struct job *job, void *context)
 {
     struct scoring *scoring = context;
-    struct object *object = (struct object *)scoring->labels;
-    struct matrix labels = matrix_as(job, &object->stored, FULL);
-    labels = matrix_expand_iso(job, &labels);
     weigh_graph(job, &scoring->objective);
-    scoring->modularity = modularity_of(job, &scoring->objective, job_read(job, labels.values));
+    scoring->modularity = modularity_of(job, &scoring->objective, values_of(job, scoring->labels));
 }
 
 /* Makes `narrow`, in GrB_INT32. */
@@ -126,7 +122,6 @@ static GrB_Info check_labels(GrB_Vector *narrow, const struct graph *graph, GrB_
                        "%s: each vertex needs a label that is a whole number below %" PRIu64
                        ", but only %" PRIu64 " have one",
                        graph->caller, graph->n, count));
-    STEP(GrB_Vector_wait(*narrow, GrB_MATERIALIZE));
 done:
     GrB_Vector_free(&sound);
     return info;
@@ -141,7 +136,7 @@ GrB_Info weft_modularity(double *modularity, GrB_Vector labels, GrB_Matrix A, we
     STEP(objective_open(objective, __func__, modularity, A, kind,
                         options ? *options : (weft_modularity_options){0}));
     STEP(check_labels(&scoring.labels, &objective->graph, labels));
-    scoring.call = (struct graph_call){&objective->graph, score_in, objective->entries, true};
+    scoring.call = (struct graph_call){&objective->graph, score_in, objective->graph.entries, true};
     STEP(run_graph_call(&scoring.call));
     *modularity = scoring.modularity;
 done:

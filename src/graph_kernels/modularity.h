@@ -7,7 +7,6 @@
 
 struct objective {
     struct graph graph;
-    int64_t entries;
     bool weighted;
     double resolution;
     double greatest; /* of the weights */

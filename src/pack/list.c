@@ -119,7 +119,10 @@ static void list_umap(struct packing *packing)
 
 static void list_graphs(struct packing *packing)
 {
-    FOR_TEXT(file, "common/graph_groups.c", "common/graph_leiden.c")
+    bool gpu = is_for_gpu(packing);
+    FOR_TEXT(file, "common/graph_components.c", "common/graph_forest.c", "common/graph_results.c",
+             "common/graph_leiden.c", gpu ? "cuda/graph_searches.cu" : "cpu/graph_searches.c",
+             gpu ? "cuda/graph_strong.cu" : "cpu/graph_strong.c")
         pack_untyped(packing, file, (struct kernel){0});
 }
 

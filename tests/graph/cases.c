@@ -40,7 +40,6 @@ static double at(GrB_Vector v, GrB_Index i)
     return value;
 }
 
-/* The second path is too long for the search that goes first, so its trees are hooked. */
 Test(graph_cases, a_path_is_one_component_under_every_labelling)
 {
     for (GrB_Index code = 0; code < 256; code++) {
@@ -170,6 +169,17 @@ Test(graph_cases, a_search_needs_no_place_for_each_vertex)
     GrB_free(&A);
 }
 
+/* The edge from 1 to 2 is lost beside the distance that it is added to. */
+Test(graph_cases, a_tiny_weight_still_makes_a_path_longer)
+{
+    GrB_Matrix A = GRAPH(GrB_FP64, 4, {0, 1, 1}, {1, 2, 1e-30}, {2, 1, 1e-30}, {2, 3, 1});
+    GrB_Vector scores;
+    OK(weft_betweenness(&scores, A, WEFT_DIRECTED, &(weft_betweenness_options){.weighted = true}));
+    cr_assert(at(scores, 1) == 2 && at(scores, 2) == 2);
+    GrB_free(&scores);
+    GrB_free(&A);
+}
+
 /* On a ring every source adds the same, so any sample gives the exact total. */
 Test(graph_cases, sampled_betweenness_is_scaled_and_seeded)
 {
@@ -240,11 +250,12 @@ Test(graph_cases, symmetry_is_assumed_only_until_a_change)
     GrB_free(&A);
 }
 
-enum { ALGORITHMS = 10 };
+enum { ALGORITHMS = 17 };
 
 static GrB_Info run_algorithm(int which, GrB_Vector *v, GrB_Matrix *C, GrB_Matrix A)
 {
     weft_graph_kind kind = WEFT_DIRECTED;
+    weft_centrality_options rough = {.weighted = true, .tolerance = 0.2};
     switch (which) {
     case 0:
         return weft_bfs(&v[0], &v[1], A, kind, 0);
@@ -264,6 +275,21 @@ static GrB_Info run_algorithm(int which, GrB_Vector *v, GrB_Matrix *C, GrB_Matri
         return weft_vertex_triangles(&v[0], &v[1], A, kind);
     case 8:
         return weft_core_numbers(v, A, kind);
+    case 9:
+        return weft_leiden(v, NULL, A, kind,
+                           &(weft_leiden_options){.weighted = true, .iterations = 2});
+    case 10:
+        return weft_minimum_spanning_forest(C, A, kind);
+    case 11:
+        return weft_closeness(&v[0], &v[1], A, kind, NULL);
+    case 12:
+        return weft_edge_betweenness(C, A, kind, NULL);
+    case 13:
+        return weft_eigenvector_centrality(v, NULL, A, kind, &rough);
+    case 14:
+        return weft_katz_centrality(v, NULL, A, kind, &rough);
+    case 15:
+        return weft_hits(&v[0], &v[1], NULL, A, kind, &rough);
     default:
         return weft_k_truss(C, A, kind, 3);
     }

@@ -10,6 +10,7 @@ static void start(void)
 {
     enter_scratch();
     put_text("kite", "a,b,1\nb,c,2\nc,a,7\na,b,5\nc,\"d,\"\"e\",-1\nf,f,1\n");
+    put_text("roads", "a,b,4\nb,c,3\na,c,9\nc,d,1\nf,g,1\n");
     put_text("far", "18446744073709551615 7\n7 4294967296\n");
     put_text("nan.mtx", "%%MatrixMarket matrix coordinate real general\n2 2 2\n1 2 nan\n2 1 1\n");
     put_text("skew.mtx", "%%MatrixMarket matrix coordinate real skew-symmetric\n3 3 1\n2 1 4\n");
@@ -50,6 +51,15 @@ Test(graph_commands, write_results_under_the_files_own_ids)
         {"components kite --strong -o -", "id,component\n\"a\",\"a\"\n\"b\",\"a\"\n\"c\",\"a\"\n"
                                           "\"d,\"\"e\",\"d,\"\"e\"\n\"f\",\"f\"\n"},
         {"communities far -o -", "id,community\n7,7\n4294967296,7\n18446744073709551615,7\n"},
+        {"bfs far --source 7,4294967296 --depth 0 -o -",
+         "id,depth,parent\n7,0,7\n4294967296,0,4294967296\n"},
+        {"forest kite -o -",
+         "source,target,weight\n\"a\",\"b\",1\n\"b\",\"c\",2\n\"c\",\"d,\"\"e\",-1\n"},
+        {"closeness far --vertices 7,18446744073709551615 -o -",
+         "id,score\n7,0.5\n18446744073709551615,0\n"},
+        {"harmonic roads --weighted --vertices b -o -", "id,score\n\"b\",0.25\n"},
+        {"betweenness far --edges --undirected -o -",
+         "source,target,score\n7,4294967296,2\n7,18446744073709551615,2\n"},
         {"betweenness far -o -", "id,score\n7,1\n4294967296,0\n18446744073709551615,0\n"},
         {"triangles skew.mtx -o -", "id,triangles,clustering\n1,0,0\n2,0,0\n3,0,0\n"},
         {"cores skew.mtx -o -", "id,core\n1,1\n2,1\n3,0\n"},
@@ -72,6 +82,22 @@ Test(graph_commands, report_in_both_forms)
         {"pagerank far --top 0 --json", "\"top\": [], "},
         {"pagerank far --iterations 2", "NOT CONVERGED after 2 iterations"},
         {"triangles kite --clustering", "clustering 0.466667 on average"},
+        {"paths roads --source a --target d", "path       a -> b -> c -> d\n"},
+        {"paths roads --source a --target d --json",
+         "\"length\": 8, \"path\": [\"a\", \"b\", \"c\", \"d\"]"},
+        {"paths roads --source a --target d --max-distance 7", "d is not reached"},
+        {"bfs roads --source a,f --target d", "path       a -> c -> d\n"},
+        {"bfs far --source 7 --target 7 --json", "\"length\": 0, \"path\": [7]"},
+        {"bfs roads --source a --target g --json", "\"length\": null, \"path\": []"},
+        {"forest roads --json", "\"trees\": 2, \"forest_edges\": 4, \"weight\": 9"},
+        {"communities roads --json", "\"method\": \"leiden\", \"modularity\": 0.3"},
+        {"communities roads --weighted --resolution 99", "communities 6;"},
+        {"communities roads --method label-propagation", "0.3200, by label propagation"},
+        {"betweenness roads --edges --weighted --top 1 --json",
+         "[{\"source\": \"b\", \"target\": \"c\", \"score\": 4}]"},
+        {"eigenvector far --undirected", "eigenvalue 1.414213562;"},
+        {"katz roads --top 1 --json", "\"alpha\": 0.1, \"top\": [{\"id\": \"c\""},
+        {"hits roads --top 1 --json", "\"authorities\": [{\"id\": \"c\", \"score\": 0.618033988"},
         {"cores kite", "the deepest is the 2-core, of 3 vertices"},
         {"jaccard kite --json", "\"mean\": 0.208333"},
     };
@@ -132,6 +158,7 @@ Test(graph_commands, say_which_columns_and_which_direction_they_took)
 Test(graph_commands, name_the_cause_of_a_refusal)
 {
     put_text("nan", "1 2 1\n2 3 nan\n");
+    put_text("zero", "1 2 0\n");
     put_text("long", "1 1 9007199254740993\n");
     static const struct example cases[] = {
         {1, "weights beyond 2^53", "multiply long long --semiring min.plus.int64"},
@@ -145,6 +172,18 @@ Test(graph_commands, name_the_cause_of_a_refusal)
         {1, "nan:2: the weight", "paths nan --source 1"},
         {1, "is -1, but none may be negative", "pagerank kite --weighted"},
         {1, "cycle of negative length", "paths kite --source a --undirected"},
+        {1, "--target: kite has no vertex 'z'", "bfs kite --source a --target z"},
+        {1, "with a limit none may be negative", "paths kite --source a --max-distance 2"},
+        {1, "is -1, but none may be negative", "communities kite --weighted"},
+        {1, "is -1, but none may be negative", "closeness kite --weighted"},
+        {1, "is -1, but none may be negative", "betweenness kite --weighted --edges"},
+        {1, "is -1, but none may be negative", "hits kite --weighted"},
+        {1, "a weight is 0", "betweenness zero --weighted"},
+        {1, "NaN", "forest nan.mtx"},
+        {1, "has no cycle", "eigenvector roads"},
+        {1, "did not converge in 2 iterations", "eigenvector roads --undirected --iterations 2"},
+        {1, "do not converge with an alpha of 2", "katz kite --alpha 2"},
+        {2, "are for --method leiden", "communities far --method label-propagation --weighted"},
         {2, "--source ID", "bfs far"},
         {2, "below 1", "pagerank far --damping 1"},
         {2, "from 2", "truss far -k 1"},

@@ -129,17 +129,109 @@ void plain_strong_components(double *labels, const struct plain *g)
                 labels[i] = j;
 }
 
-void plain_betweenness(double *sums, const struct plain *g, const bool *sources)
+void plain_unit_weights(struct plain *g)
 {
-    search_from_all(g);
-    for (int v = 0; v < g->n; v++) {
-        sums[v] = 0;
-        for (int s = 0; s < g->n; s++)
-            for (int t = 0; t < g->n; t++)
-                if (sources[s] && s != v && t != v &&
-                    all_levels[s][v] + all_levels[v][t] == all_levels[s][t])
-                    sums[v] += all_paths[s][v] * all_paths[v][t] / all_paths[s][t];
+    for (int i = 0; i < g->n; i++)
+        for (int j = 0; j < g->n; j++)
+            g->weight[i][j] = 1;
+}
+
+/* Floyd and Warshall's method, which with positive weights counts the paths too. */
+static void measure_all_pairs(const struct plain *g)
+{
+    for (int i = 0; i < g->n; i++) {
+        for (int j = 0; j < g->n; j++) {
+            all_levels[i][j] = i == j ? 0 : g->edge[i][j] ? g->weight[i][j] : NAN;
+            all_paths[i][j] = i == j || g->edge[i][j];
+        }
     }
+    for (int k = 0; k < g->n; k++) {
+        for (int i = 0; i < g->n; i++) {
+            for (int j = 0; j < g->n; j++) {
+                double through = all_levels[i][k] + all_levels[k][j];
+                if (i == k || j == k || isnan(through) || through > all_levels[i][j])
+                    continue;
+                all_paths[i][j] *= through == all_levels[i][j];
+                all_paths[i][j] += all_paths[i][k] * all_paths[k][j];
+                all_levels[i][j] = through;
+            }
+        }
+    }
+}
+
+/* The shares of paths that go to u, then so far, and then on from v. Neither end may be `shunned`.
+ */
+static double share_of_paths(const struct plain *g, const bool *sources, int u, double length,
+                             int v, int shunned)
+{
+    double sum = 0;
+    for (int s = 0; s < g->n; s++)
+        for (int t = 0; sources[s] && s != shunned && t < g->n; t++)
+            if (t != shunned && all_levels[s][u] + length + all_levels[v][t] == all_levels[s][t])
+                sum += all_paths[s][u] * all_paths[v][t] / all_paths[s][t];
+    return sum;
+}
+
+void plain_betweenness(double *sums, struct plain *by_edge, const struct plain *g,
+                       const bool *sources)
+{
+    measure_all_pairs(g);
+    *by_edge = *g;
+    for (int u = 0; u < g->n; u++) {
+        sums[u] = share_of_paths(g, sources, u, 0, u, u);
+        for (int v = 0; v < g->n; v++)
+            if (g->edge[u][v])
+                by_edge->weight[u][v] = share_of_paths(g, sources, u, g->weight[u][v], v, -1);
+    }
+}
+
+void plain_closeness(double *closeness, double *harmonic, const struct plain *g)
+{
+    measure_all_pairs(g);
+    for (int v = 0; v < g->n; v++) {
+        double others = -1;
+        double total = harmonic[v] = 0;
+        for (int u = 0; u < g->n; u++) {
+            others += !isnan(all_levels[u][v]);
+            if (all_levels[u][v] > 0) {
+                total += all_levels[u][v];
+                harmonic[v] += 1 / all_levels[u][v];
+            }
+        }
+        closeness[v] = total > 0 ? others * others / total / (g->n - 1) : 0;
+    }
+}
+
+/* Kruskal's method, for whole weights from -9 to 9. */
+void plain_forest(struct plain *forest, const struct plain *g)
+{
+    int trees[MOST_VERTICES];
+    memset(forest, 0, sizeof *forest);
+    for (int i = 0; i < g->n; i++)
+        trees[i] = i;
+    for (int weight = -9; weight <= 9; weight++) {
+        for (int pair = 0; pair < g->n * g->n; pair++) {
+            int i = pair / g->n;
+            int j = pair % g->n;
+            int joined = trees[j];
+            if (trees[i] == joined || !((g->edge[i][j] && g->weight[i][j] == weight) ||
+                                        (g->edge[j][i] && g->weight[j][i] == weight)))
+                continue;
+            forest->edge[i][j] = forest->edge[j][i] = true;
+            forest->weight[i][j] = forest->weight[j][i] = weight;
+            for (int k = 0; k < g->n; k++)
+                trees[k] = trees[k] == joined ? trees[i] : trees[k];
+        }
+    }
+}
+
+void plain_flow(double *to, const struct plain *g, const double *from, bool backwards)
+{
+    memset(to, 0, (size_t)g->n * sizeof *to);
+    for (int i = 0; i < g->n; i++)
+        for (int j = 0; j < g->n; j++)
+            if (g->edge[i][j])
+                to[backwards ? i : j] += from[backwards ? j : i] * g->weight[i][j];
 }
 
 int plain_common(const struct plain *g, int i, int j)

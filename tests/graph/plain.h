@@ -25,7 +25,16 @@ bool plain_distances(double *distances, const struct plain *g, int source); /* f
 void plain_pagerank(double *scores, const struct plain *g, double damping, bool weighted,
                     const double *wishes);
 void plain_strong_components(double *labels, const struct plain *g);
-void plain_betweenness(double *sums, const struct plain *g, const bool *sources);
+
+/* These take the weights as lengths, which for betweenness must be positive. */
+void plain_unit_weights(struct plain *g);
+void plain_betweenness(double *sums, struct plain *by_edge, const struct plain *g,
+                       const bool *sources);
+void plain_closeness(double *closeness, double *harmonic, const struct plain *g);
+void plain_forest(struct plain *forest, const struct plain *g);
+
+/* to(j) = the sum of from(i) * weight(i, j), or else of from(i) * weight(j, i). */
+void plain_flow(double *to, const struct plain *g, const double *from, bool backwards);
 
 double plain_modularity(const struct plain *g, const double *labels, bool weighted,
                         double resolution);

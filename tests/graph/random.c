@@ -1,82 +1,27 @@
-/* Every algorithm on seeded random graphs, against plain code. */
-#include "graph/plain.h"
+/* Paths, groups and triangles on seeded random graphs, against plain code. */
+#include "graph/trials.h"
 
 #include <math.h>
 #include <string.h>
 
 WEFT_SUITE(graphs);
 
-static struct plain g;
-static struct plain simple;
-static uint64_t seed;
-static GrB_Matrix A;
-static weft_graph_kind kind;
-
-static void load(void)
-{
-    GrB_free(&A);
-    OK(GrB_Matrix_new(&A, GrB_FP64, (GrB_Index)g.n, (GrB_Index)g.n));
-    OK(GrB_set(A, seed % 4 == 2 || seed % 8 == 3 ? GrB_COLMAJOR : GrB_ROWMAJOR,
-               GrB_STORAGE_ORIENTATION_HINT));
-    for (int i = 0; i < g.n; i++)
-        for (int j = 0; j < g.n; j++)
-            if (g.edge[i][j])
-                OK(GrB_Matrix_setElement_FP64(A, g.weight[i][j], (GrB_Index)i, (GrB_Index)j));
-    kind = g.symmetric ? WEFT_UNDIRECTED : WEFT_DIRECTED;
-}
-
-/* An algorithm needs dozens of kernels, so the paths that compile them in CI take only a few. */
-static void on_random_graphs(void (*check)(void), bool on_every_path)
-{
-    if (!on_every_path && !long_tests() && test_path() != PATH_GENERIC && test_path() != PATH_GPU)
-        cr_skip_test("a long test on this path");
-    for (seed = 0; seed < (uint64_t)case_count(70, 2, 2, 10); seed++) {
-        plain_random(&g, seed);
-        plain_simplify(&simple, &g);
-        load();
-        check();
-    }
-    GrB_free(&A);
-}
-
-/* Frees the vector. */
-static void fetch(double *values, GrB_Vector *v)
-{
-    GrB_Index places[MOST_VERTICES];
-    double found[MOST_VERTICES];
-    GrB_Index count = MOST_VERTICES;
-    OK(GrB_Vector_extractTuples_FP64(places, found, &count, *v));
-    for (int i = 0; i < g.n; i++)
-        values[i] = NAN;
-    for (GrB_Index k = 0; k < count; k++)
-        values[places[k]] = found[k];
-    OK(GrB_free(v));
-}
-
-static void check_values(GrB_Vector *v, const double *expected, double tolerance)
-{
-    double found[MOST_VERTICES];
-    fetch(found, v);
-    for (int i = 0; i < g.n; i++)
-        if (isnan(expected[i]) ? !isnan(found[i]) : !(fabs(found[i] - expected[i]) <= tolerance))
-            cr_assert_fail("seed %d: vertex %d has %.12g, not %.12g", (int)seed, i, found[i],
-                           expected[i]);
-}
-
-/* Parents must lead to the source, each by an edge that accounts for its child's distance. */
-static void check_tree(GrB_Vector *v, const double *distances, int source, bool weighted)
+/* Parents must lead to a source, each by an edge that accounts for its child's distance. */
+static void check_tree(GrB_Vector *v, const double *distances, int source, int other_source,
+                       bool weighted)
 {
     double parents[MOST_VERTICES];
     fetch(parents, v);
-    cr_assert_eq(parents[source], source);
     for (int i = 0; i < g.n; i++) {
         cr_assert_eq(isnan(parents[i]), isnan(distances[i]), "seed %d", (int)seed);
-        for (int j = i, steps = 0; j != source && !isnan(parents[i]); j = (int)parents[j]) {
+        int j = i;
+        for (int steps = 0; !isnan(parents[j]) && parents[j] != j; j = (int)parents[j]) {
             int p = (int)parents[j];
             if (!g.edge[p][j] || steps++ == g.n ||
                 distances[p] + (weighted ? g.weight[p][j] : 1) != distances[j])
                 cr_assert_fail("seed %d: %d is no parent of %d", (int)seed, p, j);
         }
+        cr_assert(isnan(parents[i]) || ((j == source || j == other_source) && distances[j] == 0));
     }
 }
 
@@ -88,10 +33,10 @@ static void check_bfs(void)
         plain_levels(expected, &g, source);
         OK(weft_bfs(&levels, source % 2 ? &parents : NULL, A, kind, (GrB_Index)source));
         check_ran_on_path();
-        check_values(&levels, expected, 0);
+        check_vertices(&levels, expected, 0);
         if (source % 2 == 0)
             OK(weft_bfs(NULL, &parents, A, kind, (GrB_Index)source));
-        check_tree(&parents, expected, source, false);
+        check_tree(&parents, expected, source, source, false);
     }
 }
 
@@ -111,8 +56,8 @@ static void check_paths_from(int source, double delta)
         return;
     }
     OK(weft_shortest_paths(&distances, &parents, A, kind, (GrB_Index)source, &options));
-    check_values(&distances, expected, 0);
-    check_tree(&parents, expected, source, true);
+    check_vertices(&distances, expected, 0);
+    check_tree(&parents, expected, source, source, true);
 }
 
 /* Adding p(i) - p(j) makes weights negative but no cycle. Lowering one weight then may. */
@@ -134,31 +79,65 @@ Test(graphs, shortest_paths)
     on_random_graphs(check_paths, false);
 }
 
-static void check_pagerank(void)
+static void check_traversal_with(weft_traversal_options options)
 {
-    double wishes[MOST_VERTICES];
     double expected[MOST_VERTICES];
-    GrB_Vector scores;
-    weft_pagerank_report report;
-    weft_pagerank_options options = {
-        .damping = seed % 3 ? 0 : 0.6, .weighted = seed & 2, .single_precision = seed & 8};
-    if (seed & 4 && g.n)
-        OK(GrB_Vector_new(&options.personalization, GrB_INT32, (GrB_Index)g.n));
-    for (int i = 0; i < g.n; i++) {
-        wishes[i] = !options.personalization ? 1 : i % 9 ? 0 : i + 1;
-        if (options.personalization && i % 3 == 0)
-            OK(GrB_Vector_setElement_FP64(options.personalization, wishes[i], (GrB_Index)i));
-    }
-    plain_pagerank(expected, &g, seed % 3 ? 0.85 : 0.6, options.weighted, wishes);
-    OK(weft_pagerank(&scores, &report, A, kind, &options));
-    cr_assert(report.converged);
-    check_values(&scores, expected, options.single_precision ? 1e-4 : 1e-8);
-    GrB_free(&options.personalization);
+    double other[MOST_VERTICES];
+    GrB_Index sources[] = {(GrB_Index)g.n - 1, (GrB_Index)g.n / 3, (GrB_Index)g.n - 1};
+    GrB_Vector lengths, parents;
+    plain_distances(expected, &g, (int)sources[0]);
+    plain_distances(other, &g, (int)sources[1]);
+    double horizon =
+        fmin(options.has_limit ? options.limit : INFINITY,
+             options.has_target ? fmin(expected[options.target], other[options.target]) : INFINITY);
+    for (int i = 0; i < g.n; i++)
+        expected[i] = fmin(expected[i], other[i]) <= horizon ? fmin(expected[i], other[i]) : NAN;
+    OK(weft_traverse(&lengths, &parents, A, kind, sources, 3, &options));
+    check_vertices(&lengths, expected, 0);
+    check_tree(&parents, expected, (int)sources[0], (int)sources[1], true);
 }
 
-Test(graphs, pagerank)
+static void check_traversals(void)
 {
-    on_random_graphs(check_pagerank, false);
+    bool weighted = seed & 2;
+    if (!weighted)
+        plain_unit_weights(&g);
+    for (int k = 0; k < 8 && g.n; k++)
+        check_traversal_with((weft_traversal_options){weighted, k & 1, k & 2,
+                                                      (k >= 4) * (weighted ? 25 : 10.5),
+                                                      (GrB_Index)(k * 11 % g.n), 0});
+    if (!weighted || !g.n)
+        return;
+    for (int i = 0; i < g.n; i++)
+        for (int j = 0; j < g.n; j++)
+            g.weight[i][j] += i * 7 % 23 - j * 7 % 23;
+    g.symmetric = false;
+    load();
+    check_traversal_with((weft_traversal_options){.weighted = true});
+}
+
+Test(graphs, traversals)
+{
+    on_random_graphs(check_traversals, false);
+}
+
+static void check_forest(void)
+{
+    static struct plain forest;
+    GrB_Matrix F;
+    for (int i = 0; i < g.n; i++)
+        for (int j = 0; j < g.n; j++)
+            g.weight[i][j] -= 4;
+    load();
+    plain_forest(&forest, &g);
+    OK(weft_minimum_spanning_forest(&F, A, kind));
+    check_ran_on_path();
+    check_edges(&F, &forest, 0);
+}
+
+Test(graphs, forest)
+{
+    on_random_graphs(check_forest, true);
 }
 
 typedef GrB_Info grouping(GrB_Vector *, GrB_Index *, GrB_Matrix, weft_graph_kind);
@@ -168,7 +147,7 @@ static void check_groups(grouping *find, const double *expected)
     GrB_Vector labels;
     GrB_Index count;
     OK(find(&labels, &count, A, kind));
-    check_values(&labels, expected, 0);
+    check_vertices(&labels, expected, 0);
     for (int i = 0; i < g.n; i++)
         count -= expected[i] == i;
     cr_assert_eq(count, 0, "seed %d", (int)seed);
@@ -183,7 +162,7 @@ static void check_components(void)
 
 Test(graphs, components)
 {
-    on_random_graphs(check_components, false);
+    on_random_graphs(check_components, true);
 }
 
 static void check_strong_components(void)
@@ -195,7 +174,7 @@ static void check_strong_components(void)
 
 Test(graphs, strong_components)
 {
-    on_random_graphs(check_strong_components, false);
+    on_random_graphs(check_strong_components, true);
 }
 
 static void check_communities(void)
@@ -269,37 +248,13 @@ static void check_triangles(void)
     OK(weft_count_triangles(&total, A, kind));
     cr_assert_eq(3 * (double)total.triangles, corners, "seed %d", (int)seed);
     OK(weft_vertex_triangles(&triangles, &clustering, A, kind));
-    check_values(&triangles, counts, 0);
-    check_values(&clustering, shares, 1e-15);
+    check_vertices(&triangles, counts, 0);
+    check_vertices(&clustering, shares, 1e-15);
 }
 
 Test(graphs, triangles)
 {
     on_random_graphs(check_triangles, false);
-}
-
-static void check_betweenness(void)
-{
-    double expected[MOST_VERTICES];
-    bool sources[MOST_VERTICES];
-    GrB_Vector centrality;
-    weft_betweenness_options options = {.normalized = seed & 2};
-    if (seed & 4)
-        OK(GrB_Vector_new(&options.sources, GrB_BOOL, (GrB_Index)g.n));
-    for (int i = 0; i < g.n; i++)
-        if ((sources[i] = !options.sources || i % 5 == 2) && options.sources)
-            OK(GrB_Vector_setElement_BOOL(options.sources, false, (GrB_Index)i));
-    plain_betweenness(expected, &g, sources);
-    for (int i = 0; i < g.n; i++)
-        expected[i] /= options.normalized && g.n > 2 ? (g.n - 1) * (g.n - 2) : 1 + g.symmetric;
-    OK(weft_betweenness(&centrality, A, kind, &options));
-    check_values(&centrality, expected, 1e-10);
-    GrB_free(&options.sources);
-}
-
-Test(graphs, betweenness)
-{
-    on_random_graphs(check_betweenness, false);
 }
 
 static void check_cores(void)
@@ -308,20 +263,12 @@ static void check_cores(void)
     GrB_Vector cores;
     plain_cores(expected, &simple);
     OK(weft_core_numbers(&cores, A, kind));
-    check_values(&cores, expected, 0);
+    check_vertices(&cores, expected, 0);
 }
 
 Test(graphs, cores)
 {
     on_random_graphs(check_cores, false);
-}
-
-static void check_row(GrB_Matrix C, int i, const double *expected)
-{
-    GrB_Vector row;
-    OK(GrB_Vector_new(&row, GrB_FP64, (GrB_Index)g.n));
-    OK(GrB_Col_extract(row, NULL, NULL, C, GrB_ALL, (GrB_Index)g.n, (GrB_Index)i, GrB_DESC_T0));
-    check_values(&row, expected, 0);
 }
 
 static void check_truss(void)
@@ -334,7 +281,7 @@ static void check_truss(void)
         for (int i = 0; i < g.n; i++) {
             for (int j = 0; j < g.n; j++)
                 expected[j] = simple.edge[i][j] ? (double)plain_common(&simple, i, j) : NAN;
-            check_row(T, i, expected);
+            check_row(T, i, expected, 0);
         }
         GrB_free(&T);
     }
@@ -363,7 +310,7 @@ static void check_jaccard(void)
             double either = plain_degree(&simple, i) + plain_degree(&simple, j) - both;
             expected[j] = pairs || (i < j && simple.edge[i][j]) ? both / fmax(either, 1) : NAN;
         }
-        check_row(J, i, expected);
+        check_row(J, i, expected, 0);
     }
     GrB_free(&J);
     GrB_free(&pairs);

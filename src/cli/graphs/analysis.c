@@ -100,6 +100,13 @@ done:
     return status;
 }
 
+enum status keep_each_edge_once(struct analysis *job)
+{
+    if (job->kind == WEFT_DIRECTED)
+        return DONE;
+    return checked(GrB_Matrix_select_INT64(job->pairs, NULL, NULL, GrB_TRIU, job->pairs, 0, NULL));
+}
+
 static GrB_Info run_afresh(void *context)
 {
     struct session *session = context;

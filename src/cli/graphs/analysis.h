@@ -6,6 +6,11 @@
 
 enum { MAX_RESULT_COLUMNS = 2 };
 
+/* The fields of a `struct command` that are the same for each. */
+#define ON_A_GRAPH                                                                     \
+    .operands = "GRAPH", .least_operands = 1, .most_operands = 1, .has_product = true, \
+    .writes = ".csv .tsv .json"
+
 struct analysis {
     const char *path;
     weft_input input;
@@ -40,6 +45,9 @@ extern const struct flag direction_flags[];
 
 enum status analyse(const char *path, const struct method *method);
 
+/* Of job->pairs, if the graph is undirected. */
+enum status keep_each_edge_once(struct analysis *job);
+
 /* vertices.c */
 
 /* `flag` is the option that gave the id, for the message. */
@@ -52,11 +60,27 @@ enum status choose_vertices(struct analysis *job, const char *ids, const char *f
 /* Adds a vertex's id to the JSON, unless the key is NULL, and gives it for the summary. */
 struct shown_name report_vertex(const char *key, const struct analysis *job, GrB_Index vertex);
 
+/* The same for a list. The text is to be freed. */
+char *report_vertices(const char *key, const struct analysis *job, const GrB_Index *vertices,
+                      GrB_Index count, const char *separator);
+
 /* The greatest entries, as a list `top` of objects with an id and their value under `key`. */
 extern const struct flag top_flags[];
 
 enum status check_top_flags(void);
 enum status report_top(const struct analysis *job, GrB_Vector values, const char *key);
+
+struct ranking {
+    const char *list_key;
+    const char *label;
+    const char *value_key;
+    GrB_Vector values;
+    const GrB_Vector *ends; /* if the values are of edges: their sources and their targets */
+};
+
+/* The same under other names, and for the entries of job->pairs. */
+enum status report_ranking(const struct analysis *job, const struct ranking *ranking);
+enum status report_top_pairs(const struct analysis *job, const char *key);
 
 /* Of values that are not negative; 0 if there are none. */
 enum status find_greatest(double *greatest, GrB_Vector values);

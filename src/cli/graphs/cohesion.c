@@ -55,17 +55,13 @@ static enum status run_triangles(const char *const *operands)
 
 const struct command triangles_command = {
     .name = "triangles",
-    .operands = "GRAPH",
-    .least_operands = 1,
-    .most_operands = 1,
     .purpose = "Count a graph's triangles",
     .details = "Counts the triangles of a graph, taken as undirected and simple: directions,\n"
                "weights, repeated edges and loops do not matter. -o writes CSV with each vertex's\n"
                "id, triangles and clustering coefficient.",
     .flags = {triangles_flags, timing_flags, input_flags},
-    .has_product = true,
-    .writes = ".csv .tsv .json",
     .run = run_triangles,
+    ON_A_GRAPH,
 };
 
 static GrB_Info find_cores(struct analysis *job)
@@ -96,17 +92,13 @@ static enum status run_cores(const char *const *operands)
 
 const struct command cores_command = {
     .name = "cores",
-    .operands = "GRAPH",
-    .least_operands = 1,
-    .most_operands = 1,
     .purpose = "Find each vertex's core number",
     .details = "The k-core is the largest subgraph whose degrees are all at least k. The graph is\n"
                "taken as undirected and simple. -o writes CSV with each vertex's id and the\n"
                "greatest k whose core it is in.",
     .flags = {timing_flags, input_flags},
-    .has_product = true,
-    .writes = ".csv .tsv .json",
     .run = run_cores,
+    ON_A_GRAPH,
 };
 
 static const struct flag truss_flags[] = {
@@ -129,7 +121,7 @@ static enum status report_truss(struct analysis *job)
     REQUIRE(checked(
         GrB_Matrix_reduce_Monoid(job->columns[0], NULL, NULL, GrB_PLUS_MONOID_INT64, T, NULL)));
     REQUIRE(checked(GrB_Vector_nvals(&members, job->columns[0])));
-    REQUIRE(checked(GrB_Matrix_select_INT64(T, NULL, NULL, GrB_TRIU, T, 1, NULL)));
+    REQUIRE(keep_each_edge_once(job));
     REQUIRE(checked(GrB_Matrix_nvals(&edges, T)));
     report_count("k", truss_k);
     report_count("truss_vertices", members);
@@ -150,18 +142,14 @@ static enum status run_truss(const char *const *operands)
 
 const struct command truss_command = {
     .name = "truss",
-    .operands = "GRAPH",
-    .least_operands = 1,
-    .most_operands = 1,
     .purpose = "Find a graph's k-truss",
     .details =
         "The k-truss is the largest subgraph whose edges each lie in at least k - 2 of its\n"
         "triangles. The graph is taken as undirected and simple. -o writes CSV with each of\n"
         "those edges and its number of triangles.",
     .flags = {truss_flags, timing_flags, input_flags},
-    .has_product = true,
-    .writes = ".csv .tsv .json",
     .run = run_truss,
+    ON_A_GRAPH,
 };
 
 static const struct flag jaccard_flags[] = {
@@ -227,16 +215,12 @@ static enum status run_jaccard(const char *const *operands)
 
 const struct command jaccard_command = {
     .name = "jaccard",
-    .operands = "GRAPH",
-    .least_operands = 1,
-    .most_operands = 1,
     .purpose = "Compare vertices by their neighbours",
     .details =
         "Finds, for the two ends of each edge, the neighbours that both have over those that\n"
         "either has. The graph is taken as undirected and simple. -o writes CSV with each\n"
         "edge, or with --source each other vertex, and its similarity.",
     .flags = {jaccard_flags, top_flags, timing_flags, input_flags},
-    .has_product = true,
-    .writes = ".csv .tsv .json",
     .run = run_jaccard,
+    ON_A_GRAPH,
 };

@@ -61,17 +61,13 @@ static enum status run_components(const char *const *operands)
 
 const struct command components_command = {
     .name = "components",
-    .operands = "GRAPH",
-    .least_operands = 1,
-    .most_operands = 1,
     .purpose = "Find a graph's connected components",
     .details =
         "Finds the groups of vertices that are connected, whatever the edges' directions. -o\n"
         "writes CSV with each vertex's id and component, which is named by its least id.",
     .flags = {components_flags, direction_flags, timing_flags, input_flags},
-    .has_product = true,
-    .writes = ".csv .tsv .json",
     .run = run_components,
+    ON_A_GRAPH,
 };
 
 enum { LEIDEN, LABEL_PROPAGATION };
@@ -134,15 +130,11 @@ static enum status run_communities(const char *const *operands)
 
 const struct command communities_command = {
     .name = "communities",
-    .operands = "GRAPH",
-    .least_operands = 1,
-    .most_operands = 1,
     .purpose = "Find communities by the Leiden method",
     .details = "Finds connected groups of vertices with a high modularity; one --seed gives one\n"
                "result. The graph is taken as undirected and simple. -o writes CSV with each\n"
                "vertex's id and community, which is named by its least id.",
     .flags = {communities_flags, timing_flags, input_flags},
-    .has_product = true,
-    .writes = ".csv .tsv .json",
     .run = run_communities,
+    ON_A_GRAPH,
 };

@@ -48,10 +48,16 @@ done:
     return status;
 }
 
-struct shown_name report_vertex(const char *key, const struct analysis *job, GrB_Index vertex)
+static const char *id_of(const struct analysis *job, GrB_Index vertex)
 {
     const char *id = "?";
     weft_id_of_vertex(&id, job->input.ids, vertex);
+    return id;
+}
+
+struct shown_name report_vertex(const char *key, const struct analysis *job, GrB_Index vertex)
+{
+    const char *id = id_of(job, vertex);
     if (key && job->input.named)
         report_text(key, id);
     else if (key)
@@ -59,34 +65,95 @@ struct shown_name report_vertex(const char *key, const struct analysis *job, GrB
     return shown(id);
 }
 
-enum status report_top(const struct analysis *job, GrB_Vector values, const char *key)
+char *report_vertices(const char *key, const struct analysis *job, const GrB_Index *vertices,
+                      GrB_Index count, const char *separator)
+{
+    char **ids = allocated(count, sizeof *ids);
+    uint64_t *numbers = allocated(count, sizeof *numbers);
+    char *text = allocated(count + 1, sizeof(struct shown_name) + strlen(separator));
+    char *end = text;
+    for (GrB_Index k = 0; k < count; k++) {
+        ids[k] = formatted("%s", id_of(job, vertices[k]));
+        numbers[k] = strtoull(ids[k], NULL, 10);
+        end = stpcpy(stpcpy(end, k ? separator : ""), shown(ids[k]).chars);
+    }
+    if (job->input.named)
+        report_texts(key, (const char *const *)ids, count);
+    else
+        report_counts(key, numbers, count);
+    while (count)
+        free(ids[--count]);
+    free((void *)ids);
+    free(numbers);
+    return text;
+}
+
+static enum status report_place(const struct analysis *job, const struct ranking *ranking,
+                                const char *label, GrB_Index item, double value)
+{
+    GrB_Index ends[2];
+    report_open_item();
+    if (ranking->ends) {
+        REQUIRE(checked(GrB_Vector_extractElement_UINT64(&ends[0], ranking->ends[0], item)));
+        REQUIRE(checked(GrB_Vector_extractElement_UINT64(&ends[1], ranking->ends[1], item)));
+        struct shown_name source = report_vertex("source", job, ends[0]);
+        report_line(label, "%-12.7g %s %s %s", value, source.chars,
+                    job->kind == WEFT_DIRECTED ? "->" : "--",
+                    report_vertex("target", job, ends[1]).chars);
+    } else {
+        report_line(label, "%-12.7g %s", value, report_vertex("id", job, item).chars);
+    }
+    report_real(ranking->value_key, value);
+    report_close_item();
+    return DONE;
+}
+
+enum status report_ranking(const struct analysis *job, const struct ranking *ranking)
 {
     enum status status;
-    GrB_Index count = top_count < job->vertices ? top_count : job->vertices;
-    GrB_Index *vertices = allocated(count, sizeof *vertices);
+    GrB_Index size;
+    REQUIRE(checked(GrB_Vector_size(&size, ranking->values)));
+    GrB_Index count = top_count < size ? top_count : size;
+    GrB_Index *items = allocated(count, sizeof *items);
     double *scores = allocated(count, sizeof *scores);
     GrB_Vector best = NULL;
     GrB_Vector order = NULL;
-    ATTEMPT(checked(GrB_Vector_new(&best, GrB_FP64, job->vertices)));
-    ATTEMPT(checked(GrB_Vector_new(&order, GrB_INT64, job->vertices)));
-    ATTEMPT(checked(weft_vector_top_k(best, NULL, NULL, GrB_GT_FP64, values, count, NULL)));
+    ATTEMPT(checked(GrB_Vector_new(&best, GrB_FP64, size)));
+    ATTEMPT(checked(GrB_Vector_new(&order, GrB_INT64, size)));
+    ATTEMPT(
+        checked(weft_vector_top_k(best, NULL, NULL, GrB_GT_FP64, ranking->values, count, NULL)));
     ATTEMPT(checked(GxB_Vector_sort(best, order, GrB_GT_FP64, best, NULL)));
-    ATTEMPT(checked(GrB_Vector_extractTuples_UINT64(NULL, vertices, &count, order)));
+    ATTEMPT(checked(GrB_Vector_extractTuples_UINT64(NULL, items, &count, order)));
     ATTEMPT(checked(GrB_Vector_extractTuples_FP64(NULL, scores, &count, best)));
-    report_open_list("top");
-    for (GrB_Index k = 0; k < count; k++) {
-        report_open_item();
-        report_line(k ? "" : "top", "%-12.7g %s", scores[k],
-                    report_vertex("id", job, vertices[k]).chars);
-        report_real(key, scores[k]);
-        report_close_item();
-    }
+    report_open_list(ranking->list_key);
+    for (GrB_Index k = 0; k < count; k++)
+        ATTEMPT(report_place(job, ranking, k ? "" : ranking->label, items[k], scores[k]));
     report_close_list();
 done:
     GrB_Vector_free(&best);
     GrB_Vector_free(&order);
-    free(vertices);
+    free(items);
     free(scores);
+    return status;
+}
+
+enum status report_top(const struct analysis *job, GrB_Vector values, const char *key)
+{
+    return report_ranking(job, &(struct ranking){"top", "top", key, values, NULL});
+}
+
+enum status report_top_pairs(const struct analysis *job, const char *key)
+{
+    enum status status;
+    GrB_Vector tuples[3] = {NULL};
+    for (int k = 0; k < 3; k++)
+        ATTEMPT(checked(GrB_Vector_new(&tuples[k], GrB_FP64, 0)));
+    ATTEMPT(checked(
+        GxB_Matrix_extractTuples_Vector(tuples[0], tuples[1], tuples[2], job->pairs, NULL)));
+    ATTEMPT(report_ranking(job, &(struct ranking){"top", "top", key, tuples[2], tuples}));
+done:
+    for (int k = 0; k < 3; k++)
+        GrB_Vector_free(&tuples[k]);
     return status;
 }
 

@@ -28,6 +28,7 @@ class Weft:
         self.library = c.CDLL(str(path))
         self.matrix = Handle()
         self.kind = 0
+        self.source = 0
         self.results = [Handle(), Handle()]
         self.call("GrB_init", 0)
 
@@ -44,6 +45,7 @@ class Weft:
         rows, columns = np.ascontiguousarray(edges.T)
         size = c.c_uint64(graph.vertices)
         self.kind = int(not graph.directed)
+        self.source = int(np.bincount(rows).argmax())
         self.call("GrB_Matrix_free", c.byref(self.matrix))
         fp64 = Handle.in_dll(self.library, "GrB_FP64")
         self.call("GrB_Matrix_new", c.byref(self.matrix), fp64, size, size)
