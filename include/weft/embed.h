@@ -157,8 +157,8 @@ GrB_Info weft_umap_model_free(weft_umap_model **model);
 GrB_Info weft_umap_model_set_names(weft_umap_model *model, const char *const *names);
 GrB_Info weft_umap_model_names(const char *const **names, int *count, const weft_umap_model *model);
 
-/* New copies of the model's X and Y, and its options. X is GrB_FP32 if that holds every value of
- * the type that it had, and else GrB_FP64. Any of the three may be NULL. */
+/* New copies of the model's X and Y, and its options. X is GrB_FP32 or GrB_FP64, and has
+ * the values that it was given. Any of the three may be NULL. */
 GrB_Info weft_umap_model_contents(GrB_Matrix *X, GrB_Matrix *Y, weft_umap_options *options,
                                   const weft_umap_model *model);
 

@@ -54,7 +54,7 @@ static enum status save_table(const weft_table *table, const char *source)
 /* The columns that --use and --ignore choose, with all of their rows. */
 static enum status save_chosen_columns(struct dataset *dataset)
 {
-    REQUIRE(choose_features(dataset, -1));
+    REQUIRE(choose_features(dataset, NULL, 0));
     const weft_selection *chosen = &dataset->chosen;
     weft_column *kept = allocated((size_t)chosen->column_count, sizeof *kept);
     weft_table table = dataset->table;

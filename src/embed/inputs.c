@@ -129,10 +129,23 @@ struct matrix full_table(struct job *job, const struct matrix *table)
     return full;
 }
 
+/* Counts come as integers of 32 or 64 bits, but floats hold them in half the room of doubles. */
+static bool has_small_integers(struct job *job, const struct matrix *a)
+{
+    if (!job_ok(job) || a->type == FLOATS || a->type == DOUBLES || a->type->size <= 2)
+        return false;
+    size_t scope = job_enter(job);
+    struct matrix floats = as_reals(job, matrix_cast(job, a, FLOATS));
+    bool fits = checked_magnitude(job, &floats, "X") < 0x1p24;
+    job_leave(job, scope, NULL, 0);
+    return fits;
+}
+
 static struct matrix sparse_features(struct job *home, struct object *object, const char *what)
 {
     struct matrix a = operand_rows(home, (struct operand){object, false});
-    a = as_reals(home, matrix_as(home, &a, SPARSE));
+    a = matrix_as(home, &a, SPARSE);
+    a = as_reals(home, has_small_integers(home, &a) ? matrix_cast(home, &a, FLOATS) : a);
     checked_magnitude(home, &a, what);
     bool is_small = matrix_area(&a) <= CELLS_PER_ENTRY * a.slots + CELLS_PER_ROW * a.height;
     return is_small && job_ok(home) ? full_table(home, &a) : a;

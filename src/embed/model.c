@@ -160,7 +160,6 @@ static GrB_Info transform(GrB_Matrix *Y, const weft_umap_model *model, struct ob
                               .body = place_queries,
                               .options = model->options,
                               .points = object_height(model->table),
-                              .products = search_products(model->table, &model->options),
                               .table = queries,
                               .model = model};
     request.options.progress = progress;

@@ -14,6 +14,9 @@
 
 #include <string.h>
 
+/* 16 cores sum about this many while a GPU starts. */
+#define DEVICE_TERMS ((int64_t)1 << 37)
+
 enum {
     FEWEST_BLOCKS = 8, /* of the pairs within a block, half are measured for nothing */
     FEWEST_BLOCK_ROWS = 256,
@@ -223,9 +226,17 @@ static void choose_semiring(struct search *search, const struct type *type)
     }
 }
 
-const int64_t *find_candidates(struct job *job, const struct inquiry *inquiry,
-                               const weft_umap_options *options)
+struct errand {
+    const struct inquiry *inquiry;
+    const weft_umap_options *options;
+    int64_t *entries;
+};
+
+static void fill_lists(struct job *job, void *context)
 {
+    const struct errand *errand = context;
+    const struct inquiry *inquiry = errand->inquiry;
+    const weft_umap_options *options = errand->options;
     const struct rows *table = &inquiry->table->rows;
     size_t scope = job_enter(job);
     int64_t width = panel_width(job, table, inquiry->type);
@@ -247,6 +258,27 @@ const int64_t *find_candidates(struct job *job, const struct inquiry *inquiry,
     choose_semiring(&search, inquiry->type);
     for (int64_t first = 0; first < table->height && job_ok(job); first += search.block_rows)
         search_block(&search, first);
-    job_leave(job, scope, &entries, 1);
-    return job_read_at_home(job, entries);
+    job_fetch(job, errand->entries, entries, 0,
+              bytes_for(inquiry->count * inquiry->length, sizeof(int64_t)));
+    job_leave(job, scope, NULL, 0);
+}
+
+/* Long rows can be worth a GPU when they are too few for the other stages to be. As there, the size
+ * alone decides. */
+const int64_t *find_candidates(struct job *job, const struct inquiry *inquiry,
+                               const weft_umap_options *options)
+{
+    const struct rows *table = &inquiry->table->rows;
+    struct errand errand = {inquiry, options,
+                            host_array(job, inquiry->count * inquiry->length, sizeof(int64_t))};
+    int64_t terms = saturating_product(table->height, first_of_row(table, table->height));
+    if (job->side == DEVICE || terms < DEVICE_TERMS) {
+        fill_lists(job, &errand);
+    } else if (job_ok(job)) {
+        struct call_report outer = *trace_report();
+        struct placement placement = {.name = outer.name, .work = INT64_MAX};
+        job_check(job, run_placed(&placement, fill_lists, &errand));
+        resume_report(&outer);
+    }
+    return errand.entries;
 }

@@ -4,15 +4,6 @@
 
 #include "base/thresholds.h"
 
-/* 16 cores sum about this many terms of a sparse search while a GPU starts. */
-#define DEVICE_PRODUCTS ((int64_t)1 << 37)
-
-int64_t search_products(const struct object *table, const weft_umap_options *options)
-{
-    bool by_products = table->stored.format != FULL || counts_columns(options->metric);
-    return by_products ? saturating_product(object_height(table), table->stored.slots) : 0;
-}
-
 struct run {
     const struct request *request;
     struct object *result;
@@ -28,8 +19,7 @@ static void run_in(struct job *job, void *context)
 GrB_Info run_request(GrB_Matrix *result, const struct request *request)
 {
     struct run run = {request, NULL};
-    if (placement_backend() == WEFT_BACKEND_AUTO && request->points < EMBED_DEVICE_POINTS &&
-        request->products < DEVICE_PRODUCTS)
+    if (placement_backend() == WEFT_BACKEND_AUTO && request->points < EMBED_DEVICE_POINTS)
         CHECK(run_on(HOST, request->name, run_in, &run));
     else
         CHECK(run_placed(&(struct placement){.name = request->name, .work = INT64_MAX}, run_in,

@@ -12,10 +12,7 @@ struct request {
     const char *name;
     request_body *body;
     weft_umap_options options;
-
-    /* These two alone choose the side under WEFT_BACKEND=auto. */
-    int64_t points;
-    int64_t products;
+    int64_t points; /* which alone choose the side under WEFT_BACKEND=auto */
 
     struct object *table; /* any may be NULL */
     struct object *graph;
@@ -25,9 +22,6 @@ struct request {
 
 /* Makes a new matrix of what the body returns. */
 GrB_Info run_request(GrB_Matrix *result, const struct request *request);
-
-/* The terms of a search by products of all the rows of a table; 0 if it is searched otherwise. */
-int64_t search_products(const struct object *table, const weft_umap_options *options);
 
 /* The table is as features_of gives it, and the embedding is full, of floats. The options point to
  * nothing. */

@@ -166,8 +166,6 @@ static GrB_Info embed(GrB_Matrix *result, struct request request, unsigned needs
         CHECK(check_start(&request));
     if (needs & TAKES_TARGET && request.options.target)
         CHECK(check_target(&request));
-    if (needs & NEEDS_TABLE && !request.graph)
-        request.products = search_products(request.table, &request.options);
     return run_request(result, &request);
 }
 

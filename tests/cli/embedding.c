@@ -144,6 +144,122 @@ Test(embedding_commands, new_rows_are_matched_to_a_model_by_name)
                    "\"level\" must hold numbers");
 }
 
+enum { GENES = 300 };
+
+/* As Cell Ranger writes them. A cell has counts of the genes of its own group. */
+static void put_cells(const char *prefix, bool genes_are_reversed)
+{
+    static char text[1 << 14];
+    char path[64];
+    struct random random = {7};
+    char *end = text + sprintf(text,
+                               "%%%%MatrixMarket matrix coordinate integer general\n"
+                               "%%metadata_json: {\"format_version\": 2}\n%d %d %d\n",
+                               GENES, ROWS, ROWS * 10);
+    for (int entry = 0; entry < ROWS * 10; entry++) {
+        int gene = entry / 10 % GROUPS * 100 + entry % 10 * 2 + (int)random_below(&random, 2);
+        end += sprintf(end, "%d %d %d\n", genes_are_reversed ? GENES - gene : gene + 1,
+                       entry / 10 + 1, 2 + (int)random_below(&random, 3));
+    }
+    sprintf(path, "%smatrix.mtx.gz", prefix);
+    put_gzip(path, text, 1);
+    end = text;
+    for (int gene = 0; gene < GENES; gene++)
+        end += sprintf(end, "ENSG%d\tNA\tGene Expression\n",
+                       genes_are_reversed ? GENES - 1 - gene : gene);
+    sprintf(path, "%sfeatures.tsv.gz", prefix);
+    put_gzip(path, text, 1);
+    end = text;
+    for (int cell = 0; cell < ROWS; cell++)
+        end += sprintf(end, "ACGT%d-1\n", cell);
+    sprintf(path, "%sbarcodes.tsv", prefix);
+    put_text(path, text);
+}
+
+Test(embedding_commands, umap_reads_10x_files_and_matches_their_genes_to_a_model)
+{
+    double places[2][2][ROWS];
+    put_cells("", false);
+    put_cells("GSM1_", true);
+    put_text("types.csv", "ACGT4-1,B cell\nTTTT-1,lost\n");
+    struct printed printed =
+        WEFT(0, "umap", ".", "--transpose", "--n-neighbors", "5", "--n-epochs", "30", "--labels",
+             "types.csv", "--standardize", "--save-model", "model", "--json", "-o", "b.csv");
+    check_contains(printed.out, "\"numeric_columns\": 300, \"entries\": 450");
+    check_contains(printed.error, "labels 1 of the 45 rows");
+    check_groups_stay_together("b.csv", 0);
+    check_file_contains("b.csv", "x,y,row,barcode,label\n");
+    check_file_contains("b.csv", ",4,ACGT4-1,\"B cell\"\n");
+    for (int k = 0; k < 2; k++) {
+        WEFT(0, "umap", k ? "GSM1_matrix.mtx.gz" : "matrix.mtx.gz", "--transpose", "--model",
+             "model", "-o", "b.npy");
+        read_places(places[k], "b.npy", 0);
+    }
+    cr_assert_arr_eq(places[0], places[1], sizeof *places);
+    printed = WEFT(0, "umap", "matrix.mtx.gz", "--n-epochs", "0", "--init", "random", "--json");
+    cr_assert_eq(json_number(printed.out, "rows"), GENES);
+    check_contains(printed.error, "--transpose embeds the cells");
+    put_text("barcodes.tsv", "ACGT-1\n");
+    check_contains(WEFT(1, "umap", ".", "--transpose").error, "barcodes.tsv has 1 lines");
+}
+
+Test(embedding_commands, clusters_are_numbered_by_size_and_leave_the_picture_as_it_is)
+{
+    double places[2][2][ROWS];
+    put_groups();
+    WEFT(0, "umap", "a.csv", "--n-epochs", "5", "-o", "b.npy");
+    read_places(places[0], "b.npy", 1);
+    check_contains(WEFT(0, "umap", "a.csv", "--n-epochs", "5", "--cluster", "--resolution", "0.5",
+                        "--json", "-o", "b.csv", "--plot", "b.svg")
+                       .out,
+                   "\"sizes\": [15, 15, 15]");
+    read_places(places[1], "b.csv", 1);
+    for (int row = 0; row < ROWS; row++)
+        cr_assert_eq((float)places[0][0][row], (float)places[1][0][row]);
+    check_file_contains("b.csv", "x,y,row,cluster\n");
+    check_file_contains("b.csv", ",45,2\n");
+    check_file_contains("b.svg", ">cluster<");
+}
+
+/* The rows lie along a line, on which their classes take turns. */
+Test(embedding_commands, a_target_draws_its_classes_together)
+{
+    FILE *file = fopen("a.csv", "w");
+    fputs("place,class,dose\n", file);
+    for (int row = 0; row < ROWS; row++)
+        fprintf(file, "%d.5,%c,%d.5\n", row, 'a' + row % GROUPS, row % GROUPS);
+    cr_assert_eq(fclose(file), 0);
+    check_contains(WEFT(0, "umap", "a.csv", "--target", "class", "--target-weight", "1", "--ignore",
+                        "dose", "--n-epochs", "30", "--json", "-o", "b.csv")
+                       .out,
+                   "\"target\": \"class\", \"target_metric\": \"categorical\"");
+    check_groups_stay_together("b.csv", 0);
+    struct printed printed = WEFT(0, "umap", "a.csv", "--target", "dose", "--label", "class",
+                                  "--n-epochs", "2", "--json");
+    check_contains(printed.out, "\"features\": [\"place\"]");
+    check_contains(printed.out, "\"continuous\"");
+    check_contains(
+        WEFT(1, "umap", "a.csv", "--target", "class", "--target-metric", "continuous").error,
+        "is text");
+}
+
+Test(embedding_commands, given_neighbours_need_no_table)
+{
+    put_groups();
+    WEFT(0, "neighbors", "a.csv", "-k", "6", "-o", "pairs.csv");
+    WEFT(0, "umap", "--neighbors", "pairs.csv", "--n-epochs", "30", "-o", "b.csv");
+    check_groups_stay_together("b.csv", 0);
+    check_file_contains("b.csv", "x,y,row,id\n");
+    WEFT(0, "neighbors", "a.csv", "-k", "45", "-o", "pairs.csv");
+    WEFT(0, "umap", "a.csv", "--neighbors", "pairs.csv", "--n-epochs", "30", "-o", "b.npy");
+    check_groups_stay_together("b.npy", 1);
+    check_contains(WEFT(1, "umap", "blobs:9", "--neighbors", "pairs.csv").error, "of 45 points");
+    put_text("pairs.csv", "from,to,distance\n5,6,0.5\n6,7,0.5\n");
+    check_contains(WEFT(1, "umap", "blobs:3", "--neighbors", "pairs.csv").error, "numbers of the");
+    check_contains(WEFT(1, "umap", "--neighbors", "grid2d:3").error, "has no distances");
+    check_contains(WEFT(2, "umap").error, "needs a TABLE");
+}
+
 Test(embedding_commands, embed_draws_a_graph_under_its_ids)
 {
     FILE *file = fopen("a.edges", "w");
@@ -172,6 +288,6 @@ Test(embedding_commands, refuse_what_cannot_be_embedded)
                    "too few complete rows");
     check_contains(WEFT(1, "umap", "a.csv", "--label", "c").error, "there is no column \"c\"");
     check_contains(WEFT(2, "umap", "a.csv", "--metric", "l7").error,
-                   "euclidean, cosine or manhattan");
+                   "euclidean, cosine, manhattan, correlation, jaccard or hamming");
     check_contains(WEFT(1, "embed", put_text("a.edges", "1 2 1\n2 3 -1\n")).error, "--unweighted");
 }

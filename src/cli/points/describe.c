@@ -39,7 +39,7 @@ static enum status report_features(struct dataset *dataset)
         report_line("table", "%s rows, with no column of numbers", grouped(table->rows).chars);
         return DONE;
     }
-    REQUIRE(choose_features(dataset, -1));
+    REQUIRE(choose_features(dataset, NULL, 0));
     report_columns("features", table, dataset->chosen.columns, dataset->chosen.column_count);
     report_count("numeric_columns", (uint64_t)dataset->chosen.column_count);
     report_count("complete_rows", dataset->chosen.complete_rows);

@@ -23,7 +23,8 @@ struct drawing {
     int spectral;
     weft_umap_options options;
     GrB_Matrix Y;
-    weft_table table;
+    struct names ids;
+    struct label_file label_file;
     struct labels labels;
     GrB_Index *ends[2];
 };
@@ -46,37 +47,12 @@ static enum status read_graph(struct drawing *drawing, const char *source)
     return DONE;
 }
 
-/* Ids that are not in the graph are passed over. */
 static enum status read_labels(struct drawing *drawing)
 {
-    const weft_table *table = &drawing->table;
-    int column;
-    double *places;
-    REQUIRE(checked(weft_table_read(&drawing->table, given.labels,
-                                    &(weft_table_options){.format = WEFT_TABLE_TEXT,
-                                                          .header = WEFT_HEADER_PRESENT,
-                                                          .as_text = "0"})));
-    REQUIRE(checked(weft_table_find(&column, table, given.label ? given.label : "1")));
-    enum status status = column_values(&places, table, 0);
-    GrB_Index vertices = drawing->extent.rows;
-    GrB_Index *rows = memset(allocated(vertices, sizeof *rows), 0xff, vertices * sizeof *rows);
-    GrB_Index labelled = 0;
-    for (GrB_Index row = 0, vertex; row < table->rows; row++) {
-        const char *id = table->columns[0].texts[(size_t)places[row]];
-        if (weft_vertex_of_id(&vertex, drawing->graph.ids, id) == GrB_SUCCESS &&
-            vertex < vertices) {
-            labelled += rows[vertex] >= table->rows;
-            rows[vertex] = row;
-        }
-    }
-    if (labelled < vertices)
-        print_error("%s labels %s of the %s vertices", given.labels, grouped(labelled).chars,
-                    grouped(vertices).chars);
-    if (status == DONE)
-        status = gather_labels(&drawing->labels, table, column, rows, vertices);
-    free(places);
-    free(rows);
-    return status;
+    struct label_file *file = &drawing->label_file;
+    REQUIRE(names_of_vertices(&drawing->ids, drawing->graph.ids, drawing->extent.rows));
+    REQUIRE(read_label_file(file, given.labels, &drawing->ids, drawing->extent.rows, "vertices"));
+    return take_labels(&drawing->labels, file, given.label);
 }
 
 static GrB_Info embed_graph(void *context)
@@ -132,34 +108,20 @@ static enum status add_edges(struct scatter *scatter, struct drawing *drawing)
 
 static enum status deliver_vertices(struct drawing *drawing, const char *source)
 {
-    enum status status = DONE;
-    GrB_Index count = common.output && !is_named(common.output, ".npy") ? drawing->extent.rows : 0;
-    char **ids = allocated(count, sizeof *ids);
-    uint32_t *places = allocated(count, sizeof *places);
     char subtitle[128];
     struct scatter scatter = {.title = file_name(source), .subtitle = subtitle};
-    for (uint32_t vertex = 0; vertex < count; vertex++) {
-        const char *id;
-        ATTEMPT(checked(weft_id_of_vertex(&id, drawing->graph.ids, vertex)));
-        ids[vertex] = formatted("%s", id);
-        places[vertex] = vertex;
-    }
+    if (common.output && !is_named(common.output, ".npy") && !given.labels)
+        REQUIRE(names_of_vertices(&drawing->ids, drawing->graph.ids, drawing->extent.rows));
     if (given.labels)
         use_labels(&scatter, &drawing->labels);
     if (wants_plot())
-        ATTEMPT(add_edges(&scatter, drawing));
+        REQUIRE(add_edges(&scatter, drawing));
     snprintf(subtitle, sizeof subtitle, "%s of %s vertices and %s edges",
              drawing->spectral ? "Spectral embedding" : "UMAP", grouped(drawing->extent.rows).chars,
              grouped(scatter.link_count).chars);
-    weft_column column = {"id", GrB_UINT32, places, sizeof *places, (const char *const *)ids};
-    ATTEMPT(deliver_embedding(drawing->Y, (struct input_rows){drawing->extent.rows, NULL}, &column,
-                              1, scatter));
-done:
-    for (GrB_Index vertex = 0; vertex < count; vertex++)
-        free(ids[vertex]);
-    free(ids);
-    free(places);
-    return status;
+    weft_column column = column_of_names(&drawing->ids);
+    return deliver_embedding(drawing->Y, (struct input_rows){drawing->extent.rows, NULL}, &column,
+                             1, scatter);
 }
 
 static enum status run_embed(const char *const *operands)
@@ -186,7 +148,8 @@ done:
     free(drawing.ends[0]);
     free(drawing.ends[1]);
     free_labels(&drawing.labels);
-    weft_table_free(&drawing.table);
+    free_label_file(&drawing.label_file);
+    free_names(&drawing.ids);
     GrB_free(&drawing.Y);
     weft_input_free(&drawing.graph);
     return status;

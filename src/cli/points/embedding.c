@@ -73,42 +73,6 @@ enum status parse_embedding_flags(weft_umap_options *options)
     return check_plot_flags();
 }
 
-enum status gather_labels(struct labels *labels, const weft_table *table, int column,
-                          const GrB_Index *rows, GrB_Index count)
-{
-    double *all;
-    const weft_column *source = &table->columns[column];
-    enum status status = column_values(&all, table, column);
-    *labels = (struct labels){formatted("%s", *source->name ? source->name : "label"),
-                              allocated(count, sizeof *labels->values),
-                              allocated(count, sizeof *labels->places), source->texts};
-    for (GrB_Index k = 0; k < count; k++) {
-        labels->values[k] = rows[k] < table->rows ? all[rows[k]] : NAN;
-        if (source->texts && rows[k] < table->rows)
-            labels->places[k] = (uint32_t)labels->values[k];
-    }
-    free(all);
-    return status;
-}
-
-void free_labels(struct labels *labels)
-{
-    free(labels->name);
-    free(labels->values);
-    free(labels->places);
-}
-
-weft_column use_labels(struct scatter *scatter, const struct labels *labels)
-{
-    scatter->legend = labels->name;
-    scatter->values = labels->values;
-    scatter->texts = labels->texts;
-    if (!labels->texts)
-        return COLUMN(labels->name, GrB_FP64, labels->values);
-    return (weft_column){labels->name, GrB_UINT32, labels->places, sizeof *labels->places,
-                         labels->texts};
-}
-
 static enum status write_embedding(const float *values, const struct extent *extent,
                                    const weft_column *added, int added_count)
 {

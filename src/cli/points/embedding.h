@@ -2,7 +2,7 @@
 #ifndef CLI_POINTS_EMBEDDING_H
 #define CLI_POINTS_EMBEDDING_H
 
-#include "tables.h"
+#include "labels.h"
 
 extern const struct flag embedding_flags[];
 
@@ -11,22 +11,6 @@ enum status parse_embedding_flags(weft_umap_options *options);
 
 /* It leaves the option as it is if the text is NULL. */
 enum status parse_whole_option(int *option, const char *text, const char *flag, uint64_t least);
-
-/* One column of a table, in the order of an embedding's rows. */
-struct labels {
-    char *name;
-    double *values;
-    uint32_t *places; /* the same, of a text column */
-    const char *const *texts;
-};
-
-/* A row past the table's end gives no label. Free the labels even if this fails. */
-enum status gather_labels(struct labels *labels, const weft_table *table, int column,
-                          const GrB_Index *rows, GrB_Index count);
-void free_labels(struct labels *labels);
-
-/* Colours the scatter by them, and returns them as a column. */
-weft_column use_labels(struct scatter *scatter, const struct labels *labels);
 
 /* Where an embedding's rows stand among the input's. */
 struct input_rows {

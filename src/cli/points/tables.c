@@ -140,13 +140,17 @@ enum status choose_points(struct dataset *dataset, GrB_Type type)
                     dataset->source, dataset->table.column_count, dataset->table.column_count - 1);
 }
 
-/* The label is named by its place from the end, which no column is likely to have as its name. */
-enum status choose_features(struct dataset *dataset, int label)
+/* A label is named by its place from the end, which no column is likely to have as its name. */
+enum status choose_features(struct dataset *dataset, const int *labels, int label_count)
 {
-    char *except = label < 0 ? NULL
-                             : formatted("%d%s%s", label - dataset->table.column_count,
-                                         given.ignore ? "," : "", given.ignore ? given.ignore : "");
-    weft_select_options options = {given.use, except ? except : given.ignore, NULL};
+    char *except = formatted("%s", given.ignore ? given.ignore : "");
+    for (int k = 0; k < label_count; k++) {
+        struct figure place;
+        snprintf(place.chars, sizeof place.chars, "%d", labels[k] - dataset->table.column_count);
+        if (labels[k] >= 0)
+            append(&except, ",", place.chars);
+    }
+    weft_select_options options = {given.use, *except ? except : given.ignore, NULL};
     GrB_Info info = weft_table_features(&dataset->chosen, &dataset->table, &options);
     free(except);
     return checked_on(dataset->source, info);

@@ -37,9 +37,9 @@ void free_dataset(struct dataset *dataset);
 /* As checked(), with the source before the message. */
 enum status checked_on(const char *source, GrB_Info info);
 
-/* These follow --use and --ignore. The type may be NULL, and the label's column -1. */
+/* These follow --use and --ignore. The type may be NULL, and a label's column -1. */
 enum status choose_points(struct dataset *dataset, GrB_Type type);
-enum status choose_features(struct dataset *dataset, int label);
+enum status choose_features(struct dataset *dataset, const int *labels, int label_count);
 
 /* The halves of choose_points, which print nothing: the library's choice, and whether no other is
  * plausible. */
