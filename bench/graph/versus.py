@@ -58,7 +58,10 @@ def measure(algorithm: Algorithm, weft: Weft, peer: Any, seconds: float) -> str:
         peer.__invalidate_cache()  # or it would remember that the graph is connected
         return algorithm.igraph(peer)
 
-    peers_clock, peers_processors, result = timed(run_peer, seconds)
+    try:
+        peers_clock, peers_processors, result = timed(run_peer, seconds)
+    except importlib.import_module("igraph").InternalError:
+        return f"{row}    igraph fails"
     note = algorithm.compare(weft.values(), result, peer)
     times = f"{1000 * peers_clock:10.2f}{1000 * peers_processors:10.2f}"
     return f"{row}{times}{peers_clock / clock:8.1f}x  {note}"

@@ -35,7 +35,7 @@ GrB_Info weft_bfs(GrB_Vector *levels, GrB_Vector *parents, GrB_Matrix A, weft_gr
                   GrB_Index source);
 
 typedef struct {
-    double delta; /* the width of a bucket of distances; by default it adapts as the search goes */
+    double delta; /* the least width of a bucket of distances, which adapts as the search goes */
 } weft_paths_options;
 
 /* Distances are GrB_FP64 whatever the weights' type, so they never wrap around, and whole numbers

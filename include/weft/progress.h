@@ -18,6 +18,9 @@ GrB_Info weft_set_progress_handler(weft_progress_handler *handler, void *context
 /* Calls this thread's handler, if it has one. */
 GrB_Info weft_report_progress(const char *task, uint64_t done, uint64_t total);
 
+/* Whether it has one, for a report that takes work to make. */
+bool weft_progress_is_followed(void);
+
 #define WEFT_CANCELLED ((GrB_Info)-5000)
 
 /* Says whether to stop. It is called on the caller's thread, and may free objects that the call

@@ -24,12 +24,22 @@ GB_INLINE double distance_past(double distance, double weight)
     return sum == distance && weight > 0 ? real_of(bits_of(sum) + 1) : sum;
 }
 
+struct distance_sums {
+    int64_t reached; /* the source included */
+    double total;
+    double inverses;
+};
+
 /* The inverse of the mean distance, times the share of the others that are reached (Wasserman and
  * Faust, 1994). */
-GB_INLINE double closeness_of(const struct adjacency *graph, int64_t reached, double total)
+GB_INLINE void put_closeness(const struct search_arguments *k, int64_t source,
+                             struct distance_sums sums)
 {
-    double others = (double)(reached - 1);
-    return total > 0 ? others / total * (others / (double)(graph->vertices - 1)) : 0;
+    double others = (double)(sums.reached - 1);
+    k->measured[source] = true;
+    k->closeness[source] =
+        sums.total > 0 ? others / sums.total * (others / (double)(k->graph.vertices - 1)) : 0;
+    k->harmonic[source] = sums.inverses;
 }
 
 GB_INLINE struct exact_sum exact_term(const struct search_arguments *k, double term)

@@ -12,6 +12,14 @@ struct heap_entry {
     int32_t vertex;
 };
 
+/* A vertex, and a bit for each of the searches that have just reached it. */
+struct wave {
+    uint64_t searches;
+    int32_t vertex;
+};
+
+enum { WAVE_SEARCHES = 64 };
+
 /* Each array has `stride` places for each team. A search leaves the first three as it found them.
  */
 struct search_room {
@@ -25,10 +33,20 @@ struct search_room {
     int64_t stride;
 };
 
+/* The same, for a thread of the CPU that makes many searches at once. */
+struct wave_room {
+    uint64_t *seen;     /* zeros */
+    uint64_t *arriving; /* zeros */
+    int32_t *touched;
+    int32_t *offered;
+    struct wave *frontier;
+};
+
 struct search_arguments {
     struct adjacency graph;
     struct adjacency reverse; /* for betweenness on the GPU */
     struct search_room room;
+    struct wave_room waves; /* in its place, for closeness without weights on the CPU */
     const int64_t *sources;
     int64_t first; /* the launch's, in that list */
     int lanes;     /* GPU: that share a row */
@@ -55,6 +73,6 @@ struct lone_search_arguments {
     int64_t *parents; /* or NULL */
 };
 
-extern const struct step search_alone, measure_closeness, count_paths;
+extern const struct step search_alone, spread_waves, measure_closeness, count_paths;
 
 #endif

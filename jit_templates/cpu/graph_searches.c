@@ -2,7 +2,7 @@
  * are weights. Neither pays anything for a level, so long paths cost no more than short ones. */
 #include "common/graph_paths.h"
 
-enum { HEAP_WIDTH = 4 };
+enum { HEAP_WIDTH = 4, NARROW_LEVEL = 4 };
 
 /* A vertex's mark is its place in the heap, from 1, or 0 if it is not there. */
 struct heap {
@@ -56,9 +56,11 @@ GB_INLINE void search_alone_by_queue(const struct lone_search_arguments *k)
     int64_t *depths = k->lengths;
     int32_t *order = k->room.order;
     int64_t count = 0;
-    for (; count < k->source_count; count++) {
-        order[count] = (int32_t)k->sources[count];
-        depths[order[count]] = 0;
+    for (int64_t s = 0; s < k->source_count; s++) {
+        if (!k->reached[k->sources[s]])
+            order[count++] = (int32_t)k->sources[s];
+        k->reached[k->sources[s]] = true;
+        depths[k->sources[s]] = 0;
     }
     for (int64_t at = 0; at < count; at++) {
         int32_t v = order[at];
@@ -84,8 +86,10 @@ GB_INLINE void search_alone_by_heap(const struct lone_search_arguments *k)
     struct heap heap = {k->room.heap, k->room.marks, 0};
     double *distances = k->lengths;
     double limit = k->limit;
-    for (int64_t s = 0; s < k->source_count; s++)
+    for (int64_t s = 0; s < k->source_count; s++) {
+        k->reached[k->sources[s]] = true;
         heap_offer(&heap, (int32_t)k->sources[s], distances[k->sources[s]] = 0);
+    }
     while (heap.size && heap.entries[0].distance <= limit) {
         struct heap_entry at = heap_take(&heap);
         if (at.vertex == k->target)
@@ -109,19 +113,16 @@ GB_INLINE void search_alone_by_heap(const struct lone_search_arguments *k)
 GB_KERNEL(search_alone, struct lone_search_arguments)
 {
     (void)slice;
-    for (int64_t s = 0; s < k->source_count; s++) {
-        k->reached[k->sources[s]] = true;
-        if (k->parents)
-            k->parents[k->sources[s]] = k->sources[s];
-    }
+    for (int64_t s = 0; k->parents && s < k->source_count; s++)
+        k->parents[k->sources[s]] = k->sources[s];
     if (k->graph.weights)
         search_alone_by_heap(k);
     else
         search_alone_by_queue(k);
 }
 
-/* This and the next list the vertices by rising distance, and return how many there are. If asked,
- * they put each one's number of shortest paths at the same place of `paths`. */
+/* Each search lists the vertices by rising distance, and returns how many there are. If it counts,
+ * it puts each one's number of shortest paths at the same place of `paths`. */
 GB_INLINE int64_t search_by_heap(const struct adjacency *graph, const struct search_room *room,
                                  int32_t source, bool counts)
 {
@@ -152,86 +153,60 @@ GB_INLINE int64_t search_by_heap(const struct adjacency *graph, const struct sea
     return reached;
 }
 
-/* The inner loop has no branch to mispredict. It adds paths to every neighbour, since those that
- * are nearer have had theirs taken. It notes where each level begins, and then where the last ends.
- */
-GB_INLINE int64_t search_by_levels(const struct adjacency *graph, const struct search_room *room,
-                                   int32_t source, bool counts, int64_t *depth)
+/* It adds paths to every neighbour, since those that are nearer have had theirs taken. That leaves
+ * no branch to mispredict, but in a narrow level each step would then wait for the one before. */
+GB_INLINE int64_t pass_paths_on(const struct adjacency *graph, const struct search_room *room,
+                                int64_t at, int64_t reached, bool is_narrow)
 {
-    int32_t *order = room->order;
+    const int32_t v = room->order[at];
+    const double paths = room->paths[at];
+    for (int64_t p = graph->starts[v], end = graph->starts[v + 1]; p < end; p++) {
+        int32_t u = graph->columns[p];
+        if (!is_narrow) {
+            room->order[reached] = u;
+            reached += bits_of(room->values[u]) == 0;
+        } else if (room->values[u] == 0) {
+            room->order[reached++] = u;
+        }
+        room->values[u] += paths;
+    }
+    return reached;
+}
+
+/* It notes where each level begins, and then where the last ends. */
+GB_INLINE int64_t search_by_levels(const struct adjacency *graph, const struct search_room *room,
+                                   int32_t source, int64_t *depth)
+{
     int64_t reached = 1;
-    order[0] = source;
-    if (counts)
-        room->values[source] = 1;
-    else
-        room->marks[source] = true;
+    room->values[room->order[0] = source] = 1;
     *depth = 0;
     for (int64_t at = 0, level_end = 1; at < level_end; level_end = reached) {
+        bool is_narrow = level_end - at <= NARROW_LEVEL;
         room->levels[(*depth)++] = (int32_t)at;
-        for (int64_t q = at; counts && q < level_end; q++)
-            room->paths[q] = room->values[order[q]];
-        for (; at < level_end; at++) {
-            double paths = counts ? room->paths[at] : 0;
-            for (int64_t p = graph->starts[order[at]], end = graph->starts[order[at] + 1]; p < end;
-                 p++) {
-                int32_t u = order[reached] = graph->columns[p];
-                reached += counts ? bits_of(room->values[u]) == 0 : !room->marks[u];
-                if (counts)
-                    room->values[u] += paths;
-                else
-                    room->marks[u] = true;
-            }
-        }
+        for (int64_t q = at; q < level_end; q++)
+            room->paths[q] = room->values[room->order[q]];
+        for (; at < level_end; at++)
+            reached = is_narrow ? pass_paths_on(graph, room, at, reached, true)
+                                : pass_paths_on(graph, room, at, reached, false);
     }
     room->levels[*depth] = (int32_t)reached;
     return reached;
 }
 
-struct distance_sums {
-    int64_t reached;
-    double total;
-    double inverses;
-};
-
-GB_INLINE struct distance_sums sum_distances(const struct adjacency *graph,
-                                             const struct search_room *room, int32_t source)
-{
-    struct distance_sums sums = {search_by_heap(graph, room, source, false), 0, 0};
-    for (int64_t q = 0; q < sums.reached; q++) {
-        double distance = room->distances[room->order[q]];
-        room->distances[room->order[q]] = real_of(-1);
-        sums.total += distance;
-        sums.inverses += distance > 0 ? 1 / distance : 0;
-    }
-    return sums;
-}
-
-GB_INLINE struct distance_sums sum_depths(const struct adjacency *graph,
-                                          const struct search_room *room, int32_t source)
-{
-    int64_t depth;
-    struct distance_sums sums = {search_by_levels(graph, room, source, false, &depth), 0, 0};
-    for (int64_t level = 1; level < depth; level++) {
-        double width = room->levels[level + 1] - room->levels[level];
-        sums.total += width * (double)level;
-        sums.inverses += width / (double)level;
-    }
-    for (int64_t q = 0; q < sums.reached; q++)
-        room->marks[room->order[q]] = false;
-    return sums;
-}
-
-/* This and the next kernel are over the sources. */
+/* This and the next kernel are over the sources. It is for a graph with weights. */
 GB_KERNEL(measure_closeness, struct search_arguments)
 {
     struct search_room room = room_of_team(k->room, slice.worker);
     GB_EACH(s) {
         int32_t source = (int32_t)k->sources[k->first + s];
-        struct distance_sums sums = k->graph.weights ? sum_distances(&k->graph, &room, source)
-                                                     : sum_depths(&k->graph, &room, source);
-        k->measured[source] = true;
-        k->closeness[source] = closeness_of(&k->graph, sums.reached, sums.total);
-        k->harmonic[source] = sums.inverses;
+        struct distance_sums sums = {search_by_heap(&k->graph, &room, source, false), 0, 0};
+        for (int64_t q = 0; q < sums.reached; q++) {
+            double distance = room.distances[room.order[q]];
+            room.distances[room.order[q]] = real_of(-1);
+            sums.total += distance;
+            sums.inverses += distance > 0 ? 1 / distance : 0;
+        }
+        put_closeness(k, source, sums);
     }
 }
 
@@ -293,7 +268,7 @@ GB_INLINE bool credit_by_level(const struct search_arguments *k, const struct se
                                struct exact_sum *sums, int32_t source, bool by_edge)
 {
     int64_t depth;
-    int64_t reached = search_by_levels(&k->graph, room, source, true, &depth);
+    int64_t reached = search_by_levels(&k->graph, room, source, &depth);
     bool finite = clear_values(room, reached);
     while (finite && depth-- > 0) {
         for (int64_t q = room->levels[depth]; q < room->levels[depth + 1]; q++)

@@ -148,11 +148,8 @@ GB_BLOCK_KERNEL(measure_closeness, struct search_arguments, SEARCH_THREADS)
         find_distances(&search);
         double total = sum_over_reached(&search, [](double d) { return d; });
         double inverses = sum_over_reached(&search, [](double d) { return d > 0 ? 1 / d : 0; });
-        if (threadIdx.x == 0) {
-            k->measured[search.source] = true;
-            k->closeness[search.source] = closeness_of(&k->graph, search.reached, total);
-            k->harmonic[search.source] = inverses;
-        }
+        if (threadIdx.x == 0)
+            put_closeness(k, search.source, {search.reached, total, inverses});
         forget_search(&search);
     }
 }

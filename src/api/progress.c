@@ -21,6 +21,11 @@ GrB_Info weft_set_interrupt_handler(weft_interrupt_handler *handler, void *conte
     return GrB_SUCCESS;
 }
 
+bool weft_progress_is_followed(void)
+{
+    return listener.handler;
+}
+
 GrB_Info weft_report_progress(const char *task, uint64_t done, uint64_t total)
 {
     if (!task)

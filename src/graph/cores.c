@@ -41,7 +41,8 @@ GrB_Info weft_core_numbers(GrB_Vector *cores, GrB_Matrix A, weft_graph_kind kind
     STEP(graph_open_simple(&peeling.graph, __func__, cores, A, kind));
     GrB_Index n = peeling.graph.n;
     STEP(new_degrees(&peeling.degrees, &peeling.graph));
-    STEP(new_record(&peeling.cores, GrB_INT64, &peeling.graph));
+    STEP(GrB_Vector_new(&peeling.cores, GrB_INT64, peeling.graph.n));
+    STEP(GrB_Vector_set_INT32(peeling.cores, GxB_BITMAP + GxB_FULL, GxB_SPARSITY_CONTROL));
     STEP(GrB_Vector_new(&peeling.layer, GrB_INT64, n));
     STEP(GrB_Vector_nvals(&left, peeling.degrees));
     while (left > 0) {

@@ -49,6 +49,21 @@ done:
     return info;
 }
 
+/* Steps that measure nothing, and so take half the time. */
+static GrB_Info take_plain_steps(struct flow *flow, uint64_t count)
+{
+    GrB_Info info = GrB_SUCCESS;
+    for (; count > 0 && flow->report.iterations + 1 < flow->options.max_iterations; count--) {
+        STEP(begin_iteration(flow));
+        STEP(
+            set_multiple(flow->between, 1 / ((1 + SHIFT) * flow->report.eigenvalue), flow->scores));
+        STEP(set_multiple(flow->scores, SHIFT / (1 + SHIFT), flow->scores));
+        STEP(add_inflow(flow->scores, flow, flow->between));
+    }
+done:
+    return info;
+}
+
 static GrB_Info solve_by_powers(struct flow *flow)
 {
     GrB_Info info;
@@ -67,6 +82,7 @@ static GrB_Info solve_by_powers(struct flow *flow)
         if (sqrt(length) <= flow->options.tolerance * *eigenvalue)
             break;
         STEP(add_multiple(flow->scores, 1 / ((1 + SHIFT) * *eigenvalue), residual));
+        STEP(take_plain_steps(flow, (uint64_t)log2((double)flow->report.iterations)));
     }
 done:
     return info;

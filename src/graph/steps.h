@@ -83,12 +83,6 @@ GrB_Info new_ramp(GrB_Vector *v, GrB_Index n);
 /* The numbers from 0 to n - 1 in a random order. */
 GrB_Info new_permutation(GrB_Vector *v, GrB_Index n, uint64_t seed);
 
-/* False if the vertices far outnumber the edges. */
-bool has_room_for_vertices(const struct graph *graph);
-
-/* An empty vector for a search to fill a little at a time, at no cost for what it already holds. */
-GrB_Info new_record(GrB_Vector *v, GrB_Type type, const struct graph *graph);
-
 /* The positions of v's entries, as a full vector. */
 GrB_Info new_index_list(GrB_Vector *list, GrB_Vector v);
 
@@ -121,25 +115,6 @@ void stack_free(struct stack *stack);
  * entries. */
 
 GrB_Info colour_greedily(struct stack *classes, const struct graph *graph);
-
-/* bfs.c and paths.c */
-
-struct search {
-    GrB_Vector sources; /* each holds its own number */
-    bool has_target;
-    GrB_Index target;
-    double limit;
-    int64_t most_steps;
-
-    GrB_Vector lengths; /* each is new and empty, or NULL if it is not wanted */
-    GrB_Vector parents;
-    bool gave_up; /* after most_steps, so those two are half made */
-};
-
-GrB_Info breadth_first(struct search *search, const struct graph *graph);
-
-/* It needs `lengths`, and never gives up if a weight is negative. */
-GrB_Info find_distances(struct search *search, const struct graph *graph, double delta);
 
 /* betweenness.c */
 

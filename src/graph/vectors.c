@@ -3,9 +3,6 @@
 
 #include <stdlib.h>
 
-/* A record may have a place for each vertex unless they far outnumber the edges. */
-enum { VERTICES_PER_EDGE = 64, FREE_VERTICES = 1 << 20 };
-
 void free_vectors(GrB_Vector *const *vectors)
 {
     for (; *vectors; vectors++)
@@ -64,21 +61,6 @@ GrB_Info new_permutation(GrB_Vector *v, GrB_Index n, uint64_t seed)
     STEP(GxB_Vector_sort(NULL, *v, GrB_LT_UINT64, keys, NULL));
 done:
     GrB_Vector_free(&keys);
-    return info;
-}
-
-bool has_room_for_vertices(const struct graph *graph)
-{
-    return graph->n <= FREE_VERTICES || graph->n / VERTICES_PER_EDGE <= (GrB_Index)graph->entries;
-}
-
-GrB_Info new_record(GrB_Vector *v, GrB_Type type, const struct graph *graph)
-{
-    GrB_Info info;
-    STEP(GrB_Vector_new(v, type, graph->n));
-    if (has_room_for_vertices(graph))
-        STEP(GrB_Vector_set_INT32(*v, GxB_BITMAP + GxB_FULL, GxB_SPARSITY_CONTROL));
-done:
     return info;
 }
 

@@ -46,21 +46,40 @@ static int64_t team_count(const struct job *job, const struct searches *searches
                    larger(LEAST_TEAMS, MOST_ROOM_BYTES / bytes));
 }
 
-static struct search_arguments prepare(struct job *job, const struct searches *searches,
-                                       const struct matrix *rows, int64_t teams)
+static struct search_room new_room(struct job *job, int64_t stride, int64_t teams)
 {
-    int64_t stride = rows->height + SEARCH_SPARE_PLACES;
     int64_t places = teams * stride;
+    return (struct search_room){job_write(job, job_filled(job, places, sizeof(double), 0xff)),
+                                new_zeros(job, places, sizeof(double)),
+                                new_zeros(job, places, sizeof(int32_t)),
+                                new_array(job, places, sizeof(int32_t)),
+                                new_array(job, places, sizeof(int32_t)),
+                                new_array(job, places, sizeof(double)),
+                                new_array(job, places, sizeof(struct heap_entry)),
+                                stride};
+}
+
+static struct wave_room new_wave_room(struct job *job, int64_t places)
+{
+    return (struct wave_room){
+        new_zeros(job, places, sizeof(uint64_t)), new_zeros(job, places, sizeof(uint64_t)),
+        new_array(job, places, sizeof(int32_t)), new_array(job, places, sizeof(int32_t)),
+        new_array(job, places, sizeof(struct wave))};
+}
+
+static struct search_arguments prepare(struct job *job, const struct searches *searches,
+                                       const struct matrix *rows, int64_t teams, bool in_waves)
+{
     int64_t mean_row = divide_up(rows->slots, larger(1, rows->height));
-    return (struct search_arguments){
-        .graph = adjacency_of(job, rows, searches->weighted),
-        .room = {job_write(job, job_filled(job, places, sizeof(double), 0xff)),
-                 new_zeros(job, places, sizeof(double)), new_zeros(job, places, sizeof(int32_t)),
-                 new_array(job, places, sizeof(int32_t)), new_array(job, places, sizeof(int32_t)),
-                 new_array(job, places, sizeof(double)),
-                 new_array(job, places, sizeof(struct heap_entry)), stride},
-        .sources = values_of(job, searches->sources),
-        .lanes = (int)smaller(WARP, power_of_two_above(mean_row))};
+    struct search_arguments k = {.graph = adjacency_of(job, rows, searches->weighted),
+                                 .room.stride = rows->height + SEARCH_SPARE_PLACES,
+                                 .sources = values_of(job, searches->sources),
+                                 .lanes = (int)smaller(WARP, power_of_two_above(mean_row))};
+    if (in_waves)
+        k.waves = new_wave_room(job, teams * k.room.stride);
+    else
+        k.room = new_room(job, k.room.stride, teams);
+    return k;
 }
 
 /* `overflowed` is fetched after each launch, so that reports do not run ahead of a GPU. */
@@ -72,6 +91,8 @@ static void search_from_each(struct job *job, const struct searches *searches,
     struct buffer *overflowed = job_filled(job, 1, sizeof(int64_t), 0);
     struct kernel kernel = {.slice_length = divide_up(HOST_SLICE_WORK, size),
                             .workers = (int)teams};
+    if (k.waves.seen)
+        kernel.slice_length = WAVE_SEARCHES;
     if (job->side == DEVICE)
         kernel = (struct kernel){.slice_length = count > teams ? DEVICE_SLICE : 1,
                                  .block_threads = SEARCH_THREADS};
@@ -109,7 +130,8 @@ static void find_closeness(struct job *job, void *context)
     struct searches *searches = context;
     struct matrix rows = graph_rows(job, &searches->graph, true);
     int64_t teams = team_count(job, searches, 0);
-    struct search_arguments k = prepare(job, searches, &rows, teams);
+    bool in_waves = job->side == HOST && !searches->weighted;
+    struct search_arguments k = prepare(job, searches, &rows, teams, in_waves);
     struct object *objects[] = {(struct object *)searches->results[0],
                                 (struct object *)searches->results[1]};
     struct matrix closeness = matrix_new_dense(job, objects[0]->stored, BITMAP);
@@ -118,8 +140,8 @@ static void find_closeness(struct job *job, void *context)
     k.measured = job_write(job, closeness.present);
     k.closeness = job_write(job, closeness.values);
     k.harmonic = job_write(job, harmonic.values);
-    search_from_each(job, searches, job->side == HOST ? &measure_closeness : &closeness_by_blocks,
-                     k, teams);
+    const struct step *on_host = in_waves ? &spread_waves : &measure_closeness;
+    search_from_each(job, searches, job->side == HOST ? on_host : &closeness_by_blocks, k, teams);
     object_commit(job, objects[0], &closeness);
     object_commit(job, objects[1], &harmonic);
 }
@@ -157,7 +179,7 @@ static void find_betweenness(struct job *job, void *context)
                                ? matrix_with_new_values(job, &rows, object->stored.type)
                                : matrix_new_dense(job, object->stored, FULL);
     int64_t teams = team_count(job, searches, scores.slots);
-    struct search_arguments k = prepare(job, searches, &rows, teams);
+    struct search_arguments k = prepare(job, searches, &rows, teams, false);
     if (job->side == DEVICE) {
         struct matrix columns = graph_rows(job, &searches->graph, true);
         k.reverse = adjacency_of(job, &columns, searches->weighted);

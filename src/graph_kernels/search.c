@@ -1,22 +1,24 @@
-/* One search, from one source or several. It starts as the products of src/graph, which use the
- * whole machine on a wide frontier but pay for every step. Where they take too many, as in a chain
- * or a grid, one CPU thread starts again with a queue or a heap. */
+/* One search, from one source or several. It starts as the frontier loop of src/graph, which uses
+ * the whole machine on a wide frontier but pays for every step. Where it takes too many, as in a
+ * chain or a grid, one CPU thread starts again with a queue or a heap. */
 #include "graph_kernels/kernels.h"
 
 #include "common/graph_searches.h"
+#include "graph/search.h"
 
 #include <math.h>
 
-/* The products may take FREE_STEPS steps, and one more for each so many entries. That wastes at
+/* The loop may take FREE_STEPS steps, and one more for each so many entries. That wastes at
  * most about a tenth of what the one thread then takes. */
 enum { FREE_STEPS = 8, ENTRIES_PER_STEP = 1 << 16 };
+
+/* That thread needs a place for each vertex, which is too much if they far outnumber the edges. */
+enum { VERTICES_PER_ENTRY = 64, FREE_VERTICES = 1 << 20 };
 
 struct lone_search {
     struct graph_call call;
     const struct search *search;
     bool weighted;
-    GrB_Vector sources; /* a list */
-    GrB_Index count;
 };
 
 static void search_on_one_thread(struct job *job, void *context)
@@ -33,8 +35,8 @@ static void search_on_one_thread(struct job *job, void *context)
         matrix_with_new_values(job, &lengths, search->parents ? integers : NULL);
     job_fill(job, lengths.present, false);
     struct lone_search_arguments k = {.graph = adjacency_of(job, &rows, lone->weighted),
-                                      .sources = values_of(job, lone->sources),
-                                      .source_count = (int64_t)lone->count,
+                                      .sources = (const int64_t *)search->sources,
+                                      .source_count = (int64_t)search->source_count,
                                       .target =
                                           search->has_target ? (int64_t)search->target : NO_VERTEX,
                                       .limit = search->limit,
@@ -53,21 +55,6 @@ static void search_on_one_thread(struct job *job, void *context)
         object_commit(job, (struct object *)search->parents, &parents);
 }
 
-static GrB_Info start_again(const struct search *search, const struct graph *graph, bool weighted)
-{
-    GrB_Info info;
-    struct lone_search lone = {{graph, search_on_one_thread, 0, false}, search, weighted, NULL, 0};
-    STEP(list_vertices(&lone.sources, &lone.count, graph, search->sources, "vector of sources"));
-    if (search->lengths)
-        STEP(GrB_Vector_clear(search->lengths));
-    if (search->parents)
-        STEP(GrB_Vector_clear(search->parents));
-    STEP(run_graph_call(&lone.call));
-done:
-    GrB_Vector_free(&lone.sources);
-    return info;
-}
-
 static GrB_Info aim(struct search *search, const struct graph *graph, const GrB_Index *sources,
                     GrB_Index count, const weft_traversal_options *options)
 {
@@ -83,15 +70,16 @@ static GrB_Info aim(struct search *search, const struct graph *graph, const GrB_
     search->has_target = options->has_target;
     search->target = options->target;
     search->limit = options->has_limit ? options->limit : INFINITY;
-    bool may_start_again = settings.backend != WEFT_BACKEND_CUDA && graph->n <= INT32_MAX &&
-                           has_room_for_vertices(graph);
+    search->sources = sources;
+    search->source_count = count;
+    bool has_room =
+        graph->n <= INT32_MAX &&
+        (graph->n <= FREE_VERTICES || (int64_t)graph->n / VERTICES_PER_ENTRY <= graph->entries);
+    bool may_start_again = has_room && settings.backend != WEFT_BACKEND_CUDA;
     search->most_steps =
         may_start_again ? FREE_STEPS + graph->entries / ENTRIES_PER_STEP : INT64_MAX;
-    STEP(GrB_Vector_new(&search->sources, GrB_INT64, graph->n));
-    for (GrB_Index k = 0; k < count; k++) {
+    for (GrB_Index k = 0; k < count; k++)
         STEP(check_vertex(graph, sources[k], "source"));
-        STEP(GrB_Vector_setElement_UINT64(search->sources, sources[k], sources[k]));
-    }
 done:
     return info;
 }
@@ -103,20 +91,21 @@ static GrB_Info run_search(const char *caller, GrB_Vector *lengths, GrB_Vector *
     GrB_Info info;
     struct graph graph;
     struct search search = {0};
+    struct lone_search lone = {{&graph, search_on_one_thread, 0, false}, &search, options.weighted};
     STEP(graph_open(&graph, caller, lengths ? lengths : parents, A, kind));
     STEP(aim(&search, &graph, sources, count, &options));
-    if (lengths || options.weighted)
-        STEP(new_record(&search.lengths, options.weighted ? GrB_FP64 : GrB_INT64, &graph));
+    if (lengths || options.weighted || options.has_target)
+        STEP(GrB_Vector_new(&search.lengths, options.weighted ? GrB_FP64 : GrB_INT64, graph.n));
     if (parents)
-        STEP(new_record(&search.parents, GrB_INT64, &graph));
+        STEP(GrB_Vector_new(&search.parents, GrB_INT64, graph.n));
     STEP(options.weighted ? find_distances(&search, &graph, options.delta)
                           : breadth_first(&search, &graph));
     if (search.gave_up)
-        STEP(start_again(&search, &graph, options.weighted));
+        STEP(run_graph_call(&lone.call));
     deliver(lengths, &search.lengths);
     deliver(parents, &search.parents);
 done:
-    FREE_VECTORS(&search.sources, &search.lengths, &search.parents);
+    FREE_VECTORS(&search.lengths, &search.parents);
     graph_close(&graph);
     return info;
 }

@@ -124,6 +124,8 @@ static void list_graphs(struct packing *packing)
              "common/graph_leiden.c", gpu ? "cuda/graph_searches.cu" : "cpu/graph_searches.c",
              gpu ? "cuda/graph_strong.cu" : "cpu/graph_strong.c")
         pack_untyped(packing, file, (struct kernel){0});
+    if (!gpu)
+        pack_untyped(packing, "cpu/graph_waves.c", (struct kernel){0});
 }
 
 static const struct op *binary(const char *name, const char *type)

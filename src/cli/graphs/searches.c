@@ -27,7 +27,7 @@ static const struct flag bfs_flags[] = {
 
 static const struct flag paths_flags[] = {
     {"--max-distance", "D", "go no farther than this", &given.distance},
-    {"--delta", "D", "the width of a bucket of distances; by default it adapts", &given.delta},
+    {"--delta", "D", "the least width of a bucket of distances", &given.delta},
     {0},
 };
 
