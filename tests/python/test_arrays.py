@@ -152,6 +152,21 @@ def test_a_malformed_matrix_is_refused(kind, flaw, dtype):
         weft.mxm(weft.CSR(*map(kind, arrays), (2, 3)), kind(np.ones((3, 2))))
 
 
+@pytest.mark.parametrize("dtype", [np.int32, np.int64])
+def test_one_flaw_is_found_anywhere_in_a_large_matrix(rng, dtype):
+    lengths = rng.integers(0, 4, 30_000)
+    offsets = np.cumsum([0, *lengths]).astype(dtype)
+    indices = (np.arange(offsets[-1]) - np.repeat(offsets[:-1], lengths)).astype(dtype)
+    shape, values = (len(lengths), 3), np.ones(len(indices))
+    assert_array_equal(weft.mxm(weft.CSR(offsets, indices, values, shape), np.ones(3)), lengths)
+    for place in rng.choice(np.flatnonzero(indices), 10):
+        for wrong, message in (3, f"item {place} "), (-1, f"item {place} "), (0, "two entries"):
+            flawed = indices.copy()
+            flawed[place] = wrong
+            with pytest.raises(ValueError, match=message):
+                weft.mxm(weft.CSR(offsets, flawed, values, shape), np.ones(3))
+
+
 def test_an_index_that_would_wrap_in_32_bits_is_refused(kind):
     A = weft.CSR(kind(np.array([0, 1])), kind(np.array([2**32])), kind(np.ones(1)), (1, 3))
     with pytest.raises(ValueError, match="outside the matrix"):
