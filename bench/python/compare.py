@@ -76,8 +76,12 @@ def networkx_rows(scale: int, _device: str) -> Iterator[Row]:
     A = generate(scale - 7)
     G, labels = nx.from_scipy_sparse_array(A), weft.leiden(A)
     groups = [set(np.flatnonzero(labels == label).tolist()) for label in range(labels.max() + 1)]
+    giant = max(nx.connected_components(G), key=len)
     pairs: dict[Any, Work] = {
         weft.pagerank: lambda: nx.pagerank(G, tol=1e-9 / len(G)),
+        weft.eigenvector_centrality: lambda: nx.eigenvector_centrality_numpy(G.subgraph(giant)),
+        weft.hits: lambda: nx.hits(G),
+        weft.minimum_spanning_forest: lambda: nx.minimum_spanning_tree(G),
         weft.triangles: lambda: nx.triangles(G),
         weft.count_triangles: lambda: sum(nx.triangles(G).values()),
         weft.clustering: lambda: nx.clustering(G),
@@ -101,6 +105,32 @@ def networkx_rows(scale: int, _device: str) -> Iterator[Row]:
         "NetworkX",
         lambda: nx.community.modularity(G, groups),
     )
+    yield (
+        "katz_centrality",
+        lambda: weft.katz_centrality(A, alpha=1e-3),
+        "NetworkX",
+        lambda: nx.katz_centrality(G, 1e-3),
+    )
+    yield (
+        "shortest_path",
+        lambda: weft.shortest_path(A, min(giant), max(giant)),
+        "NetworkX",
+        lambda: nx.dijkstra_path(G, min(giant), max(giant)),
+    )
+    small = generate(scale - 11)
+    H = nx.from_scipy_sparse_array(small)
+    all_pairs: dict[Any, Any] = {
+        weft.closeness: nx.closeness_centrality,
+        weft.harmonic_centrality: nx.harmonic_centrality,
+        weft.edge_betweenness: nx.edge_betweenness_centrality,
+    }
+    for function, peer in all_pairs.items():
+        yield (
+            f"{function.__name__} at scale - 11",
+            partial(function, small),
+            "NetworkX",
+            partial(peer, H),
+        )
     G.__networkx_cache__ = None
     for name in ("pagerank", "triangles"):
         run = partial(getattr(nx, name), G)

@@ -51,6 +51,41 @@ def test_centralities(kind, A):
     assert_allclose(kind.back(weft.betweenness(kind(A))), expected)
 
 
+def test_several_sources_a_limit_and_a_target(kind, A):
+    expected = csgraph.dijkstra(A, indices=[3, 9], min_only=True, limit=7)
+    assert_array_equal(kind.back(weft.shortest_paths(kind(A), [3, 9], limit=7)), expected)
+    distances = csgraph.dijkstra(A, indices=3)
+    farthest = np.nan_to_num(distances, posinf=0).argmax()
+    path = kind.back(weft.shortest_path(kind(A), 3, farthest))
+    assert (path[0], A[path[:-1], path[1:]].sum()) == (3, distances[farthest])
+    assert len(weft.shortest_path(kind(A), 0, 3)) == 0
+    forest = kind.back(weft.minimum_spanning_forest(kind(A)))
+    assert forest.sum() == 2 * csgraph.minimum_spanning_tree(A).sum()
+
+
+def test_further_centralities(kind):
+    G = nx.karate_club_graph()
+    A = kind(nx.to_scipy_sparse_array(G, dtype=float))
+    for ours, theirs in [
+        (weft.closeness(A), nx.closeness_centrality(G)),
+        (weft.harmonic_centrality(A, weighted=True), nx.harmonic_centrality(G, distance="weight")),
+        (
+            weft.betweenness(A, weighted=True, normalized=True),
+            nx.betweenness_centrality(G, weight="weight"),
+        ),
+        (weft.eigenvector_centrality(A), nx.eigenvector_centrality_numpy(G, "weight")),
+        (weft.katz_centrality(A, alpha=0.01), nx.katz_centrality_numpy(G, 0.01, weight="weight")),
+        *zip(weft.hits(A), nx.hits(G, 1000, 1e-12)),
+    ]:
+        assert_allclose(kind.back(ours), listed(theirs), atol=1e-7)
+    scores = kind.back(weft.edge_betweenness(weft.Graph(A, directed=False), normalized=True))
+    assert {edge: scores[edge] for edge in G.edges} == pytest.approx(
+        nx.edge_betweenness_centrality(G)
+    )
+    with pytest.raises(weft.ConvergenceError):
+        weft.katz_centrality(A, alpha=1)
+
+
 def test_groups(kind, A):
     for find, connection in [(weft.components, "weak"), (weft.strong_components, "strong")]:
         _, expected = csgraph.connected_components(A, connection=connection)
@@ -96,6 +131,7 @@ def test_a_frame_from_parquet(roads, tmp_path):
     both_ways = pickle.loads(pickle.dumps(weft.Graph(edges, directed=False)))
     assert weft.bfs(both_ways, "Rome")["Riga"] == 3
     assert weft.jaccard(edges, [("Oslo", "Rome")]).to_numpy().tolist() == [["Oslo", "Rome", 0.5]]
+    assert list(weft.shortest_path(edges, "Riga", "Bern")) == ["Riga", "Oslo", "Bern"]
     assert weft.modularity(edges, weft.leiden(edges)) >= 0
 
 
@@ -166,6 +202,10 @@ def test_networkx_is_told_of_every_function():
 
 NETWORKX_TESTS = [
     "centrality.tests.test_betweenness_centrality",
+    "centrality.tests.test_closeness_centrality",
+    "centrality.tests.test_eigenvector_centrality",
+    "centrality.tests.test_harmonic_centrality",
+    "centrality.tests.test_katz_centrality",
     "community.tests.test_label_propagation",
     "community.tests.test_leiden",
     "components.tests",

@@ -3,6 +3,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+import scipy.sparse
 from numpy.testing import assert_array_equal
 from scipy.spatial.distance import cdist
 from sklearn.datasets import make_blobs
@@ -72,6 +73,28 @@ def test_starts_metrics_and_given_neighbours():
         assert separation(quick(**options).fit_transform(X)) > 0.95
     precomputed = quick(metric="precomputed").fit(distances)
     assert abs(precomputed.graph_ - quick().fit(X).graph_).max() < 1e-3
+
+
+def test_a_sparse_table(kind):
+    table = np.maximum(X, 0)
+    umap = quick().fit(kind(scipy.sparse.csr_array(table)))
+    assert abs(kind.back(umap.graph_) - quick().fit(table).graph_).max() < 1e-3
+    placed = pickle.loads(pickle.dumps(umap)).transform(kind(scipy.sparse.csr_array(table[:99])))
+    assert separation(kind.back(placed), LABELS[:99]) > 0.95
+
+
+def test_labels_draw_points_together(rng):
+    noise = rng.random(X.shape)
+    assert separation(quick().fit_transform(noise)) < 0.5
+    assert separation(quick().fit_transform(noise, LABELS)) > 0.9
+    numbers = np.where(LABELS == 3, -1, LABELS)
+    for names in (
+        pd.Series(numbers).map({0: "a", 1: "b", 2: "c"}),
+        pd.Series(numbers, dtype=object),
+    ):
+        assert_array_equal(
+            quick().fit_transform(noise, names), quick().fit_transform(noise, numbers)
+        )
 
 
 def test_in_a_pipeline_of_frames():

@@ -6,25 +6,18 @@ Arrays of NumPy, SciPy, CuPy and PyTorch go in, and come out of the same library
 import importlib
 from typing import Any
 
-from weft._algorithms import (
+from weft._arrays import CSR
+from weft._centrality import (
     ConvergenceError,
     betweenness,
-    bfs,
-    clustering,
-    components,
-    core_numbers,
-    count_triangles,
-    jaccard,
-    k_truss,
-    label_propagation,
-    leiden,
-    modularity,
+    closeness,
+    edge_betweenness,
+    eigenvector_centrality,
+    harmonic_centrality,
+    hits,
+    katz_centrality,
     pagerank,
-    shortest_paths,
-    strong_components,
-    triangles,
 )
-from weft._arrays import CSR
 from weft._clouds import (
     Neighbors,
     ball_query,
@@ -35,9 +28,23 @@ from weft._clouds import (
     sample_farthest_points,
     voxels,
 )
+from weft._cohesion import (
+    clustering,
+    components,
+    core_numbers,
+    count_triangles,
+    jaccard,
+    k_truss,
+    label_propagation,
+    leiden,
+    modularity,
+    strong_components,
+    triangles,
+)
 from weft._graph import Graph
 from weft._graphblas import use_as_graphblas
 from weft._matrix import Matrix
+from weft._paths import bfs, minimum_spanning_forest, shortest_path, shortest_paths
 from weft._products import mxm
 from weft._semirings import Semiring
 from weft._watch import progress
@@ -52,23 +59,31 @@ __all__ = [
     "ball_query",
     "betweenness",
     "bfs",
+    "closeness",
     "cluster",
     "clustering",
     "components",
     "core_numbers",
     "count_triangles",
     "dbscan",
+    "edge_betweenness",
+    "eigenvector_centrality",
+    "harmonic_centrality",
+    "hits",
     "jaccard",
     "k_truss",
+    "katz_centrality",
     "knn",
     "label_propagation",
     "leiden",
+    "minimum_spanning_forest",
     "modularity",
     "mxm",
     "normals",
     "pagerank",
     "progress",
     "sample_farthest_points",
+    "shortest_path",
     "shortest_paths",
     "strong_components",
     "triangles",

@@ -149,9 +149,9 @@ class Call:
         wanted = (shape[by_column] + 1,)
         if offsets.shape != wanted or indices.ndim != 1 or values.shape != indices.shape:
             raise ValueError(
-                f"{name} is {shape[0]} x {shape[1]}, so it needs {wanted[0]} offsets, and one value "
-                f"for each index; their shapes are {tuple(offsets.shape)}, {tuple(values.shape)} "
-                f"and {tuple(indices.shape)}"
+                f"{name} is {shape[0]} x {shape[1]}, so it needs {wanted[0]} offsets, and one "
+                f"value for each index; their shapes are {tuple(offsets.shape)}, "
+                f"{tuple(values.shape)} and {tuple(indices.shape)}"
             )
         type_ = _type_of_values(values, type_)
         csr = ffi.new("weft_csr *", (type_.handle, *shape, len(indices)))

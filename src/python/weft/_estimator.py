@@ -26,7 +26,7 @@ else:
         def _check_table(self, X: Array, reset: bool, least_rows: int) -> Array:
             # Its check of an array would bring a GPU's to the host.
             is_foreign = common_kind(X) is not NUMPY
-            demands = {"accept_sparse": False, "ensure_min_samples": least_rows}
+            demands = {"accept_sparse": "csr", "ensure_min_samples": least_rows}
             return validate_data(self, X, reset=reset, skip_check_array=is_foreign, **demands)
 
         def _check_fitted(self) -> None:
@@ -34,6 +34,7 @@ else:
 
         def __sklearn_tags__(self) -> Any:
             tags = super().__sklearn_tags__()
+            tags.input_tags.sparse = True
             tags.transformer_tags.preserves_dtype = ["float32"]
             return tags
 

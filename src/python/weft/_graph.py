@@ -129,15 +129,15 @@ class Graph:
 
     @functools.cached_property
     def strengths(self) -> Matrix:
-        """The adjacency matrix that every algorithm reads, but for shortest paths."""
+        """The adjacency matrix that algorithms read, unless they measure paths."""
         return self._summed if self.directed else _both_ways(self._summed, "max")
 
     @functools.cached_property
     def lengths(self) -> Matrix:
-        """The one that shortest paths read."""
+        """The one that those read."""
         if self._unused_numbers:
             raise ValueError(
-                f"no column is called weight, but one of {self._unused_numbers} may hold the edges' "
+                f"no column is called weight, but one of {self._unused_numbers} may hold the "
                 "lengths; pass weft.Graph(edges, weight=...), or count edges with bfs"
             )
         return self._least if self.directed else _both_ways(self._least, "min")
@@ -153,7 +153,8 @@ def _square(call: Call, A: Array) -> Operand:
 
 
 class GraphCall(Call):
-    """A call on a matrix, a data frame or a Graph."""
+    """A call on a data frame of edges, a Graph, or a square matrix with an entry A[i, j] for each
+    edge from i to j. A stored zero is an edge, and a zero in a dense array is none."""
 
     def __init__(self, given: Any, *, on_lengths: bool = False) -> None:
         given = Graph(given) if _is_frame(given) else given

@@ -1,5 +1,6 @@
 """The C library, started, and its failures as exceptions."""
 
+import math
 import operator
 from collections.abc import Callable
 from pathlib import Path
@@ -74,6 +75,18 @@ def count(name: str, value: int) -> int:
     if not 0 <= number < 2**64:
         raise ValueError(f"{name} is {number}, but must be from 0 to 2**64 - 1")
     return number
+
+
+def exactly(number: float) -> float:
+    """The library takes 0 in an option to mean its default. The next number acts as 0 does."""
+    return number or math.ulp(0)
+
+
+def positive(name: str, number: int | None) -> int:
+    """None leaves the choice to the library."""
+    if number == 0:
+        raise ValueError(f"{name} is 0, but must be at least 1")
+    return count(name, number or 0)
 
 
 def choice(name: str, value: str, choices: dict[str, Any]) -> Any:

@@ -3,12 +3,12 @@
 import contextlib
 import copy
 import dataclasses
-import numbers
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
-from weft._arrays import CSR, Array
+from weft._arrays import CSR, NUMPY, Array, common_kind
 from weft._call import Call, Operand, count_entries
 from weft._estimator import Transformer
 from weft._library import NULL, Handle, checked, choice, count, fetch, ffi, lib
@@ -33,7 +33,12 @@ _STARTS = {
     "random": lib.WEFT_INIT_RANDOM,
     "pca": lib.WEFT_INIT_PCA,
 }
+_TARGETS = {
+    "categorical": lib.WEFT_TARGET_CATEGORICAL,
+    **dict.fromkeys(["l1", "l2", "euclidean", "manhattan"], lib.WEFT_TARGET_CONTINUOUS),
+}
 _PASSED_ON = (
+    "target_weight",
     "n_components",
     "n_neighbors",
     "local_connectivity",
@@ -120,6 +125,7 @@ class UMAP(Transformer):
         settings = {name: getattr(self, name) for name in _PASSED_ON}
         settings = {name: _AUTO if value is None else value for name, value in settings.items()}
         settings.update(metric=choice("metric", self.metric, _METRICS), seed=self._draw_seed())
+        settings["target_metric"] = choice("target_metric", self.target_metric, _TARGETS)
         if isinstance(self.init, str):
             settings["init"] = choice("init", self.init, _STARTS)
         if self.force_approximation_algorithm:
@@ -127,7 +133,7 @@ class UMAP(Transformer):
         return settings
 
     def _draw_seed(self) -> int:
-        if isinstance(self.random_state, numbers.Integral):
+        if isinstance(self.random_state, Integral):
             return count("random_state", int(self.random_state))
         return int.from_bytes((self.random_state or np.random).bytes(8), "little")
 
@@ -151,6 +157,14 @@ class UMAP(Transformer):
         checked.weft_matrix_top_k(D, NULL, NULL, lib.GrB_LT_FP64, D, k, NULL)
         return D
 
+    def _targets(self, call: Call, y: Any) -> Array:
+        if common_kind(y) is NUMPY and (y := np.asarray(y)).dtype.kind not in "biuf":
+            if self.target_metric != "categorical":
+                raise TypeError(f"a continuous y must be numbers, not {y.dtype}")
+            y = _number_labels(y.tolist())
+        y = call.kind.convert(y)
+        return y[:, 0] if y.ndim == 2 and y.shape[1] == 1 else y
+
     def fit(self, X: Array, y: Array = None) -> "UMAP":
         """With labels in `y`, points that share one are drawn together; -1 is no label."""
         settings = self._settings()
@@ -161,6 +175,8 @@ class UMAP(Transformer):
             shape = table.shape[0], self.n_components
             distances = self._neighbors(call, table, options)
             graph, start, embedding = call.place(), call.place(), call.place()
+            if y is not None:
+                options.target = call.vector(self._targets(call, y))
             checked.weft_umap_fuzzy_graph(graph, distances, options)
             if not isinstance(self.init, str):
                 options.start = call.dense(call.kind.convert(self.init), "init").handle
@@ -204,6 +220,17 @@ def _options(settings: dict[str, Any]) -> Handle:
             raise ValueError(f"{name} cannot be {value!r}: {error}") from None
     options.progress = umap_progress()
     return options
+
+
+def _number_labels(labels: list[Any]) -> list[int]:
+    """A label that is missing, or is -1, gets -1."""
+    numbers: dict[Any, int] = {}
+    return [
+        numbers.setdefault(label, len(numbers))
+        if isinstance(label, (str, bytes)) or isinstance(label, Real) and float(label) >= 0
+        else -1
+        for label in labels
+    ]
 
 
 def _knn_matrix(call: Call, n: int, indices: Array, distances: Array) -> CSR:

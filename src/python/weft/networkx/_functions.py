@@ -1,12 +1,13 @@
 """NetworkX's functions, with its signatures, results and exceptions. Its pages describe them."""
 
+import functools
 import graphlib
 from collections.abc import Callable, Hashable, Iterator
+from numbers import Real
 from typing import Any, TypeVar
 
 import networkx as nx
 import numpy as np
-import scipy.sparse
 
 import weft
 from weft.networkx._graph import ConvertedGraph, decline
@@ -48,7 +49,7 @@ def _path_lengths(
 
 
 def _least_weight(G: ConvertedGraph, weight: Hashable) -> float:
-    return float(G.weighted(weight, min)[0].lengths.to_array().data.min(initial=0))
+    return float(G.weighted(weight, min)[0].lengths.to_array().data.min(initial=1))
 
 
 @dispatched
@@ -75,6 +76,13 @@ def single_source_bellman_ford_path_length(
 
 
 # Centrality
+
+
+def _along_paths(score: Callable[..., Any], G: ConvertedGraph, weight: Any, **options: Any) -> Any:
+    if weight is None:
+        return score(G.unweighted, **options)
+    decline(not _least_weight(G, weight) > 0, "lengths of 0 or less")
+    return score(G.weighted(weight, min)[0], weighted=True, **options)
 
 
 @dispatched
@@ -116,8 +124,87 @@ def betweenness_centrality(
     endpoints: bool = False,
     seed: Any = None,
 ) -> ByNode:
-    decline(k is not None or weight is not None or endpoints, "k, weight or endpoints")
-    return G.by_node(weft.betweenness(G.unweighted, normalized=normalized))
+    decline(k is not None or endpoints, "k or endpoints")
+    return G.by_node(_along_paths(weft.betweenness, G, weight, normalized=normalized))
+
+
+@dispatched
+def edge_betweenness_centrality(
+    G: ConvertedGraph,
+    k: int | None = None,
+    normalized: bool = True,
+    weight: Hashable = None,
+    seed: Any = None,
+) -> dict[tuple[Hashable, Hashable], float]:
+    decline(k is not None or G.is_multigraph(), "k or a multigraph")
+    scores = _along_paths(weft.edge_betweenness, G, weight, normalized=normalized)
+    edges = list(G.original.edges)
+    return dict(zip(edges, G.values_at(scores, edges)))
+
+
+@dispatched
+def closeness_centrality(
+    G: ConvertedGraph,
+    u: Hashable = None,
+    distance: Hashable = None,
+    wf_improved: bool = True,
+    sp: Any = None,
+) -> ByNode:
+    decline(u is not None or not wf_improved or sp is not None, "u, sp or wf_improved=False")
+    return G.by_node(_along_paths(weft.closeness, G, distance))
+
+
+@dispatched
+def harmonic_centrality(
+    G: ConvertedGraph, nbunch: Any = None, distance: Hashable = None, sources: Any = None
+) -> ByNode:
+    decline(nbunch is not None or sources is not None, "nbunch or sources")
+    return G.by_node(_along_paths(weft.harmonic_centrality, G, distance))
+
+
+def _solved(
+    solve: Callable[..., Any], G: ConvertedGraph, weight: Hashable, max_iter: int
+) -> ByNode:
+    """Weft's solvers take other steps than NetworkX's, so they keep their own limits."""
+    if max_iter < 1:
+        raise nx.PowerIterationFailedConvergence(max_iter)
+    decline(weight is not None and not _least_weight(G, weight) > 0, "weights of 0 or less")
+    try:
+        return G.by_node(solve(G.unweighted if weight is None else G.weighted(weight, sum)[0]))
+    except weft.ConvergenceError as error:
+        raise nx.PowerIterationFailedConvergence(max_iter) from error
+
+
+@dispatched
+def eigenvector_centrality(
+    G: ConvertedGraph,
+    max_iter: int = 100,
+    tol: float = 1e-6,
+    nstart: ByNode | None = None,
+    weight: Hashable = None,
+) -> ByNode:
+    # With several components there may be many such vectors, and the start would choose.
+    decline(
+        nstart is not None or not G or weft.strong_components(G.unweighted).any(),
+        "nstart, or a graph that is not strongly connected",
+    )
+    return _solved(weft.eigenvector_centrality, G, weight, max_iter)
+
+
+@dispatched
+def katz_centrality(
+    G: ConvertedGraph,
+    alpha: float = 0.1,
+    beta: Any = 1.0,
+    max_iter: int = 1000,
+    tol: float = 1e-6,
+    nstart: ByNode | None = None,
+    normalized: bool = True,
+    weight: Hashable = None,
+) -> ByNode:
+    decline(nstart is not None or not normalized, "nstart or normalized=False")
+    decline(not isinstance(beta, Real) or min(alpha, float(beta)) <= 0, "that alpha or beta")
+    return _solved(functools.partial(weft.katz_centrality, alpha=alpha), G, weight, max_iter)
 
 
 # Components
@@ -233,9 +320,5 @@ def k_truss(G: ConvertedGraph, k: int) -> nx.Graph:
 def jaccard_coefficient(G: ConvertedGraph, ebunch: Any = None) -> Iterator[tuple[Any, Any, float]]:
     decline(nx.number_of_selfloops(G.original), "loops")
     pairs = list(nx.non_edges(G.original) if ebunch is None else ebunch)
-    if not pairs:
-        return iter(())
-    ends = tuple(np.array([G.number_of(node) for node in end]) for end in zip(*pairs))
-    wanted = scipy.sparse.coo_array((np.ones(len(pairs)), ends), (len(G), len(G)))
-    shares = weft.jaccard(G.unweighted, wanted)[ends].tolist()
+    shares = G.values_at(weft.jaccard(G.unweighted, G.pattern_of(pairs)), pairs)
     return ((u, v, share) for (u, v), share in zip(pairs, shares))

@@ -76,6 +76,17 @@ class ConvertedGraph:
             raise nx.NodeNotFound(f"Node {node} is not in the graph")
         return self.numbers[node]
 
+    def _ends(self, pairs: list[Any]) -> tuple[Any, ...]:
+        numbers = [(self.number_of(u), self.number_of(v)) for u, v in pairs]
+        return tuple(np.array(numbers, np.int64).reshape(-1, 2).T)
+
+    def pattern_of(self, pairs: list[Any]) -> Any:
+        ones = np.ones(len(pairs), bool)
+        return scipy.sparse.coo_array((ones, self._ends(pairs)), (len(self), len(self)))
+
+    def values_at(self, matrix: Any, pairs: list[Any]) -> list[float]:
+        return list(matrix[self._ends(pairs)].ravel().tolist()) if pairs else []
+
     def by_node(self, values: Any) -> dict[Hashable, Any]:
         return dict(zip(self.nodes, values.tolist()))
 

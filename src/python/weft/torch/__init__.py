@@ -1,7 +1,7 @@
 """Weft in PyTorch models: operators with gradients, which torch.compile accepts.
 
-`weft.torch.pytorch3d` and `weft.torch.pointops` stand in for those libraries' operators. Their names
-are here too, where `ball_query` is PyTorch3D's.
+`weft.torch.pytorch3d` and `weft.torch.pointops` stand in for those libraries' operators. Their main
+names are here too, where `ball_query` is PyTorch3D's.
 """
 
 from weft._arrays import CSR

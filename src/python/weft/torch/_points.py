@@ -1,5 +1,6 @@
-"""The registered operators that sample and search. A batch is either b x n x d with `lengths`, whose
-indices count within each cloud, or n x d with the `ends` of its clouds, whose indices are rows."""
+"""The registered operators that sample and search. A batch is b x n x d, whose `sizes` are its
+clouds' lengths and whose indices count within each; or else n x d, whose `sizes` say where each
+cloud ends and whose indices are rows."""
 
 from typing import Any
 

@@ -264,7 +264,7 @@ _REDUCTIONS = {
 
 
 class _AsTensor(torch.autograd.Function):
-    """Makes a CSR tensor. PyTorch's own constructor would make its gradient dense on the way back."""
+    """Makes a CSR tensor. The gradient of PyTorch's own constructor passes through a dense one."""
 
     @staticmethod
     def forward(ctx: Any, offsets: Tensor, indices: Tensor, values: Tensor, shape: Any) -> Tensor:
