@@ -29,7 +29,8 @@ enum {
     LINES_OF_COORDINATES = 1 << 15, /* each line is one entry, and `starts` has its row */
 
     READ_INVERTED = 1 << 16, /* of the blocks on the diagonal: their inverses */
-    SOLVE_RELAXED = 1 << 17,
+    READ_HALVED = 1 << 17,   /* of a triangle: half the real part of its diagonal */
+    SOLVE_RELAXED = 1 << 18,
 };
 
 /* A value of any of the four types. */
@@ -142,6 +143,29 @@ struct part_arguments {
     struct marks kept;
 };
 
+/* A sparse matrix of the engine's, with narrow columns. */
+struct plain_rows {
+    const int64_t *starts;
+    const uint32_t *columns;
+    void *values;
+};
+
+/* The scratch is by worker, and is left as it was found. */
+struct refill_arguments {
+    unsigned traits;
+    struct plain_rows a;
+    struct plain_rows middle;
+    struct plain_rows b;
+    struct plain_rows c;
+    int64_t width;   /* of C */
+    int64_t *places; /* by column of C: -1, or a slot in an earlier row */
+    int64_t inner_room;
+    void *sums; /* by column of the middle factor, as is the next: zeros */
+    uint8_t *is_met;
+    uint32_t *met;
+    uint8_t *faulty;
+};
+
 /* Rows that follow one another in a solve's natural order, counted from where it starts. */
 struct chain {
     int64_t first;
@@ -186,6 +210,7 @@ struct renumber_arguments {
 extern const struct step blas_update, blas_add_entries, blas_indexed, blas_dot;
 extern const struct step blas_gather, blas_scatter, blas_finish, blas_mark_part; /* CPU */
 extern const struct step blas_diagonals, blas_pack_bundles, blas_bundles;        /* CPU */
+extern const struct step refill_product, refill_triple_product;                  /* CPU */
 extern const struct step solve_lines, solve_in_order, solve_by_tasks;            /* CPU */
 
 #endif

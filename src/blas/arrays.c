@@ -43,6 +43,36 @@ static void note_unsound(struct surveying *surveying, int64_t number)
         continue;
 }
 
+/* The usual case, in passes that a compiler can vectorise: lines that abut, with indices that are
+ * in range and fall only where a line begins. */
+GB_INLINE bool are_tidy(const struct lines *lines, bool wide, int64_t first, int64_t end)
+{
+    const struct lines at = *lines;
+    int flaws = 0;
+#pragma omp simd reduction(| : flaws)
+    for (int64_t n = first; n < end; n++)
+        flaws |= (signed_at(at.ends, wide, n) < signed_at(at.starts, wide, n)) |
+                 (signed_at(at.starts, wide, n) != signed_at(at.ends, wide, n - 1));
+    int64_t begin = signed_at(at.starts, wide, first) - at.base;
+    int64_t stop = signed_at(at.ends, wide, end - 1) - at.base;
+    if (flaws || begin < 1 || stop - begin > INT32_MAX || at.width >= INT32_MAX || !at.indices)
+        return false;
+    int falls = 0;
+#pragma omp simd reduction(| : flaws) reduction(+ : falls)
+    for (int64_t p = begin; p < stop; p++) {
+        falls += wide ? ((int64_t *)at.indices)[p] <= ((int64_t *)at.indices)[p - 1]
+                      : ((int32_t *)at.indices)[p] <= ((int32_t *)at.indices)[p - 1];
+        flaws |= wide ? !is_below(((int64_t *)at.indices)[p] - at.base, at.width)
+                      : ((uint32_t *)at.indices)[p] - (uint32_t)at.base >= (uint32_t)at.width;
+    }
+    for (int64_t n = first; n < end; n++) {
+        int64_t p = signed_at(at.starts, wide, n) - at.base;
+        if (p < signed_at(at.ends, wide, n) - at.base)
+            falls -= signed_at(at.indices, wide, p) <= signed_at(at.indices, wide, p - 1);
+    }
+    return !flaws && !falls;
+}
+
 static void survey_lines(const void *context, int64_t task, int worker)
 {
     (void)worker;
@@ -54,7 +84,15 @@ static void survey_lines(const void *context, int64_t task, int worker)
     int64_t places = 0;
     bool in_order = true;
     bool gapless = true;
-    for (int64_t number = first; number < smaller(lines->count, first + LINES_PER_TASK); number++) {
+    int64_t end = smaller(lines->count, first + LINES_PER_TASK);
+    for (int64_t number = first; number < end; number++) {
+        /* The rest of the lines may look back at the first. */
+        if (number == first + 1 && !(traits & LINES_OF_COORDINATES) &&
+            (traits & LINES_WIDE ? are_tidy(lines, true, number, end)
+                                 : are_tidy(lines, false, number, end))) {
+            places += line_at(traits, lines, end - 1).end - last_end;
+            break;
+        }
         struct line line = line_at(traits, lines, number);
         bool has_arrays = line.first == line.end || lines->indices;
         if (!line_is_sound(lines, line) || !has_arrays) {
@@ -135,6 +173,7 @@ struct copying {
     const struct sparse *from;
     struct view to;
     int64_t *rows;
+    bool keeps_places; /* of the entries, so the starts need no sums */
 };
 
 static void measure_lines(const void *context, int64_t task, int worker)
@@ -142,10 +181,12 @@ static void measure_lines(const void *context, int64_t task, int worker)
     (void)worker;
     const struct copying *copying = context;
     const struct lines *lines = &copying->from->lines;
+    bool keeps_places = copying->keeps_places;
     int64_t end = smaller(lines->count, (task + 1) * HOST_SLICE);
     for (int64_t number = task * HOST_SLICE; number < end; number++) {
         struct line line = line_at(copying->from->line_traits, lines, number);
-        copying->to.starts[number] = (line.end - line.first) * lines->block;
+        copying->to.starts[number] =
+            keeps_places ? line.first : (line.end - line.first) * lines->block;
     }
 }
 
@@ -193,7 +234,7 @@ struct matrix lines_matrix(struct job *job, const struct sparse *a)
     c.columns = keeps_indices ? job_borrow(job, lines->indices, bytes_for(c.slots, index_size))
                               : job_new(job, c.slots, index_size);
     struct buffer *rows = survey.in_order ? NULL : job_new(job, c.slots, sizeof(int64_t));
-    struct copying copying = {a, matrix_view(job, &c), job_write(job, rows)};
+    struct copying copying = {a, matrix_view(job, &c), job_write(job, rows), keeps_values};
     if (keeps_values)
         copying.to.values = NULL;
     if (!job_ok(job))
@@ -201,7 +242,10 @@ struct matrix lines_matrix(struct job *job, const struct sparse *a)
 
     run_tasks(measure_lines, &copying, divide_up(lines->count, HOST_SLICE),
               threads_for(lines->count));
-    job_scan(job, c.starts, lines->count);
+    if (keeps_values)
+        copying.to.starts[lines->count] = c.slots;
+    else
+        job_scan(job, c.starts, lines->count);
     if (!keeps_indices)
         run_tasks(copy_lines, &copying, divide_up(lines->count, LINES_PER_TASK),
                   threads_for(c.slots));

@@ -2,7 +2,6 @@
  * blocks on the diagonal. That is D (I + D^-1 N), and the second factor is plainly triangular. */
 #include "blas/sparse.h"
 
-#include "ops/multiply/methods.h"
 #include "runtime/cpu/threads.h"
 
 #include <math.h>
@@ -81,16 +80,5 @@ struct matrix blocks_inverted(struct job *job, const struct matrix *a, struct fi
         return c;
     inverting.to.starts[0] = 0;
     run_tasks(invert_block, &inverting, a->height / block, threads);
-    return c;
-}
-
-struct matrix blocks_divided(struct job *job, const struct matrix *a, const struct matrix *rest,
-                             struct field field, int64_t block)
-{
-    struct matrix inverse = blocks_inverted(job, a, field, block);
-    struct product product = {.job = job, .multiply.op = field.times, .add = field.plus};
-    struct matrix c = *rest;
-    if (rest->slots)
-        multiply_by_rows(&c, &product, &inverse, rest);
     return c;
 }

@@ -1,12 +1,15 @@
 /* Copies, sums and products of sparse matrices, with a sparse or a dense result. */
 #include "blas/sparse.h"
 
+#include "blas/products.h"
 #include "ops/multiply/methods.h"
 #include "ops/table.h"
 struct combining {
     const struct combination *what;
     struct form *a;
     struct form *b;
+    struct form *adjoint; /* of A, if B stands between the two */
+    struct form *earlier;
     struct sparse **made; /* either these two */
     struct scheme scheme;
     const struct dense *c; /* or these */
@@ -32,6 +35,32 @@ static struct matrix sum_of(struct job *job, const struct combining *combining)
                         (struct turned_op){.op = field.plus->op}, field.type);
 }
 
+/* A Hermitian B is H + H^H, where H is its stored half with half its diagonal. Then A B A^H is
+ * M + M^H for M = A H A^H, which has half the terms and needs no mirror image of B. */
+static bool splits_in_halves(const struct combination *what)
+{
+    unsigned reading = what->b.reading;
+    bool is_hermitian =
+        reading & READ_HERMITIAN || !(what->b.matrix->field.traits & NUMBERS_COMPLEX);
+    return reading & READ_MIRRORED && reading & READ_DIAGONAL && is_hermitian;
+}
+
+static struct matrix between(struct job *job, const struct combining *combining)
+{
+    struct field field = combining->what->a.matrix->field;
+    const struct matrix *a = &combining->a->object.stored;
+    const struct matrix *b = &combining->b->object.stored;
+    const struct matrix *adjoint = &combining->adjoint->object.stored;
+    struct matrix c = {0};
+    if (combining->earlier && job->side == HOST)
+        c = plus_adjoint(job, &combining->earlier->object.stored, field);
+    if (!c.starts || !refill(job, &c, field, a, b, adjoint)) {
+        c = product_of(job, field, a, b);
+        c = product_of(job, field, &c, adjoint);
+    }
+    return splits_in_halves(combining->what) ? plus_adjoint(job, &c, field) : c;
+}
+
 static struct matrix combined(struct job *job, const struct combining *combining)
 {
     struct field field = combining->what->a.matrix->field;
@@ -40,6 +69,12 @@ static struct matrix combined(struct job *job, const struct combining *combining
         return combining->a->object.stored;
     if (combining->what->kind == SUM_OF_BOTH)
         return sum_of(job, combining);
+    if (combining->what->kind == B_BETWEEN_AS)
+        return between(job, combining);
+    struct matrix c = combining->earlier ? combining->earlier->object.stored : (struct matrix){0};
+    if (c.starts &&
+        refill(job, &c, field, &combining->a->object.stored, NULL, &combining->b->object.stored))
+        return c;
     return multiply_operands(&product, (struct operand){&combining->a->object, false},
                              (struct operand){&combining->b->object, false});
 }
@@ -86,6 +121,9 @@ static GrB_Info check_terms(const struct combination *what)
     if (a.matrix->field.type != b.matrix->field.type)
         return fail(GrB_DOMAIN_MISMATCH, "A holds %s, but B holds %s",
                     type_name(a.matrix->field.type), type_name(b.matrix->field.type));
+    if (what->kind == B_BETWEEN_AS && term_height(b) != term_width(b))
+        return fail(GrB_DIMENSION_MISMATCH, "B is %lld x %lld; it must be square",
+                    (long long)term_height(b), (long long)term_width(b));
     bool adds = what->kind == SUM_OF_BOTH;
     if (adds ? term_height(a) == term_height(b) && term_width(a) == term_width(b)
              : term_width(a) == term_height(b))
@@ -101,7 +139,7 @@ static GrB_Info run_formed(struct combining *combining)
     struct object *a = &combining->a->object;
     struct object *b = combining->b ? &combining->b->object : NULL;
     struct placement placement = {.name = blas_call_name(), .objects = {a, b}};
-    if (combining->what->kind == PRODUCT_OF_BOTH)
+    if (combining->what->kind >= PRODUCT_OF_BOTH)
         placement.work = multiply_work(&(struct call){.a.object = a, .b.object = b});
     else if (b)
         placement.work = a->stored.slots + b->stored.slots;
@@ -113,21 +151,45 @@ static GrB_Info run_formed(struct combining *combining)
              : run_on(HOST, placement.name, fill_sparse, combining);
 }
 
+static int64_t result_width(const struct combination *what)
+{
+    if (what->kind == B_BETWEEN_AS)
+        return term_height(what->a);
+    return term_width(what->kind == PRODUCT_OF_BOTH ? what->b : what->a);
+}
+
+static GrB_Info acquire_for_products(struct combining *combining)
+{
+    const struct combination *what = combining->what;
+    struct sparse *earlier = what->earlier;
+    if (what->kind == B_BETWEEN_AS)
+        CHECK(form_acquire(&combining->adjoint, adjoint_of(what->a)));
+    if (!earlier || earlier->height != term_height(what->a) ||
+        earlier->width != result_width(what) || earlier->field.type != what->a.matrix->field.type)
+        return GrB_SUCCESS;
+    return form_acquire(&combining->earlier, (struct term){earlier, READ_ALL});
+}
+
 static GrB_Info combine(struct combining *combining)
 {
     const struct combination *what = combining->what;
     GrB_Info info = GrB_SUCCESS;
     TRY(check_terms(what));
     TRY(form_acquire(&combining->a, what->a));
-    if (what->kind != JUST_A && what->a.matrix == what->b.matrix &&
-        what->a.reading == what->b.reading)
+    struct term b = what->b;
+    if (what->kind == B_BETWEEN_AS && splits_in_halves(what))
+        b.reading = (b.reading & READ_ALL) | READ_HALVED;
+    if (what->kind != JUST_A && what->a.matrix == b.matrix && what->a.reading == b.reading)
         (combining->b = combining->a)->references++;
     else if (what->kind != JUST_A)
-        TRY(form_acquire(&combining->b, what->b));
+        TRY(form_acquire(&combining->b, b));
+    TRY(acquire_for_products(combining));
     TRY(run_formed(combining));
 done:
     form_release(combining->a);
     form_release(combining->b);
+    form_release(combining->adjoint);
+    form_release(combining->earlier);
     return info;
 }
 
@@ -142,8 +204,7 @@ static GrB_Info check_blocks(int64_t height, int64_t width, struct scheme scheme
 GrB_Info combine_into_sparse(struct sparse **made, const struct combination *what,
                              struct scheme scheme)
 {
-    CHECK(check_blocks(term_height(what->a),
-                       term_width(what->kind == PRODUCT_OF_BOTH ? what->b : what->a), scheme));
+    CHECK(check_blocks(term_height(what->a), result_width(what), scheme));
     return combine(&(struct combining){.what = what, .made = made, .scheme = scheme});
 }
 

@@ -67,7 +67,10 @@ struct scaling scaling_by(struct field field, struct number alpha, struct number
 
 struct kernel blas_kernel(unsigned traits, int64_t work)
 {
-    return (struct kernel){.constants = {work >= JIT_LAYOUT_WORK ? (int)traits : 0},
+    /* With traits as constants a kernel is five times as fast. Below this, a call's other costs
+     * hide that, and calls can share a kernel. */
+    enum { FIXED_TRAITS_WORK = 1 << 10 };
+    return (struct kernel){.constants = {work >= FIXED_TRAITS_WORK ? (int)traits : 0},
                            .work = larger(1, work)};
 }
 

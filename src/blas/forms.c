@@ -2,6 +2,7 @@
 #include "blas/sparse.h"
 
 #include "base/memory.h"
+#include "blas/products.h"
 
 struct forming {
     struct term term;
@@ -92,10 +93,32 @@ static struct matrix mirrored(struct job *job, const struct matrix *half, struct
     return whole;
 }
 
-static struct matrix in_plain_format(struct job *job, const struct matrix *a)
+struct matrix plus_adjoint(struct job *job, const struct matrix *a, struct field field)
 {
-    struct matrix c = matrix_as(job, a, SPARSE);
-    return matrix_expand_iso(job, &c);
+    struct matrix image = matrix_transpose(job, a);
+    if (field.conjugate)
+        image = conjugate(job, &image, field);
+    struct matrix sum =
+        matrix_union(job, a, &image, (struct turned_op){.op = field.plus->op}, field.type);
+    return in_plain_format(job, &sum);
+}
+
+/* A triangle's diagonal is at one end of each row. */
+static struct matrix with_halved_diagonal(struct job *job, struct matrix a, struct field field)
+{
+    a = in_plain_format(job, &a);
+    a.values = job_copy_in(job, job_read(job, a.values), bytes_for(a.slots, field.type->size));
+    struct view view = matrix_view(job, &a);
+    for (int64_t i = 0; job_ok(job) && i < a.height; i++) {
+        struct span row = stored_row(&view, i);
+        if (row.begin == row.end)
+            continue;
+        int64_t p = sparse_column(&view, row.begin) == i ? row.begin : row.end - 1;
+        if (sparse_column(&view, p) == i)
+            store_number(field.traits, view.values, p,
+                         number_of(load_number(field.traits, view.values, p).re / 2, 0));
+    }
+    return a;
 }
 
 /* D^-1 or D^-1 N, as blocks.c has them. */
@@ -104,11 +127,11 @@ static struct matrix factor_by_blocks(struct job *job, struct matrix a, struct t
     struct field field = term.matrix->field;
     int64_t block = term.matrix->scheme.block;
     a = in_plain_format(job, &a);
+    struct matrix inverse = blocks_inverted(job, &a, field, block);
     if (term.reading & READ_INVERTED)
-        return blocks_inverted(job, &a, field, block);
+        return inverse;
     struct matrix rest = part_of(job, &a, READ_BELOW | READ_ABOVE | READ_BY_BLOCKS, block);
-    rest = in_plain_format(job, &rest);
-    return blocks_divided(job, &a, &rest, field, block);
+    return product_of(job, field, &inverse, &rest);
 }
 
 static struct matrix matrix_of_term(struct job *job, struct term term)
@@ -124,6 +147,8 @@ static struct matrix matrix_of_term(struct job *job, struct term term)
         a = matrix_leave(job, scope, matrix_transpose(job, &a));
     if (reading & READ_CONJUGATED)
         a = conjugate(job, &a, stored->field);
+    if (reading & READ_HALVED)
+        a = with_halved_diagonal(job, a, stored->field);
     if (reading_has_pivot_blocks(reading) && reading & (READ_INVERTED | READ_FOR_SOLVING))
         a = matrix_leave(job, scope, factor_by_blocks(job, a, term));
     if (reading & (READ_UNIT | READ_FOR_SOLVING)) {

@@ -96,6 +96,11 @@ static inline int64_t term_width(struct term a)
     return a.reading & READ_TRANSPOSED ? a.matrix->height : a.matrix->width;
 }
 
+static inline struct term adjoint_of(struct term a)
+{
+    return (struct term){a.matrix, a.reading ^ reading_of_operation(true, true)};
+}
+
 /* sparse.c */
 
 /* Only the field, the shape and the scheme of `model` count. */
@@ -143,17 +148,18 @@ GrB_Info term_check(struct term a);
 /* The term's traits for a kernel that walks its arrays. */
 unsigned term_line_traits(struct term a);
 
+/* The sum of a square matrix and its conjugate transpose. */
+struct matrix plus_adjoint(struct job *job, const struct matrix *a, struct field field);
+
 /* Forms are made on the host. Each that is acquired must be released; NULL may be too. */
 GrB_Info form_acquire(struct form **form, struct term a);
 void form_release(struct form *form);
 
-/* blocks.c: on the host. The matrices are square, in the sparse format, and not iso. */
+/* blocks.c: on the host. A is square, and in the plain format. */
 
-/* D^-1 and D^-1 N, where D holds the blocks on A's diagonal. A singular one gives NaNs. */
+/* The inverses of the blocks on A's diagonal. A singular one gives NaNs. */
 struct matrix blocks_inverted(struct job *job, const struct matrix *a, struct field field,
                               int64_t block);
-struct matrix blocks_divided(struct job *job, const struct matrix *a, const struct matrix *rest,
-                             struct field field, int64_t block);
 
 /* arrays.c: on the host. */
 
@@ -247,8 +253,8 @@ GrB_Info sparse_congruence(struct term a, const struct update *update);
 
 /* combine.c */
 
-/* A, alpha A + B, or A B. */
-enum combination_kind { JUST_A, SUM_OF_BOTH, PRODUCT_OF_BOTH };
+/* A, alpha A + B, A B, or A B A^H. */
+enum combination_kind { JUST_A, SUM_OF_BOTH, PRODUCT_OF_BOTH, B_BETWEEN_AS };
 
 struct combination {
     enum combination_kind kind;
@@ -256,6 +262,7 @@ struct combination {
     struct term b;
     struct number alpha; /* for a sum, and for a dense result */
     bool upper_only;
+    struct sparse *earlier; /* a product that is likely to have this one's pattern, or NULL */
 };
 
 GrB_Info combine_into_sparse(struct sparse **made, const struct combination *what,

@@ -360,3 +360,53 @@ Test(blas_mkl_sparse, a_pattern_needs_no_values_until_they_are_used)
     DONE(mkl_sparse_destroy(a));
     DONE(mkl_sparse_destroy(c));
 }
+
+static sparse_matrix_t stage_of(sparse_matrix_t c, sparse_request_t stage, struct stored a,
+                                struct stored b, struct matrix_descr half)
+{
+    bool between = half.type != SPARSE_MATRIX_TYPE_GENERAL;
+    DONE(between ? UNTYPED(a.how, sypr, as_it_is, a.handle, b.handle, half, &c, stage)
+                 : UNTYPED(a.how, sp2m, as_it_is, general, a.handle, as_it_is, general, b.handle,
+                           stage, &c));
+    return c;
+}
+
+/* The last stage comes twice: with new values, and then with a B that has more entries. */
+static void try_last_stage(struct random *random, char letter, int seed)
+{
+    struct description half = {(enum shape)(seed % 3), random_chance(random, 0.5), seed % 5 == 0,
+                               0};
+    struct storage how = {letter, .block = 1, .base = (unsigned)seed % 2};
+    struct sheet a = sheet_random(random, letter, 12, 18, 0.15);
+    struct sheet b = sheet_random(random, letter, 18, 18, 0.15);
+    struct stored left = store(a, how);
+    struct stored right = store(b, how);
+    sparse_matrix_t c = stage_of(NULL, SPARSE_STAGE_NNZ_COUNT, left, right, descriptor_of(half));
+    for (int round = 0; round < 2; round++) {
+        bool is_exported = random_chance(random, 0.5);
+        if (is_exported)
+            export_arrays(c, how, (int64_t[3]){0});
+        doubled_values(left, left.values);
+        a = sheet_sum(2, a, 0, a);
+        stage_of(c, SPARSE_STAGE_FINALIZE_MULT, left, right, descriptor_of(half));
+        if (!on_device() && !is_exported && round == 0)
+            cr_assert(!kernel_ran("survey_rows") &&
+                      kernel_ran(half.shape ? "refill_triple_product" : "refill_product"));
+        struct sheet expected = sheet_product(a, sheet_described(b, half));
+        if (half.shape)
+            expected = sheet_described(sheet_product(expected, sheet_operated(a, true, true)),
+                                       (struct description){TRIANGULAR, .upper = true});
+        check_exported(c, how, expected, "last stage", seed);
+        DONE(mkl_sparse_destroy(right.handle));
+        b = sheet_random(random, letter, 18, 18, 0.4);
+        right = store(b, how);
+    }
+    DONE(mkl_sparse_destroy(left.handle));
+    DONE(mkl_sparse_destroy(right.handle));
+    DONE(mkl_sparse_destroy(c));
+}
+
+Test(blas_mkl_sparse, the_last_stage_follows_new_values_and_new_entries)
+{
+    sweep(try_last_stage, case_count(30, 6, 6, 20));
+}

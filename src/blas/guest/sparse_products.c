@@ -4,7 +4,7 @@
 #include "blas/guest/guest.h"
 
 #include "base/memory.h"
-#include "ops/multiply/methods.h"
+#include "blas/products.h"
 
 static const struct step gpu_survey = {"cuda/blas_guest.cu", "survey_guest", NULL};
 static const struct step gpu_compare = {"cuda/blas_guest.cu", "compare_guest", NULL};
@@ -56,19 +56,6 @@ static bool is_up_to_date(struct job *job, const struct visit *visit)
     return job_fetch_count(job, findings, FOUND_FAULT) == 0;
 }
 
-static struct matrix multiplied(struct job *job, struct field field, const struct kept_product *of)
-{
-    struct object a = {.stored = of->a};
-    struct object b = {.stored = of->b};
-    struct product product = {.job = job, .multiply.op = field.times, .add = field.plus};
-    struct matrix c =
-        multiply_operands(&product, (struct operand){&a, false}, (struct operand){&b, false});
-    object_drop_transpose(&a);
-    object_drop_transpose(&b);
-    c = matrix_as(job, &c, SPARSE);
-    return matrix_expand_iso(job, &c);
-}
-
 static void form_afresh(struct job *job, const struct visit *visit)
 {
     struct guest_product *product = visit->product;
@@ -81,8 +68,7 @@ static void form_afresh(struct job *job, const struct visit *visit)
            k);
     LAUNCH(job, gpu_survey, (&(struct kernel){.a = &made.b, .work = 1}), made.b.slots, k);
     product->multiplications = await_findings(job, findings);
-    if (job_ok(job))
-        made.c = multiplied(job, visit->field, &made);
+    made.c = product_of(job, visit->field, &made.a, &made.b);
     if (!product->a.wide_offsets && made.c.slots > INT32_MAX - product->a.base)
         job_fail(job, GrB_INVALID_VALUE, "the product has too many entries for 32-bit offsets");
     product->kept = job_ok(job) ? memory_copy(&made, sizeof made) : NULL;

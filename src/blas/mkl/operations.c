@@ -150,20 +150,17 @@ GrB_Info weft_mkl_from_dense(struct mkl_variant variant, int64_t rows, int64_t c
     return publish_sparse(made, c);
 }
 
-static struct term adjoint_of(struct term a)
-{
-    return (struct term){a.matrix, a.reading ^ reading_of_operation(true, true)};
-}
-
 static GrB_Info combination_given(struct combination *what, struct mkl_combination call,
                                   char letter, bool needs_values)
 {
     GrB_Info (*find)(struct term *, struct mkl_term, char) =
         needs_values ? find_term : find_pattern;
-    if (call.formula == FORMULA_GRAM || call.formula == FORMULA_SANDWICH)
+    bool halved = call.formula == FORMULA_GRAM || call.formula == FORMULA_SANDWICH;
+    if (halved)
         call.a = as_hermitian_factor(call.a);
-    *what =
-        (struct combination){.kind = PRODUCT_OF_BOTH, .upper_only = call.formula == FORMULA_GRAM};
+    *what = (struct combination){.kind = call.formula == FORMULA_SANDWICH ? B_BETWEEN_AS
+                                                                          : PRODUCT_OF_BOTH,
+                                 .upper_only = halved};
     CHECK(find(&what->a, call.a, letter));
     what->alpha = number_or(what->a.matrix->field, call.alpha, 1);
     if (call.formula == FORMULA_A || call.formula == FORMULA_SUM)
@@ -174,19 +171,7 @@ static GrB_Info combination_given(struct combination *what, struct mkl_combinati
     return GrB_SUCCESS;
 }
 
-/* The upper half of (A B) A^H. */
-static GrB_Info sandwich(struct sparse **c, const struct combination *first, struct scheme scheme)
-{
-    struct sparse *left;
-    CHECK(combine_into_sparse(&left, first, (struct scheme){.block = 1}));
-    struct combination second = {
-        PRODUCT_OF_BOTH, {left, READ_ALL}, adjoint_of(first->a), .upper_only = true};
-    GrB_Info info = combine_into_sparse(c, &second, scheme);
-    sparse_free(left);
-    return info;
-}
-
-/* Every stage forms the whole product, since values may have changed since the last. */
+/* Every stage forms the values too. The last two need not find the pattern again. */
 GrB_Info weft_mkl_into_sparse(struct mkl_variant variant, struct mkl_combination call,
                               sparse_request_t stage, sparse_matrix_t *c)
 {
@@ -202,8 +187,8 @@ GrB_Info weft_mkl_into_sparse(struct mkl_variant variant, struct mkl_combination
     if (stage == SPARSE_STAGE_FINALIZE_MULT || stage == SPARSE_STAGE_FINALIZE_MULT_NO_VAL)
         CHECK(find_sparse(&earlier, *c, 0));
     struct scheme scheme = scheme_like(what.a.matrix, variant);
-    CHECK(call.formula == FORMULA_SANDWICH ? sandwich(&result, &what, scheme)
-                                           : combine_into_sparse(&result, &what, scheme));
+    what.earlier = earlier;
+    CHECK(combine_into_sparse(&result, &what, scheme));
     return earlier ? sparse_replace(earlier, result) : publish_sparse(c, result);
 }
 
