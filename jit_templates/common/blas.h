@@ -31,6 +31,7 @@ enum {
     READ_INVERTED = 1 << 16, /* of the blocks on the diagonal: their inverses */
     READ_HALVED = 1 << 17,   /* of a triangle: half the real part of its diagonal */
     SOLVE_RELAXED = 1 << 18,
+    LINES_UNCACHED = 1 << 19, /* they are too many for the caches, so prefetching pays */
 };
 
 /* A value of any of the four types. */
@@ -190,6 +191,7 @@ struct solve_arguments {
     struct strided x;
     int64_t width;
     struct number alpha;
+    void *aside;       /* for a solve from lines: by worker, a column of x */
     double relaxation; /* under SOLVE_RELAXED, it divides each pivot */
     uint8_t *faulty;
 

@@ -1,6 +1,6 @@
 /* y = alpha A x + beta y straight from a user's arrays, which may have changed since the last call,
- * so nothing is known of them. One pass checks each index as it uses it, and sums aside; a second,
- * over y alone, runs only if all were sound.
+ * so nothing is known of them. One pass checks the indices as it comes to them, and sums aside; a
+ * second, over y alone, runs only if all were sound.
  *
  * A transposed or mirrored entry adds to another row's sum. Then the lines are cut into bands, each
  * with sums of its own, which are cleared only as far as it reaches. */
@@ -12,49 +12,104 @@
 
 enum { REACH_STEP = 1024 }; /* sums cleared at a time */
 
+GB_INLINE struct number with_term(unsigned traits, const struct lines_arguments *k,
+                                  struct line line, struct stored_entry entry, struct number sum)
+{
+    if (!is_read(traits, k->lines.block, line.i, entry.j))
+        return sum;
+    return plus(sum, times(traits, value_read(traits, &k->lines, line, entry),
+                           load_number(traits, k->x.values, entry.j)));
+}
+
+/* Each addition waits for the one before, so a real row has four sums that take its terms in turn.
+ * Returns their total, and leaves the line its last few entries. */
+GB_INLINE double sum_by_fours(unsigned traits, const struct lines_arguments *k, struct line *line)
+{
+    typedef double four __attribute__((vector_size(4 * sizeof(double))));
+    four sums = {0};
+    for (int64_t p = line->first; p + 4 <= line->end; line->first = p += 4) {
+#define A(n) load_part(traits, k->lines.values, p + (n))
+#define X(n) load_part(traits, k->x.values, entry_at(traits, &k->lines, *line, p + (n), 0).j)
+        sums += (four){A(0), A(1), A(2), A(3)} * (four){X(0), X(1), X(2), X(3)};
+    }
+    return (sums[0] + sums[2]) + (sums[1] + sums[3]);
+}
+
+GB_INLINE struct number sum_of_line(unsigned traits, const struct lines_arguments *k,
+                                    struct line line)
+{
+    enum { LONG_LINE = 8 };
+    struct number sum = {0, 0};
+    unsigned kind = traits & (READ_ALL | LINES_OF_BLOCKS);
+    if (kind == READ_ALL && !(traits & NUMBERS_COMPLEX) && line.end - line.first >= LONG_LINE)
+        sum.re = sum_by_fours(traits, k, &line);
+    EACH_STORED(entry, traits, &k->lines, line)
+        sum = with_term(traits, k, line, entry, sum);
+    return sum;
+}
+
 /* Over the lines, each of which is a row of y. */
 GB_KERNEL(blas_gather, struct lines_arguments)
 {
     unsigned traits = GB_TRAITS;
-    const struct lines *lines = &k->lines;
-    GB_EACH(number) {
-        struct line line = line_at(traits, lines, number);
-        struct number sum = {0, 0};
-        if (!line_is_sound(lines, line))
-            goto fault;
-        prefetch_after(traits, lines, line);
-        EACH_STORED(entry, traits, lines, line) {
-            if (!is_below(entry.j, lines->width))
-                goto fault;
-            if (is_read(traits, lines->block, line.i, entry.j))
-                sum = plus(sum, times(traits, value_read(traits, lines, line, entry),
-                                      load_number(traits, k->x.values, entry.j)));
+    for (int64_t first = slice.first, end; first < slice.end; first = end) {
+        end = least_of(first + lines_to_check(traits, &k->lines, first), slice.end);
+        struct band rows;
+        struct band columns;
+        if (!lines_are_sound(&rows, &columns, traits, &k->lines, first, end)) {
+            raise_flag(k->faulty);
+            return;
         }
-        store_number(traits, k->sums, number, sum);
+        for (int64_t i = first; i < end; i++) {
+            struct line line = line_at(traits, &k->lines, i);
+            prefetch_after(traits, &k->lines, line);
+            store_number(traits, k->sums, i, sum_of_line(traits, k, line));
+        }
     }
-    return;
-fault:
-    raise_flag(k->faulty);
 }
 
-static struct band reach_to(unsigned traits, void *sums, struct band band, int64_t i, int64_t limit)
+/* Widens a band to hold some more places, and clears the sums that it gains. */
+static struct band widened(struct band band, struct band more, int64_t limit, char *sums,
+                           size_t size)
 {
-    int64_t first = i - i % REACH_STEP;
+    if (more.first == more.end)
+        return band;
+    int64_t first = more.first / REACH_STEP * REACH_STEP;
+    int64_t end = least_of(limit, (more.end + REACH_STEP - 1) / REACH_STEP * REACH_STEP);
     if (band.first == band.end)
         band.first = band.end = first;
-    while (band.first > first)
-        store_number(traits, sums, --band.first, number_of(0, 0));
-    while (band.end < least_of(limit, first + REACH_STEP))
-        store_number(traits, sums, band.end++, number_of(0, 0));
-    return band;
+    struct band wider = {least_of(band.first, first), most_of(band.end, end)};
+    memset(sums + (size_t)wider.first * size, 0, (size_t)(band.first - wider.first) * size);
+    memset(sums + (size_t)band.end * size, 0, (size_t)(wider.end - band.end) * size);
+    return wider;
 }
 
-GB_INLINE void add_to_band(unsigned traits, void *sums, struct band *band, int64_t limit, int64_t i,
-                           struct number term)
+GB_INLINE void add_to(unsigned traits, void *sums, int64_t i, struct number term)
 {
-    if (__builtin_expect(!is_below(i - band->first, band->end - band->first), false))
-        *band = reach_to(traits, sums, *band, i, limit);
     store_number(traits, sums, i, plus(load_number(traits, sums, i), term));
+}
+
+GB_INLINE void scatter_line(unsigned traits, const struct lines_arguments *k, struct line line,
+                            void *sums)
+{
+    const struct lines *lines = &k->lines;
+    bool transposed = traits & READ_TRANSPOSED;
+    bool mirrored = traits & READ_MIRRORED;
+    unsigned scattered = mirrored ? traits & ~(unsigned)READ_DIAGONAL : transposed ? traits : 0;
+    struct number sum = {0, 0};
+    struct number own = scattered ? load_number(traits, k->x.values, line.i) : sum;
+    EACH_STORED(entry, traits, lines, line) {
+        if (!transposed)
+            sum = with_term(traits, k, line, entry, sum);
+        if (is_read(scattered, lines->block, line.i, entry.j))
+            add_to(
+                traits, sums, entry.j,
+                times(traits,
+                      conjugate_if(traits & READ_HERMITIAN, value_read(traits, lines, line, entry)),
+                      own));
+    }
+    if (!transposed)
+        add_to(traits, sums, line.i, sum);
 }
 
 GB_INLINE void *sums_of_band(unsigned traits, const struct lines_arguments *k, int64_t band)
@@ -66,38 +121,45 @@ GB_INLINE void *sums_of_band(unsigned traits, const struct lines_arguments *k, i
 GB_KERNEL(blas_scatter, struct lines_arguments)
 {
     unsigned traits = GB_TRAITS;
-    bool transposed = traits & READ_TRANSPOSED;
-    const struct lines *lines = &k->lines;
+    size_t size = (size_t)size_of_number(traits);
     void *sums = sums_of_band(traits, k, slice.index);
     struct band band = {0, 0};
-    GB_EACH(number) {
-        struct line line = line_at(traits, lines, number);
-        if (!line_is_sound(lines, line))
-            goto fault;
-        struct number sum = {0, 0};
-        struct number own = sum;
-        if (traits & (READ_TRANSPOSED | READ_MIRRORED))
-            own = load_number(traits, k->x.values, line.i);
-        prefetch_after(traits, lines, line);
-        EACH_STORED(entry, traits, lines, line) {
-            if (!is_below(entry.j, lines->width))
-                goto fault;
-            if (!is_read(traits, lines->block, line.i, entry.j))
-                continue;
-            struct number a = value_read(traits, lines, line, entry);
-            if (!transposed)
-                sum = plus(sum, times(traits, a, load_number(traits, k->x.values, entry.j)));
-            if (transposed || (traits & READ_MIRRORED && entry.j != line.i))
-                add_to_band(traits, sums, &band, k->y_height, entry.j,
-                            times(traits, conjugate_if(traits & READ_HERMITIAN, a), own));
+    for (int64_t first = slice.first, end; first < slice.end; first = end) {
+        end = least_of(first + lines_to_check(traits, &k->lines, first), slice.end);
+        struct band rows;
+        struct band columns;
+        if (!lines_are_sound(&rows, &columns, traits, &k->lines, first, end)) {
+            raise_flag(k->faulty);
+            return;
         }
-        if (!transposed)
-            add_to_band(traits, sums, &band, k->y_height, line.i, sum);
+        if (traits & (READ_TRANSPOSED | READ_MIRRORED))
+            band = widened(band, columns, k->y_height, sums, size);
+        if (!(traits & READ_TRANSPOSED))
+            band = widened(band, rows, k->y_height, sums, size);
+        for (int64_t number = first; number < end; number++) {
+            struct line line = line_at(traits, &k->lines, number);
+            prefetch_after(traits, &k->lines, line);
+            scatter_line(traits, k, line, sums);
+        }
     }
     k->bands[slice.index] = band;
-    return;
-fault:
-    raise_flag(k->faulty);
+}
+
+/* Adds up the bands' sums for a run of y, in the first that has any. */
+GB_INLINE void *join_bands(unsigned traits, const struct lines_arguments *k, struct span run)
+{
+    void *sums = NULL;
+    for (int64_t b = 0; b < k->band_count; b++) {
+        void *theirs = sums_of_band(traits, k, b);
+        if (run.begin < k->bands[b].first || k->bands[b].end <= run.begin)
+            continue;
+        for (int64_t i = run.begin; sums && i < run.end; i++)
+            add_to(traits, sums, i, load_number(traits, theirs, i));
+        sums = sums ? sums : theirs;
+    }
+    for (int64_t i = run.begin; !sums && i < run.end; i++)
+        store_number(traits, k->sums, i, number_of(0, 0));
+    return sums ? sums : k->sums;
 }
 
 /* Over y. */
@@ -106,19 +168,13 @@ GB_KERNEL(blas_finish, struct lines_arguments)
     unsigned traits = GB_TRAITS;
     int64_t ones = traits & READ_UNIT ? least_of(k->lines.height, k->lines.width) : 0;
     for (int64_t first = slice.first; first < slice.end; first += REACH_STEP) {
-        struct number sums[REACH_STEP];
-        int64_t count = least_of(REACH_STEP, slice.end - first);
-        for (int64_t n = 0; n < count; n++)
-            sums[n] =
-                first + n < ones ? load_number(traits, k->x.values, first + n) : number_of(0, 0);
-        for (int64_t b = 0; b < k->band_count; b++) {
-            const void *theirs = sums_of_band(traits, k, b);
-            bool reached = k->bands[b].first <= first && first < k->bands[b].end;
-            for (int64_t n = 0; reached && n < count; n++)
-                sums[n] = plus(sums[n], load_number(traits, theirs, first + n));
-        }
-        for (int64_t n = 0; n < count; n++)
-            update_at(traits, k->y, first + n, 0, scaled(traits, k->alpha, sums[n]), k->beta);
+        int64_t end = least_of(first + REACH_STEP, slice.end);
+        void *sums = join_bands(traits, k, (struct span){first, end});
+        for (int64_t i = first; i < least_of(end, ones); i++)
+            add_to(traits, sums, i, load_number(traits, k->x.values, i));
+        for (int64_t i = first; i < end; i++)
+            update_at(traits, k->y, i, 0, scaled(traits, k->alpha, load_number(traits, sums, i)),
+                      k->beta);
     }
 }
 

@@ -15,50 +15,115 @@ GB_INLINE int64_t row_of_step(const struct solve_arguments *k, int64_t height, i
     return k->forward ? step : height - 1 - step;
 }
 
-/* One line of a user's arrays, as a row or else as a column of T. False if an index is unsound. */
-GB_INLINE bool solve_line(unsigned traits, const struct solve_arguments *k, struct line line,
-                          void *x)
+/* A line of a user's arrays that is a row of T. If it is sorted, it is read towards its pivot, so
+ * that the newest unknown comes last. */
+GB_INLINE void solve_row(unsigned traits, const struct solve_arguments *k, struct line line,
+                         void *x)
 {
     const struct lines *lines = &k->lines;
-    bool as_column = traits & READ_TRANSPOSED;
-    unsigned sides = traits & (READ_BELOW | READ_ABOVE);
-    struct number pivot = {traits & READ_UNIT ? 1 : 0, 0};
+    struct number pivot = {0, 0};
     struct number rest = load_number(traits, x, line.i);
-    EACH_STORED(entry, traits, lines, line) {
-        if (!is_below(entry.j, lines->width))
-            return false;
-        if (!as_column && is_read(sides, 1, line.i, entry.j))
-            rest = minus(rest, times(traits, value_read(traits, lines, line, entry),
-                                     load_number(traits, x, entry.j)));
-        else if (traits & READ_DIAGONAL && entry.j == line.i)
-            pivot = plus(pivot, value_read(traits, lines, line, entry));
+    for (int64_t n = line.first; n < line.end; n++) {
+        int64_t p = traits & READ_ABOVE ? line.end - 1 - (n - line.first) : n;
+        for (int64_t within = 0; within < block_of(traits, lines); within++) {
+            struct stored_entry entry = entry_at(traits, lines, line, p, within);
+            if (is_read(traits & (READ_BELOW | READ_ABOVE), 1, line.i, entry.j))
+                rest = minus(rest, times(traits, value_read(traits, lines, line, entry),
+                                         load_number(traits, x, entry.j)));
+            else if (entry.j == line.i)
+                pivot = plus(pivot, value_read(traits, lines, line, entry));
+        }
     }
-    rest = unknown_of(traits, k, rest, pivot);
-    store_number(traits, x, line.i, rest);
-    if (!as_column)
-        return true;
-    EACH_STORED(entry, traits, lines, line)
-        if (is_read(sides, 1, line.i, entry.j))
-            store_number(traits, x, entry.j,
-                         minus(load_number(traits, x, entry.j),
-                               times(traits, value_read(traits, lines, line, entry), rest)));
-    return true;
+    store_number(traits, x, line.i, unknown_of(traits, k, rest, pivot));
 }
 
-/* Over the columns of x, which are packed and hold alpha b. */
+/* The sum of a line's entries on the diagonal; or in haste the first, from the end where a sorted
+ * triangle has it. */
+GB_INLINE struct number pivot_of(unsigned traits, const struct lines *lines, struct line line,
+                                 bool in_haste)
+{
+    struct number pivot = {0, 0};
+    for (int64_t n = line.first; traits & READ_DIAGONAL && n < line.end; n++) {
+        int64_t p = traits & READ_BELOW ? line.end - 1 - (n - line.first) : n;
+        struct stored_entry entry =
+            entry_at(traits, lines, line, p, line.i % block_of(traits, lines));
+        if (entry.j != line.i)
+            continue;
+        pivot = plus(pivot, value_read(traits, lines, line, entry));
+        if (in_haste)
+            break;
+    }
+    return pivot;
+}
+
+/* The same for a column, whose pivot is needed first. Returns its entries on the diagonal. */
+GB_INLINE int solve_column(unsigned traits, const struct solve_arguments *k, struct line line,
+                           void *x, bool in_haste)
+{
+    const struct lines *lines = &k->lines;
+    struct number unknown = unknown_of(traits, k, load_number(traits, x, line.i),
+                                       pivot_of(traits, lines, line, in_haste));
+    int pivots = 0;
+    store_number(traits, x, line.i, unknown);
+    EACH_STORED(entry, traits, lines, line) {
+        if (is_read(traits & (READ_BELOW | READ_ABOVE), 1, line.i, entry.j))
+            store_number(traits, x, entry.j,
+                         minus(load_number(traits, x, entry.j),
+                               times(traits, value_read(traits, lines, line, entry), unknown)));
+        else
+            pivots += entry.j == line.i;
+    }
+    return pivots;
+}
+
+enum outcome { SOLVED, UNSOUND, TOO_HASTY };
+
+GB_INLINE enum outcome substitute(unsigned traits, const struct solve_arguments *k, void *x,
+                                  bool in_haste)
+{
+    bool forward = !(traits & (traits & READ_TRANSPOSED ? READ_BELOW : READ_ABOVE));
+    int64_t height = k->lines.height;
+    for (int64_t first = 0, end; first < height; first = end) {
+        end = least_of(first +
+                           lines_to_check(traits, &k->lines, forward ? first : height - 1 - first),
+                       height);
+        struct band rows;
+        struct band columns;
+        if (!lines_are_sound(&rows, &columns, traits, &k->lines, forward ? first : height - end,
+                             forward ? end : height - first))
+            return UNSOUND;
+        for (int64_t step = first; step < end; step++) {
+            struct line line = line_at(traits, &k->lines, forward ? step : height - 1 - step);
+            if (!(traits & READ_TRANSPOSED))
+                solve_row(traits, k, line, x);
+            else if (solve_column(traits, k, line, x, in_haste) > 1 && in_haste)
+                return TOO_HASTY;
+        }
+    }
+    return SOLVED;
+}
+
+/* Over the columns of x. Each is solved aside, because an unsound index is found only on the way.
+ */
 GB_KERNEL(solve_lines, struct solve_arguments)
 {
     unsigned traits = GB_TRAITS;
-    const struct lines *lines = &k->lines;
+    int64_t height = k->lines.height;
+    void *x = (char *)k->aside + slice.worker * height * size_of_number(traits);
     GB_EACH(column) {
-        void *x = (char *)k->x.values + column * k->x.column_stride * size_of_number(traits);
-        for (int64_t step = 0; step < lines->height; step++) {
-            struct line line = line_at(traits, lines, row_of_step(k, lines->height, step));
-            if (!line_is_sound(lines, line) || !solve_line(traits, k, line, x)) {
-                raise_flag(k->faulty);
-                return;
-            }
+        enum outcome outcome = TOO_HASTY;
+        for (bool in_haste = true; outcome == TOO_HASTY; in_haste = false) {
+            for (int64_t i = 0; i < height; i++)
+                store_number(traits, x, i,
+                             scaled(traits, k->alpha, load_at(traits, k->b, i, column)));
+            outcome = substitute(traits, k, x, in_haste);
         }
+        if (outcome == UNSOUND) {
+            raise_flag(k->faulty);
+            return;
+        }
+        for (int64_t i = 0; i < height; i++)
+            store_at(traits, k->x, i, column, load_number(traits, x, i));
     }
 }
 

@@ -26,7 +26,9 @@ static unsigned reading_of_lines(struct term a)
 
 unsigned term_line_traits(struct term a)
 {
-    return a.matrix->field.traits | a.matrix->line_traits | reading_of_lines(a);
+    enum { CACHED_ENTRIES = 1 << 21 }; /* on a mesh of 550,000, prefetching cost 15% */
+    return a.matrix->field.traits | a.matrix->line_traits | reading_of_lines(a) |
+           (a.matrix->entries > CACHED_ENTRIES ? LINES_UNCACHED : 0U);
 }
 
 static struct matrix part_of(struct job *job, const struct matrix *a, unsigned reading,

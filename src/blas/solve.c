@@ -31,28 +31,27 @@ static unsigned traits_of_relaxation(const struct update *update)
     return update->relaxation != 0 ? SOLVE_RELAXED : 0U;
 }
 
-/* It works aside, because an unsound index is found only on the way. */
 static void solve_from_lines(struct job *job, void *context)
 {
     const struct solving *solving = context;
     const struct update *update = solving->update;
     const struct sparse *t = solving->t.matrix;
-    struct dense aside = dense_scratch(job, &update->y, true);
-    dense_update(job, &aside, update->alpha, &update->x, number_of(0, 0), READ_ALL);
     uint8_t faulty = false;
     struct solve_arguments k = {.traits =
                                     term_line_traits(solving->t) | traits_of_relaxation(update),
-                                .relaxation = update->relaxation,
-                                .forward = reading_is_lower(solving->t.reading),
                                 .lines = t->lines,
-                                .x = aside.at,
+                                .b = update->x.at,
+                                .x = update->y.at,
+                                .alpha = update->alpha,
+                                .relaxation = update->relaxation,
                                 .faulty = &faulty};
     struct kernel kernel =
-        blas_kernel(k.traits, saturating_product(t->entries + t->height, aside.width));
+        blas_kernel(k.traits, saturating_product(t->entries + t->height, update->y.width));
     kernel.slice_length = 1;
-    LAUNCH(job, solve_lines, &kernel, aside.width, k);
+    kernel.workers = (int)smaller(update->y.width, threads_for(kernel.work));
+    k.aside = host_array(job, kernel.workers * t->height, t->field.type->size);
+    LAUNCH(job, solve_lines, &kernel, update->y.width, k);
     check_lines(job, t, faulty);
-    dense_copy(job, &update->y, &aside);
 }
 
 static void solve_on_host(struct job *job, const struct host_schedule *schedule,
