@@ -5,7 +5,9 @@
 
 #include "common/pull.h"
 
-/* A kernel's traits. A large call makes them its first constant; small ones share a kernel. */
+enum { BLAS_TRAITS }; /* the kernels' constant */
+
+/* A kernel's traits. A large call makes them its constant; small ones share a kernel. */
 enum {
     /* A reading: how a call makes its matrix of the entries that are stored. */
     READ_BELOW = 1 << 0,

@@ -132,14 +132,17 @@ GB_INLINE bool lines_are_sound(struct band *rows, struct band *columns, unsigned
 }
 
 /* Asks for what a walk in order will soon read. A long line is left to the processor. */
-GB_INLINE void prefetch_after(unsigned traits, const struct lines *lines, struct line line)
+GB_INLINE void prefetch_after(unsigned traits, const struct lines *lines, struct line line,
+                              int64_t direction)
 {
-    enum { AHEAD = 512, STEP = 8, MOST = 64 };
+    enum { INDICES_AHEAD = 2048, VALUES_AHEAD = 512, STEP = 8, MOST = 64 };
     if (traits & (LINES_OF_BLOCKS | LINES_OF_COORDINATES) || !(traits & LINES_UNCACHED))
         return;
     for (int64_t p = line.first; p < line.end && p < line.first + MOST; p += STEP) {
-        GB_PREFETCH((char *)lines->indices + (p + AHEAD) * (traits & LINES_WIDE ? 8 : 4));
-        GB_PREFETCH((char *)lines->values + (p + AHEAD) * size_of_number(traits));
+        GB_PREFETCH((char *)lines->indices +
+                    (p + direction * INDICES_AHEAD) * (traits & LINES_WIDE ? 8 : 4));
+        GB_PREFETCH((char *)lines->values +
+                    (p + direction * VALUES_AHEAD) * size_of_number(traits));
     }
 }
 

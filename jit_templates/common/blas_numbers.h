@@ -5,7 +5,7 @@
 
 #include "common/blas.h"
 
-#define GB_TRAITS (GB_CONSTANT(0) ? (unsigned)GB_CONSTANT(0) : k->traits)
+#define GB_TRAITS (GB_CONSTANT(BLAS_TRAITS) ? (unsigned)GB_CONSTANT(BLAS_TRAITS) : k->traits)
 
 GB_INLINE struct number number_of(double re, double im)
 {

@@ -62,7 +62,7 @@ GB_KERNEL(blas_gather, struct lines_arguments)
         }
         for (int64_t i = first; i < end; i++) {
             struct line line = line_at(traits, &k->lines, i);
-            prefetch_after(traits, &k->lines, line);
+            prefetch_after(traits, &k->lines, line, 1);
             store_number(traits, k->sums, i, sum_of_line(traits, k, line));
         }
     }
@@ -138,7 +138,7 @@ GB_KERNEL(blas_scatter, struct lines_arguments)
             band = widened(band, rows, k->y_height, sums, size);
         for (int64_t number = first; number < end; number++) {
             struct line line = line_at(traits, &k->lines, number);
-            prefetch_after(traits, &k->lines, line);
+            prefetch_after(traits, &k->lines, line, 1);
             scatter_line(traits, k, line, sums);
         }
     }

@@ -94,6 +94,7 @@ GB_INLINE enum outcome substitute(unsigned traits, const struct solve_arguments 
             return UNSOUND;
         for (int64_t step = first; step < end; step++) {
             struct line line = line_at(traits, &k->lines, forward ? step : height - 1 - step);
+            prefetch_after(traits, &k->lines, line, forward ? 1 : -1);
             if (!(traits & READ_TRANSPOSED))
                 solve_row(traits, k, line, x);
             else if (solve_column(traits, k, line, x, in_haste) > 1 && in_haste)

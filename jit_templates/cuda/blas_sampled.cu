@@ -16,10 +16,10 @@ template <bool is_single> struct real_of {
 template <> struct real_of<true> {
     typedef float type;
 };
-typedef real_of<(GB_CONSTANT(0) & NUMBERS_SINGLE) != 0>::type real;
+typedef real_of<(GB_CONSTANT(SAMPLED_TRAITS) & NUMBERS_SINGLE) != 0>::type real;
 
 constexpr int TEAM = 8;
-constexpr int RUN = GB_CONSTANT(1) ? GB_CONSTANT(1) : 1; /* it divides the depth and the strides */
+constexpr int RUN = GB_CONSTANT(SAMPLED_RUN); /* it divides the depth and the strides */
 
 struct alignas(sizeof(real) * RUN) run {
     real items[RUN];

@@ -5,6 +5,8 @@
 #include "pack/packing.h"
 
 #include "base/thresholds.h"
+#include "common/blas.h"
+#include "common/blas_guest.h"
 #include "common/cloud.h"
 #include "common/dot.h"
 #include "common/embed_layout.h"
@@ -289,12 +291,50 @@ static void list_typed_entrywise(struct packing *packing)
                    WITH_ALL | ONLY_IF_READ);
 }
 
+static void pack_blas(struct packing *packing, const char *file, int traits)
+{
+    pack_untyped(packing, file, (struct kernel){.constants[BLAS_TRAITS] = traits});
+}
+
+/* What iterative solvers do in double precision, and products in single precision. */
+static void list_blas_for_cpu(struct packing *packing)
+{
+    enum { LOWER = READ_BELOW | READ_DIAGONAL, UPPER = READ_ABOVE | READ_DIAGONAL };
+    FOR_NUMBER(reading, READ_ALL, READ_ALL | LINES_UNCACHED, READ_ALL | READ_TRANSPOSED,
+               LOWER | READ_MIRRORED, UPPER | READ_MIRRORED)
+        pack_blas(packing, "cpu/blas_product.c", NUMBERS_DOUBLE | reading);
+    pack_blas(packing, "cpu/blas_product.c", NUMBERS_SINGLE | READ_ALL);
+    FOR_NUMBER(reading, 0, READ_UNIT, LOWER, UPPER, READ_BELOW | READ_UNIT, UPPER | READ_TRANSPOSED)
+        pack_blas(packing, "cpu/solve_rows.c", NUMBERS_DOUBLE | reading);
+    pack_blas(packing, "cpu/blas_refill.c", NUMBERS_DOUBLE);
+    pack_blas(packing, "common/blas_dense.c", NUMBERS_DOUBLE | READ_ALL);
+    FOR_TEXT(label, "plus.times.fp32", "plus.times.fp64") {
+        struct kernel kernel = semiring(label);
+        kernel.constants[PULL_SCALED] = 1;
+        pack_typed(packing, "cpu/pull.c", kernel, WITH_ALL);
+    }
+}
+
+/* What stands in for cuSPARSE. */
+static void list_blas_for_gpu(struct packing *packing)
+{
+    pack_untyped(packing, "cuda/blas_guest.cu", (struct kernel){0});
+    FOR_NUMBER(numbers, NUMBERS_SINGLE, NUMBERS_DOUBLE) {
+        pack_blas(packing, "common/blas_dense.c", numbers | READ_ALL);
+        pack_untyped(
+            packing, "cuda/blas_sampled.cu",
+            (struct kernel){.constants = {[SAMPLED_TRAITS] = numbers,
+                                          [SAMPLED_RUN] = numbers == NUMBERS_SINGLE ? 4 : 2}});
+    }
+}
+
 void list_kernels(struct packing *packing)
 {
     list_structural(packing);
     list_clouds(packing, 0);
     list_clouds(packing, CLOUD_FP64);
     list_umap(packing);
+    (is_for_gpu(packing) ? list_blas_for_gpu : list_blas_for_cpu)(packing);
     list_graphs(packing);
     if (is_for_gpu(packing)) {
         list_generic_entrywise(packing);
