@@ -8,7 +8,8 @@
 
 enum { MOST_IN_ROW = 81, SHUFFLED_RUN = 16, CG_ITERATIONS = 5, EXPECTED_CALLS = 100000 };
 
-#define CALL(name, ...) (run->library->name(__VA_ARGS__) == SPARSE_STATUS_SUCCESS || fail(#name " failed"))
+#define CALL(name, ...) \
+    (run->library->name(__VA_ARGS__) == SPARSE_STATUS_SUCCESS || fail(#name " failed"))
 
 struct csr {
     int height;
@@ -66,17 +67,19 @@ static void assemble(struct csr matrices[3], const char *element, int side)
             matrices[m].starts[i + 1] = matrices[m].starts[i];
         for (int step = 0; step < 27 * unknowns; step++) {
             int d[] = {step % 3 - 1, step / 3 % 3 - 1, step / 9 % 3 - 1};
-            int x = node % side + d[0], y = node / side % side + d[1], z = node / side / side + d[2];
+            int x = node % side + d[0], y = node / side % side + d[1],
+                z = node / side / side + d[2];
             bool is_edge = bricks || (d[0] * d[1] >= 0 && d[1] * d[2] >= 0 && d[0] * d[2] >= 0);
             if (!is_edge || x < 0 || y < 0 || z < 0 || x >= side || y >= side || z >= layers)
                 continue;
             int j = renumbered((z * side + y) * side + x, nodes) * unknowns + step / 27;
-            double value = i == j ? 2.0 * MOST_IN_ROW : random_value((uint64_t)(i + j), (uint64_t)(i ^ j));
+            double value = i == j ? 2.0 * MOST_IN_ROW
+                                  : random_value((uint64_t)i + (uint64_t)j, (uint64_t)(i ^ j));
             add_entry(&matrices[0], i, j, value);
             if (j >= i)
                 add_entry(&matrices[1], i, j, value);
-            add_entry(&matrices[2], i, ((z / 3 * coarse + y / 3) * coarse + x / 3) * unknowns + step / 27,
-                      value);
+            add_entry(&matrices[2], i,
+                      ((z / 3 * coarse + y / 3) * coarse + x / 3) * unknowns + step / 27, value);
         }
     }
 }
@@ -91,7 +94,10 @@ struct run {
 
 static const sparse_operation_t plain = SPARSE_OPERATION_NON_TRANSPOSE;
 static const sparse_operation_t turned = SPARSE_OPERATION_TRANSPOSE;
-#define UPPER(type) {SPARSE_MATRIX_TYPE_##type, SPARSE_FILL_MODE_UPPER, SPARSE_DIAG_NON_UNIT}
+#define UPPER(type)                                                             \
+    {                                                                           \
+        SPARSE_MATRIX_TYPE_##type, SPARSE_FILL_MODE_UPPER, SPARSE_DIAG_NON_UNIT \
+    }
 static const struct matrix_descr general = UPPER(GENERAL), symmetric = UPPER(SYMMETRIC),
                                  upper = UPPER(TRIANGULAR), diagonal = UPPER(DIAGONAL);
 static const struct matrix_descr lower = {SPARSE_MATRIX_TYPE_TRIANGULAR, SPARSE_FILL_MODE_LOWER,
@@ -103,7 +109,8 @@ static bool iterate(const struct run *run, bool halved)
     sparse_matrix_t a = halved ? run->half : run->a;
     for (int iteration = 0; iteration < CG_ITERATIONS; iteration++)
         if (!CALL(d_mv, plain, 1, a, halved ? symmetric : general, run->x, 0, run->spare) ||
-            !CALL(d_trsv, halved ? turned : plain, 1, a, halved ? upper : lower, run->spare, run->y) ||
+            !CALL(d_trsv, halved ? turned : plain, 1, a, halved ? upper : lower, run->spare,
+                  run->y) ||
             !CALL(d_mv, plain, 1, a, diagonal, run->y, 0, run->spare) ||
             !CALL(d_trsv, plain, 1, a, upper, run->spare, run->y))
             return false;
@@ -142,7 +149,8 @@ static bool step(void *state)
 static bool drop_products(void *state)
 {
     struct run *run = state;
-    bool dropped = (!run->ap || CALL(destroy, run->ap)) && (!run->coarse || CALL(destroy, run->coarse));
+    bool dropped =
+        (!run->ap || CALL(destroy, run->ap)) && (!run->coarse || CALL(destroy, run->coarse));
     run->ap = run->coarse = NULL;
     return dropped;
 }
@@ -182,7 +190,8 @@ static bool begin(struct run *run, const struct csr matrices[3], bool optimizes)
 static bool end(struct run *run)
 {
     return (!run->coarse || CALL(d_mv, plain, 1, run->coarse, general, run->x, 0, run->y)) &&
-           drop_products(run) && CALL(destroy, run->a) && CALL(destroy, run->half) && CALL(destroy, run->p);
+           drop_products(run) && CALL(destroy, run->a) && CALL(destroy, run->half) &&
+           CALL(destroy, run->p);
 }
 
 static bool compete(const struct row *row, const struct csr matrices[3], bool optimizes,
@@ -200,7 +209,10 @@ static bool compete(const struct row *row, const struct csr matrices[3], bool op
     ran = ran && race(contenders, count) && end(&runs[0]) &&
           (!mkl || (end(&runs[1]) && results_agree(row, runs[0].y, runs[1].y, runs->size)));
     if (ran)
-        report(row, contenders[0].seconds, !mkl ? NULL : optimizes ? "MKL, optimized" : "MKL, plain",
+        report(row, contenders[0].seconds,
+               !mkl        ? NULL
+               : optimizes ? "MKL, optimized"
+                           : "MKL, plain",
                contenders[count - 1].seconds);
     free(runs[0].x);
     free(runs[1].x);

@@ -118,9 +118,11 @@ GB_INLINE bool lines_are_sound(struct band *rows, struct band *columns, unsigned
     end = (end + block - 1) / block;
     int flaws = 0;
     int gaps = 0;
-    for (int64_t n = first; n < end; n++)
-        flaws |= (signed_at(lines->starts, wide, n) < (wide ? lines->base : (int32_t)lines->base)) |
-                 (signed_at(lines->ends, wide, n) < signed_at(lines->starts, wide, n));
+    for (int64_t n = first; n < end; n++) {
+        int64_t start = signed_at(lines->starts, wide, n);
+        flaws |= start < (wide ? lines->base : (int32_t)lines->base);
+        flaws |= signed_at(lines->ends, wide, n) < start;
+    }
     for (int64_t n = first + 1; n < end; n++)
         gaps |= signed_at(lines->starts, wide, n) != signed_at(lines->ends, wide, n - 1);
     struct reach reach = nothing;

@@ -50,9 +50,10 @@ GB_INLINE bool are_tidy(const struct lines *lines, bool wide, int64_t first, int
     const struct lines at = *lines;
     int flaws = 0;
 #pragma omp simd reduction(| : flaws)
-    for (int64_t n = first; n < end; n++)
-        flaws |= (signed_at(at.ends, wide, n) < signed_at(at.starts, wide, n)) |
-                 (signed_at(at.starts, wide, n) != signed_at(at.ends, wide, n - 1));
+    for (int64_t n = first; n < end; n++) {
+        flaws |= signed_at(at.ends, wide, n) < signed_at(at.starts, wide, n);
+        flaws |= signed_at(at.starts, wide, n) != signed_at(at.ends, wide, n - 1);
+    }
     int64_t begin = signed_at(at.starts, wide, first) - at.base;
     int64_t stop = signed_at(at.ends, wide, end - 1) - at.base;
     if (flaws || begin < 1 || stop - begin > INT32_MAX || at.width >= INT32_MAX || !at.indices)

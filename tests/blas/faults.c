@@ -91,6 +91,34 @@ Test(blas_faults, unsound_arrays_are_refused_whenever_they_are_read)
     DONE(mkl_sparse_destroy(a));
 }
 
+/* Long arrays are checked many lines at a time. Each row has columns 0 and 1. */
+Test(blas_faults, one_flaw_among_many_lines_is_found)
+{
+    enum { ROWS = 1500 };
+    static int starts[ROWS + 1], columns[2 * ROWS];
+    static double values[2 * ROWS], x[ROWS], y[ROWS];
+    sparse_matrix_t a, c;
+    for (int p = 0; p < 2 * ROWS; p++) {
+        starts[p / 2 + 1] = p + 1;
+        values[p] = columns[p] = p % 2;
+    }
+    DONE(mkl_sparse_d_create_csr(&a, SPARSE_INDEX_BASE_ZERO, ROWS, ROWS, starts, starts + 1,
+                                 columns, values));
+    for (int p = 1; p < 2 * ROWS; p += 254) {
+        columns[p] = p % 4 == 1 ? ROWS : -1;
+        REFUSED(SPARSE_STATUS_INVALID_VALUE, "outside",
+                mkl_sparse_d_mv(as_it_is, 1, a, general, x, 0, y));
+        REFUSED(SPARSE_STATUS_INVALID_VALUE, "outside",
+                mkl_sparse_d_trsv(as_it_is, 1, a, lower, x, y));
+        REFUSED(SPARSE_STATUS_INVALID_VALUE, "outside", mkl_sparse_copy(a, general, &c));
+        columns[p - 1] = 1;
+        columns[p] = 0;
+        DONE(mkl_sparse_order(a));
+        cr_assert(columns[p - 1] == 0 && columns[p] == 1);
+    }
+    DONE(mkl_sparse_destroy(a));
+}
+
 /* The entries are at places 2 and 4, so a list of two values does not reach them. */
 Test(blas_faults, new_values_are_not_read_past_their_count)
 {
@@ -107,7 +135,7 @@ Test(blas_faults, new_values_are_not_read_past_their_count)
     DONE(mkl_sparse_destroy(a));
 }
 
-/* Weft's header leaves out what it does not provide. */
+/* A solver is declared by MKL's own headers. */
 sparse_status_t mkl_sparse_qr_reorder(sparse_matrix_t A, struct matrix_descr descr);
 
 Test(blas_faults, bad_arguments_get_mkls_statuses)
@@ -168,7 +196,7 @@ static void fail_allocation(bool on_gpu, int64_t skipped)
         host_run_out_of_memory(skipped);
 }
 
-enum { STEPS = 8 };
+enum { STEPS = 13, LAST_WITH_PRODUCT = 6 };
 
 static sparse_status_t take_step(int step, struct stored s, struct argument x, struct argument y,
                                  sparse_matrix_t *c)
@@ -193,8 +221,22 @@ static sparse_status_t take_step(int step, struct stored s, struct argument x, s
     case 4:
         return mkl_sparse_spmm(as_it_is, s.handle, s.handle, c);
     case 5:
+        return mkl_sparse_sp2m(as_it_is, general, s.handle, as_it_is, general, s.handle,
+                               SPARSE_STAGE_FINALIZE_MULT, c);
+    case LAST_WITH_PRODUCT:
         return MKL(s.how, set_value, *c, 1, 1, SCALAR(1));
-    case 6:
+    case 7:
+        return MKL(s.how, symgs, as_it_is, s.handle, hermitian, SCALAR(1), x.address, y.address);
+    case 8:
+        return MKL(s.how, syprd, as_it_is, s.handle, x.address, layout, x.leading, SCALAR(1),
+                   SCALAR(2), y.address, layout, y.leading);
+    case 9:
+        return MKL(s.how, trsv, as_it_is, SCALAR(1), s.handle,
+                   descriptor_of((struct description){.shape = TRIANGULAR, .block = 2}), y.address,
+                   y.address);
+    case 10:
+        return MKL(s.how, update_values, s.handle, 0, NULL, NULL, s.values);
+    case 11:
         return mkl_sparse_order(s.handle);
     default:
         DONE(mkl_sparse_set_sv_hint(s.handle, as_it_is, lower, 10));
@@ -228,7 +270,7 @@ Test(blas_faults, a_failed_allocation_changes_nothing)
             REFUSED(SPARSE_STATUS_ALLOC_FAILED, "memory", status);
             check_argument(y, old, "a failed step", step);
         }
-        if (step % STEPS == 5)
+        if (step % STEPS == LAST_WITH_PRODUCT)
             DONE(mkl_sparse_destroy(c));
     }
     cr_assert_gt(failures, 2 * STEPS);
