@@ -23,6 +23,7 @@ from shapes import SHAPES, draw
 
 NEIGHBORS = 16
 BALL_SIZE = 50
+NORMAL_NEIGHBORS = 30
 WARM_UP_SECONDS = 2
 
 
@@ -187,6 +188,59 @@ class Bench:
 
         return milliseconds, same, peer
 
+    def dbscan(self, shape: str) -> tuple[float, bool, Any]:
+        """Distances in floats and in doubles differ for a few pairs at the very radius."""
+        points = draw(shape, self.size // 4)
+        cloud = self.weft.cloud(points)
+        radius = self.radius_for(cloud, points)
+        work = partial(self.weft.dbscan, cloud, radius, BALL_SIZE // 2)
+        milliseconds, (_, _, labels), same = self.run_weft(work, "INT64")
+
+        def peer() -> Peer:
+            from sklearn.cluster import DBSCAN
+
+            method = DBSCAN(radius, min_samples=BALL_SIZE // 2, n_jobs=self.options.threads)
+            theirs, found = self.timed(partial(method.fit_predict, points))
+            return Peer("scikit-learn", theirs, np.mean(found != labels) < 1e-4)
+
+        return milliseconds, same, peer
+
+    def normals(self, shape: str) -> tuple[float, bool, Any]:
+        points = draw(shape, self.size // 4)
+        work = partial(self.weft.normals, self.weft.cloud(points), NORMAL_NEIGHBORS)
+        milliseconds, (_, _, normals), same = self.run_weft(work, "FP32")
+
+        def peer() -> Peer:
+            os.environ["OMP_NUM_THREADS"] = str(self.options.threads)
+            import open3d
+
+            def estimate() -> np.ndarray:
+                cloud = open3d.geometry.PointCloud(open3d.utility.Vector3dVector(points))
+                cloud.estimate_normals(open3d.geometry.KDTreeSearchParamKNN(NORMAL_NEIGHBORS))
+                return np.asarray(cloud.normals)
+
+            theirs, found = self.timed(estimate)
+            cosines = np.abs(np.sum(found * normals.reshape(-1, 3), axis=1))
+            return Peer("Open3D", theirs, np.mean(cosines < 0.9999) < 1e-3)
+
+        return milliseconds, same, peer
+
+    def argmax(self, width: str) -> tuple[float, bool, Any]:
+        points = draw("uniform", self.size // 8)
+        cloud = self.weft.cloud(points)
+        near = self.weft.knn(cloud, self.weft.cloud(points[::4].copy()), 2 * NEIGHBORS)
+        features = np.random.default_rng(1).random((len(points), int(width)), np.float32)
+        work = partial(self.weft.argmax, near, self.weft.cloud(features))
+        milliseconds, (_, _, winners), same = self.run_weft(work, "INT64")
+
+        def peer() -> Peer:
+            indices = self.weft.tuples(near, "FP32")[1].reshape(-1, 2 * NEIGHBORS)
+            theirs, places = self.timed(lambda: features[indices].argmax(axis=1))
+            found = np.take_along_axis(indices, places, axis=1)
+            return Peer("NumPy", theirs, np.array_equal(found.ravel(), winners))
+
+        return milliseconds, same, peer
+
     def knn_wide(self, dimension: str) -> tuple[float, bool, Any]:
         """70,000 points in many dimensions. It has no peer."""
         shape = 70000 // self.options.shrink, int(dimension)
@@ -211,6 +265,9 @@ ROWS: dict[str, tuple[list[str], float, float]] = {
     "sample_one": (list(SHAPES), 1, 150),
     "ball": (list(SHAPES), 1.5, 150),
     "knn": (list(SHAPES), 1.5, 300),
+    "dbscan": (list(SHAPES), 1, 1),
+    "normals": (list(SHAPES), 1, 1),
+    "argmax": (["64"], 1, 1),
     "knn_wide": (["50"], 0, 0),
     "knn_huge": (["50"], 0, 0),
 }

@@ -70,6 +70,27 @@ class Weft:
     def ball(self, cloud: Cloud, queries: Cloud, radius: float) -> c.c_void_p:
         return self.search("weft_cloud_ball_query", cloud, queries, c.c_double(radius))
 
+    def dbscan(self, cloud: Cloud, radius: float, min_points: int) -> c.c_void_p:
+        labels = c.c_void_p()
+        bounds = c.c_double(radius), c.c_uint64(min_points)
+        self.call("weft_cloud_dbscan", c.byref(labels), None, None, c.byref(cloud), *bounds, None)
+        return self.wait(labels)
+
+    def normals(self, cloud: Cloud, k: int) -> c.c_void_p:
+        normals = c.c_void_p()
+        near = self.knn(cloud, cloud, k)
+        points = c.c_void_p(cloud.points)
+        self.call("weft_cloud_normals", c.byref(normals), None, near, points, None)
+        self.free(near)
+        return self.wait(normals)
+
+    def argmax(self, near: c.c_void_p, features: Cloud) -> c.c_void_p:
+        maxima, winners = c.c_void_p(), c.c_void_p()
+        operands = near, c.c_void_p(features.points)
+        self.call("weft_cloud_pool_argmax", c.byref(maxima), c.byref(winners), *operands, None)
+        self.free(maxima)
+        return self.wait(winners)
+
     def entries(self, matrix: c.c_void_p) -> int:
         count = c.c_uint64()
         self.call("GrB_Matrix_nvals", c.byref(count), matrix)

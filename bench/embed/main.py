@@ -16,7 +16,7 @@ TOLERANCE = 0.005  # by which either measure of quality may fall short of umap-l
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="bench/embed/run", description=__doc__)
     add = parser.add_argument
-    add("tables", nargs="*", default=DEFAULT_TABLES, help="a name, KIND:N or a file; then any @METRIC")
+    add("tables", nargs="*", default=DEFAULT_TABLES, help="a name, KIND:N or a file, with @METRIC")
     add("--backend", choices=("cpu", "cuda"), default="cpu")
     add("--threads", type=int, default=len(os.sched_getaffinity(0)), help="for both engines")
     add("--seeds", type=int, default=3, help="runs of each engine on each table")

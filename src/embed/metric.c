@@ -124,7 +124,7 @@ struct measured find_row_facts(struct job *job, const struct metric *metric,
     return measured;
 }
 
-/* Sums over the columns that either of two rows has. */
+/* Sums over the columns of two rows. */
 struct comparison {
     double product;
     double square;
@@ -140,36 +140,41 @@ static inline void compare_factors(struct comparison *sums, double x, double y)
     sums->unequal += x != y;
 }
 
-/* The merge does not branch on which row is ahead, which no CPU could predict. */
-static struct comparison compare_rows(const struct metric *metric, const struct rows *x, int64_t i,
-                                      const struct rows *y, int64_t j)
+void write_cells(double *cells, const struct measured *x, int64_t i, bool clears)
+{
+    for (int64_t p = first_of_row(&x->rows, i); p < first_of_row(&x->rows, i + 1); p++)
+        cells[column_of(&x->rows, i, p)] = clears ? 0 : factor_at(x->metric, &x->rows, i, p);
+}
+
+/* The second row takes its columns out of the cells, so that those left are the first's alone. */
+static struct comparison compare_rows(struct metric metric, double *restrict cells, struct rows x,
+                                      int64_t i, struct rows y, int64_t j, bool needs_all)
 {
     struct comparison sums = {0};
-    int64_t p = first_of_row(x, i);
-    int64_t q = first_of_row(y, j);
-    int64_t x_end = first_of_row(x, i + 1);
-    int64_t y_end = first_of_row(y, j + 1);
-    while (p < x_end && q < y_end) {
-        int64_t ahead = column_of(x, i, p) - column_of(y, j, q);
-        compare_factors(&sums, factor_at(metric, x, i, p) * (ahead <= 0),
-                        factor_at(metric, y, j, q) * (ahead >= 0));
-        p += ahead <= 0;
-        q += ahead >= 0;
+    for (int64_t q = first_of_row(&y, j), end = first_of_row(&y, j + 1); q < end; q++) {
+        int64_t column = column_of(&y, j, q);
+        compare_factors(&sums, cells[column], factor_at(&metric, &y, j, q));
+        if (needs_all)
+            cells[column] = 0;
     }
-    for (; p < x_end; p++)
-        compare_factors(&sums, factor_at(metric, x, i, p), 0);
-    for (; q < y_end; q++)
-        compare_factors(&sums, 0, factor_at(metric, y, j, q));
+    for (int64_t p = first_of_row(&x, i), end = first_of_row(&x, i + 1); needs_all && p < end;
+         p++) {
+        int64_t column = column_of(&x, i, p);
+        compare_factors(&sums, cells[column], 0);
+        cells[column] = factor_at(&metric, &x, i, p);
+    }
     return sums;
 }
 
 #define OF_X(fact) x->facts[i].of[fact]
 #define OF_Y(fact) y->facts[j].of[fact]
 
-double exact_key(const struct measured *x, int64_t i, const struct measured *y, int64_t j)
+double exact_key(double *cells, const struct measured *x, int64_t i, const struct measured *y,
+                 int64_t j)
 {
     const struct metric *metric = x->metric;
-    struct comparison sums = compare_rows(metric, &x->rows, i, &y->rows, j);
+    bool by_product = is_angular(metric->name) || metric->name == WEFT_UMAP_JACCARD;
+    struct comparison sums = compare_rows(*metric, cells, x->rows, i, y->rows, j, !by_product);
     if (metric->name == WEFT_UMAP_JACCARD)
         return SETS_KEY(sums.product, OF_X, OF_Y);
     if (metric->name == WEFT_UMAP_HAMMING)
@@ -177,7 +182,8 @@ double exact_key(const struct measured *x, int64_t i, const struct measured *y, 
     if (!is_angular(metric->name))
         return metric->name == WEFT_UMAP_MANHATTAN ? sums.magnitude : sums.square;
     double key = ANGLES_KEY(sums.product * OF_X(ROW_SCALE) * OF_Y(ROW_SCALE), OF_X, OF_Y);
-    return key > NOISE && sums.unequal ? key : 0;
+    bool are_equal = !sums.unequal && x->facts[i].length == y->facts[j].length;
+    return key > NOISE && !are_equal ? key : 0;
 }
 
 double distance_of_key(const struct metric *metric, double key)

@@ -56,8 +56,14 @@ enum key_form key_form_of(weft_umap_metric name);
 /* What a product sums under the Manhattan or the Hamming metric. It is 0 if either factor is. */
 struct op metric_operator(weft_umap_metric name, const struct type *type);
 
-/* The key of a pair, in doubles and from their differences, so that equal rows get exactly 0. */
-double exact_key(const struct measured *x, int64_t i, const struct measured *y, int64_t j);
+/* Writes the factors of a row to cells, one for each column, that are all 0; or puts the zeros
+ * back. */
+void write_cells(double *cells, const struct measured *x, int64_t i, bool clears);
+
+/* The key of that row and another, in doubles and from their differences, so that equal rows get
+ * exactly 0. It leaves the cells as they were. */
+double exact_key(double *cells, const struct measured *x, int64_t i, const struct measured *y,
+                 int64_t j);
 
 /* In the metric's unit. */
 double distance_of_key(const struct metric *metric, double key);

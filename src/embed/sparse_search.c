@@ -7,6 +7,8 @@
 
 #include "GraphBLAS.h"
 #include "matrix/arrays.h"
+#include "runtime/cpu/threads.h"
+#include "runtime/interrupt.h"
 #include "weft/ranking.h"
 
 #include <math.h>
@@ -17,7 +19,7 @@
 #define BLURRING_ERROR 1e-3
 #define LOSING_ERROR 0.1
 
-enum { SPARE_CANDIDATES = 4 };
+enum { SPARE_CANDIDATES = 4, MOST_CELLS = 1 << 24 };
 
 struct review {
     struct inquiry inquiry;
@@ -25,6 +27,7 @@ struct review {
     int64_t *columns;  /* a row of the result for each query, as long as a list */
     double *distances; /* likewise */
     double *errors;    /* for each list */
+    double *cells;     /* a row of zeros for each worker */
 };
 
 static int by_candidate(const void *left, const void *right)
@@ -34,7 +37,7 @@ static int by_candidate(const void *left, const void *right)
     return (x > y) - (x < y);
 }
 
-static void review_list(const void *context, int64_t list)
+static void review_list(const void *context, int64_t list, int worker)
 {
     const struct review *review = context;
     const struct inquiry *inquiry = &review->inquiry;
@@ -48,17 +51,33 @@ static void review_list(const void *context, int64_t list)
     qsort(columns, (size_t)inquiry->length, sizeof *columns, by_candidate);
     double farthest = 0;
     double error = 0;
+    double *cells = review->cells + worker * inquiry->table->rows.width;
+    write_cells(cells, inquiry->queries, i, false);
     for (int slot = 0; slot < inquiry->length; slot++) {
         float found;
         memcpy(&found, &(uint32_t){(uint32_t)columns[slot]}, sizeof found);
         columns[slot] >>= 32;
-        double key = exact_key(inquiry->queries, i, inquiry->table, columns[slot]);
+        double key = exact_key(cells, inquiry->queries, i, inquiry->table, columns[slot]);
         farthest = fmax(farthest, key);
         error = fmax(error, fabs(key - found));
         review->distances[i * inquiry->length + slot] =
             distance_of_key(inquiry->table->metric, key);
     }
+    write_cells(cells, inquiry->queries, i, true);
     review->errors[list] = farthest > 0 ? error / farthest : 0;
+}
+
+static void review_lists(struct job *job, struct review review)
+{
+    const struct inquiry *inquiry = &review.inquiry;
+    const struct rows *table = &inquiry->table->rows;
+    int64_t work = saturating_product(inquiry->count * inquiry->length, mean_length(table) + 16);
+    int workers = (int)smaller(threads_for(work), divide_up(MOST_CELLS, table->width));
+    review.cells = host_array(job, workers * table->width, sizeof(double));
+    if (!job_ok(job))
+        return;
+    memset(review.cells, 0, bytes_for(workers * table->width, sizeof(double)));
+    run_tasks_until_interrupt(job, review_list, &review, inquiry->count, workers);
 }
 
 struct sides {
@@ -80,8 +99,8 @@ static double search_rows(struct job *job, const struct sides *sides, struct rev
     inquiry->table = &table;
     inquiry->queries = sides->has_queries ? &queries : &table;
     review.entries = job_ok(job) ? find_candidates(job, inquiry, options) : NULL;
-    for_each_at_home(job, inquiry->count, 2 * (mean_length(&table.rows) + 16) * inquiry->length,
-                     review_list, &review);
+    if (job_ok(job))
+        review_lists(job, review);
     job_leave(job, scope, NULL, 0);
     return is_angular(metric.name) ? 1 : metric.unit;
 }
