@@ -194,7 +194,8 @@ def test_damage_to_a_librarys_own_matrix_is_found():
         (np.ma.masked_equal(np.eye(3), 0), TypeError, "masked"),
         (torch.ones(3, 2), TypeError, "one library"),
         (torch.ones(3, 2, device="meta"), ValueError, "meta"),
-        (None, ValueError, "must be a matrix"),
+        (None, TypeError, "an array or a sparse matrix"),
+        ("B.npy", TypeError, "an array or a sparse matrix"),
     ],
 )
 def test_a_wrong_operand_is_refused(B, error, message):

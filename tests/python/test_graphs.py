@@ -10,7 +10,7 @@ import pytest
 import scipy.sparse
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.sparse import csgraph
-from support import random_sparse, run_script
+from support import Torch, random_sparse, run_script
 
 import weft
 
@@ -109,6 +109,10 @@ def test_triangles_and_cores(kind):
         assert shares[min(u, v), max(u, v)] == pytest.approx(share)
 
 
+def test_weights_of_16_bits(A):
+    assert_array_equal(weft.shortest_paths(Torch("cpu")(A).half(), 3), weft.shortest_paths(A, 3))
+
+
 def test_a_dense_arrays_zeros_are_no_edges(kind, A):
     assert_array_equal(kind.back(weft.bfs(kind(A.toarray()), 3)), weft.bfs(A, 3))
 
@@ -164,6 +168,10 @@ def test_mistakes(A, roads):
         weft.bfs(A, -1)
     with pytest.raises(KeyError, match="Paris"):
         weft.bfs(roads, "Paris")
+    with pytest.raises(ValueError, match="label"):
+        weft.modularity(roads, {"Oslo": 0})
+    with pytest.raises(TypeError, match="networkx"):
+        weft.bfs(nx.grid_graph([1, 2]), 0)
     with pytest.raises(weft.ConvergenceError):
         weft.pagerank(A, max_iterations=2)
     with pytest.raises(ValueError, match="negative"):

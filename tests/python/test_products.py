@@ -74,7 +74,7 @@ def test_masks(kind, rng):
 
 
 def test_a_semiring_from_text(kind, rng):
-    widest = weft.Semiring(np.float64, add="fmax(x, y)", multiply="z = fmin(x, y);", zero=-1)
+    widest = weft.Semiring(np.float64, add="fmax(x, y);", multiply="z = fmin(x, y)", zero=-1)
     A, X = random_sparse(rng, 9, 7), rng.integers(1, 9, (7, 3)) * 1.0
     product = weft.mxm(kind(A), kind(X), pickle.loads(pickle.dumps(widest)))
     assert_array_equal(
@@ -107,6 +107,9 @@ def test_faulty_semirings():
             weft.mxm(A, A, name)
     with pytest.raises(RuntimeError, match="nonsense"):
         weft.mxm(A, A, weft.Semiring(float, "x + nonsense", "x * y", 0))
+    for code in ("return x + y;", "void add(double *z, double *x, double *y) { *z = *x + *y; }"):
+        with pytest.raises(ValueError, match="set z"):
+            weft.Semiring(float, code, "x * y", 0)
     with pytest.raises(TypeError, match="align=True"):
         weft.Semiring([("a", "i1"), ("b", "f8")], "x", "y", (0, 0))
     with pytest.raises(ValueError, match="name that C allows"):

@@ -51,6 +51,7 @@ from weft._watch import progress
 
 __all__ = [
     "CSR",
+    "UMAP",
     "ConvergenceError",
     "Graph",
     "Matrix",

@@ -52,6 +52,16 @@ class Share:
         return ffi.buffer(ffi.gc(self.array.address, lambda _: self), self.array.bytes)
 
 
+def _as_numpy(array: Array) -> Array:
+    if np.ma.is_masked(array):
+        raise TypeError("a masked array's gaps have no meaning here; use filled()")
+    if hasattr(array, "__array__") or isinstance(array, (list, tuple, memoryview)):
+        return np.asarray(array)
+    if hasattr(array, "__dlpack__"):
+        return np.from_dlpack(array)
+    raise TypeError(f"an array or a sparse matrix is needed, not {type(array)}")
+
+
 class NumPyKind:
     """A kind of array is a library and a device. This one's methods say what each must do."""
 
@@ -71,10 +81,7 @@ class NumPyKind:
     def dense(self, array: Array) -> Array:
         """The array itself, if it lies by rows or by columns with no gaps, and else a copy."""
         if type(array) is not np.ndarray:
-            if np.ma.is_masked(array):
-                raise TypeError("a masked array's gaps have no meaning here; use filled()")
-            has_only_dlpack = hasattr(array, "__dlpack__") and not hasattr(array, "__array__")
-            array = np.from_dlpack(array) if has_only_dlpack else np.asarray(array)
+            array = _as_numpy(array)
         if array.flags.forc and array.flags.aligned and array.dtype.isnative:
             return array
         return np.array(array, array.dtype.newbyteorder("="), order="C")

@@ -35,7 +35,7 @@ def pagerank(
     with GraphCall(A) as call:
         options.weighted = call.is_weighted(weighted)
         if personalization is not None:
-            options.personalization = call.vertex_vector(personalization, "personalization")
+            options.personalization = call.vertex_vector(personalization, "personalization", 0)
         scores = call.place("GrB_Vector")
         checked.weft_pagerank(scores, report, *call.graph, options)
         _check_converged(report)

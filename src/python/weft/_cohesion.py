@@ -49,7 +49,7 @@ def modularity(A: Any, labels: Any, *, resolution: float = 1, weighted: bool = T
     """Of communities that are numbered from 0. The graph is taken as undirected."""
     with GraphCall(A) as call:
         settings = call.is_weighted(weighted), exactly(resolution)
-        arguments = call.vertex_vector(labels, "labels"), *call.graph
+        arguments = call.vertex_vector(labels, "labels", -1), *call.graph
         options = ffi.new("weft_modularity_options *", settings)
         return float(fetch("double", checked.weft_modularity, *arguments, options))
 

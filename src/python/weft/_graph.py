@@ -25,6 +25,8 @@ def _is_frame(edges: Any) -> bool:
 
 
 def _choose_columns(frame: Frame, source: Hashable, target: Hashable, weight: Hashable) -> Any:
+    if not frame.columns.is_unique:
+        raise ValueError(f"two of the columns {list(frame.columns)} have one name; rename one")
     named = {str(column).strip().lower(): column for column in frame.columns}
     weight = named.get("weight") if weight is None else weight
     if source is None and target is None:
@@ -74,9 +76,7 @@ def _build(numbers: Array, n: int, weights: Array, repeats: Handle) -> Matrix:
 def _both_ways(A: Matrix, choose: str) -> Matrix:
     with Call(A) as call:
         a = A.operand
-        op = fetch(
-            "GrB_BinaryOp", checked.weft_binary_op_named, f"{choose}.{a.type.computes_in}".encode()
-        )
+        op = fetch("GrB_BinaryOp", checked.weft_binary_op_named, f"{choose}.{a.type.name}".encode())
         G = call.new_matrix(a.type, a.shape)[0]
         checked.GrB_Matrix_eWiseAdd_BinaryOp(G, NULL, NULL, op, a.handle, a.handle, lib.GrB_DESC_T1)
         return hold(call, a._replace(handle=G), A)
@@ -149,7 +149,12 @@ def _square(call: Call, A: Array) -> Operand:
         raise TypeError("a dense weft.Matrix has every edge; make it from a sparse matrix")
     if operand.shape[0] != operand.shape[1]:
         raise ValueError(f"a graph is a square matrix, but this one has the shape {operand.shape}")
-    return operand
+    wider = BY_NAME[operand.type.computes_in]
+    if wider is operand.type:
+        return operand
+    cast = call.new_matrix(wider, operand.shape)[0]
+    checked.GrB_Matrix_apply(cast, NULL, NULL, lib.GrB_IDENTITY_FP32, operand.handle, NULL)
+    return operand._replace(handle=cast, type=wider)
 
 
 class GraphCall(Call):
@@ -185,13 +190,13 @@ class GraphCall(Call):
             raise KeyError(f"{vertex!r} is not a vertex of the graph")
         return int(self.vertices.get_loc(vertex))
 
-    def vertex_vector(self, values: Any, name: str) -> Handle:
-        """From an array, or for a frame from a Series or a dict by id, where others have 0."""
+    def vertex_vector(self, values: Any, name: str, default: float) -> Handle:
+        """From an array, or for a frame from a Series or a dict by id."""
         if self.vertices is not None and hasattr(values, "keys"):
             by_id = sys.modules["pandas"].Series(values)
             if len(strangers := by_id.index.difference(self.vertices)):
                 raise KeyError(f"{strangers[0]!r} is not a vertex of the graph")
-            values = by_id.reindex(self.vertices, fill_value=0).to_numpy()
+            values = by_id.reindex(self.vertices, fill_value=default).to_numpy()
         values = self.kind.convert(values)
         if values.shape != self.adjacency.shape[:1]:
             raise ValueError(f"{name} needs a value for each of {self.adjacency.shape[0]} vertices")

@@ -1,6 +1,7 @@
 """Semirings: the built-in ones by name, and users' from C text."""
 
 import functools
+import re
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -90,7 +91,10 @@ def _record_type(dtype: np.dtype[Any]) -> Type:
 
 def _operator(name: str, code: str, type_: Type) -> Handle:
     T = "record" if type_.dtype.names else _c_name(type_.dtype)
-    statements = code if ";" in code else f"z = ({code}\n);"
+    words = set(re.findall(r"(?<![.\w])\w+", code))  # but not those of fields
+    if words & {"return", "void"}:
+        raise ValueError(f"{code!r} must be an expression in x and y, or statements that set z")
+    statements = f"{code}\n;" if "z" in words else f"z = ({code.strip().rstrip(';')}\n);"
     text = (
         f"void {name}({T} *result, const {T} *left, const {T} *right) "
         f"{{ const {T} x = *left, y = *right; {T} z = {{0}}; {statements}\n*result = z; }}"

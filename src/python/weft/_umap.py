@@ -143,7 +143,7 @@ class UMAP(Transformer):
     def _neighbors(self, call: Call, table: Operand, options: Handle) -> Handle:
         """The distances from each point to its nearest others."""
         n = table.shape[0]
-        if self.precomputed_knn[0] is not None:
+        if self.precomputed_knn and self.precomputed_knn[0] is not None:
             table = call.sparse(_knn_matrix(call, n, *self.precomputed_knn[:2]), "precomputed_knn")
         elif self.metric != "precomputed":
             found = call.place()

@@ -40,7 +40,7 @@ def _path_lengths(
     G: ConvertedGraph, source: Hashable, weight: Hashable, cutoff: float | None
 ) -> ByNode:
     start = G.number_of(source)
-    graph, whole = G.weighted(weight, min)
+    graph, whole, _ = G.weighted(weight, min)
     distances, parents = weft.shortest_paths(graph, start, return_parents=True)
     reached = parents >= 0 if cutoff is None else (parents >= 0) & (distances <= cutoff)
     reached[start] = True
@@ -48,15 +48,11 @@ def _path_lengths(
     return G.nearest_first(distances.astype(np.int64) if whole else distances, reached, start)
 
 
-def _least_weight(G: ConvertedGraph, weight: Hashable) -> float:
-    return float(G.weighted(weight, min)[0].lengths.to_array().data.min(initial=1))
-
-
 @dispatched
 def single_source_dijkstra_path_length(
     G: ConvertedGraph, source: Hashable, cutoff: float | None = None, weight: Hashable = "weight"
 ) -> ByNode:
-    decline(not _least_weight(G, weight) >= 0, "negative weights in Dijkstra's algorithm")
+    decline(not G.weighted(weight, min).least >= 0, "negative weights in Dijkstra's algorithm")
     return _path_lengths(G, source, weight, cutoff)
 
 
@@ -64,7 +60,7 @@ def single_source_dijkstra_path_length(
 def single_source_bellman_ford_path_length(
     G: ConvertedGraph, source: Hashable, weight: Hashable = "weight"
 ) -> ByNode:
-    least = _least_weight(G, weight)
+    least = G.weighted(weight, min).least
     decline(not least > -np.inf, "weights that are NaN or minus infinity")
     # NetworkX minds a negative loop even where the source does not reach it.
     if least < 0 and any(w < 0 for _, _, w in nx.selfloop_edges(G.original, weight, default=1)):
@@ -81,8 +77,8 @@ def single_source_bellman_ford_path_length(
 def _along_paths(score: Callable[..., Any], G: ConvertedGraph, weight: Any, **options: Any) -> Any:
     if weight is None:
         return score(G.unweighted, **options)
-    decline(not _least_weight(G, weight) > 0, "lengths of 0 or less")
-    return score(G.weighted(weight, min)[0], weighted=True, **options)
+    decline(not G.weighted(weight, min).least > 0, "lengths of 0 or less")
+    return score(G.weighted(weight, min).graph, weighted=True, **options)
 
 
 @dispatched
@@ -107,7 +103,8 @@ def pagerank(
         jumps = np.array([personalization.get(node, 0) for node in G.nodes], np.float64)
         if not jumps.any():
             raise ZeroDivisionError("the personalization has no weight")
-    graph, _ = G.weighted(weight, sum)
+    decline(not G.weighted(weight, sum).least >= 0, "negative weights")
+    graph = G.weighted(weight, sum).graph
     options = {"tolerance": len(G) * tol, "max_iterations": max_iter, "personalization": jumps}
     try:
         return G.by_node(weft.pagerank(graph, damping=alpha, **options))  # type: ignore[arg-type]
@@ -168,9 +165,9 @@ def _solved(
     """Weft's solvers take other steps than NetworkX's, so they keep their own limits."""
     if max_iter < 1:
         raise nx.PowerIterationFailedConvergence(max_iter)
-    decline(weight is not None and not _least_weight(G, weight) > 0, "weights of 0 or less")
+    decline(weight is not None and not G.weighted(weight, sum).least > 0, "weights of 0 or less")
     try:
-        return G.by_node(solve(G.unweighted if weight is None else G.weighted(weight, sum)[0]))
+        return G.by_node(solve(G.unweighted if weight is None else G.weighted(weight, sum).graph))
     except weft.ConvergenceError as error:
         raise nx.PowerIterationFailedConvergence(max_iter) from error
 
@@ -274,7 +271,7 @@ def leiden_communities(
     decline(metric != "modularity", "any metric but 'modularity'")
     decline(G.is_directed() or max_level is not None, "directions or max_level")
     drawn = nx.utils.create_py_random_state(seed).randrange(2**32)
-    graph, _ = G.weighted(weight, sum)
+    graph = G.weighted(weight, sum).graph
     return list(G.groups(weft.leiden(graph, resolution=resolution, seed=drawn)))
 
 

@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Callable, Hashable
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import networkx as nx
 import numpy as np
@@ -18,6 +18,12 @@ def decline(condition: object, what: str) -> None:
         raise NotImplementedError(f"Weft's back end does not take {what}")
 
 
+class Weighted(NamedTuple):
+    graph: weft.Graph
+    are_whole: bool
+    least: float  # of the weights and 1
+
+
 class ConvertedGraph:
     __networkx_backend__ = "weft"
 
@@ -25,7 +31,7 @@ class ConvertedGraph:
         self.original = original
         self.nodes = list(original)
         self.numbers = {node: number for number, node in enumerate(self.nodes)}
-        self._weighted: dict[tuple[Hashable, Any], tuple[weft.Graph, bool]] = {}
+        self._weighted: dict[tuple[Hashable, Any], Weighted] = {}
 
     def is_directed(self) -> bool:
         return bool(self.original.is_directed())
@@ -54,8 +60,8 @@ class ConvertedGraph:
     def unweighted(self) -> weft.Graph:
         return self._graph_of(np.ones(len(self._pattern[0]), bool))
 
-    def weighted(self, weight: Hashable, join: Callable[..., Any]) -> tuple[weft.Graph, bool]:
-        """With parallel edges joined, and whether every weight is a whole number."""
+    def weighted(self, weight: Hashable, join: Callable[..., Any]) -> Weighted:
+        """Parallel edges are joined by `min` or `sum`."""
         decline(callable(weight), "a function as the weight")
         if (weight, join) not in self._weighted:
             edges = chain.from_iterable(row.values() for row in self._rows())
@@ -68,7 +74,9 @@ class ConvertedGraph:
             whole = values.dtype.kind != "f" or not listed
             values = values.astype(np.float64)
             decline(whole and np.abs(values).sum() > 2**53, "whole weights that sum past 2**53")
-            self._weighted[weight, join] = self._graph_of(values), whole
+            self._weighted[weight, join] = Weighted(
+                self._graph_of(values), whole, values.min(initial=1)
+            )
         return self._weighted[weight, join]
 
     def number_of(self, node: Hashable) -> int:

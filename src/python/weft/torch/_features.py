@@ -164,6 +164,7 @@ def interpolate(
     if distances.shape != neighbors.shape:
         raise ValueError(f"the distances must have the neighbours' shape {tuple(neighbors.shape)}")
     lengths = torch.where(neighbors >= 0, widened(distances) + epsilon, 1)
+    lengths = lengths.clamp(min=torch.finfo(lengths.dtype).tiny)
     # Relative to the nearest, no weight overflows.
     nearest = torch.where(neighbors >= 0, lengths, torch.inf).amin(-1, keepdim=True).detach()
     return _average(features, neighbors, (nearest.nan_to_num(posinf=1) / lengths) ** power, True)

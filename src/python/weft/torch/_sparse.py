@@ -212,8 +212,8 @@ def to_csr(A: Tensor | CSR | Matrix) -> CSR:
 
 
 def _check_factor(X: Tensor, name: str, rows: int) -> None:
-    if not isinstance(X, Tensor) or X.layout is not torch.strided:
-        raise TypeError(f"{name} must be a dense tensor")
+    if not isinstance(X, Tensor) or X.layout is not torch.strided or not X.is_floating_point():
+        raise TypeError(f"{name} must be a dense tensor of floats; weft.mxm takes other types")
     if X.dim() != 2 or X.shape[0] != rows:
         raise ValueError(f"{name} must be a matrix of {rows} rows, not {tuple(X.shape)}")
 
@@ -254,8 +254,7 @@ def spmm(A: Tensor | CSR | Matrix, X: Tensor, reduce: str = "sum") -> Tensor:
         return _spmm(*arrays, A.shape[1], X, False)
     # In 16 bits, a long row's sum could overflow where its mean does not.
     sums = _spmm(A.offsets, A.indices, widened(arrays[2]), A.shape[1], widened(X), False)
-    means = sums / A.offsets.diff().clamp(min=1)[:, None]
-    return means.to(X.dtype) if X.is_floating_point() else means
+    return (sums / A.offsets.diff().clamp(min=1)[:, None]).to(X.dtype)
 
 
 _REDUCTIONS = {
