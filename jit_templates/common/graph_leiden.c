@@ -9,6 +9,8 @@
 #include "common/graph_tally.h"
 #include "common/marks.h"
 
+enum { AHEAD = 6 }; /* rows that a CPU asks for before it needs them */
+
 GB_KERNEL(number_vertices, struct naming_arguments)
 {
     GB_EACH(v)
@@ -75,9 +77,36 @@ GB_INLINE bool may_choose(const struct moving_arguments *k, int64_t v)
     return k->communities ? k->totals[v] == k->level.strengths[v] : k->awake[v];
 }
 
+GB_INLINE void prefetch_row(const struct level_view *level, int64_t v)
+{
+    GB_PREFETCH(level->columns + level->begins[v]);
+    GB_PREFETCH(level->columns + level->ends[v] - 1);
+    if (level->weights) {
+        GB_PREFETCH(level->weights + level->begins[v]);
+        GB_PREFETCH(level->weights + level->ends[v] - 1);
+    }
+}
+
+/* A batch's vertices lie too far apart for a CPU to foresee them. */
+GB_INLINE void look_ahead(const struct moving_arguments *k, int64_t run)
+{
+    int64_t far = vertex_in_run(k, run + 2 * AHEAD);
+    int64_t near = vertex_in_run(k, run + AHEAD);
+    if (GB_LANES > 1 || far >= k->level.vertices)
+        return;
+    GB_PREFETCH(k->level.begins + far);
+    GB_PREFETCH(k->level.ends + far);
+    GB_PREFETCH(k->level.strengths + far);
+    GB_PREFETCH(k->labels + far);
+    GB_PREFETCH(k->totals + far);
+    if (may_choose(k, near))
+        prefetch_row(&k->level, near);
+}
+
 GB_INLINE struct demand demand_of_vertex(const struct moving_arguments *k, int64_t run)
 {
     int64_t v = vertex_in_run(k, run);
+    look_ahead(k, run);
     int64_t entries = may_choose(k, v) ? k->level.ends[v] - k->level.begins[v] : 0;
     struct demand demand = {v, entries, least_of(entries, k->level.vertices)};
     return demand;
@@ -232,8 +261,11 @@ GB_INLINE void join_row(const struct coarsening_arguments *k, int64_t cluster, s
     int lanes = GB_LANES;
     if ((end - first) * GB_LANES < TEAM_SIZE(tally))
         lanes = TEAM_SIZE(tally);
-    for (int64_t m = first + TEAM_MEMBER(tally) / lanes; m < end; m += TEAM_SIZE(tally) / lanes)
+    for (int64_t m = first + TEAM_MEMBER(tally) / lanes; m < end; m += TEAM_SIZE(tally) / lanes) {
+        if (GB_LANES == 1 && m + AHEAD < k->level.vertices)
+            prefetch_row(&k->level, k->members[m + AHEAD]);
         tally_row(tally, &k->level, k->members[m], k->clusters, TEAM_MEMBER(tally) % lanes, lanes);
+    }
     team_sync(tally);
     const int64_t begin = k->begins[cluster];
     for (int64_t slot = TEAM_MEMBER(tally); slot < tally->slots; slot += TEAM_SIZE(tally)) {

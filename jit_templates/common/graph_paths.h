@@ -16,6 +16,14 @@ GB_INLINE struct search_room room_of_team(struct search_room room, int64_t team)
     return part;
 }
 
+GB_INLINE struct wave_room waves_of_team(const struct search_arguments *k, int64_t team)
+{
+    int64_t own = team * k->room.stride;
+    struct wave_room part = {k->waves.seen + own, k->waves.arriving + own, k->waves.touched + own,
+                             k->waves.offered + own, k->waves.frontier + own};
+    return part;
+}
+
 /* The distance beyond an edge. A positive weight is never lost in rounding, for the edges of
  * shortest paths could then form a cycle. */
 GB_INLINE double distance_past(double distance, double weight)
@@ -29,6 +37,13 @@ struct distance_sums {
     double total;
     double inverses;
 };
+
+GB_INLINE void add_level(struct distance_sums *sums, int64_t level, int32_t vertices)
+{
+    sums->reached += vertices;
+    sums->total += vertices * (double)level;
+    sums->inverses += vertices * (level ? 1 / (double)level : 0);
+}
 
 /* The inverse of the mean distance, times the share of the others that are reached (Wasserman and
  * Faust, 1994). */

@@ -33,7 +33,7 @@ struct search_room {
     int64_t stride;
 };
 
-/* The same, for a thread of the CPU that makes many searches at once. */
+/* The same, for a team that makes many searches at once. */
 struct wave_room {
     uint64_t *seen;     /* zeros */
     uint64_t *arriving; /* zeros */
@@ -46,7 +46,7 @@ struct search_arguments {
     struct adjacency graph;
     struct adjacency reverse; /* for betweenness on the GPU */
     struct search_room room;
-    struct wave_room waves; /* in its place, for closeness without weights on the CPU */
+    struct wave_room waves; /* in its place, for closeness without weights */
     const int64_t *sources;
     int64_t first; /* the launch's, in that list */
     int lanes;     /* GPU: that share a row */

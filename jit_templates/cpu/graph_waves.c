@@ -43,10 +43,7 @@ GB_INLINE int64_t take_offers(const struct wave_room *room, int64_t offered, int
 /* Over the sources, in slices of at most WAVE_SEARCHES. */
 GB_KERNEL(spread_waves, struct search_arguments)
 {
-    const int64_t own = slice.worker * k->room.stride;
-    const struct wave_room room = {k->waves.seen + own, k->waves.arriving + own,
-                                   k->waves.touched + own, k->waves.offered + own,
-                                   k->waves.frontier + own};
+    const struct wave_room room = waves_of_team(k, slice.worker);
     const int64_t *sources = k->sources + k->first + slice.first;
     const int64_t count = slice.end - slice.first;
     struct distance_sums sums[WAVE_SEARCHES] = {{0}};
@@ -56,11 +53,8 @@ GB_KERNEL(spread_waves, struct search_arguments)
         room.arriving[room.offered[s] = (int32_t)sources[s]] = (uint64_t)1 << s;
     for (int64_t level = 0, offered = count; offered > 0; level++) {
         offered = make_offers(&k->graph, &room, take_offers(&room, offered, &touched, gains));
-        double inverse = level ? 1 / (double)level : 0;
         for (int64_t s = 0; s < count; s++) {
-            sums[s].reached += gains[s];
-            sums[s].total += gains[s] * (double)level;
-            sums[s].inverses += gains[s] * inverse;
+            add_level(&sums[s], level, gains[s]);
             gains[s] = 0;
         }
     }

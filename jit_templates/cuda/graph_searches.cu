@@ -2,7 +2,7 @@
  * costs a barrier and not a launch. A few lanes share each row. With weights, a vertex makes offers
  * again whenever its distance falls. Sums of reals are pulled in a fixed order, so results repeat.
  */
-#include "common/graph_paths.h"
+#include "cuda/graph_rows.cuh"
 
 constexpr int64_t UNREACHED = -1; /* a distance's bits, and without their sign the greatest */
 
@@ -16,13 +16,6 @@ struct block_search {
 };
 
 enum { REACHED, QUEUED, COUNTS };
-
-#define EACH_OF_LIST(q, first, end)                                    \
-    for (int32_t q = (first) + (int)threadIdx.x / k->lanes; q < (end); \
-         q += SEARCH_THREADS / k->lanes)
-#define EACH_OF_ROW(p, graph, v)                                                                  \
-    for (int64_t p = (graph).starts[v] + (GB_LANE & (k->lanes - 1)); p < (graph).starts[(v) + 1]; \
-         p += k->lanes)
 
 GB_INLINE bool leads_row(const struct search_arguments *k)
 {

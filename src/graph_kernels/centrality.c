@@ -1,22 +1,25 @@
 /* Closeness and betweenness, which take a search from each of many sources: their checks, and the
- * launches of the two graph_searches. */
+ * launches of graph_searches and graph_waves. */
 #include "graph_kernels/kernels.h"
 
 #include "common/graph_searches.h"
 #include "runtime/cpu/threads.h"
+#include "runtime/device.h"
 
 #include <math.h>
 
 enum {
-    ROOM_BYTES = 52,           /* for each vertex and team */
-    MOST_ROOM_BYTES = 1 << 30, /* for all teams together, unless that is too little for a few */
+    ROOM_BYTES = 52, /* for each vertex and team */
     LEAST_TEAMS = 4,
-    DEVICE_TEAMS = 528,  /* four blocks for each of an H100's processors */
-    DEVICE_SOURCES = 64, /* fewer leave most of a GPU idle */
+    BLOCKS_PER_PROCESSOR = 4,
+    BLOCKS_PER_THREAD = 4, /* a GPU with fewer searches at a time is no faster than the CPU */
     HOST_SLICE_WORK = 1 << 16,
     LAUNCH_SLICES = 16, /* for each of the CPU's teams, between reports of progress */
     DEVICE_SLICE = 2,   /* sources */
 };
+
+/* For all teams together, unless that is too little for a few. */
+static const int64_t MOST_ROOM_BYTES[] = {[HOST] = 1L << 30, [DEVICE] = 1L << 32};
 
 /* Products put the whole machine on each search, which pays for a few sources in a large graph with
  * short paths. They give up at the level where their calls have cost as much as a pass over it. */
@@ -24,6 +27,7 @@ enum { PRODUCT_SOURCES = 64, PRODUCT_ENTRIES = 1 << 20, ENTRIES_PER_LEVEL = 1 <<
 
 static const struct step closeness_by_blocks = {"cuda/graph_searches.cu", "measure_closeness",
                                                 NULL};
+static const struct step waves_by_blocks = {"cuda/graph_waves.cu", "spread_waves", NULL};
 static const struct step count_by_blocks = {"cuda/graph_searches.cu", "count_paths", NULL};
 
 struct searches {
@@ -36,14 +40,21 @@ struct searches {
     GrB_Matrix results[2]; /* which may be vectors */
 };
 
-static int64_t team_count(const struct job *job, const struct searches *searches, int64_t sum_count)
+/* The teams that have a source, and room. Each has `sums` of its own. */
+static int64_t most_teams(enum side side, const struct searches *searches, int64_t sums)
 {
-    int64_t bytes = (int64_t)(searches->graph.n + 1) * ROOM_BYTES;
+    int64_t bytes =
+        (int64_t)(searches->graph.n + 1) * ROOM_BYTES + sums * (int64_t)sizeof(struct exact_sum);
+    return smaller(larger(1, (int64_t)searches->count),
+                   larger(LEAST_TEAMS, MOST_ROOM_BYTES[side] / bytes));
+}
+
+static int64_t team_count(const struct job *job, const struct searches *searches, int64_t sums)
+{
     if (job->side == HOST)
-        bytes += sum_count * (int64_t)sizeof(struct exact_sum);
-    int64_t wanted = job->side == HOST ? threads_for(searches->call.work) : DEVICE_TEAMS;
-    return smaller(smaller(wanted, larger(1, (int64_t)searches->count)),
-                   larger(LEAST_TEAMS, MOST_ROOM_BYTES / bytes));
+        return smaller(most_teams(HOST, searches, sums), threads_for(searches->call.work));
+    int64_t processors = job_ok(job) ? device_facts()->processors : 1;
+    return smaller(most_teams(DEVICE, searches, 0), processors * BLOCKS_PER_PROCESSOR);
 }
 
 static struct search_room new_room(struct job *job, int64_t stride, int64_t teams)
@@ -91,11 +102,11 @@ static void search_from_each(struct job *job, const struct searches *searches,
     struct buffer *overflowed = job_filled(job, 1, sizeof(int64_t), 0);
     struct kernel kernel = {.slice_length = divide_up(HOST_SLICE_WORK, size),
                             .workers = (int)teams};
-    if (k.waves.seen)
-        kernel.slice_length = WAVE_SEARCHES;
     if (job->side == DEVICE)
         kernel = (struct kernel){.slice_length = count > teams ? DEVICE_SLICE : 1,
                                  .block_threads = SEARCH_THREADS};
+    if (k.waves.seen)
+        kernel.slice_length = smaller(WAVE_SEARCHES, divide_up(count, teams));
     int64_t most = kernel.slice_length * teams * (job->side == HOST ? LAUNCH_SLICES : 1);
     k.overflowed = job_write(job, overflowed);
     for (k.first = 0; k.first < count && job_ok(job); k.first += most) {
@@ -113,7 +124,7 @@ static GrB_Info run_searches(struct searches *searches, job_body *body)
     const struct graph *graph = &searches->graph;
     searches->call = (struct graph_call){
         graph, body, saturating_product(graph_size(graph), (int64_t)searches->count),
-        searches->count >= DEVICE_SOURCES};
+        most_teams(DEVICE, searches, 0) >= (int64_t)BLOCKS_PER_THREAD * thread_limit()};
     return run_graph_call(&searches->call);
 }
 
@@ -130,7 +141,7 @@ static void find_closeness(struct job *job, void *context)
     struct searches *searches = context;
     struct matrix rows = graph_rows(job, &searches->graph, true);
     int64_t teams = team_count(job, searches, 0);
-    bool in_waves = job->side == HOST && !searches->weighted;
+    bool in_waves = !searches->weighted;
     struct search_arguments k = prepare(job, searches, &rows, teams, in_waves);
     struct object *objects[] = {(struct object *)searches->results[0],
                                 (struct object *)searches->results[1]};
@@ -140,8 +151,9 @@ static void find_closeness(struct job *job, void *context)
     k.measured = job_write(job, closeness.present);
     k.closeness = job_write(job, closeness.values);
     k.harmonic = job_write(job, harmonic.values);
-    const struct step *on_host = in_waves ? &spread_waves : &measure_closeness;
-    search_from_each(job, searches, job->side == HOST ? on_host : &closeness_by_blocks, k, teams);
+    const struct step *steps[2][2] = {[HOST] = {&measure_closeness, &spread_waves},
+                                      [DEVICE] = {&closeness_by_blocks, &waves_by_blocks}};
+    search_from_each(job, searches, steps[job->side][in_waves], k, teams);
     object_commit(job, objects[0], &closeness);
     object_commit(job, objects[1], &harmonic);
 }

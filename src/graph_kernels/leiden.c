@@ -9,17 +9,18 @@
 
 /* A sweep, or an iteration, that gains less modularity than this is the last. */
 static const double LEAST_SWEEP_GAIN = 1e-3;
-static const double LEAST_ITERATION_GAIN = 5e-4;
+static const double LEAST_ITERATION_GAIN = 1e-3;
 
 enum { MOST_SWEEPS = 24, MOST_ITERATIONS = 16 };
 
 /* A small graph's result varies most with the seed, by over 0.01 on some social networks. So it
  * goes on from the best of as many fresh starts as take about so many entries. */
-enum { MOST_STARTS = 4, START_ENTRIES = 1 << 20 };
+enum { MOST_STARTS = 4, START_ENTRIES = 1 << 19 };
 
 enum {
     WORK_PER_ENTRY = 16,       /* the passes over an entry, at all levels together */
     DEVICE_ENTRIES = 1 << 19,  /* fewer take the CPU no longer than the GPU's launches take */
+    TALLY_WORK = 2,            /* of one pass over an entry */
     HOST_TALLY_ENTRIES = 4096, /* in a slice */
 };
 
@@ -34,15 +35,18 @@ struct leiden {
     struct job *job;
     struct tally_room workers_room;
     int workers;
+    int32_t *columns[2]; /* which the levels take in turn; none has more entries than the graph */
+    int64_t *weights[2];
     uint64_t sweeps;
 };
 
-enum { BEGINS, ENDS, COLUMNS, WEIGHTS, STRENGTHS, COMMUNITIES, LEVEL_BUFFERS };
+enum { BEGINS, ENDS, STRENGTHS, COMMUNITIES, LEVEL_BUFFERS };
 
 struct level {
     struct level_view view;
     int64_t entries; /* at the most */
     int32_t *communities;
+    int number;
     struct buffer *buffers[LEVEL_BUFFERS]; /* the first level has none */
 };
 
@@ -70,7 +74,7 @@ static struct kernel tally_kernel(const struct leiden *leiden, int64_t rows, int
         return (struct kernel){.work = entries,
                                .slice_length = length > TALLY_LABELS / warps ? 1 : warps,
                                .block_threads = TALLY_THREADS};
-    return (struct kernel){.work = entries + rows,
+    return (struct kernel){.work = TALLY_WORK * (entries + rows),
                            .slice_length = divide_up(HOST_TALLY_ENTRIES, length),
                            .workers = leiden->workers};
 }
@@ -153,7 +157,7 @@ static struct level coarsen(const struct leiden *leiden, const struct level *lev
                             struct coarsening_arguments *k)
 {
     struct job *job = leiden->job;
-    struct level next = {0};
+    struct level next = {.number = level->number + 1};
     int64_t vertices = level->view.vertices;
     struct buffer *member_ends = job_filled(job, k->count + 1, sizeof(int64_t), 0);
     k->member_ends = job_write(job, member_ends);
@@ -171,8 +175,8 @@ static struct level coarsen(const struct leiden *leiden, const struct level *lev
     k->ends = new_part(job, &next, ENDS, k->count, sizeof(int64_t));
     job_copy(job, next.buffers[ENDS], 0, next.buffers[BEGINS], 0,
              bytes_for(k->count, sizeof(int64_t)));
-    k->columns = new_part(job, &next, COLUMNS, next.entries, sizeof(int32_t));
-    k->weights = new_part(job, &next, WEIGHTS, next.entries, sizeof(int64_t));
+    k->columns = leiden->columns[next.number % 2];
+    k->weights = leiden->weights[next.number % 2];
     if (!job_ok(job))
         return next;
     k->room = room_for(leiden, k->begins, k->begins + 1, k->count);
@@ -192,7 +196,7 @@ static int32_t *iterate(struct leiden *leiden, int32_t *communities)
 {
     struct job *job = leiden->job;
     struct level level = {
-        leiden->objective.level, leiden->objective.graph.entries, communities, {0}};
+        leiden->objective.level, leiden->objective.graph.entries, communities, 0, {0}};
     int64_t vertices = level.view.vertices;
     int32_t *places = new_singletons(job, vertices);
     size_t scope = job_enter(job);
@@ -213,7 +217,7 @@ static int32_t *iterate(struct leiden *leiden, int32_t *communities)
     return places;
 }
 
-static void make_workers_room(struct leiden *leiden, int64_t vertices)
+static void make_room(struct leiden *leiden, int64_t vertices)
 {
     enum { LINE = 16 }; /* entries, so that workers share no cache line, and a list has one spare */
     struct job *job = leiden->job;
@@ -222,6 +226,10 @@ static void make_workers_room(struct leiden *leiden, int64_t vertices)
     leiden->workers_room =
         (struct tally_room){new_array(job, slots, sizeof(int32_t)),
                             new_zeros(job, slots, sizeof(int64_t)), vertices + LINE, NULL};
+    for (int k = 0; k < 2; k++) {
+        leiden->columns[k] = new_array(job, leiden->objective.graph.entries, sizeof(int32_t));
+        leiden->weights[k] = new_array(job, leiden->objective.graph.entries, sizeof(int64_t));
+    }
 }
 
 static void copy_communities(struct job *job, int32_t *to, const int32_t *from, int64_t vertices)
@@ -272,7 +280,7 @@ static void leiden_in(struct job *job, void *context)
     leiden->job = job;
     leiden->sweeps = 0;
     weigh_graph(job, objective);
-    make_workers_room(leiden, vertices);
+    make_room(leiden, vertices);
     int32_t *best = new_singletons(job, vertices);
     leiden->report = (weft_leiden_report){.modularity = modularity_of(job, objective, best)};
     if (objective->total > 0)

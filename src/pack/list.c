@@ -124,10 +124,9 @@ static void list_graphs(struct packing *packing)
     bool gpu = is_for_gpu(packing);
     FOR_TEXT(file, "common/graph_components.c", "common/graph_forest.c", "common/graph_results.c",
              "common/graph_leiden.c", gpu ? "cuda/graph_searches.cu" : "cpu/graph_searches.c",
-             gpu ? "cuda/graph_strong.cu" : "cpu/graph_strong.c")
+             gpu ? "cuda/graph_strong.cu" : "cpu/graph_strong.c",
+             gpu ? "cuda/graph_waves.cu" : "cpu/graph_waves.c")
         pack_untyped(packing, file, (struct kernel){0});
-    if (!gpu)
-        pack_untyped(packing, "cpu/graph_waves.c", (struct kernel){0});
 }
 
 static const struct op *binary(const char *name, const char *type)

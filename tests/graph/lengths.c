@@ -103,6 +103,25 @@ Test(long_graphs, a_chain_has_a_sine_for_its_eigenvector)
     GrB_free(&A);
 }
 
+/* Vertex i has the parent (i - 1) / 2, and is 1 to d edges below the d others that reach it. There
+ * are enough sources to fill every bit of a team's word. */
+Test(long_graphs, a_tree_has_its_closeness)
+{
+    GrB_Index n = test_path() == PATH_STAND_IN ? 600 : 40000;
+    GrB_Matrix A;
+    GrB_Vector closeness;
+    OK(GrB_Matrix_new(&A, GrB_BOOL, n, n));
+    for (GrB_Index i = 1; i < n; i++)
+        OK(GrB_Matrix_setElement_BOOL(A, true, (i - 1) / 2, i));
+    OK(weft_closeness(&closeness, NULL, A, WEFT_DIRECTED, NULL));
+    for (GrB_Index i = 0; i < n; i++) {
+        double d = floor(log2((double)i + 1));
+        cr_assert_float_eq(at(closeness, i), 2 / (d + 1) * d / (double)(n - 1), 1e-16);
+    }
+    GrB_free(&closeness);
+    GrB_free(&A);
+}
+
 static double greatest_difference(GrB_Vector a, GrB_Vector b)
 {
     double greatest;
