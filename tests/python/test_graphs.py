@@ -190,6 +190,8 @@ def test_networkx_sees_changes_and_its_graph_can_still_be_copied():
     assert nx.single_source_dijkstra_path_length(G, "a", backend="weft") == {"a": 0, "b": 1, "c": 2}
     G.add_edge("a", "c", weight=0.5)
     assert nx.single_source_dijkstra_path_length(G, "a", backend="weft")["c"] == 0.5
+    G["a"]["c"]["weight"] = 0.25
+    assert nx.single_source_dijkstra_path_length(G, "a", backend="weft")["c"] == 0.25
     for twin in (copy.deepcopy(G), pickle.loads(pickle.dumps(G))):
         assert nx.triangles(twin, "a", backend="weft") == 1
 

@@ -10,7 +10,7 @@ import networkx as nx
 import numpy as np
 
 import weft
-from weft.networkx._graph import ConvertedGraph, decline
+from weft.networkx._graph import ConvertedGraph, Weighted, decline
 
 DISPATCHED: dict[str, Callable[..., Any]] = {}
 
@@ -37,10 +37,10 @@ def single_source_shortest_path_length(
 
 
 def _path_lengths(
-    G: ConvertedGraph, source: Hashable, weight: Hashable, cutoff: float | None
+    G: ConvertedGraph, source: Hashable, lengths: Weighted, cutoff: float | None
 ) -> ByNode:
     start = G.number_of(source)
-    graph, whole, _ = G.weighted(weight, min)
+    graph, whole, _ = lengths
     distances, parents = weft.shortest_paths(graph, start, return_parents=True)
     reached = parents >= 0 if cutoff is None else (parents >= 0) & (distances <= cutoff)
     reached[start] = True
@@ -52,21 +52,23 @@ def _path_lengths(
 def single_source_dijkstra_path_length(
     G: ConvertedGraph, source: Hashable, cutoff: float | None = None, weight: Hashable = "weight"
 ) -> ByNode:
-    decline(not G.weighted(weight, min).least >= 0, "negative weights in Dijkstra's algorithm")
-    return _path_lengths(G, source, weight, cutoff)
+    lengths = G.weighted(weight, min)
+    decline(not lengths.least >= 0, "negative weights in Dijkstra's algorithm")
+    return _path_lengths(G, source, lengths, cutoff)
 
 
 @dispatched
 def single_source_bellman_ford_path_length(
     G: ConvertedGraph, source: Hashable, weight: Hashable = "weight"
 ) -> ByNode:
-    least = G.weighted(weight, min).least
-    decline(not least > -np.inf, "weights that are NaN or minus infinity")
+    lengths = G.weighted(weight, min)
+    decline(not lengths.least > -np.inf, "weights that are NaN or minus infinity")
     # NetworkX minds a negative loop even where the source does not reach it.
-    if least < 0 and any(w < 0 for _, _, w in nx.selfloop_edges(G.original, weight, default=1)):
+    loops = nx.selfloop_edges(G.original, weight, default=1)
+    if lengths.least < 0 and any(length < 0 for _, _, length in loops):
         raise nx.NetworkXUnbounded("Negative cycle detected.")
     try:
-        return _path_lengths(G, source, weight, None)
+        return _path_lengths(G, source, lengths, None)
     except ValueError as error:
         raise nx.NetworkXUnbounded("Negative cycle detected.") from error
 
@@ -77,8 +79,9 @@ def single_source_bellman_ford_path_length(
 def _along_paths(score: Callable[..., Any], G: ConvertedGraph, weight: Any, **options: Any) -> Any:
     if weight is None:
         return score(G.unweighted, **options)
-    decline(not G.weighted(weight, min).least > 0, "lengths of 0 or less")
-    return score(G.weighted(weight, min).graph, weighted=True, **options)
+    graph, _, least = G.weighted(weight, min)
+    decline(not least > 0, "lengths of 0 or less")
+    return score(graph, weighted=True, **options)
 
 
 @dispatched
@@ -103,8 +106,8 @@ def pagerank(
         jumps = np.array([personalization.get(node, 0) for node in G.nodes], np.float64)
         if not jumps.any():
             raise ZeroDivisionError("the personalization has no weight")
-    decline(not G.weighted(weight, sum).least >= 0, "negative weights")
-    graph = G.weighted(weight, sum).graph
+    graph, _, least = G.weighted(weight, sum)
+    decline(not least >= 0, "negative weights")
     options = {"tolerance": len(G) * tol, "max_iterations": max_iter, "personalization": jumps}
     try:
         return G.by_node(weft.pagerank(graph, damping=alpha, **options))  # type: ignore[arg-type]
@@ -165,9 +168,10 @@ def _solved(
     """Weft's solvers take other steps than NetworkX's, so they keep their own limits."""
     if max_iter < 1:
         raise nx.PowerIterationFailedConvergence(max_iter)
-    decline(weight is not None and not G.weighted(weight, sum).least > 0, "weights of 0 or less")
+    graph, _, least = G.weighted(weight, sum)
+    decline(not least > 0, "weights of 0 or less")
     try:
-        return G.by_node(solve(G.unweighted if weight is None else G.weighted(weight, sum).graph))
+        return G.by_node(solve(graph))
     except weft.ConvergenceError as error:
         raise nx.PowerIterationFailedConvergence(max_iter) from error
 

@@ -31,7 +31,7 @@ class ConvertedGraph:
         self.original = original
         self.nodes = list(original)
         self.numbers = {node: number for number, node in enumerate(self.nodes)}
-        self._weighted: dict[tuple[Hashable, Any], Weighted] = {}
+        self._last_weighted: tuple[Any, weft.Graph] | None = None
 
     def is_directed(self) -> bool:
         return bool(self.original.is_directed())
@@ -61,23 +61,23 @@ class ConvertedGraph:
         return self._graph_of(np.ones(len(self._pattern[0]), bool))
 
     def weighted(self, weight: Hashable, join: Callable[..., Any]) -> Weighted:
-        """Parallel edges are joined by `min` or `sum`."""
+        """Parallel edges are joined by `min` or `sum`. Each call reads the weights again, because
+        NetworkX does not notice `G[u][v]["weight"] = 2`."""
         decline(callable(weight), "a function as the weight")
-        if (weight, join) not in self._weighted:
-            edges = chain.from_iterable(row.values() for row in self._rows())
-            if self.is_multigraph():
-                listed = [join(edge.get(weight, 1) for edge in keyed.values()) for keyed in edges]
-            else:
-                listed = [edge.get(weight, 1) for edge in edges]
-            values = np.array(listed)
-            decline(values.dtype.kind not in "biuf" or values.ndim != 1, "weights of that type")
-            whole = values.dtype.kind != "f" or not listed
-            values = values.astype(np.float64)
-            decline(whole and np.abs(values).sum() > 2**53, "whole weights that sum past 2**53")
-            self._weighted[weight, join] = Weighted(
-                self._graph_of(values), whole, values.min(initial=1)
-            )
-        return self._weighted[weight, join]
+        edges = chain.from_iterable(row.values() for row in self._rows())
+        if self.is_multigraph():
+            listed = [join(edge.get(weight, 1) for edge in keyed.values()) for keyed in edges]
+        else:
+            listed = [edge.get(weight, 1) for edge in edges]
+        values = np.array(listed)
+        decline(values.dtype.kind not in "biuf" or values.ndim != 1, "weights of that type")
+        whole = values.dtype.kind != "f" or not listed
+        values = values.astype(np.float64)
+        decline(whole and np.abs(values).sum() > 2**53, "whole weights that sum past 2**53")
+        last = self._last_weighted
+        if last is None or not np.array_equal(last[0], values):
+            last = self._last_weighted = values, self._graph_of(values)
+        return Weighted(last[1], whole, values.min(initial=1))
 
     def number_of(self, node: Hashable) -> int:
         if node not in self.original:
