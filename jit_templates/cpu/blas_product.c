@@ -48,19 +48,35 @@ GB_INLINE struct number sum_of_line(unsigned traits, const struct lines_argument
     return sum;
 }
 
+/* Lines that have been checked, and what they reach. */
+struct run {
+    int64_t first;
+    int64_t end;
+    struct band rows;
+    struct band columns;
+};
+
+/* False once there are no more lines before the limit, or one is unsound. */
+GB_INLINE bool check_next_run(unsigned traits, const struct lines_arguments *k, struct run *run,
+                              int64_t limit)
+{
+    if (run->end == limit)
+        return false;
+    run->first = run->end;
+    run->end = least_of(run->first + lines_to_check(traits, &k->lines, run->first), limit);
+    bool is_sound =
+        lines_are_sound(&run->rows, &run->columns, traits, &k->lines, run->first, run->end);
+    if (!is_sound)
+        raise_flag(k->faulty);
+    return is_sound;
+}
+
 /* Over the lines, each of which is a row of y. */
 GB_KERNEL(blas_gather, struct lines_arguments)
 {
     unsigned traits = GB_TRAITS;
-    for (int64_t first = slice.first, end; first < slice.end; first = end) {
-        end = least_of(first + lines_to_check(traits, &k->lines, first), slice.end);
-        struct band rows;
-        struct band columns;
-        if (!lines_are_sound(&rows, &columns, traits, &k->lines, first, end)) {
-            raise_flag(k->faulty);
-            return;
-        }
-        for (int64_t i = first; i < end; i++) {
+    for (struct run run = {.end = slice.first}; check_next_run(traits, k, &run, slice.end);) {
+        for (int64_t i = run.first; i < run.end; i++) {
             struct line line = line_at(traits, &k->lines, i);
             prefetch_after(traits, &k->lines, line, 1);
             store_number(traits, k->sums, i, sum_of_line(traits, k, line));
@@ -124,19 +140,12 @@ GB_KERNEL(blas_scatter, struct lines_arguments)
     size_t size = (size_t)size_of_number(traits);
     void *sums = sums_of_band(traits, k, slice.index);
     struct band band = {0, 0};
-    for (int64_t first = slice.first, end; first < slice.end; first = end) {
-        end = least_of(first + lines_to_check(traits, &k->lines, first), slice.end);
-        struct band rows;
-        struct band columns;
-        if (!lines_are_sound(&rows, &columns, traits, &k->lines, first, end)) {
-            raise_flag(k->faulty);
-            return;
-        }
+    for (struct run run = {.end = slice.first}; check_next_run(traits, k, &run, slice.end);) {
         if (traits & (READ_TRANSPOSED | READ_MIRRORED))
-            band = widened(band, columns, k->y_height, sums, size);
+            band = widened(band, run.columns, k->y_height, sums, size);
         if (!(traits & READ_TRANSPOSED))
-            band = widened(band, rows, k->y_height, sums, size);
-        for (int64_t number = first; number < end; number++) {
+            band = widened(band, run.rows, k->y_height, sums, size);
+        for (int64_t number = run.first; number < run.end; number++) {
             struct line line = line_at(traits, &k->lines, number);
             prefetch_after(traits, &k->lines, line, 1);
             scatter_line(traits, k, line, sums);
