@@ -12,10 +12,12 @@
 #define LEVEL 1.0
 #define WITHIN_5_PERCENT (1 / 1.05)
 
-#define ON_MESH(name, element, side) \
-    {"fem/" name "/" element ":" #side, element, side, .target = LEVEL, .work = (name)}
-#define ON_MESHES(name)                                                                   \
-    ON_MESH(name, "triangles", 32), ON_MESH(name, "triangles", 280),                      \
+#define ON_MESH(name, element, side)                                                      \
+    {                                                                                     \
+        "fem/" name "/" element ":" #side, element, side, .target = LEVEL, .work = (name) \
+    }
+#define ON_MESHES(name)                                              \
+    ON_MESH(name, "triangles", 32), ON_MESH(name, "triangles", 280), \
         ON_MESH(name, "tetrahedra", 22), ON_MESH(name, "bricks", 7), ON_MESH(name, "bricks", 20)
 
 static const struct row rows[] = {
@@ -247,8 +249,9 @@ int main(int argc, char **argv)
         struct input input = {0};
         if (!succeeded(weft_set_backend(on_gpu ? WEFT_BACKEND_CUDA : WEFT_BACKEND_CPU)) ||
             (!row->work && !input_new(&input, row, options.shrink)) ||
-            !(row->work ? run_fem(row, &weft, has_mkl ? &mkl : NULL) : on_gpu ? run_on_gpu(row, &input, &weft)
-                     : run_on_cpu(row, &input, &weft, has_mkl ? &mkl : NULL))) {
+            !(row->work ? run_fem(row, &weft, has_mkl ? &mkl : NULL)
+              : on_gpu  ? run_on_gpu(row, &input, &weft)
+                        : run_on_cpu(row, &input, &weft, has_mkl ? &mkl : NULL))) {
             printf("%-30s failed: %s\n", row->name, failure());
             status = 1;
         }
