@@ -82,7 +82,7 @@ def plan(arguments: argparse.Namespace) -> dict[tuple[str, bool], list[str]]:
 def main() -> int:
     arguments = parse_arguments()
     os.environ["WEFT_BACKEND"] = arguments.backend
-    os.environ["WEFT_JIT"] = "always"  # times are of the steady state
+    os.environ.setdefault("WEFT_JIT", "always")  # times are of the steady state
     warnings.simplefilter("ignore")  # igraph's, of scores that are 0
     has_peer = not arguments.without_peer and importlib.util.find_spec("igraph")
     weft = Weft(Path(__file__).parents[2] / "build" / "libweft.so")

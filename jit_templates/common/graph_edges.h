@@ -90,6 +90,13 @@ GB_INLINE double real_of(int64_t bits)
     return real;
 }
 
+/* Of a number that is not negative. */
+GB_INLINE int64_t nearest_whole(double real)
+{
+    double raised = real + 0.5;
+    return (int64_t)raised;
+}
+
 /* A permutation of the 32-bit numbers that looks random. */
 GB_INLINE uint32_t scrambled(uint32_t bits)
 {

@@ -25,7 +25,7 @@ GB_KERNEL(weigh_edges, struct weighing_arguments)
         int64_t weight = 1;
         if (k->weights)
             k->weights[p] = weight =
-                (int64_t)(k->graph.weights[p] * k->scales[0] * k->scales[1] + 0.5);
+                nearest_whole(k->graph.weights[p] * k->scales[0] * k->scales[1]);
         add_in_run(on, &run, &k->strengths[i], k->graph.columns[p] == i ? 2 * weight : weight);
     }
     end_run(on, &run);
@@ -46,7 +46,7 @@ GB_KERNEL(sum_squares, struct modularity_arguments)
     int64_t sum = 0;
     GB_EACH(label) {
         double share = (double)k->totals[label] / k->total;
-        sum += (int64_t)(share * share * WHOLE_MODULARITY + 0.5);
+        sum += nearest_whole(share * share * WHOLE_MODULARITY);
     }
     add_lanes_to(&k->sums[SUM_OF_SQUARES], sum);
 }

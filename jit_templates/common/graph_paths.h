@@ -60,7 +60,7 @@ GB_INLINE void put_closeness(const struct search_arguments *k, int64_t source,
 GB_INLINE struct exact_sum exact_term(const struct search_arguments *k, double term)
 {
     int64_t whole = (int64_t)term;
-    struct exact_sum exact = {whole, (int64_t)((term - (double)whole) * k->exact.scale + 0.5)};
+    struct exact_sum exact = {whole, nearest_whole((term - (double)whole) * k->exact.scale)};
     return exact;
 }
 

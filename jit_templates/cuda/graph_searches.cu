@@ -125,7 +125,7 @@ GB_INLINE double sum_over_reached(const struct block_search *search, Term term)
     double scale = (double)(1L << (61 - bit_length(search->reached)));
     own = 0;
     for (int32_t q = (int)threadIdx.x; q < search->reached; q += SEARCH_THREADS)
-        own += (int64_t)(term(room->distances[room->order[q]]) / unit * scale + 0.5);
+        own += nearest_whole(term(room->distances[room->order[q]]) / unit * scale);
     add_lanes_to(&total, own);
     __syncthreads();
     return unit > GREATEST_DOUBLE ? unit : (double)total / scale * unit;
