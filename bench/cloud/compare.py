@@ -221,7 +221,7 @@ class Bench:
 
             theirs, found = self.timed(estimate)
             cosines = np.abs(np.sum(found * normals.reshape(-1, 3), axis=1))
-            return Peer("Open3D", theirs, np.mean(cosines < 0.9999) < 1e-3)
+            return Peer("Open3D", theirs, bool(np.mean(cosines < 0.9999) < 1e-3))
 
         return milliseconds, same, peer
 

@@ -52,7 +52,8 @@ def mixtures(count: int, width: int, draws: int, topics: int) -> Table:
     marks = (np.arange(1 << 17) + 0.5) / (1 << 17)
     urns = np.stack([np.searchsorted(np.cumsum(w) / w.sum(), marks) for w in weights])
     parts = []
-    for size in np.diff([*range(0, count, 2000), count]):
+    for start in range(0, count, 2000):
+        size = min(2000, count - start)
         lengths = 1 + (draws * random.lognormal(-0.06, 0.35, size)).astype(int)
         rows = np.repeat(np.arange(size), lengths)
         first = random.integers(topics, size=size)

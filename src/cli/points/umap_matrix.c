@@ -54,6 +54,17 @@ done:
     return status;
 }
 
+/* A matrix that is stored by columns is transposed with no copy, and 10x's files are in that order.
+ */
+static enum status read_oriented(weft_input *input, const char *path, bool by_columns)
+{
+    REQUIRE(checked(GrB_Global_set_INT32(GrB_GLOBAL, by_columns ? GrB_COLMAJOR : GrB_ROWMAJOR,
+                                         GrB_STORAGE_ORIENTATION_HINT)));
+    enum status status = read_input(input, path, true);
+    GrB_Global_set_INT32(GrB_GLOBAL, GrB_ROWMAJOR, GrB_STORAGE_ORIENTATION_HINT);
+    return status;
+}
+
 static enum status read_matrix(struct points *points, const char *path)
 {
     static const char *const features[] = {"features.tsv", "genes.tsv", NULL};
@@ -61,7 +72,7 @@ static enum status read_matrix(struct points *points, const char *path)
     enum status status;
     weft_input input;
     struct extent extent;
-    REQUIRE(read_input(&input, path, true));
+    REQUIRE(read_oriented(&input, path, points->transposes));
     points->X = input.matrix;
     input.matrix = NULL;
     ATTEMPT(measure(&extent, points->X));
