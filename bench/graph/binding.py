@@ -36,7 +36,7 @@ class Weft:
         if getattr(self.library, name)(*arguments):
             message = c.c_char_p()
             self.library.weft_last_error(c.byref(message))
-            raise RuntimeError(message.value)
+            raise RuntimeError((message.value or b"").decode())
 
     def hold(self, graph: Graph) -> None:
         edges, weights = graph.edges, graph.weights

@@ -1,9 +1,9 @@
 /* The leading eigenvector of a symmetric matrix, by Lanczos's method. It needs about the square
  * root of the power method's steps, which matters in grids and road maps.
  *
- * The basis is not kept. One pass finds the tridiagonal matrix T, and a second makes the same basis
- * again and sums it by T's leading eigenvector. The basis loses its orthogonality only as that
- * converges (Paige, 1980), and a new start from the result checks it in one step. */
+ * One pass finds the tridiagonal matrix T. The basis is then summed by T's leading eigenvector, and
+ * what there was no room to keep of it is made again. It loses its orthogonality only as that
+ * vector converges (Paige, 1980), and a new start from the result checks it in one step. */
 #include "graph/flow.h"
 
 #include <float.h>
@@ -11,6 +11,9 @@
 #include <stdlib.h>
 
 enum { CHECK_SPACING = 16, INVERSE_ITERATIONS = 3 }; /* T is solved when it has grown by a 16th */
+
+/* The basis may hold two vectors, or so many values more than the graph has entries. */
+enum { KEPT_VALUES = 1 << 21 };
 
 struct row {
     double diagonal;
@@ -27,6 +30,7 @@ struct lanczos {
     double bound;      /* on T's eigenvalues */
     GrB_Vector latest; /* the last two vectors of the basis */
     GrB_Vector earlier;
+    struct stack kept; /* its first ones */
 };
 
 /* Factors shift * I - T, and says whether that is positive definite. */
@@ -103,15 +107,18 @@ done:
 static GrB_Info add_row(struct lanczos *t)
 {
     GrB_Info info;
+    const struct graph *graph = &t->flow->graph;
     if (t->count == t->capacity) {
         struct row *rows = realloc(t->rows, (t->capacity = 2 * t->capacity + 64) * sizeof *rows);
         if (!rows)
-            return weft_fail(GrB_OUT_OF_MEMORY, "%s: out of memory", t->flow->graph.caller);
+            return weft_fail(GrB_OUT_OF_MEMORY, "%s: out of memory", graph->caller);
         t->rows = rows;
     }
     struct row *row = &t->rows[t->count];
     *row = (struct row){0};
     STEP(begin_iteration(t->flow));
+    if (t->count < 2 || t->count * graph->n < KEPT_VALUES + (GrB_Index)graph->entries)
+        STEP(stack_push(&t->kept, (GrB_Matrix)t->latest, graph->caller));
     STEP(extend_basis(t, t->count++, true));
     t->bound =
         fmax(t->bound, fabs(row->diagonal) + 2 * row->beside + (t->count > 1 ? row[-1].beside : 0));
@@ -142,17 +149,28 @@ done:
     return info;
 }
 
+static GrB_Vector kept_vector(const struct lanczos *t, size_t k)
+{
+    return (GrB_Vector)t->kept.items[k];
+}
+
 static GrB_Info sum_basis(struct lanczos *t)
 {
     GrB_Info info;
     GrB_Vector scores = t->flow->scores;
-    STEP(set_multiple(t->latest, 1, scores));
+    size_t kept = t->kept.count;
     STEP(set_multiple(scores, t->rows[0].share, scores));
+    if (kept < t->count) {
+        STEP(set_multiple(t->earlier, 1, kept_vector(t, kept - 2)));
+        STEP(set_multiple(t->latest, 1, kept_vector(t, kept - 1)));
+    }
     for (size_t k = 1; k < t->count; k++) {
-        STEP(extend_basis(t, k - 1, false));
-        STEP(add_multiple(scores, t->rows[k].share, t->latest));
+        if (k >= kept)
+            STEP(extend_basis(t, k - 1, false));
+        STEP(add_multiple(scores, t->rows[k].share, k < kept ? kept_vector(t, k) : t->latest));
     }
 done:
+    stack_free(&t->kept);
     return info;
 }
 
@@ -173,6 +191,7 @@ GrB_Info solve_symmetric(struct flow *flow)
                                            NULL));
 done:
     FREE_VECTORS(&t.latest, &t.earlier);
+    stack_free(&t.kept);
     free(t.rows);
     return info;
 }

@@ -9,8 +9,8 @@
 #include <math.h>
 
 /* The loop may take FREE_STEPS steps, and one more for each so many entries. That wastes at
- * most about a tenth of what the one thread then takes. */
-enum { FREE_STEPS = 8, ENTRIES_PER_STEP = 1 << 16 };
+ * most about a tenth of what the one thread then takes. A small graph goes straight to that. */
+enum { FREE_STEPS = 8, ENTRIES_PER_STEP = 1 << 16, LOOP_ENTRIES = 1 << 18 };
 
 /* That thread needs a place for each vertex, which is too much if they far outnumber the edges. */
 enum { VERTICES_PER_ENTRY = 64, FREE_VERTICES = 1 << 20 };
@@ -49,6 +49,9 @@ static void search_on_one_thread(struct job *job, void *context)
     else
         k.room.order = new_array(job, places, sizeof(int32_t));
     RUN(job, search_alone, 1, k);
+    if (weft_progress_is_followed())
+        weft_report_progress("searching", (uint64_t)matrix_count(job, &lengths),
+                             (uint64_t)rows.height);
     if (search->lengths)
         object_commit(job, (struct object *)search->lengths, &lengths);
     if (search->parents)
@@ -76,8 +79,10 @@ static GrB_Info aim(struct search *search, const struct graph *graph, const GrB_
         graph->n <= INT32_MAX &&
         (graph->n <= FREE_VERTICES || (int64_t)graph->n / VERTICES_PER_ENTRY <= graph->entries);
     bool may_start_again = has_room && settings.backend != WEFT_BACKEND_CUDA;
-    search->most_steps =
-        may_start_again ? FREE_STEPS + graph->entries / ENTRIES_PER_STEP : INT64_MAX;
+    search->most_steps = INT64_MAX;
+    if (may_start_again)
+        search->most_steps =
+            graph->entries < LOOP_ENTRIES ? 0 : FREE_STEPS + graph->entries / ENTRIES_PER_STEP;
     for (GrB_Index k = 0; k < count; k++)
         STEP(check_vertex(graph, sources[k], "source"));
 done:

@@ -1,11 +1,11 @@
-/* Long chains and grids, whose results are known in closed form. An algorithm that paid for each
- * level would not end in a test's time. */
+/* Graphs that are too large for the plain code: long chains, whose results have closed forms, and
+ * those on which an algorithm changes its method. */
 #include "support/support.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-WEFT_SUITE(long_graphs);
+WEFT_SUITE(large_graphs);
 
 /* Edge k joins order(k) to order(k + 1), and weighs 2. A stride other than 1 shuffles the order. */
 static GrB_Matrix chain(GrB_Index n, GrB_Index stride)
@@ -30,7 +30,7 @@ static GrB_Index chain_length(void)
     return test_path() == PATH_STAND_IN ? 1009 : 200003;
 }
 
-Test(long_graphs, a_chain_has_its_components)
+Test(large_graphs, a_chain_has_its_components)
 {
     GrB_Index n = chain_length();
     for (GrB_Index stride = 1; stride < n; stride += n / 3 * 2) {
@@ -52,7 +52,7 @@ Test(long_graphs, a_chain_has_its_components)
     }
 }
 
-Test(long_graphs, a_search_follows_a_chain_to_its_target)
+Test(large_graphs, a_search_follows_a_chain_to_its_target)
 {
     on_one_path();
     GrB_Index n = chain_length();
@@ -79,7 +79,7 @@ Test(long_graphs, a_search_follows_a_chain_to_its_target)
     GrB_free(&A);
 }
 
-Test(long_graphs, a_chain_has_a_sine_for_its_eigenvector)
+Test(large_graphs, a_chain_has_a_sine_for_its_eigenvector)
 {
     enum { N = 3000 };
     on_one_path();
@@ -105,7 +105,7 @@ Test(long_graphs, a_chain_has_a_sine_for_its_eigenvector)
 
 /* Vertex i has the parent (i - 1) / 2, and is 1 to d edges below the d others that reach it. There
  * are enough sources to fill every bit of a team's word. */
-Test(long_graphs, a_tree_has_its_closeness)
+Test(large_graphs, a_tree_has_its_closeness)
 {
     GrB_Index n = test_path() == PATH_STAND_IN ? 600 : 40000;
     GrB_Matrix A;
@@ -132,8 +132,48 @@ static double greatest_difference(GrB_Vector a, GrB_Vector b)
     return greatest;
 }
 
+static void check_same_entries(GrB_Vector a, GrB_Vector b)
+{
+    GrB_Index counts[2];
+    OK(GrB_Vector_nvals(&counts[0], a));
+    OK(GrB_Vector_nvals(&counts[1], b));
+    cr_assert(counts[0] == counts[1] && counts[0] > 2);
+    cr_assert_eq(greatest_difference(a, b), 0);
+}
+
+/* This graph is large enough for the frontier loop, and shallow enough for it to finish. With
+ * weights of 1, both kinds of search must give the whole one's nearest vertices. */
+Test(large_graphs, a_wide_search_stops_at_its_target_or_limit)
+{
+    GrB_Matrix A;
+    GrB_Vector all, near, lengths, parents;
+    GrB_Index sources[] = {5, 900};
+    GrB_Index target = 0;
+    if (test_path() != PATH_GPU)
+        on_one_path();
+    OK(weft_generate(&A, "urand:14", 1));
+    OK(weft_traverse(&all, NULL, A, WEFT_UNDIRECTED, sources, 2, NULL));
+    while (at(all, target) != 2)
+        target++;
+    OK(GrB_Vector_dup(&near, all));
+    OK(GrB_Vector_select_INT64(near, NULL, NULL, GrB_VALUELE_INT64, all, 2, NULL));
+    for (int k = 0; k < 4; k++) {
+        weft_traversal_options options = {k & 1, k & 2, !(k & 2), 2.5, target, 0};
+        OK(weft_traverse(&lengths, &parents, A, WEFT_UNDIRECTED, sources, 2, &options));
+        cr_assert(!kernel_ran("search_alone"));
+        check_same_entries(near, lengths);
+        cr_assert_eq(at(all, (GrB_Index)at(parents, target)), 1);
+        OK(GrB_Vector_eWiseAdd_BinaryOp(parents, NULL, NULL, GrB_SECOND_INT64, parents, near,
+                                        NULL));
+        check_same_entries(near, parents);
+    }
+    GrB_free(&all);
+    GrB_free(&near);
+    GrB_free(&A);
+}
+
 /* Unweighted, the first takes the products, and the second starts with them and gives up. */
-Test(long_graphs, betweenness_from_few_sources_is_the_same_by_products)
+Test(large_graphs, betweenness_from_few_sources_is_the_same_by_products)
 {
     static const char *const recipes[] = {"kron:16", "lap3d:40"};
     if (test_path() != PATH_GPU)
@@ -153,7 +193,7 @@ Test(long_graphs, betweenness_from_few_sources_is_the_same_by_products)
     }
 }
 
-Test(long_graphs, betweenness_has_the_same_bits_on_any_number_of_threads)
+Test(large_graphs, betweenness_has_the_same_bits_on_any_number_of_threads)
 {
     GrB_Matrix A;
     GrB_Vector scores[2];
