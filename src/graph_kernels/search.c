@@ -5,12 +5,17 @@
 
 #include "common/graph_searches.h"
 #include "graph/search.h"
+#include "runtime/cpu/threads.h"
+#include "runtime/device.h"
 
 #include <math.h>
 
 /* The loop may take FREE_STEPS steps, and one more for each so many entries. That wastes at
  * most about a tenth of what the one thread then takes. A small graph goes straight to that. */
 enum { FREE_STEPS = 8, ENTRIES_PER_STEP = 1 << 16, LOOP_ENTRIES = 1 << 18 };
+
+/* With weights and parents, products take 2.5 to 3.5 times the heap's time on one thread. */
+enum { TREE_THREADS = 4 };
 
 /* That thread needs a place for each vertex, which is too much if they far outnumber the edges. */
 enum { VERTICES_PER_ENTRY = 64, FREE_VERTICES = 1 << 20 };
@@ -58,6 +63,20 @@ static void search_on_one_thread(struct job *job, void *context)
         object_commit(job, (struct object *)search->parents, &parents);
 }
 
+static int64_t steps_allowed(const struct graph *graph, bool wants_weighted_tree)
+{
+    bool has_room =
+        graph->n <= INT32_MAX &&
+        (graph->n <= FREE_VERTICES || (int64_t)graph->n / VERTICES_PER_ENTRY <= graph->entries);
+    if (!has_room || settings.backend == WEFT_BACKEND_CUDA)
+        return INT64_MAX;
+    if (graph->entries < LOOP_ENTRIES ||
+        (wants_weighted_tree && thread_limit() < TREE_THREADS &&
+         (settings.backend == WEFT_BACKEND_CPU || !device_has_driver())))
+        return 0;
+    return FREE_STEPS + graph->entries / ENTRIES_PER_STEP;
+}
+
 static GrB_Info aim(struct search *search, const struct graph *graph, const GrB_Index *sources,
                     GrB_Index count, const weft_traversal_options *options)
 {
@@ -75,14 +94,6 @@ static GrB_Info aim(struct search *search, const struct graph *graph, const GrB_
     search->limit = options->has_limit ? options->limit : INFINITY;
     search->sources = sources;
     search->source_count = count;
-    bool has_room =
-        graph->n <= INT32_MAX &&
-        (graph->n <= FREE_VERTICES || (int64_t)graph->n / VERTICES_PER_ENTRY <= graph->entries);
-    bool may_start_again = has_room && settings.backend != WEFT_BACKEND_CUDA;
-    search->most_steps = INT64_MAX;
-    if (may_start_again)
-        search->most_steps =
-            graph->entries < LOOP_ENTRIES ? 0 : FREE_STEPS + graph->entries / ENTRIES_PER_STEP;
     for (GrB_Index k = 0; k < count; k++)
         STEP(check_vertex(graph, sources[k], "source"));
 done:
@@ -99,6 +110,7 @@ static GrB_Info run_search(const char *caller, GrB_Vector *lengths, GrB_Vector *
     struct lone_search lone = {{&graph, search_on_one_thread, 0, false}, &search, options.weighted};
     STEP(graph_open(&graph, caller, lengths ? lengths : parents, A, kind));
     STEP(aim(&search, &graph, sources, count, &options));
+    search.most_steps = steps_allowed(&graph, options.weighted && parents);
     if (lengths || options.weighted || options.has_target)
         STEP(GrB_Vector_new(&search.lengths, options.weighted ? GrB_FP64 : GrB_INT64, graph.n));
     if (parents)

@@ -152,6 +152,7 @@ Test(large_graphs, a_wide_search_stops_at_its_target_or_limit)
     if (test_path() != PATH_GPU)
         on_one_path();
     OK(weft_generate(&A, "urand:14", 1));
+    OK(GrB_Global_set_INT32(GrB_GLOBAL, 4, GxB_NTHREADS));
     OK(weft_traverse(&all, NULL, A, WEFT_UNDIRECTED, sources, 2, NULL));
     while (at(all, target) != 2)
         target++;
