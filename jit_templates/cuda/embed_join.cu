@@ -53,9 +53,10 @@ GB_INLINE void stage(const struct lists *lists, float4 (*staged)[PITCH], struct 
         ((float *)staged[2 * n + GB_LANE / STAGED])[GB_LANE % STAGED] = values[n];
 }
 
+/* It is not fused, so that the CPU finds the same lists for a table that the GPU cannot hold. */
 GB_INLINE float add_term(float sum, float offset)
 {
-    return MANHATTAN ? sum + fabsf(offset) : fmaf(offset, offset, sum);
+    return sum + (MANHATTAN ? fabsf(offset) : offset * offset);
 }
 
 GB_INLINE float add_terms(float sum, const float4 &x, const float4 &y)

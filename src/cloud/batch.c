@@ -141,8 +141,11 @@ const void *full_rows(struct job *job, struct object *object)
 
 struct batch_view cloud_view(struct job *job, const struct cloud *cloud)
 {
-    struct batch_view view = {full_rows(job, cloud->object), NULL, cloud->count, cloud->size,
-                              cloud->dimension};
+    size_t bytes = bytes_for(cloud->size * cloud->dimension, cloud->type->size);
+    struct batch_view view = {cloud->object
+                                  ? full_rows(job, cloud->object)
+                                  : job_read(job, job_borrow(job, cloud->host_rows, bytes)),
+                              NULL, cloud->count, cloud->size, cloud->dimension};
     bool is_whole = cloud->count == 1 && cloud->longest == cloud->size;
     struct buffer *buffer = is_whole ? NULL : host_buffer(job, 2 * cloud->count, sizeof(int64_t));
     if (!buffer)

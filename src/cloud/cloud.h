@@ -13,6 +13,7 @@
 /* A weft_cloud that has been checked. */
 struct cloud {
     struct object *object;
+    const void *host_rows; /* in its place, for a band of a cloud */
     const struct type *type;
     int64_t size; /* rows, with any padding */
     int64_t dimension;

@@ -2,6 +2,7 @@
 #include "cloud/search.h"
 
 #include "base/thresholds.h"
+#include "cloud/trial.h"
 #include "runtime/cpu/threads.h"
 
 enum { BLOCK_WARPS = WARP_KERNEL_THREADS / 32 };
@@ -156,9 +157,8 @@ static void add_scratch(struct job *job, struct plan *plan, int64_t longest)
     k->scratch_indices = new_lines(job, workers * k->scratch_length, sizeof(int32_t));
 }
 
-static void search_in(struct job *job, void *context)
+void search_whole(struct job *job, const struct search *search)
 {
-    const struct search *search = context;
     const struct type *type = search->cloud.type;
     int64_t height = search->queries.size;
     struct plan plan = plan_search(job, search);
@@ -188,6 +188,20 @@ static void search_in(struct job *job, void *context)
         run_bands(job, &plan, &STEP_FOR(type, find_neighbors));
         deliver_results(job, &(struct result){&neighbors->matrix, &rows}, 1);
     }
+}
+
+static void try_whole(struct job *job, void *context)
+{
+    search_whole(job, context);
+}
+
+static void search_in(struct job *job, void *context)
+{
+    const struct search *search = context;
+    if (job->side == HOST || search->is_ball)
+        search_whole(job, search);
+    else if (!has_room_for(job, try_whole, context))
+        search_in_bands(job, search);
 }
 
 GrB_Info run_search(const char *name, struct search *search)

@@ -16,6 +16,12 @@ struct search {
 
 GrB_Info run_search(const char *name, struct search *search);
 
+/* With all that it needs on the job's side at once. */
+void search_whole(struct job *job, const struct search *search);
+
+/* bands.c: for nearest neighbours on a GPU that has no room for that. */
+void search_in_bands(struct job *job, const struct search *search);
+
 GrB_Info check_radius(double radius);
 
 /* To a number of the type that is less than infinity. */

@@ -3,6 +3,7 @@
 
 #include "api/entry.h"
 #include "base/thresholds.h"
+#include "cloud/trial.h"
 
 #include <string.h>
 
@@ -141,27 +142,66 @@ static bool has_small_integers(struct job *job, const struct matrix *a)
     return fits;
 }
 
-static struct matrix sparse_features(struct job *home, struct object *object, const char *what)
+struct errand {
+    stage_function *stage;
+    const void *context;
+    struct job *owner;
+    struct matrix result;
+};
+
+static void run_errand(struct job *job, void *context)
 {
-    struct matrix a = operand_rows(home, (struct operand){object, false});
+    struct errand *errand = context;
+    struct matrix result = errand->stage(job, errand->context);
+    if (job_ok(job))
+        errand->result = held_by(errand->owner, result);
+    else
+        errand->result = matrix_shape(result.type, result.height, result.width);
+}
+
+static struct matrix at_home(struct job *job, stage_function *stage, const void *context)
+{
+    struct job home;
+    struct errand errand = {stage, context, job, {0}};
+    job_begin(&home, HOST);
+    job_check(&home, job->status);
+    run_errand(&home, &errand);
+    job_check(job, job_end(&home));
+    return errand.result;
+}
+
+struct matrix wherever_it_fits(struct job *job, stage_function *stage, const void *context)
+{
+    struct errand errand = {stage, context, job, {0}};
+    if (job->side == HOST || !job_ok(job))
+        return stage(job, context);
+    if (has_room_for(job, run_errand, &errand))
+        return errand.result;
+    trace_fallback();
+    return at_home(job, stage, context);
+}
+
+struct named_object {
+    struct object *object;
+    const char *what;
+};
+
+static struct matrix sparse_features(struct job *home, const void *context)
+{
+    const struct named_object *given = context;
+    struct matrix a = operand_rows(home, (struct operand){given->object, false});
     a = matrix_as(home, &a, SPARSE);
     a = as_reals(home, has_small_integers(home, &a) ? matrix_cast(home, &a, FLOATS) : a);
-    checked_magnitude(home, &a, what);
+    checked_magnitude(home, &a, given->what);
     bool is_small = matrix_area(&a) <= CELLS_PER_ENTRY * a.slots + CELLS_PER_ROW * a.height;
     return is_small && job_ok(home) ? full_table(home, &a) : a;
 }
 
 struct matrix features_of(struct job *job, struct object *object, const char *what)
 {
-    struct job home;
     if (!job_ok(job) || matrix_count(job, &object->stored) == matrix_area(&object->stored))
         return table_of(job, object, what);
-    job_begin(&home, HOST);
-    struct matrix table = sparse_features(&home, object, what);
-    if (job_check(job, home.status))
-        table = held_by(job, table);
-    job_end(&home);
-    return job_ok(job) ? table : matrix_shape(FLOATS, object_height(object), object_width(object));
+    return at_home(job, sparse_features, &(struct named_object){object, what});
 }
 
 struct matrix table_in(struct job *job, const struct matrix *table, const struct type *type,

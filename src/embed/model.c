@@ -17,9 +17,15 @@ static void model_free(weft_umap_model *model)
     memory_free(model);
 }
 
+static struct matrix read_features(struct job *job, const void *context)
+{
+    const struct request *request = context;
+    return features_of(job, request->table, "X");
+}
+
 static struct matrix checked_table(struct job *job, const struct request *request)
 {
-    return features_of(job, request->table, "X");
+    return wherever_it_fits(job, read_features, request);
 }
 
 static struct matrix checked_embedding(struct job *job, const struct request *request)
@@ -130,20 +136,26 @@ static GrB_Info contents(GrB_Matrix *X, GrB_Matrix *Y, weft_umap_options *option
     return GrB_SUCCESS;
 }
 
-static struct matrix place_queries(struct job *job, const struct request *request)
+static struct matrix distances_to_model(struct job *job, const void *context)
 {
-    if (object_height(request->table) == 0)
-        return matrix_empty(job, matrix_shape(FLOATS, 0, request->options.n_components));
+    const struct request *request = context;
     struct matrix queries = features_of(job, request->table, "X");
     struct matrix table = features_of(job, request->model->table, "the model's table");
-    struct matrix embedding = operand_rows(job, (struct operand){request->model->embedding, false});
     if (table.format == FULL) {
         queries = full_table(job, &queries);
         if (request->options.standardize)
             standardize(job, &table, &queries);
         queries = table_in(job, &queries, table.type, "X");
     }
-    struct matrix distances = nearest_in_table(job, &table, &queries, &request->options);
+    return nearest_in_table(job, &table, &queries, &request->options);
+}
+
+static struct matrix place_queries(struct job *job, const struct request *request)
+{
+    if (object_height(request->table) == 0)
+        return matrix_empty(job, matrix_shape(FLOATS, 0, request->options.n_components));
+    struct matrix distances = wherever_it_fits(job, distances_to_model, request);
+    struct matrix embedding = operand_rows(job, (struct operand){request->model->embedding, false});
     return place_among(job, &distances, &embedding, &request->options);
 }
 

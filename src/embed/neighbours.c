@@ -172,10 +172,22 @@ static struct matrix nearest(struct job *job, const struct matrix *table,
     return matrix_leave(job, scope, distances);
 }
 
+struct own_search {
+    const struct matrix *table;
+    double *unit;
+    const weft_umap_options *options;
+};
+
+static struct matrix search_itself(struct job *job, const void *context)
+{
+    const struct own_search *own = context;
+    return nearest(job, own->table, NULL, own->unit, own->options);
+}
+
 struct matrix nearest_neighbours(struct job *job, const struct matrix *table, double *unit,
                                  const weft_umap_options *options)
 {
-    return nearest(job, table, NULL, unit, options);
+    return wherever_it_fits(job, search_itself, &(struct own_search){table, unit, options});
 }
 
 struct matrix nearest_in_table(struct job *job, const struct matrix *table,

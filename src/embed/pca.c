@@ -236,9 +236,17 @@ static void take_sparse_table(struct pca *pca, const struct matrix *table, bool 
     pca->k.block = job_read_at_home(job, pca->block);
 }
 
-struct matrix principal_components(struct job *job, const struct matrix *table, int rounds,
-                                   const weft_umap_options *options)
+struct analysis {
+    const struct matrix *table;
+    int rounds;
+    const weft_umap_options *options;
+};
+
+static struct matrix analyse(struct job *job, const void *context)
 {
+    const struct analysis *analysis = context;
+    const struct matrix *table = analysis->table;
+    const weft_umap_options *options = analysis->options;
     struct matrix result = host_reals(job, FLOATS, table->height, options->n_components);
     size_t scope = job_enter(job);
     int64_t width = block_width_for(options->n_components);
@@ -253,7 +261,7 @@ struct matrix principal_components(struct job *job, const struct matrix *table, 
     if (!job_ok(job))
         return result;
     find_mean(&pca);
-    iterate(&pca, rounds, options);
+    iterate(&pca, analysis->rounds, options);
     project(&pca);
     const double *block = job_read_at_home(job, pca.block);
     float *values = job_read_at_home(job, result.values);
@@ -264,4 +272,10 @@ struct matrix principal_components(struct job *job, const struct matrix *table, 
                 (float)(block[i * width + c] / (double)(2 * table->width));
     job_leave(job, scope, NULL, 0);
     return result;
+}
+
+struct matrix principal_components(struct job *job, const struct matrix *table, int rounds,
+                                   const weft_umap_options *options)
+{
+    return wherever_it_fits(job, analyse, &(struct analysis){table, rounds, options});
 }

@@ -10,6 +10,7 @@
 #include "embed/products.h"
 
 #include "GraphBLAS.h"
+#include "cloud/trial.h"
 #include "ops/multiply/methods.h"
 
 #include <string.h>
@@ -24,6 +25,7 @@ enum {
     MOST_BLOCK_ENTRIES = 1 << 24,
     MOST_PANEL_BYTES = 1 << 28,
     FEWEST_PANEL_ROWS = 16,
+    MOST_HALVINGS = 6,
     DEVICE_PANEL_WIDTH = 1024, /* the most; a GPU needs so many to outweigh its launches */
     PANEL_STRIDE = 7919        /* a prime above any block's panels */
 };
@@ -192,24 +194,24 @@ static void search_block(struct search *search, int64_t first)
 }
 
 /* A power of two, which does not depend on the queries. */
-static int64_t panel_width(const struct job *job, const struct rows *table, const struct type *type)
+static int64_t panel_width(const struct job *job, const struct rows *table, const struct type *type,
+                           int halvings)
 {
     int64_t width = job->side == HOST
                         ? HOST_PANEL_WIDTH
                         : smaller(DEVICE_PANEL_WIDTH,
                                   larger(WARP, power_of_two_above(table->height / FEWEST_BLOCKS)));
-    while (width > FEWEST_PANEL_ROWS &&
-           bytes_for(width * table->width, type->size) > MOST_PANEL_BYTES)
+    while (width > 1 && bytes_for(width * table->width, type->size) > MOST_PANEL_BYTES)
         width /= 2;
-    return width;
+    return larger(FEWEST_PANEL_ROWS, width >> halvings);
 }
 
 /* A multiple of the panel's width. */
-static int64_t block_rows(const struct rows *table, int64_t width)
+static int64_t block_rows(const struct rows *table, int64_t width, int halvings)
 {
     int64_t rows = smaller(MOST_BLOCK_ROWS, divide_up(table->height, FEWEST_BLOCKS));
     rows = smaller(rows, MOST_BLOCK_ENTRIES / (mean_length(table) + 1));
-    return divide_up(larger(FEWEST_BLOCK_ROWS, rows), width) * width;
+    return divide_up(larger(FEWEST_BLOCK_ROWS, rows) >> halvings, width) * width;
 }
 
 static void choose_semiring(struct search *search, const struct type *type)
@@ -230,6 +232,7 @@ struct errand {
     const struct inquiry *inquiry;
     const weft_umap_options *options;
     int64_t *entries;
+    int halvings; /* of the blocks and panels, for a GPU that is short of room */
 };
 
 static void fill_lists(struct job *job, void *context)
@@ -239,7 +242,7 @@ static void fill_lists(struct job *job, void *context)
     const weft_umap_options *options = errand->options;
     const struct rows *table = &inquiry->table->rows;
     size_t scope = job_enter(job);
-    int64_t width = panel_width(job, table, inquiry->type);
+    int64_t width = panel_width(job, table, inquiry->type, errand->halvings);
     struct buffer *entries =
         job_filled(job, inquiry->count * inquiry->length, sizeof(int64_t), EMPTY_LIST_BYTE);
     struct search search = {
@@ -247,7 +250,7 @@ static void fill_lists(struct job *job, void *context)
         .inquiry = inquiry,
         .options = options,
         .is_mutual = inquiry->queries == inquiry->table && !inquiry->asked,
-        .block_rows = block_rows(table, width),
+        .block_rows = block_rows(table, width, errand->halvings),
         .panel = matrix_new_dense(job, matrix_shape(inquiry->type, table->width, width), FULL),
         .k = {.form = key_form_of(options->metric),
               .entries = job_write(job, entries),
@@ -263,6 +266,15 @@ static void fill_lists(struct job *job, void *context)
     job_leave(job, scope, NULL, 0);
 }
 
+static void fill_lists_in_room(struct job *job, void *context)
+{
+    struct errand *errand = context;
+    for (errand->halvings = 0; errand->halvings < MOST_HALVINGS; errand->halvings++)
+        if (has_room_for(job, fill_lists, errand))
+            return;
+    fill_lists(job, errand);
+}
+
 /* Long rows can be worth a GPU when they are too few for the other stages to be. As there, the size
  * alone decides. */
 const int64_t *find_candidates(struct job *job, const struct inquiry *inquiry,
@@ -270,14 +282,14 @@ const int64_t *find_candidates(struct job *job, const struct inquiry *inquiry,
 {
     const struct rows *table = &inquiry->table->rows;
     struct errand errand = {inquiry, options,
-                            host_array(job, inquiry->count * inquiry->length, sizeof(int64_t))};
+                            host_array(job, inquiry->count * inquiry->length, sizeof(int64_t)), 0};
     int64_t terms = saturating_product(table->height, first_of_row(table, table->height));
-    if (job->side == DEVICE || terms < DEVICE_TERMS) {
-        fill_lists(job, &errand);
+    if (job->side == DEVICE || (terms < DEVICE_TERMS && placement_backend() != WEFT_BACKEND_CUDA)) {
+        fill_lists_in_room(job, &errand);
     } else if (job_ok(job)) {
         struct call_report outer = *trace_report();
         struct placement placement = {.name = outer.name, .work = INT64_MAX};
-        job_check(job, run_placed(&placement, fill_lists, &errand));
+        job_check(job, run_placed(&placement, fill_lists_in_room, &errand));
         resume_report(&outer);
     }
     return errand.entries;

@@ -58,6 +58,12 @@ struct matrix graph_of(struct job *job, struct object *object, const char *what)
  * one would take little more room. */
 struct matrix features_of(struct job *job, struct object *object, const char *what);
 
+/* Runs a stage on the job's side, or on the host if the GPU has no room for it. It is for stages
+ * that read the table and give the same bits on both sides. Their exact searches still go to the
+ * GPU, in bands. */
+typedef struct matrix stage_function(struct job *job, const void *context);
+struct matrix wherever_it_fits(struct job *job, stage_function *stage, const void *context);
+
 /* A table with its zeros written out. */
 struct matrix full_table(struct job *job, const struct matrix *table);
 

@@ -22,15 +22,19 @@ static struct matrix graph_for_layout(struct job *job, const struct request *req
     return matrix_leave(job, scope, undirected(job, &graph));
 }
 
-static struct matrix table_for(struct job *job, const struct request *request)
+static struct matrix prepare_table(struct job *job, const void *context)
 {
-    if (!request->table)
-        return (struct matrix){0};
+    const struct request *request = context;
     size_t scope = job_enter(job);
     struct matrix table = features_of(job, request->table, "X");
     if (request->options.standardize && table.format == FULL)
         standardize(job, &table, NULL);
     return matrix_leave(job, scope, table);
+}
+
+static struct matrix table_for(struct job *job, const struct request *request)
+{
+    return request->table ? wherever_it_fits(job, prepare_table, request) : (struct matrix){0};
 }
 
 static struct matrix start_for(struct job *job, const struct request *request,
@@ -65,8 +69,9 @@ static struct matrix embed_graph(struct job *job, const struct request *request)
 }
 
 /* In the table's own unit, and so in doubles if floats cannot hold them. */
-static struct matrix only_neighbours(struct job *job, const struct request *request)
+static struct matrix true_distances(struct job *job, const void *context)
 {
+    const struct request *request = context;
     double unit;
     struct matrix table = table_for(job, request);
     struct matrix distances = nearest_neighbours(job, &table, &unit, &request->options);
@@ -75,6 +80,11 @@ static struct matrix only_neighbours(struct job *job, const struct request *requ
     distances = rescaled(job, &distances, fits ? FLOATS : DOUBLES, unit);
     checked_magnitude(job, &distances, "the matrix of distances");
     return distances;
+}
+
+static struct matrix only_neighbours(struct job *job, const struct request *request)
+{
+    return wherever_it_fits(job, true_distances, request);
 }
 
 static struct matrix only_fuzzy_graph(struct job *job, const struct request *request)

@@ -17,6 +17,7 @@ struct search {
     double tolerance;
     double padding;
     weft_search_options options;
+    size_t device_bytes; /* 0 for no limit */
 };
 
 struct candidate {
@@ -141,11 +142,13 @@ static void check_search(const struct search *search)
     weft_cloud other = batch_of(search->queries);
     const weft_cloud *queries =
         search->queries == &search->cloud && search->seed % 2 ? NULL : &other;
+    OK(weft_set_device_memory_limit(search->device_bytes));
     if (search->k)
         OK(weft_cloud_knn(&neighbors, &cloud, queries, search->k, &search->options));
     else
         OK(weft_cloud_ball_query(&neighbors, &cloud, queries, search->radius, &search->options));
     check_ran_on_path();
+    OK(weft_set_device_memory_limit(0));
 
     struct found found = read_result(search, &neighbors);
     struct candidate *row = calloc((size_t)search->cloud.size + 1, sizeof *row);
@@ -258,6 +261,35 @@ Test(cloud_neighbors, agree_with_brute_force)
 {
     for (int seed = 0; seed < case_count(90, 45, 36, 120); seed++)
         run_case((uint64_t)seed, seed % 3 != 0);
+}
+
+Test(cloud_neighbors, nearest_are_found_in_bands_where_the_gpu_holds_a_quarter_of_the_points)
+{
+    if (!on_device())
+        cr_skip_test("only a GPU is short of room");
+    for (uint64_t seed = 0; seed < 12; seed++) {
+        struct random random = {seed};
+        enum batching batching = (enum batching)(seed % BATCHINGS);
+        int64_t count = batching == ONE_CLOUD ? 1 : 3;
+        bool searches_itself = seed >= 9;
+        int64_t dimension = searches_itself || seed % 2 ? 19 : 3;
+        int64_t size = searches_itself ? 500 : 9000;
+        struct search search = {
+            .seed = seed,
+            .cloud = points_new(&random, GrB_FP32, dimension, size, batching, count),
+            .other = points_new(&random, GrB_FP32, dimension, 20, batching, count),
+            .k = 1 + seed,
+            .padding = 1e10,
+            .options = {
+                .exclude_self = searches_itself, .padded = seed / 2 % 2, .local_indices = true}};
+        points_draw(&search.cloud, &random, (enum shape)(seed % SHAPES));
+        points_draw(&search.other, &random, (enum shape)(seed % SHAPES));
+        search.queries = searches_itself ? &search.cloud : &search.other;
+        search.device_bytes = (size_t)(searches_itself ? 70000 : size * dimension);
+        check_search(&search);
+        points_free(&search.cloud);
+        points_free(&search.other);
+    }
 }
 
 /* So many points in many dimensions that their table of gaps is made a band at a time. */

@@ -157,6 +157,43 @@ Test(embed_neighbours, of_a_table_with_two_billion_columns)
     sheet_free(points);
 }
 
+static struct sheet found_within(size_t device_bytes, embedding_call *call, GrB_Matrix X,
+                                 weft_umap_options options)
+{
+    GrB_Matrix result;
+    OK(weft_matrix_move(X, WEFT_BACKEND_CPU));
+    OK(weft_set_device_memory_limit(device_bytes));
+    OK(call(&result, X, &options));
+    OK(weft_set_device_memory_limit(0));
+    return sheet_from_matrix(result);
+}
+
+/* The table takes 460 KB, or 350 KB as a sparse one. */
+Test(embed_neighbours, and_embeddings_are_the_same_where_the_gpu_cannot_hold_the_table)
+{
+    if (!on_device())
+        cr_skip_test("only a GPU is short of room");
+    struct sheet points = grouped_points(420, 275, 2, 6);
+    for (int k = 0; k < (long_tests() || test_path() == PATH_GPU ? 3 : 2); k++) {
+        weft_umap_options options =
+            UMAP_WITH(o.n_neighbors = 3, o.n_epochs = 2, o.standardize = k == 0,
+                      o.init = WEFT_INIT_PCA, o.knn_method = k ? WEFT_KNN_DESCENT : WEFT_KNN_EXACT);
+        GrB_Matrix X = sheet_to_matrix(points);
+        if (k == 1) {
+            OK(GrB_Matrix_select_FP32(X, NULL, NULL, GrB_VALUEGT_FP32, X, 0.62F, NULL));
+            OK(GrB_Matrix_resize(X, 420, 400));
+        }
+        embedding_call *call = k == 1 ? weft_umap_neighbors : weft_umap;
+        struct sheet whole = found_within(0, call, X, options);
+        struct sheet banded = found_within(k == 1 ? 88000 : 350000, call, X, options);
+        cr_assert(sheets_match(whole, banded), "case %d", k);
+        OK(GrB_free(&X));
+        sheet_free(whole);
+        sheet_free(banded);
+    }
+    sheet_free(points);
+}
+
 Test(embed_neighbours, values_whose_squares_do_not_fit)
 {
     static const float scales[] = {1e30F, 1e-30F};
