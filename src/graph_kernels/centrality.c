@@ -124,7 +124,8 @@ static GrB_Info run_searches(struct searches *searches, job_body *body)
     const struct graph *graph = &searches->graph;
     searches->call = (struct graph_call){
         graph, body, saturating_product(graph_size(graph), (int64_t)searches->count),
-        most_teams(DEVICE, searches, 0) >= (int64_t)BLOCKS_PER_THREAD * thread_limit()};
+        most_teams(DEVICE, searches, 0) >= (int64_t)BLOCKS_PER_THREAD * thread_limit(),
+        searches->sources};
     return run_graph_call(&searches->call);
 }
 

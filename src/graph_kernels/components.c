@@ -93,7 +93,7 @@ static GrB_Info find_components(const char *caller, GrB_Vector *labels, GrB_Inde
     STEP(GrB_Vector_new(&grouping.labels, GrB_INT64, graph.n));
     grouping.call =
         (struct graph_call){&graph, strong ? find_strong : find_weak, graph_size(&graph),
-                            !strong || graph.entries >= DEVICE_STRONG_ENTRIES};
+                            !strong || graph.entries >= DEVICE_STRONG_ENTRIES, NULL};
     STEP(run_graph_call(&grouping.call));
     if (count)
         *count = grouping.count;

@@ -70,7 +70,7 @@ GrB_Info weft_minimum_spanning_forest(GrB_Matrix *F, GrB_Matrix A, weft_graph_ki
     STEP(GrB_Matrix_new(&forest.edges, GrB_FP64, graph.n, graph.n));
     forest.call = (struct graph_call){&graph, find_forest,
                                       saturating_product(graph_size(&graph), WORK_PER_ENTRY),
-                                      graph.entries >= DEVICE_ENTRIES};
+                                      graph.entries >= DEVICE_ENTRIES, NULL};
     STEP(run_graph_call(&forest.call));
     STEP(GrB_Matrix_select_INT64(forest.edges, NULL, NULL, GrB_OFFDIAG, forest.edges, 0, NULL));
     *F = forest.edges;

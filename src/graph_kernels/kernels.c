@@ -13,7 +13,9 @@ static GrB_Info place(struct graph_call *call)
         return fail(GrB_INVALID_VALUE,
                     "the graph has %" PRIu64 " vertices, but the limit is 2^31 - 1", graph->n);
     struct placement placement = {
-        .name = graph->caller, .objects = {(struct object *)graph->A}, .work = call->work};
+        .name = graph->caller,
+        .objects = {(struct object *)graph->A, (struct object *)call->list},
+        .work = call->work};
     CHECK(finish_placed(&placement));
     if (settings.backend == WEFT_BACKEND_AUTO && !call->suits_device)
         return run_on(HOST, graph->caller, call->body, call);
@@ -27,10 +29,7 @@ GrB_Info run_graph_call(struct graph_call *call)
 
 const void *values_of(struct job *job, GrB_Vector v)
 {
-    struct object *object = (struct object *)v;
-    if (!job_ok(job) || !job_check(job, object_finish(object)))
-        return NULL;
-    struct matrix values = matrix_as(job, &object->stored, FULL);
+    struct matrix values = matrix_as(job, &((struct object *)v)->stored, FULL);
     return job_read(job, matrix_expand_iso(job, &values).values);
 }
 

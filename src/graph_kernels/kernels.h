@@ -13,6 +13,7 @@ struct graph_call {
     job_body *body; /* its context is this struct, which may be the first field of a larger one */
     int64_t work;
     bool suits_device; /* under `auto`: it has enough to do in each of its many launches */
+    GrB_Vector list;   /* what else it reads, or NULL */
 };
 
 /* Refuses a graph that has too many vertices for the templates. */
@@ -23,7 +24,7 @@ static inline int64_t graph_size(const struct graph *graph)
     return saturating_sum(graph->entries, (int64_t)graph->n);
 }
 
-/* The values of a vector that has every entry, on the job's side. */
+/* The values of a call's list, which has every entry, on the job's side. */
 const void *values_of(struct job *job, GrB_Vector v);
 
 /* The graph's rows, or its columns, in CSR on the job's side. */

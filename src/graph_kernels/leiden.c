@@ -15,7 +15,7 @@ enum { MOST_SWEEPS = 24, MOST_ITERATIONS = 16 };
 
 /* A small graph's result varies most with the seed, by over 0.01 on some social networks. So it
  * goes on from the best of as many fresh starts as take about so many entries. */
-enum { MOST_STARTS = 4, START_ENTRIES = 1 << 19 };
+enum { MOST_STARTS = 6, START_ENTRIES = 1000000 };
 
 enum {
     WORK_PER_ENTRY = 16,       /* the passes over an entry, at all levels together */
@@ -300,7 +300,7 @@ GrB_Info weft_leiden(GrB_Vector *labels, weft_leiden_report *report, GrB_Matrix 
     STEP(GrB_Vector_new(&leiden.labels, GrB_INT64, objective->graph.n));
     leiden.call = (struct graph_call){&objective->graph, leiden_in,
                                       saturating_product(objective->graph.entries, WORK_PER_ENTRY),
-                                      objective->graph.entries >= DEVICE_ENTRIES};
+                                      objective->graph.entries >= DEVICE_ENTRIES, NULL};
     STEP(run_graph_call(&leiden.call));
     if (report)
         *report = leiden.report;

@@ -136,7 +136,8 @@ GrB_Info weft_modularity(double *modularity, GrB_Vector labels, GrB_Matrix A, we
     STEP(objective_open(objective, __func__, modularity, A, kind,
                         options ? *options : (weft_modularity_options){0}));
     STEP(check_labels(&scoring.labels, &objective->graph, labels));
-    scoring.call = (struct graph_call){&objective->graph, score_in, objective->graph.entries, true};
+    scoring.call = (struct graph_call){&objective->graph, score_in, objective->graph.entries, true,
+                                       scoring.labels};
     STEP(run_graph_call(&scoring.call));
     *modularity = scoring.modularity;
 done:

@@ -107,7 +107,8 @@ static GrB_Info run_search(const char *caller, GrB_Vector *lengths, GrB_Vector *
     GrB_Info info;
     struct graph graph;
     struct search search = {0};
-    struct lone_search lone = {{&graph, search_on_one_thread, 0, false}, &search, options.weighted};
+    struct lone_search lone = {
+        {.graph = &graph, .body = search_on_one_thread}, &search, options.weighted};
     STEP(graph_open(&graph, caller, lengths ? lengths : parents, A, kind));
     STEP(aim(&search, &graph, sources, count, &options));
     search.most_steps = steps_allowed(&graph, options.weighted && parents);
