@@ -49,15 +49,13 @@ done:
     return info;
 }
 
-/* Steps that measure nothing, and so take half the time. */
+/* Steps that neither measure nor normalize, and so take half the time. */
 static GrB_Info take_plain_steps(struct flow *flow, uint64_t count)
 {
     GrB_Info info = GrB_SUCCESS;
     for (; count > 0 && flow->report.iterations + 1 < flow->options.max_iterations; count--) {
         STEP(begin_iteration(flow));
-        STEP(
-            set_multiple(flow->between, 1 / ((1 + SHIFT) * flow->report.eigenvalue), flow->scores));
-        STEP(set_multiple(flow->scores, SHIFT / (1 + SHIFT), flow->scores));
+        STEP(set_multiple(flow->between, 1 / (SHIFT * flow->report.eigenvalue), flow->scores));
         STEP(add_inflow(flow->scores, flow, flow->between));
     }
 done:

@@ -3,8 +3,9 @@
 
 #include "common/graph_components.h"
 
-/* Fewer entries take one CPU thread no longer than the GPU's hundreds of steps may take. */
-enum { DEVICE_STRONG_ENTRIES = 1 << 22 };
+/* For strong components. A smaller graph takes one CPU thread no longer than the GPU's steps may,
+ * and a thinner one can need thousands: 143 ms on an H200 for a grid that the CPU does in 47. */
+enum { DEVICE_STRONG_ENTRIES = 1 << 20, DEVICE_STRONG_DEGREE = 6 };
 
 static const struct step split_parts = {"cuda/graph_strong.cu", "split_parts", NULL};
 static const struct step spread_labels = {"cuda/graph_strong.cu", "spread_labels", NULL};
@@ -91,9 +92,10 @@ static GrB_Info find_components(const char *caller, GrB_Vector *labels, GrB_Inde
     struct grouping grouping = {.symmetric = kind == WEFT_UNDIRECTED};
     STEP(graph_open(&graph, caller, labels, A, kind));
     STEP(GrB_Vector_new(&grouping.labels, GrB_INT64, graph.n));
-    grouping.call =
-        (struct graph_call){&graph, strong ? find_strong : find_weak, graph_size(&graph),
-                            !strong || graph.entries >= DEVICE_STRONG_ENTRIES, NULL};
+    bool is_thick = graph.entries >= DEVICE_STRONG_ENTRIES &&
+                    graph.entries / DEVICE_STRONG_DEGREE >= (int64_t)graph.n;
+    grouping.call = (struct graph_call){&graph, strong ? find_strong : find_weak,
+                                        graph_size(&graph), !strong || is_thick, NULL};
     STEP(run_graph_call(&grouping.call));
     if (count)
         *count = grouping.count;

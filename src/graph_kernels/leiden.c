@@ -13,8 +13,10 @@ static const double LEAST_ITERATION_GAIN = 1e-3;
 
 enum { MOST_SWEEPS = 24, MOST_ITERATIONS = 16 };
 
-/* A small graph's result varies most with the seed, by over 0.01 on some social networks. So it
- * goes on from the best of as many fresh starts as take about so many entries. */
+/* A small graph with weak communities has a result that varies with the seed, by over 0.01 on some
+ * social networks. So it goes on from the best of as many fresh starts as take so many entries. */
+static const double CLEAR_MODULARITY = 0.65;
+
 enum { MOST_STARTS = 6, START_ENTRIES = 1000000 };
 
 enum {
@@ -265,8 +267,9 @@ static void find_communities(struct leiden *leiden, int32_t *best)
     uint64_t asked = leiden->options.iterations;
     int64_t starts =
         asked ? 1 : smaller(MOST_STARTS, divide_up(START_ENTRIES, leiden->objective.graph.entries));
-    while (starts-- > 0)
+    do
         improve(leiden, best, true);
+    while (--starts > 0 && leiden->report.modularity < CLEAR_MODULARITY);
     while (job_ok(leiden->job) && leiden->report.iterations < (asked ? asked : MOST_ITERATIONS))
         if (improve(leiden, best, false) < LEAST_ITERATION_GAIN && !asked)
             break;
