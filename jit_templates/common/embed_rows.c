@@ -155,11 +155,10 @@ GB_INLINE float full_reach(const float *distances, int64_t count, float connecti
 }
 
 /* UMAP's sigma, by bisection, as a multiple of the row's mean distance so that scale is no matter.
- * Where ties alone exceed the target it stops at a thousandth, as umap-learn does. */
+ * Where ties alone exceed the target it stays at `low`. */
 GB_INLINE float bandwidth(const float *distances, int64_t count, float reach, float mean,
-                          float target)
+                          float target, float low)
 {
-    float low = 1e-3F;
     float high = 0; /* none yet */
     float width = 0.25F;
     for (int step = 0; step < BISECTIONS && (high == 0 || high - low > 1e-5F * high); step++) {
@@ -189,7 +188,9 @@ GB_KERNEL(find_strengths, struct strength_arguments)
         mean = mean > 0 ? mean : 1;
         float reach = full_reach(distances, count, k->connectivity);
         float target = log2f((float)most_of(2, count + k->uncounted));
-        float width = bandwidth(distances, count, reach, mean, target);
+        /* As in umap-learn, a thousandth of the mean with the point's own distance of 0. */
+        float least = 1e-3F * ((float)count / (float)most_of(1, count + k->uncounted));
+        float width = bandwidth(distances, count, reach, mean, target, least);
         for (int64_t p = 0; p < count; p++)
             strengths[p] = distances[p] > reach ? expf((reach - distances[p]) / mean / width) : 1;
     }
@@ -206,17 +207,15 @@ GB_KERNEL(find_strongest, struct balance_arguments)
     }
 }
 
-/* Over the slots of a symmetric A: each strength, as a share of the strongest at its weaker end;
- * or the fuzzy union of its shares at both ends. */
+/* Over the slots of A: each strength, as a share of the strongest in its row, or at its weaker end.
+ */
 GB_KERNEL(balance_strengths, struct balance_arguments)
 {
     struct walk walk = {0, 0, 0, 0};
     GB_EACH(p) {
         int64_t j = walk_to(&on->a, &walk, p);
-        float strength = ((const float *)on->a.values)[p];
-        float greater = strength / fminf(k->strongest[walk.i], k->strongest[j]);
-        float lesser = k->unites ? strength / fmaxf(k->strongest[walk.i], k->strongest[j]) : 0;
-        ((float *)on->c.values)[p] = greater + lesser * (1 - greater);
+        float unit = fminf(k->strongest[walk.i], k->strongest[k->by_row ? walk.i : j]);
+        ((float *)on->c.values)[p] = ((const float *)on->a.values)[p] / unit;
     }
 }
 

@@ -67,7 +67,7 @@ struct strength_arguments {
 
 struct balance_arguments {
     float *strongest; /* for each row */
-    bool unites;
+    bool by_row;
 };
 
 struct class_arguments {

@@ -69,23 +69,28 @@ struct matrix strengths_of(struct job *job, const struct matrix *distances, doub
     return strengths;
 }
 
+struct matrix both_ways(struct job *job, const struct matrix *a, double mix)
+{
+    size_t scope = job_enter(job);
+    struct op either = fuzzy_or_operator();
+    struct matrix turned = matrix_transpose(job, a);
+    struct matrix graph = matrix_union(job, a, &turned, (struct turned_op){.op = &either}, FLOATS);
+    if (mix < 1) {
+        struct matrix both = matrix_intersection(job, a, &turned, built_in(GrB_TIMES_FP32));
+        both = times(job, &both, 1 - mix);
+        graph = times(job, &graph, mix);
+        graph = matrix_union(job, &graph, &both, built_in(GrB_PLUS_FP32), FLOATS);
+    }
+    return matrix_leave(job, scope, edges_above(job, &graph, 0));
+}
+
 struct matrix fuzzy_graph(struct job *job, const struct matrix *distances,
                           const weft_umap_options *options)
 {
     size_t scope = job_enter(job);
     report_progress(job, options, WEFT_STAGE_FUZZY_GRAPH, 0);
-    struct op either = fuzzy_or_operator();
-    struct matrix a = strengths_of(job, distances, options->local_connectivity, 1);
-    struct matrix turned = matrix_transpose(job, &a);
-    struct matrix graph = matrix_union(job, &a, &turned, (struct turned_op){.op = &either}, FLOATS);
-    double mix = options->set_op_mix_ratio;
-    if (mix < 1) {
-        struct matrix both = matrix_intersection(job, &a, &turned, built_in(GrB_TIMES_FP32));
-        both = times(job, &both, 1 - mix);
-        graph = times(job, &graph, mix);
-        graph = matrix_union(job, &graph, &both, built_in(GrB_PLUS_FP32), FLOATS);
-    }
-    graph = edges_above(job, &graph, 0);
+    struct matrix strengths = strengths_of(job, distances, options->local_connectivity, 1);
+    struct matrix graph = both_ways(job, &strengths, options->set_op_mix_ratio);
     if (options->target)
         graph = supervised(job, &graph, options);
     report_progress(job, options, WEFT_STAGE_FUZZY_GRAPH, 1);
@@ -100,12 +105,12 @@ struct matrix undirected(struct job *job, const struct matrix *graph)
     return matrix_leave(job, scope, edges_above(job, &both, 0));
 }
 
-struct matrix balanced(struct job *job, const struct matrix *graph, bool unites)
+struct matrix balanced(struct job *job, const struct matrix *graph, bool by_row)
 {
     size_t scope = job_enter(job);
     struct matrix c = matrix_with_new_values(job, graph, FLOATS);
     struct balance_arguments k = {job_write(job, job_new(job, graph->height, sizeof(float))),
-                                  unites};
+                                  by_row};
     struct kernel kernel = {.a = graph, .c = &c, .work = graph->slots + graph->height};
     LAUNCH(job, find_strongest, &kernel, graph->height, k);
     LAUNCH(job, balance_strengths, &kernel, graph->slots, k);

@@ -159,9 +159,12 @@ struct matrix edges_above(struct job *job, const struct matrix *graph, float bou
 /* The stronger of each pair of directions, with no zeros. */
 struct matrix undirected(struct job *job, const struct matrix *graph);
 
-/* Rescales a symmetric graph so that every vertex has an edge of strength 1, as a fuzzy one has. An
- * edge gets the greater of what its two ends would give it, or else their fuzzy union. */
-struct matrix balanced(struct job *job, const struct matrix *graph, bool unites);
+/* Joins the two directions of each edge, from their fuzzy intersection at 0 to their union at 1. */
+struct matrix both_ways(struct job *job, const struct matrix *a, double mix);
+
+/* Rescales a graph so that every vertex has an edge of strength 1, as a fuzzy one has: each row by
+ * itself, or so that a symmetric graph stays so. */
+struct matrix balanced(struct job *job, const struct matrix *graph, bool by_row);
 
 /* supervision.c: a fuzzy graph, with its edges weighed by options->target. */
 

@@ -54,7 +54,7 @@ static struct matrix mix_with_amounts(struct job *job, const struct matrix *grap
     options.n_neighbors = given->n_neighbors;
     checked_magnitude(job, amounts, "a continuous target needs a number for each point, but it");
     struct matrix distances = nearest_neighbours(job, amounts, &unit, &options);
-    struct matrix alike = fuzzy_graph(job, &distances, &options);
+    struct matrix alike = strengths_of(job, &distances, options.local_connectivity, 1);
     struct matrix mixed = matrix_union(job, graph, &alike, (struct turned_op){0}, FLOATS);
     mixed = matrix_as(job, &mixed, SPARSE);
     mixed = matrix_with_new_values(job, &mixed, FLOATS);
@@ -77,5 +77,6 @@ struct matrix supervised(struct job *job, const struct matrix *graph,
                               ? part_classes(job, graph, &target, options->target_weight)
                               : mix_with_amounts(job, graph, &target, options);
     mixed = edges_above(job, &mixed, 0);
-    return matrix_leave(job, scope, balanced(job, &mixed, true));
+    mixed = balanced(job, &mixed, true);
+    return matrix_leave(job, scope, both_ways(job, &mixed, 1));
 }

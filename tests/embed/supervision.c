@@ -34,9 +34,9 @@ static void check_graph(struct sheet points, weft_umap_options options, struct s
     for (int p = 0; p < POINTS * POINTS; p++)
         strongest[p / POINTS] = fmax(strongest[p / POINTS], weighed.cells[p]);
     for (int p = 0; p < POINTS * POINTS; p++) {
-        double x = weighed.cells[p] / strongest[p / POINTS];
-        double y = weighed.cells[p] / strongest[p % POINTS];
-        if (weighed.cells[p] > 0)
+        double x = fmax(0, weighed.cells[p] / strongest[p / POINTS]);
+        double y = fmax(0, sheet_row(weighed, p % POINTS)[p / POINTS] / strongest[p % POINTS]);
+        if (x + y > 0)
             cr_assert_float_eq(found.cells[p], x + y - x * y, 1e-4 * (x + y));
         else
             cr_assert(isnan(found.cells[p]));
@@ -68,6 +68,28 @@ Test(embed_supervision, classes_weaken_the_edges_between_them)
     sheet_free(points);
 }
 
+/* From each point to its nearest, with the bandwidth that makes them sum to log2(n_neighbors). */
+static struct sheet strengths_among(struct sheet amounts, weft_umap_options options)
+{
+    struct sheet strengths = sheet_through(weft_umap_neighbors, amounts, options);
+    for (int i = 0; i < POINTS; i++) {
+        float *row = sheet_row(strengths, i);
+        double nearest = INFINITY;
+        double width = 1;
+        for (int j = 0; j < POINTS; j++)
+            nearest = fmin(nearest, row[j]);
+        for (int halving = 1; halving < 40; halving++) {
+            double sum = 0;
+            for (int j = 0; j < POINTS; j++)
+                sum += isnan(row[j]) ? 0 : exp((nearest - row[j]) / width);
+            width += ldexp(sum > log2(options.n_neighbors) ? -1 : 1, -halving);
+        }
+        for (int j = 0; j < POINTS; j++)
+            row[j] = (float)exp((nearest - row[j]) / width);
+    }
+    return strengths;
+}
+
 static float half_the_least(struct sheet graph)
 {
     float least = 1;
@@ -83,7 +105,7 @@ Test(embed_supervision, numbers_bring_a_graph_of_their_own)
     weft_umap_options options = UMAP_WITH(o.n_neighbors = 6, o.target_weight = 0.25,
                                           o.target_metric = WEFT_TARGET_CONTINUOUS);
     struct sheet weighed = graph_of(points, options);
-    struct sheet alike = graph_of(amounts, options);
+    struct sheet alike = strengths_among(amounts, options);
     float fillers[] = {half_the_least(weighed), fminf(half_the_least(alike), 1e-4F)};
     for (int p = 0; p < POINTS * POINTS; p++)
         if (!isnan(weighed.cells[p]) || !isnan(alike.cells[p]))
