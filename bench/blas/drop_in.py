@@ -2,7 +2,7 @@
 
     python3 bench/blas/drop_in.py [--weft build/weft] [ROW...]
 
-A row is CLIENT/OPERATION/MATRIX[/COLUMNS[/fp64]]. The values are small whole numbers, so results
+A row is CLIENT/OPERATION/MATRIX[/COLUMNS[/fp64][/int32]]. The values are small whole numbers, so results
 must agree exactly. A time is the best of three loops, each of which waits only at its end.
 """
 
@@ -33,22 +33,29 @@ ROWS = [
 
 @functools.cache
 def matrix(name: str) -> Any:
+    """KIND:SIZE[:DEGREE], made symmetric. A size is the side of a grid, or the logarithm of the rows."""
     import torch
 
-    kind, size = name.split(":")[0], int(name.split(":")[1])
+    kind, *numbers = name.split(":")
+    size, degree = [*map(int, numbers), 16][:2]
+    n = size**3 if kind in ("lap3d", "box3d") else 1 << size
+    steps = {
+        "lap3d": [0, 1, size, size**2],
+        "box3d": [
+            x + size * (y + size * z) for x in (-1, 0, 1) for y in (-1, 0, 1) for z in (0, 1)
+        ],
+        "band": list(range(degree + 1)),
+    }
     torch.manual_seed(1)
-    if kind == "lap3d":
-        n = size**3
-        i = torch.arange(n, device="cuda").repeat(4)
-        j = (i + torch.tensor([0, 1, size, size**2], device="cuda").repeat_interleave(n)) % n
+    if kind in steps:
+        i = torch.arange(n, device="cuda").repeat(len(steps[kind]))
+        j = (i + torch.tensor(steps[kind], device="cuda").repeat_interleave(n)) % n
     elif kind == "urand":
-        n = 1 << size
-        i, j = torch.randint(n, (2, 16 * n), device="cuda")
+        i, j = torch.randint(n, (2, degree * n), device="cuda")
     else:
-        n = 1 << size
-        i, j = torch.zeros((2, 16 * n), dtype=torch.int64, device="cuda")
+        i, j = torch.zeros((2, degree * n), dtype=torch.int64, device="cuda")
         for _ in range(size):
-            draw = torch.rand(16 * n, device="cuda")
+            draw = torch.rand(degree * n, device="cuda")
             i = 2 * i + (draw >= 0.76)
             j = 2 * j + (((draw >= 0.57) & (draw < 0.76)) | (draw >= 0.95))
         i, j = torch.randperm(n, device="cuda")[torch.stack([i, j])]
@@ -62,6 +69,10 @@ def call_of(row: str) -> Callable[[], Any]:
 
     client, operation, name, *rest = row.split("/")
     a = matrix(name).to(torch.float64 if "fp64" in rest else torch.float32)
+    if "int32" in rest:
+        a = torch.sparse_csr_tensor(
+            a.crow_indices().int(), a.col_indices().int(), a.values(), a.shape
+        )
     shape = (a.shape[0], int(rest[0])) if rest else (a.shape[0],)
     torch.manual_seed(2)
     x = torch.randint(-2, 3, shape, device="cuda").to(a.dtype)

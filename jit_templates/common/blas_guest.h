@@ -28,7 +28,9 @@ struct guest_arguments {
     double beta;
 };
 
-enum { SAMPLED_TRAITS, SAMPLED_RUN }; /* the constants of cuda/blas_sampled.cu */
+enum { SAMPLED_TRAITS, SAMPLED_RUN, SAMPLED_TEAM }; /* the constants of cuda/blas_sampled.cu */
+
+enum { SAMPLED_BATCH = 8 }; /* entries that a team takes at once, and its fewest lanes */
 
 /* The rows of both operands have `depth` values with no gaps. */
 struct sampled_arguments {

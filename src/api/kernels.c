@@ -59,7 +59,7 @@ static const struct example cuda_examples[] = {
     {"graph_strong", "cuda/graph_strong.cu", FULL, FULL, {0}},
     {"graph_waves", "cuda/graph_waves.cu", FULL, FULL, {0}},
     {"blas_guest", "cuda/blas_guest.cu", SPARSE, SPARSE, {0}},
-    {"blas_sampled", "cuda/blas_sampled.cu", FULL, FULL, {NUMBERS_SINGLE, 4}},
+    {"blas_sampled", "cuda/blas_sampled.cu", FULL, FULL, {NUMBERS_SINGLE, 4, 8}},
     {"solve_levels", "cuda/solve_levels.cu", FULL, FULL, {NUMBERS_DOUBLE}},
 };
 

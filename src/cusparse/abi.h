@@ -18,14 +18,14 @@ typedef enum {
     CUSPARSE_STATUS_EXECUTION_FAILED = 6,
     CUSPARSE_STATUS_INSUFFICIENT_RESOURCES = 11
 } cusparseStatus_t;
-typedef enum { CUDA_R_32F, CUDA_R_64F, CUDA_C_32F = 4 } cudaDataType;
+typedef enum { CUDA_R_32F, CUDA_R_64F } cudaDataType;
 typedef enum { CUSPARSE_POINTER_MODE_HOST, CUSPARSE_POINTER_MODE_DEVICE } cusparsePointerMode_t;
 typedef enum { CUSPARSE_OPERATION_NON_TRANSPOSE, CUSPARSE_OPERATION_TRANSPOSE } cusparseOperation_t;
 typedef enum { CUSPARSE_INDEX_BASE_ZERO, CUSPARSE_INDEX_BASE_ONE } cusparseIndexBase_t;
 typedef enum { CUSPARSE_INDEX_32I = 2, CUSPARSE_INDEX_64I } cusparseIndexType_t;
 typedef enum { CUSPARSE_FORMAT_CSR = 1 } cusparseFormat_t;
 typedef enum { CUSPARSE_ORDER_COL = 1, CUSPARSE_ORDER_ROW } cusparseOrder_t;
-typedef enum { CUSPARSE_SPMV_ALG_DEFAULT, CUSPARSE_SPMV_CSR_ALG1 = 2 } cusparseSpMVAlg_t;
+typedef enum { CUSPARSE_SPMV_ALG_DEFAULT } cusparseSpMVAlg_t;
 typedef enum {
     CUSPARSE_SPMM_ALG_DEFAULT,
     CUSPARSE_SPMM_CSR_ALG1 = 4,
@@ -107,9 +107,7 @@ typedef struct cusparseSpSMDescr *cusparseSpSMDescr_t;
       cusparseIndexBase_t *base, cudaDataType *type)                                               \
     X(ConstDnMatGet, cusparseConstDnMatDescr_t a, int64_t *rows, int64_t *columns,                 \
       int64_t *leading, const void **values, cudaDataType *type, cusparseOrder_t *order)           \
-    X(DnMatGetStridedBatch, cusparseConstDnMatDescr_t a, int *count, int64_t *stride)              \
-    X(ConstDnVecGet, cusparseConstDnVecDescr_t x, int64_t *size, const void **values,              \
-      cudaDataType *type)
+    X(DnMatGetStridedBatch, cusparseConstDnMatDescr_t a, int *count, int64_t *stride)
 
 #define CUSPARSE_DECLARE(name, ...) cusparseStatus_t cusparse##name(__VA_ARGS__);
 CUSPARSE_TAKEN(CUSPARSE_DECLARE)

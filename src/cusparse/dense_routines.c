@@ -2,52 +2,29 @@
  * size, so any call can be passed on at the last moment. */
 #include "cusparse/descriptors.h"
 
-static const char too_small[] = "it is too small for Weft to be faster";
+static const char too_small[] = "Weft is no faster at this size";
 static const char mismatched[] = "the shapes do not agree";
 
-static bool repays_spmm(const struct guest_csr *a, const struct guest_dense *b)
+/* Measured on an H200 against cuSPARSE 12.6. Measuring the rows and planning take 0.09 ms, which
+ * fewer entries do not repay. With 256 columns both libraries are bound by reading B. Operands that
+ * are stored by columns must be turned, which only long rows repay. */
+static bool repays_spmm(const struct guest_csr *a, const struct guest_dense *b,
+                        const struct guest_dense *c)
 {
-    return b->columns >= 8 && a->entries * b->columns >= (int64_t)1 << 28;
+    int64_t mean = a->entries / (a->rows > a->columns ? a->rows : a->columns);
+    if (b->by_column || c->by_column)
+        return mean >= 16 && b->columns >= 8 && a->entries >= ((int64_t)1 << 26) / b->columns;
+    return mean >= 4 && b->columns >= 2 && a->entries >= 1 << 22 &&
+           b->columns <= (a->entries >= 1 << 24 ? 256 : 128);
 }
 
-static bool repays_sddmm(const struct guest_csr *c, const struct guest_dense *a)
+/* A wait for scalars on the GPU, and the turning of an operand, must be repaid too. */
+static bool repays_sddmm(const struct guest_call *call, const struct guest_dense *a,
+                         const struct guest_dense *b, const struct guest_csr *c)
 {
-    return c->entries * a->columns >= 1 << 22;
-}
-
-static const char *multiply(const struct guest_call *call, const struct guest_csr *a,
-                            const struct guest_dense *b, const struct guest_dense *c)
-{
-    const struct guest_layer *weft;
-    if (a->columns != b->rows || a->rows != c->rows || b->columns != c->columns)
-        return mismatched;
-    if (!call->insists && !repays_spmm(a, b))
-        return too_small;
-    OR_PASS_ON(find_weft(&weft));
-    return weft->multiply_dense(call, a, b, c);
-}
-
-static const char *try_spmv(SPMV_PARAMETERS)
-{
-    struct guest_call call = {"cusparseSpMV", .alpha = alpha, .beta = beta};
-    struct guest_csr sparse;
-    struct guest_dense in;
-    struct guest_dense out;
-    if (algorithm != CUSPARSE_SPMV_ALG_DEFAULT && algorithm != CUSPARSE_SPMV_CSR_ALG1)
-        return "the program asks for another algorithm";
-    OR_PASS_ON(read_call(&call, handle, type));
-    OR_PASS_ON(read_csr(&sparse, a, op_a, type));
-    OR_PASS_ON(read_vector(&in, x, type));
-    OR_PASS_ON(read_vector(&out, y, type));
-    return multiply(&call, &sparse, &in, &out);
-}
-
-cusparseStatus_t cusparseSpMV(SPMV_PARAMETERS, void *buffer)
-{
-    const char *reason = try_spmv(handle, op_a, alpha, a, x, beta, y, type, algorithm);
-    return reason
-               ? PASS_ON(SpMV, reason, handle, op_a, alpha, a, x, beta, y, type, algorithm, buffer)
-               : CUSPARSE_STATUS_SUCCESS;
+    int64_t turned_rows = (a->by_column ? a->rows : 0) + (b->by_column ? 0 : b->columns);
+    int64_t least_work = call->scalars_on_device || turned_rows ? 1 << 25 : 1 << 16;
+    return c->entries >= least_work / a->columns && c->entries >= 8 * turned_rows;
 }
 
 static const char *try_spmm(SPMM_PARAMETERS)
@@ -56,6 +33,7 @@ static const char *try_spmm(SPMM_PARAMETERS)
     struct guest_csr sparse;
     struct guest_dense in;
     struct guest_dense out;
+    const struct guest_layer *weft;
     if (algorithm != CUSPARSE_SPMM_ALG_DEFAULT && algorithm != CUSPARSE_SPMM_CSR_ALG1 &&
         algorithm != CUSPARSE_SPMM_CSR_ALG2)
         return "the program asks for another algorithm";
@@ -63,7 +41,12 @@ static const char *try_spmm(SPMM_PARAMETERS)
     OR_PASS_ON(read_csr(&sparse, a, op_a, type));
     OR_PASS_ON(read_dense(&in, b, op_b, type));
     OR_PASS_ON(read_dense(&out, c, CUSPARSE_OPERATION_NON_TRANSPOSE, type));
-    return multiply(&call, &sparse, &in, &out);
+    if (sparse.columns != in.rows || sparse.rows != out.rows || in.columns != out.columns)
+        return mismatched;
+    if (!call.insists && !repays_spmm(&sparse, &in, &out))
+        return too_small;
+    OR_PASS_ON(find_weft(&weft));
+    return weft->multiply_dense(&call, &sparse, &in, &out);
 }
 
 cusparseStatus_t cusparseSpMM(SPMM_PARAMETERS, void *buffer)
@@ -87,7 +70,7 @@ static const char *try_sddmm(SDDMM_PARAMETERS, bool only_asks)
     OR_PASS_ON(read_dense(&right, b, op_b, type));
     if (left.columns != right.rows || left.rows != sparse.rows || right.columns != sparse.columns)
         return mismatched;
-    if (!call.insists && !repays_sddmm(&sparse, &left))
+    if (!call.insists && !repays_sddmm(&call, &left, &right, &sparse))
         return too_small;
     OR_PASS_ON(find_weft(&weft));
     return only_asks ? NULL : weft->sample(&call, &left, &right, &sparse);
@@ -107,7 +90,13 @@ cusparseStatus_t cusparseSDDMM(SDDMM_PARAMETERS, void *buffer)
     return reason ? PASS_ON(SDDMM, reason, PRODUCT_ARGUMENTS, buffer) : CUSPARSE_STATUS_SUCCESS;
 }
 
-static const char needs_plan[] = "Weft's solve needs a plan that is made on the host";
+/* These three are here for the trace alone. */
+static const char needs_plan[] = "Weft is faster only with a plan that it keeps";
+
+cusparseStatus_t cusparseSpMV(SPMV_PARAMETERS, void *buffer)
+{
+    return PASS_ON(SpMV, needs_plan, handle, op_a, alpha, a, x, beta, y, type, algorithm, buffer);
+}
 
 cusparseStatus_t cusparseSpSV_solve(SPSV_PARAMETERS)
 {

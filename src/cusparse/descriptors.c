@@ -61,16 +61,6 @@ const char *read_csr(struct guest_csr *csr, cusparseConstSpMatDescr_t a, cuspars
     return has_all ? NULL : "a matrix is empty";
 }
 
-static const char *check_dense(const struct guest_dense *dense, bool has_type)
-{
-    if (dense->rows < 1 || dense->columns < 1 || !dense->values)
-        return "a matrix is empty";
-    if (dense->rows >= INT32_MAX / 2 || dense->columns >= INT32_MAX / 2 ||
-        dense->leading >= INT32_MAX)
-        return "a dense side is 2^30 or longer";
-    return has_type ? NULL : mixed;
-}
-
 const char *read_dense(struct guest_dense *dense, cusparseConstDnMatDescr_t a,
                        cusparseOperation_t op, cudaDataType type)
 {
@@ -88,18 +78,11 @@ const char *read_dense(struct guest_dense *dense, cusparseConstDnMatDescr_t a,
     bool turned = op == CUSPARSE_OPERATION_TRANSPOSE;
     *dense = (struct guest_dense){(void *)values, sides[turned], sides[!turned], leading,
                                   (order == CUSPARSE_ORDER_COL) != turned};
-    return batch > 1 ? batched : check_dense(dense, own_type == type);
-}
-
-const char *read_vector(struct guest_dense *dense, cusparseConstDnVecDescr_t x, cudaDataType type)
-{
-    int64_t size;
-    const void *values;
-    cudaDataType own_type;
-    if (!x || cusparse()->ConstDnVecGet(x, &size, &values, &own_type))
-        return unreadable;
-    *dense = (struct guest_dense){(void *)values, size, 1, 1, false};
-    return check_dense(dense, own_type == type);
+    if (sides[0] < 1 || sides[1] < 1 || !values)
+        return "a matrix is empty";
+    if (sides[0] >= 1 << 30 || sides[1] >= 1 << 30 || leading >= 1 << 30)
+        return "a dense side is 2^30 or longer";
+    return batch > 1 ? batched : own_type != type ? mixed : NULL;
 }
 
 /* cuSPARSE has no function that sets the count, yet its other routines read it from the descriptor.

@@ -23,7 +23,6 @@ const char *read_csr(struct guest_csr *csr, cusparseConstSpMatDescr_t a, cuspars
 
 const char *read_dense(struct guest_dense *dense, cusparseConstDnMatDescr_t a,
                        cusparseOperation_t op, cudaDataType type);
-const char *read_vector(struct guest_dense *dense, cusparseConstDnVecDescr_t x, cudaDataType type);
 
 /* A result's descriptor must learn its count of entries. The first says whether it can. */
 const char *find_entry_count(void);

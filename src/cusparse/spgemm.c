@@ -10,7 +10,8 @@
 /* Weft needs no workspace, but a program tells a query from a call by whether it has one. */
 enum { TOKEN_BYTES = 256 };
 
-enum { LEAST_ENTRIES = 1 << 12 };
+/* Measured on an H200 against cuSPARSE 12.6, which has a quick way for rows with few products. */
+enum { LEAST_PRODUCTS = 1 << 20, LEAST_ROW_PRODUCTS = 512 };
 
 /* A plan whose calls are Weft's. */
 struct taken {
@@ -85,21 +86,55 @@ static const char *take_over(const struct request *request, cusparseSpGEMMDescr_
     return NULL;
 }
 
+static const char too_light[] = "Weft is no faster at this size";
+
+static bool repays(double products, const struct guest_csr *a)
+{
+    return products >= LEAST_PRODUCTS && products >= LEAST_ROW_PRODUCTS * (double)a->rows;
+}
+
+/* `products` is their count, or else ESTIMATE or ANY. */
+enum { ESTIMATE = -1, ANY = -2 };
+
+static const char *try_taking(const char *name, int64_t products, SPGEMM_PARAMETERS)
+{
+    struct request request;
+    OR_PASS_ON(read_request(&request, name, PRODUCT_ARGUMENTS, plan));
+    double estimate =
+        (double)request.a.entries * (double)request.b.entries / (double)request.b.rows;
+    if (products != ANY && !request.call.insists &&
+        !repays(products == ESTIMATE ? estimate : (double)products, &request.a))
+        return too_light;
+    return take_over(&request, plan);
+}
+
+static bool is_short_of_memory(cusparseStatus_t status)
+{
+    return status == CUSPARSE_STATUS_INSUFFICIENT_RESOURCES ||
+           status == CUSPARSE_STATUS_ALLOC_FAILED;
+}
+
+static cusparseStatus_t answer(size_t *bytes, const void *buffer)
+{
+    if (!buffer)
+        *bytes = TOKEN_BYTES;
+    return CUSPARSE_STATUS_SUCCESS;
+}
+
 cusparseStatus_t cusparseSpGEMM_workEstimation(SPGEMM_PARAMETERS, size_t *bytes, void *buffer)
 {
-    if (buffer && find_taken(plan, false))
-        return CUSPARSE_STATUS_SUCCESS;
-    if (buffer || !bytes)
-        return PASS_ON(SpGEMM_workEstimation, NULL, PRODUCT_ARGUMENTS, plan, bytes, buffer);
-    give_up(plan);
-    struct request request;
-    const char *reason = read_request(&request, __func__, PRODUCT_ARGUMENTS, plan);
-    if (!reason && !request.call.insists && request.a.entries + request.b.entries < LEAST_ENTRIES)
-        reason = "it is too small for Weft to be faster";
-    if (reason || (reason = take_over(&request, plan)))
-        return PASS_ON(SpGEMM_workEstimation, reason, PRODUCT_ARGUMENTS, plan, bytes, buffer);
-    *bytes = TOKEN_BYTES;
-    return CUSPARSE_STATUS_SUCCESS;
+    const char *reason = NULL;
+    if (bytes && !buffer) {
+        give_up(plan);
+        reason = try_taking(__func__, ESTIMATE, PRODUCT_ARGUMENTS, plan);
+    }
+    if (bytes && find_taken(plan, false))
+        return answer(bytes, buffer);
+    cusparseStatus_t status =
+        PASS_ON(SpGEMM_workEstimation, reason, PRODUCT_ARGUMENTS, plan, bytes, buffer);
+    bool rescues =
+        bytes && is_short_of_memory(status) && !try_taking(__func__, ANY, PRODUCT_ARGUMENTS, plan);
+    return rescues ? answer(bytes, buffer) : status;
 }
 
 cusparseStatus_t cusparseSpGEMM_getNumProducts(cusparseSpGEMMDescr_t plan, int64_t *count)
@@ -119,15 +154,27 @@ static cusparseStatus_t refuse(const char *routine, const char *reason, cusparse
     return status;
 }
 
+/* By now cuSPARSE has counted the products, of which skewed rows may have far more than estimated.
+ */
+static cusparseStatus_t size_or_take_over(SPGEMM_PARAMETERS, size_t *bytes)
+{
+    static const char name[] = "cusparseSpGEMM_compute";
+    int64_t products = 0;
+    if (plan && !cusparse()->refusal && !cusparse()->SpGEMM_getNumProducts(plan, &products) &&
+        products > 0 && !try_taking(name, products, PRODUCT_ARGUMENTS, plan))
+        return answer(bytes, NULL);
+    cusparseStatus_t status = PASS_ON(SpGEMM_compute, NULL, PRODUCT_ARGUMENTS, plan, bytes, NULL);
+    bool rescues = is_short_of_memory(status) && !try_taking(name, ANY, PRODUCT_ARGUMENTS, plan);
+    return rescues ? answer(bytes, NULL) : status;
+}
+
 cusparseStatus_t cusparseSpGEMM_compute(SPGEMM_PARAMETERS, size_t *bytes, void *buffer)
 {
     struct taken *taken = find_taken(plan, false);
+    if (bytes && !buffer)
+        return taken ? answer(bytes, buffer) : size_or_take_over(PRODUCT_ARGUMENTS, plan, bytes);
     if (!taken || !bytes)
         return PASS_ON(SpGEMM_compute, NULL, PRODUCT_ARGUMENTS, plan, bytes, buffer);
-    if (!buffer) {
-        *bytes = TOKEN_BYTES;
-        return CUSPARSE_STATUS_SUCCESS;
-    }
     struct request request;
     const char *reason = read_request(&request, __func__, PRODUCT_ARGUMENTS, plan);
     if (reason)

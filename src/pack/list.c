@@ -314,16 +314,29 @@ static void list_blas_for_cpu(struct packing *packing)
     }
 }
 
-/* What stands in for cuSPARSE. */
+/* What stands in for cuSPARSE in single precision, for rows of 32 values or more. */
 static void list_blas_for_gpu(struct packing *packing)
 {
     pack_untyped(packing, "cuda/blas_guest.cu", (struct kernel){0});
-    FOR_NUMBER(numbers, NUMBERS_SINGLE, NUMBERS_DOUBLE) {
-        pack_blas(packing, "common/blas_dense.c", numbers | READ_ALL);
+    pack_blas(packing, "common/blas_dense.c", NUMBERS_SINGLE | READ_ALL);
+    struct kernel scaled = semiring("plus.times.fp32");
+    struct matrix sparse = {.type = scaled.op.op->z, .format = SPARSE};
+    struct matrix dense = {.type = scaled.op.op->z, .format = FULL};
+    scaled.a = &sparse;
+    scaled.b = scaled.c = &dense;
+    scaled.constants[PULL_VALUES] = 4;
+    scaled.constants[PULL_SCALED] = 1;
+    FOR_NUMBER(lanes, 8, 16, 32) {
         pack_untyped(
             packing, "cuda/blas_sampled.cu",
-            (struct kernel){.constants = {[SAMPLED_TRAITS] = numbers,
-                                          [SAMPLED_RUN] = numbers == NUMBERS_SINGLE ? 4 : 2}});
+            (struct kernel){
+                .constants = {
+                    [SAMPLED_TRAITS] = NUMBERS_SINGLE, [SAMPLED_RUN] = 4, [SAMPLED_TEAM] = lanes}});
+        FOR_NUMBER(has_empty_rows, 0, 1) {
+            scaled.team = lanes;
+            scaled.constants[PULL_EMPTY_ROWS] = has_empty_rows;
+            pack_kernel(packing, "cuda/sparse_dense.cu", &scaled, KERNEL_FIXED);
+        }
     }
 }
 

@@ -72,7 +72,7 @@ Test(blas_cusparse, small_calls_are_passed_on_without_loading_weft)
     check_shell(0, "done",
                 "WEFT_TRACE=1 $BUILD/weft run env LD_DEBUG=files ./client s 2 2>trace && ! grep "
                 "'libweft\\.so' trace");
-    check_trace("cusparseSpMM passed on to cuSPARSE: it is too small");
+    check_trace("cusparseSpMM passed on to cuSPARSE: Weft is no faster");
     check_shell(0, "done", "WEFT_CUSPARSE=off " RUN "s 1 2>trace");
     check_trace("cusparseSpMM passed on to cuSPARSE: WEFT_CUSPARSE is");
 }
@@ -86,7 +86,17 @@ Test(blas_cusparse, what_weft_cannot_do_is_passed_on)
     check_shell(0, "SpGEMM: 0 right", ALWAYS "s 1 unsorted 2>trace");
     check_shell(0, "SpGEMM: 0 right", "WEFT_DEVICE_MEMORY=1024 " ALWAYS "s 1 2>trace");
     check_shell(0, "SpGEMM: 0 right", "WEFT_DETERMINISTIC=1 " ALWAYS "s 1 2>trace");
-    check_shell(0, "SpMV: 0 right", "WEFT_BACKEND=cpu " ALWAYS "s 1 2>trace");
+    check_shell(0, "SpMM: 0 right", "WEFT_BACKEND=cpu " ALWAYS "s 1 2>trace");
+}
+
+Test(blas_cusparse, a_product_is_taken_late_if_cusparse_refuses_it_or_finds_it_large)
+{
+    if (test_path() != PATH_STAND_IN)
+        cr_skip_test("cuSPARSE itself does neither with a small product");
+    check_shell(0, "SpGEMM: 2 right", "MOCK_POSE=short " RUN "s 2 2>trace");
+    check_trace("cusparseSpGEMM_workEstimation on cuda");
+    check_shell(0, "SpGEMM: 2 right",
+                "MOCK_POSE=counting " RUN "s 2 2>trace && ! grep 'workEstimation on' trace");
 }
 
 Test(blas_cusparse, the_declarations_are_cusparses)

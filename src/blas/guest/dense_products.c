@@ -61,9 +61,11 @@ void sample_guest_product(struct job *job, void *context)
         *c,         left.at.values, right.at.values, left.at.row_stride, right.at.row_stride,
         left.width, visit->alpha,   visit->beta};
     bool loads_vectors = has_aligned_rows(&left) && has_aligned_rows(&right);
+    int run = loads_vectors ? VECTOR_BYTES / (int)visit->field.type->size : 1;
     struct kernel kernel = {
         .constants = {[SAMPLED_TRAITS] = (int)visit->field.traits,
-                      [SAMPLED_RUN] =
-                          loads_vectors ? VECTOR_BYTES / (int)visit->field.type->size : 1}};
+                      [SAMPLED_RUN] = run,
+                      [SAMPLED_TEAM] =
+                          team_for(job, larger(SAMPLED_BATCH, divide_up(k.depth, run)))}};
     LAUNCH(job, gpu_sample, &kernel, c->entries, k);
 }

@@ -122,7 +122,10 @@ static void draw(struct sheet *a, int height, int width, bool is_sparse)
     a->height = height;
     a->width = width;
     for (int i = 0; i < height; i++) {
-        int percent = !is_sparse || i == 3 ? 100 : i % 7 == 6 || i > height - 3 ? 0 : below(12);
+        int percent = !is_sparse || i == 3 ? 100
+                      : i % 7 == 6 || i > height - 3 || (now.seed % 2 && i > 5 && i < 80)
+                          ? 0
+                          : below(12);
         for (int j = 0; j < width; j++)
             a->cells[i][j] = below(100) < percent ? 1 + below(4) : 0;
     }
@@ -214,11 +217,10 @@ static void lay_out(struct dense *d, const struct sheet *a)
     }
 }
 
-static void place_dense(struct dense *d, const struct sheet *a, bool may_turn, bool is_vector)
+static void place_dense(struct dense *d, const struct sheet *a, bool may_turn)
 {
-    d->by_column = is_vector || below(2);
-    d->leading =
-        (d->by_column ? a->height : a->width) + (is_vector ? 0 : (int[]){0, 0, 1, 4}[below(4)]);
+    d->by_column = below(2);
+    d->leading = (d->by_column ? a->height : a->width) + ((int[]){0, 0, 1, 4}[below(4)]);
     d->op = may_turn && below(2);
     lay_out(d, a);
     d->array = upload(NULL, d->values, d->count, VALUES);
@@ -237,63 +239,44 @@ static const cusparseOperation_t plain = CUSPARSE_OPERATION_NON_TRANSPOSE;
 
 static int draw_width(void)
 {
-    return getenv("WEFT_CUDA_LIBRARY") ? 8 : (int[]){3, 8, 40}[below(3)];
+    return getenv("WEFT_CUDA_LIBRARY") ? 8 : (int[]){1, 3, 8, 40}[below(4)];
 }
 
 /* Each returns false if the routine refused. */
-static bool try_dense_product(bool is_vector)
+static bool try_spmm(void)
 {
-    int width = is_vector ? 1 : draw_width();
+    int width = draw_width();
     size_t bytes = 0;
     draw(&a, M, K, true);
     draw(&b, K, width, false);
     draw(&c, M, width, false);
     place_sparse(&sparse[0], &a);
-    place_dense(&dense[0], &b, !is_vector, is_vector);
-    place_dense(&dense[1], &c, false, is_vector);
+    place_dense(&dense[0], &b, true);
+    place_dense(&dense[1], &c, false);
     const void *alpha = scalar(0, now.alpha), *beta = scalar(1, now.beta);
-    if (is_vector) {
-        cusparseDnVecDescr_t x, y;
-        cusparseCreateDnVec(&x, K, dense[0].array, type);
-        cusparseCreateDnVec(&y, M, dense[1].array, type);
-#define SPMV handle, plain, alpha, sparse[0].descriptor, x, beta, y, type, CUSPARSE_SPMV_ALG_DEFAULT
-        if (cusparseSpMV_bufferSize(SPMV, &bytes) || cusparseSpMV(SPMV, workspace(bytes)))
-            return false;
-    } else {
 #define SPMM                                                                            \
     handle, plain, dense[0].op, alpha, sparse[0].descriptor, dense[0].descriptor, beta, \
         dense[1].descriptor, type,                                                      \
         now.seed % 2 ? CUSPARSE_SPMM_ALG_DEFAULT : CUSPARSE_SPMM_CSR_ALG2
-        if (cusparseSpMM_bufferSize(SPMM, &bytes) || spmm(SPMM, workspace(bytes)))
-            return false;
-    }
+    if (cusparseSpMM_bufferSize(SPMM, &bytes) || spmm(SPMM, workspace(bytes)))
+        return false;
     multiply(&c, &a, &b, now.alpha, now.beta, false);
     lay_out(&dense[1], &c);
     compare(dense[1].array, dense[1].values, dense[1].count, VALUES, "dense product");
     return true;
 }
 
-static bool try_spmv(void)
-{
-    return try_dense_product(true);
-}
-
-static bool try_spmm(void)
-{
-    return try_dense_product(false);
-}
-
 static bool try_sddmm(void)
 {
     static struct sheet pattern;
-    int depth = (int[]){1, 7, 32, 76}[below(4)];
+    int depth = (int[]){1, 7, 32, 140}[below(4)];
     size_t bytes = 0;
     draw(&a, M, depth, false);
     draw(&b, depth, N, false);
     draw(&c, M, N, true);
     pattern = c;
-    place_dense(&dense[0], &a, true, false);
-    place_dense(&dense[1], &b, true, false);
+    place_dense(&dense[0], &a, true);
+    place_dense(&dense[1], &b, true);
     place_sparse(&sparse[0], &c);
     const void *alpha = scalar(0, now.alpha), *beta = scalar(1, now.beta);
 #define SDDMM                                                                                \
@@ -419,7 +402,6 @@ int main(int count, char **arguments)
         spmm = dlsym(dlopen(CUSPARSE_SONAME, RTLD_LAZY), "cusparseSpMM");
     void *stream = start_gpu();
     int cases = atoi(arguments[2]);
-    sweep("SpMV", try_spmv, cases, stream);
     sweep("SpMM", try_spmm, cases, stream);
     sweep("SDDMM", try_sddmm, cases, stream);
     sweep("SpGEMM", try_spgemm, cases, stream);

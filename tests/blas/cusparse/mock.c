@@ -1,7 +1,9 @@
 /* A libcusparse.so.12 for the stand-in. It has handles and descriptors, and refuses to compute, so
- * any result is Weft's and any refusal was passed on. */
+ * any result is Weft's and any refusal was passed on. With MOCK_POSE=short it lacks the
+ * workspace for SpGEMM, and with MOCK_POSE=counting it finds that one has very many products. */
 #include "rest.h"
 
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -38,7 +40,22 @@ struct cusparseDnMatDescr {
         return CUSPARSE_STATUS_INVALID_VALUE;    \
     }
 
+static bool poses_as(const char *pose)
+{
+    return getenv("MOCK_POSE") && strcmp(getenv("MOCK_POSE"), pose) == 0;
+}
+
+cusparseStatus_t cusparseSpGEMM_workEstimation(SPGEMM_PARAMETERS, size_t *bytes, void *buffer)
+{
+    *bytes = 16;
+    if (poses_as("short") && buffer)
+        return CUSPARSE_STATUS_INSUFFICIENT_RESOURCES;
+    return poses_as("short") || poses_as("counting") ? CUSPARSE_STATUS_SUCCESS
+                                                     : CUSPARSE_STATUS_INVALID_VALUE;
+}
+
 /* clang-format off */
+DOES(SpGEMM_getNumProducts, (cusparseSpGEMMDescr_t plan, int64_t *count), *count = 1 << 30)
 DOES(Create, (cusparseHandle_t *h), *h = NEW(struct cusparseContext, 0))
 DOES(SetStream, (cusparseHandle_t h, cudaStream_t stream), h->stream = stream)
 DOES(GetStream, (cusparseHandle_t h, cudaStream_t *stream), *stream = h->stream)
@@ -73,14 +90,7 @@ DOES(ConstDnMatGet, (cusparseConstDnMatDescr_t a, int64_t *m, int64_t *n, int64_
      *m = a->rows, *n = a->columns, *leading = a->leading, *values = a->values, *type = a->type,
      *order = a->order)
 DOES(DnMatGetStridedBatch, (cusparseConstDnMatDescr_t a, int *count, int64_t *stride), *count = 1)
-DOES(CreateDnVec, (cusparseDnVecDescr_t *x, int64_t size, void *values, cudaDataType type),
-     *x = NEW(struct cusparseDnMatDescr, size, 1, 1, values, type))
-DOES(ConstDnVecGet, (cusparseConstDnVecDescr_t x, int64_t *size, const void **values,
-                     cudaDataType *type),
-     cusparseConstDnMatDescr_t a = (const void *)x; *size = a->rows, *values = a->values,
-     *type = a->type)
 
-DOES(SpMV_bufferSize, (SPMV_PARAMETERS, size_t *bytes), *bytes = 16)
 DOES(SpMM_bufferSize, (SPMM_PARAMETERS, size_t *bytes), *bytes = 16)
 DOES(SDDMM_bufferSize, (SDDMM_PARAMETERS, size_t *bytes), *bytes = 16)
 DOES(SpGEMM_createDescr, (cusparseSpGEMMDescr_t *plan), *plan = malloc(1))
@@ -90,8 +100,6 @@ REFUSES(SpMV, SPMV_PARAMETERS, void *buffer)
 REFUSES(SpMM, SPMM_PARAMETERS, void *buffer)
 REFUSES(SDDMM_preprocess, SDDMM_PARAMETERS, void *buffer)
 REFUSES(SDDMM, SDDMM_PARAMETERS, void *buffer)
-REFUSES(SpGEMM_workEstimation, SPGEMM_PARAMETERS, size_t *bytes, void *buffer)
-REFUSES(SpGEMM_getNumProducts, cusparseSpGEMMDescr_t plan, int64_t *count)
 REFUSES(SpGEMM_compute, SPGEMM_PARAMETERS, size_t *bytes, void *buffer)
 REFUSES(SpGEMM_copy, SPGEMM_PARAMETERS)
 REFUSES(SpSV_solve, SPSV_PARAMETERS)

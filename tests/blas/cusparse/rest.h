@@ -10,10 +10,8 @@
     X(SetPointerMode, cusparseHandle_t handle, cusparsePointerMode_t mode)                  \
     X(CreateDnMat, cusparseDnMatDescr_t *a, int64_t rows, int64_t columns, int64_t leading, \
       void *values, cudaDataType type, cusparseOrder_t order)                               \
-    X(CreateDnVec, cusparseDnVecDescr_t *x, int64_t size, void *values, cudaDataType type)  \
     X(CsrSetPointers, cusparseSpMatDescr_t a, void *offsets, void *indices, void *values)   \
     X(SpGEMM_createDescr, cusparseSpGEMMDescr_t *plan)                                      \
-    X(SpMV_bufferSize, SPMV_PARAMETERS, size_t *bytes)                                      \
     X(SpMM_bufferSize, SPMM_PARAMETERS, size_t *bytes)                                      \
     X(SDDMM_bufferSize, SDDMM_PARAMETERS, size_t *bytes)
 
