@@ -162,6 +162,19 @@ GB_KERNEL(layout_epoch, struct epoch_arguments)
         move_point(on, k, i);
 }
 
+/* Over the coordinates of new points: that of the first neighbour that A says is no way off. */
+GB_KERNEL(land_on_twins, struct epoch_arguments)
+{
+    GB_EACH(item) {
+        int64_t i = item / DIMENSIONS;
+        int64_t p = on->a.starts[i];
+        while (p < on->a.starts[i + 1] && ((const bool *)on->a.values)[p])
+            p++;
+        if (p < on->a.starts[i + 1])
+            k->after[item] = k->others[sparse_column(&on->a, p) * DIMENSIONS + item % DIMENSIONS];
+    }
+}
+
 /* Over the coordinates of new points: the mean of their neighbours', weighted by strength. */
 GB_KERNEL(start_among_neighbours, struct epoch_arguments)
 {

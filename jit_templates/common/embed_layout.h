@@ -27,6 +27,6 @@ struct epoch_arguments {
     float momentum;
 };
 
-extern const struct step layout_epoch, start_among_neighbours;
+extern const struct step layout_epoch, start_among_neighbours, land_on_twins;
 
 #endif

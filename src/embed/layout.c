@@ -101,5 +101,12 @@ struct matrix place_among(struct job *job, const struct matrix *distances,
     LAUNCH(job, start_among_neighbours, &kernel, start.slots, k);
     int epochs = options->n_epochs == WEFT_UMAP_AUTO ? PLACING_EPOCHS : options->n_epochs / 3;
     struct schedule schedule = {epochs, 0, embedding, false};
-    return matrix_leave(job, scope, run_epochs(job, &graph, start, schedule, options));
+    struct matrix placed = run_epochs(job, &graph, start, schedule, options);
+
+    struct matrix is_apart = matrix_cast(job, distances, &built_in_types[TYPE_BOOL]);
+    is_apart = matrix_expand_iso(job, &is_apart);
+    kernel.a = &is_apart;
+    k.after = job_write(job, placed.values);
+    LAUNCH(job, land_on_twins, &kernel, placed.slots, k);
+    return matrix_leave(job, scope, placed);
 }

@@ -17,7 +17,7 @@ static GrB_Info place(struct graph_call *call)
         .objects = {(struct object *)graph->A, (struct object *)call->list},
         .work = call->work};
     CHECK(finish_placed(&placement));
-    if (settings.backend == WEFT_BACKEND_AUTO && !call->suits_device)
+    if (placement_backend() == WEFT_BACKEND_AUTO && !call->suits_device)
         return run_on(HOST, graph->caller, call->body, call);
     return run_placed(&placement, call->body, call);
 }

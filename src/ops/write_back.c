@@ -95,6 +95,8 @@ static void update_in_place(struct job *job, struct object *output, const struct
     const struct matrix *mask = write.mask ? &write.mask->matrix : NULL;
     bool by_entries = k.keep_alone && !k.replace && !matrix_is_dense(&t);
     bool by_mask = mask && !k.replace && !write.mask->complemented && !matrix_is_dense(mask);
+    bool allows_every_gap = !mask || (write.mask->complemented && !k.replace && mask->present &&
+                                      mask->present == output->stored.present);
     job_write(job, c.present);
     job_write(job, target.values);
     if (by_entries && (!by_mask || t.slots <= mask->slots))
@@ -107,7 +109,7 @@ static void update_in_place(struct job *job, struct object *output, const struct
         return;
 
     if (c.format == BITMAP)
-        c.entries = t.format == FULL && !mask ? c.slots : UNKNOWN;
+        c.entries = t.format == FULL && allows_every_gap ? c.slots : UNKNOWN;
     object_commit(job, output, &c);
     /* The call has taken effect, so failing to reach a better format is no failure, unless the GPU
      * took the effect with it. */

@@ -56,6 +56,8 @@ def test_scipys_formats_and_classes(rng, form):
     for given in (A.asformat(form), scipy.sparse.csr_matrix(A).asformat(form)):
         square = weft.mxm(given, given)
         assert type(square) is type(given.tocsr())
+        assert vars(square).keys() == vars(type(square)((6, 6))).keys()
+        square.check_format()
         assert_array_equal(square.toarray(), (A @ A).toarray())
 
 

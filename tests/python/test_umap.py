@@ -27,16 +27,7 @@ def separation(embedding, labels=LABELS):
     )
 
 
-# As in umap-learn, the fitted table is given its embedding, while a part of it is placed anew.
-SHARED_WITH_UMAP_LEARN = {
-    "check_methods_subset_invariance": "umap-learn fails it too",
-    "check_methods_sample_order_invariance": "umap-learn fails it too",
-}
-
-
-@parametrize_with_checks(
-    [weft.UMAP(n_epochs=5)], expected_failed_checks=lambda _: SHARED_WITH_UMAP_LEARN
-)
+@parametrize_with_checks([weft.UMAP(n_epochs=5)])
 def test_scikit_learns_checks(estimator, check):
     check(estimator)
 
@@ -52,6 +43,7 @@ def test_fit_pickle_and_transform(kind):
     assert_array_equal(placed, kind.back(umap.transform(kind(X[200:]))))
     assert KNeighborsClassifier().fit(embedding, LABELS[:200]).score(placed, LABELS[200:]) == 1
     assert_array_equal(kind.back(umap.transform(kind(X[:200]))), embedding)
+    assert_array_equal(kind.back(umap.transform(kind(X[190:]))), [*embedding[190:], *placed])
 
 
 def test_a_seed_repeats_and_none_does_not():

@@ -16,6 +16,7 @@ Array = Any  # dense or sparse, of any of those libraries
 
 GPU_ALIGNMENT = 16
 DLPACK_CUDA = 2
+SCIPY_MAXPRINT = 50
 
 
 class CSR(NamedTuple):
@@ -76,13 +77,16 @@ class NumPyKind:
         return ON_HOST, None
 
     def is_sparse(self, array: Array) -> bool:
+        if type(array) is np.ndarray:
+            return False
         return isinstance(array, CSR) or bool(self.sparse_module.issparse(array))
 
     def dense(self, array: Array) -> Array:
         """The array itself, if it lies by rows or by columns with no gaps, and else a copy."""
         if type(array) is not np.ndarray:
             array = _as_numpy(array)
-        if array.flags.forc and array.flags.aligned and array.dtype.isnative:
+        flags = array.flags
+        if flags.forc and flags.aligned and array.dtype.isnative:
             return array
         return np.array(array, array.dtype.newbyteorder("="), order="C")
 
@@ -117,10 +121,13 @@ class NumPyKind:
 
     def sparse(self, csr: CSR, family: str) -> Array:
         make = scipy.sparse.csr_matrix if family == "matrix" else scipy.sparse.csr_array
-        offsets, indices = csr.offsets, csr.indices
-        if indices.itemsize == 4 and len(indices) < 2**31:
-            offsets = offsets.astype(np.int32)
-        return make((csr.values, indices, offsets), csr.shape)
+        dtype = np.int32 if max(len(csr.indices), *csr.shape) < 2**31 else np.int64
+        # The constructor's checks would take longer than a small product.
+        matrix = make.__new__(make)
+        matrix.indptr = csr.offsets.astype(dtype, copy=False)
+        matrix.indices = csr.indices.astype(dtype, copy=False)
+        matrix.data, matrix._shape, matrix.maxprint = csr.values, csr.shape, SCIPY_MAXPRINT
+        return matrix
 
     def convert(self, array: Any) -> Array:
         """From a list or any library's array, for an option."""

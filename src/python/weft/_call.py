@@ -9,7 +9,6 @@
 Every object of a call is freed when it ends, and until then it keeps the lent arrays alive.
 """
 
-import math
 import threading
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -113,16 +112,14 @@ class Call:
 
     # Arrays on their way in.
 
-    def _lend(self, to: Handle, array: Array) -> None:
+    def _lend(self, array: Array) -> tuple[Handle, int]:
+        """The fields of a weft_array."""
         self._lent.append(array)
-        to.address = self.kind.address(array)
-        to.bytes = array.nbytes
+        return self.kind.address(array), array.nbytes
 
     def _describe(self, array: Array, shape: tuple[int, int], type_: Type) -> Handle:
-        dense = ffi.new("weft_dense *", (type_.handle, *shape))
-        dense.by_column = shape[1] == 1 or not self.kind.is_by_rows(array)
-        self._lend(dense.values, array)
-        return dense
+        by_column = shape[1] == 1 or not self.kind.is_by_rows(array)
+        return ffi.new("weft_dense *", (type_.handle, *shape, self._lend(array), by_column))
 
     def dense(self, array: Array, name: str, type_: Type | None = None) -> Operand:
         if isinstance(array, Held) or self.kind.is_sparse(array):
@@ -154,13 +151,9 @@ class Call:
                 f"{tuple(values.shape)} and {tuple(indices.shape)}"
             )
         type_ = _type_of_values(values, type_)
-        csr = ffi.new("weft_csr *", (type_.handle, *shape, len(indices)))
-        csr.offset_bits = _index_bits(offsets, name)
-        csr.index_bits = _index_bits(indices, name)
-        csr.by_column = by_column
-        self._lend(csr.offsets, offsets)
-        self._lend(csr.indices, indices)
-        self._lend(csr.values, values)
+        bits = _index_bits(offsets, name), _index_bits(indices, name)
+        arrays = self._lend(offsets), self._lend(indices), self._lend(values)
+        csr = ffi.new("weft_csr *", (type_.handle, *shape, len(indices), *arrays, *bits, by_column))
         return csr, type_, shape
 
     def sparse(
@@ -200,12 +193,18 @@ class Call:
             share.claim()
         return shares
 
+    def _is_full(self, A: Handle) -> bool:
+        """By its format, which spares a count."""
+        form = ffi.new("int32_t *")
+        checked.GrB_Matrix_get_INT32(A, form, lib.GxB_SPARSITY_STATUS)
+        return bool(form[0] == lib.GxB_FULL)
+
     def take_dense(
         self, place: Handle, shape: tuple[int, ...], fill: Handle = None, type_: Type | None = None
     ) -> Array:
         """`fill` is a scalar for the positions that have no entry, if there can be any."""
         A = place[0]
-        if fill and count_entries(A) < math.prod(shape):
+        if fill and not self._is_full(A):
             everywhere = lib.GrB_ALL, 0, lib.GrB_ALL, 0
             checked.GrB_Matrix_assign_Scalar(A, A, NULL, fill, *everywhere, lib.GrB_DESC_SC)
         dense = ffi.new("weft_dense *")
