@@ -39,6 +39,8 @@ def parse_options() -> argparse.Namespace:
     options = parser.parse_args()
     if not SMALL_SCALE <= options.scale <= 26 or options.threads < 1 or options.limit < 1:
         parser.error("the scale must be from 8 to 26, and the threads and the limit at least 1")
+    if not options.program.is_file():
+        parser.error(f"there is no {options.program}; bench/everyday/run builds it")
     if options.peer and not options.peer.is_file():
         parser.error(f"there is no file {options.peer}")
     return options

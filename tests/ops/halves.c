@@ -239,7 +239,7 @@ static void check_product(struct half half, GrB_Index width, bool is_max, GrB_Ty
 
 Test(halves, sparse_times_dense_sums_in_fp32_and_rounds_once)
 {
-    check_product(half_numbered(0), 16, false, WEFT_FP16);
+    check_product(half_numbered(0), 64, false, WEFT_FP16);
     check_product(half_numbered(1), 6, false, WEFT_BF16);
     if (test_path() != PATH_GENERIC && test_path() != PATH_GPU && !long_tests())
         return;

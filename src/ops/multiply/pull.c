@@ -284,6 +284,13 @@ struct matrix pull_vector(struct product *product, const struct matrix *given,
     return matrix_transpose(job, &c);
 }
 
+/* Eight fill a vector, but leave a narrow B a team of few lanes with few loads in flight: on
+ * kron:20 by 32 columns, that was slower than fp32. A run must divide the width. */
+static int64_t run_of_halves(int64_t width)
+{
+    return smaller(width >= 64 ? 8 : 4, larger(1, width & -width));
+}
+
 /* How many neighbouring values of B a lane takes. Each number is a kernel of its own, so on the CPU
  * only a product that outweighs a compile gets its exact width. */
 static int64_t run_length(const struct product *product, const struct kernel *kernel)
@@ -297,7 +304,7 @@ static int64_t run_length(const struct product *product, const struct kernel *ke
     }
     int64_t loaded = b->type ? (int64_t)b->type->size : size;
     if (b->type && is_half(b->type) && size == sizeof(float) && is_aligned(job, b->values))
-        return smaller(VECTOR_BYTES / loaded, larger(1, b->width & -b->width));
+        return run_of_halves(b->width);
     bool whole_vectors = loaded >= 4 && VECTOR_BYTES % loaded == 0 &&
                          b->width % (VECTOR_BYTES / loaded) == 0 && is_aligned(job, b->values) &&
                          is_aligned(job, kernel->c->values);
