@@ -33,7 +33,8 @@ enum {
     READ_INVERTED = 1 << 16, /* of the blocks on the diagonal: their inverses */
     READ_HALVED = 1 << 17,   /* of a triangle: half the real part of its diagonal */
     SOLVE_RELAXED = 1 << 18,
-    LINES_UNCACHED = 1 << 19, /* they are too many for the caches, so prefetching pays */
+    LINES_FROM_ONE = 1 << 19, /* as a constant, the base becomes part of an address */
+    LINES_UNCACHED = 1 << 20, /* they are too many for the caches, so prefetching pays */
 };
 
 /* A value of any of the four types. */

@@ -22,14 +22,19 @@ GB_INLINE int64_t block_of(unsigned traits, const struct lines *lines)
     return traits & LINES_OF_BLOCKS ? lines->block : 1;
 }
 
+GB_INLINE int64_t base_of(unsigned traits)
+{
+    return (traits & LINES_FROM_ONE) != 0;
+}
+
 GB_INLINE struct line line_at(unsigned traits, const struct lines *lines, int64_t number)
 {
     bool wide = traits & LINES_WIDE;
     int64_t outer = traits & LINES_OF_BLOCKS ? number / lines->block : number;
-    int64_t start = signed_at(lines->starts, wide, outer) - lines->base;
+    int64_t start = signed_at(lines->starts, wide, outer) - base_of(traits);
     if (traits & LINES_OF_COORDINATES)
         return (struct line){start, number, number + 1, 0};
-    return (struct line){number, start, signed_at(lines->ends, wide, outer) - lines->base,
+    return (struct line){number, start, signed_at(lines->ends, wide, outer) - base_of(traits),
                          (number - outer * block_of(traits, lines)) * lines->block_row_stride};
 }
 
@@ -42,10 +47,11 @@ GB_INLINE struct stored_entry entry_at(unsigned traits, const struct lines *line
                                        int64_t p, int64_t within)
 {
     int64_t block = block_of(traits, lines);
-    int64_t index = signed_at(lines->indices, traits & LINES_WIDE, p) - lines->base;
+    int64_t index = signed_at(lines->indices, traits & LINES_WIDE, p);
     __asm__("" : "+r"(index)); /* a loop over a line is slower if it is vectorised, with gathers */
-    return (struct stored_entry){index * block + within, p * block * block + line.offset +
-                                                             within * lines->block_column_stride};
+    return (struct stored_entry){(index - base_of(traits)) * block + within,
+                                 p * block * block + line.offset +
+                                     within * lines->block_column_stride};
 }
 
 /* How many lines to check at a time, from this one on: few enough for the check of the next ones to

@@ -35,7 +35,7 @@ static void describe_arrays(struct sparse *a, const struct arrays_given *arrays)
                               .block_row_stride = scheme.blocks_by_column ? 1 : scheme.block,
                               .block_column_stride = scheme.blocks_by_column ? scheme.block : 1};
     a->line_traits = (scheme.wide ? LINES_WIDE : 0U) | (scheme.block > 1 ? LINES_OF_BLOCKS : 0U) |
-                     (listed ? LINES_OF_COORDINATES : 0U);
+                     (listed ? LINES_OF_COORDINATES : 0U) | (scheme.base ? LINES_FROM_ONE : 0U);
     a->has_arrays = true;
 }
 
