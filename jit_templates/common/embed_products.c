@@ -12,8 +12,11 @@
 #define WRITE_ENTRY(place, entry) __atomic_store_n(place, entry, __ATOMIC_RELAXED)
 #endif
 
-/* The pairs that a lane takes at once. A panel's width is a multiple. */
-enum { PAIRS = GB_LANES > 1 ? 1 : 16, COPIED_LIMITS = GB_LANES > 1 ? 1 : HOST_PANEL_WIDTH };
+enum { MOST_PAIRS = GB_LANES > 1 ? 1 : 32, COPIED_LIMITS = GB_LANES > 1 ? 1 : HOST_PANEL_WIDTH };
+
+/* Those that a lane takes at once. A CPU's compiler would unroll a loop of a known length in place
+ * of vectorising it. */
+#define PAIRS (GB_LANES > 1 ? 1 : (int)least_of(MOST_PAIRS, k->panel.stride))
 
 /* Over the slots of A, whose values have the panel's type. */
 GB_KERNEL(spread_rows, struct spread_arguments)
@@ -64,17 +67,16 @@ GB_INLINE int64_t offer(const struct offer_arguments *k, int64_t to, int64_t ent
 
 /* Of a row of the block with a run of the panel's. Rounding may have left a key below 0. */
 GB_INLINE void find_key_bits(const struct offer_arguments *k, const double own[ROW_FACTS],
-                             int64_t row, int first, int32_t bits[PAIRS])
+                             int64_t row, int first, int32_t bits[MOST_PAIRS])
 {
     const double *others = k->panel.facts + first;
-    int64_t at = row * k->panel.stride + first;
-    double products[PAIRS];
-    float keys[PAIRS];
-    if (k->products.wide)
-        memcpy(products, (const double *)k->products.values + at, sizeof products);
-    else
+    double products[MOST_PAIRS];
+    float keys[MOST_PAIRS];
+    for (int strip = 0; strip < k->strips; strip++) {
+        int64_t at = (strip * k->block.count + row) * k->panel.stride + first;
         for (int n = 0; n < PAIRS; n++)
-            products[n] = ((const float *)k->products.values)[at + n];
+            products[n] = (strip ? products[n] : 0) + REAL_AT(k->products, at + n);
+    }
     if (k->form == KEY_OF_SQUARES)
         FIND_KEYS(SQUARES_KEY);
     else if (k->form == KEY_OF_SUMS)
@@ -83,9 +85,10 @@ GB_INLINE void find_key_bits(const struct offer_arguments *k, const double own[R
         FIND_KEYS(SETS_KEY);
     else
         FIND_KEYS(ANGLES_KEY);
-    memcpy(bits, keys, sizeof keys);
-    for (int n = 0; n < PAIRS; n++)
-        bits[n] = bits[n] < 0 ? 0 : bits[n] < 0x7f000000 ? bits[n] : 0x7f000000;
+    for (int n = 0; n < PAIRS; n++) {
+        int32_t own_bits = (int32_t)bits_of_float(keys[n]);
+        bits[n] = own_bits < 0 ? 0 : own_bits < 0x7f000000 ? own_bits : 0x7f000000;
+    }
 }
 
 GB_INLINE int64_t entry_for(int32_t key_bits, int32_t offset)
@@ -103,18 +106,18 @@ GB_INLINE int64_t limit_in_panel(const struct offer_arguments *k, int column)
 
 /* Returns the row's new limit. */
 GB_INLINE int64_t offer_run(const struct offer_arguments *k, int32_t i, int64_t limit, int first,
-                            const int32_t bits[PAIRS], int64_t limits[PAIRS])
+                            const int32_t bits[MOST_PAIRS], int64_t limits[MOST_PAIRS])
 {
     const int32_t *points = k->panel_points + first;
-    int32_t wins[PAIRS];
-    int32_t any = 0;
+    uint32_t wins = 0;
     for (int n = 0; n < PAIRS; n++) {
-        wins[n] = entry_for(bits[n], points[n] - i) < limit;
-        wins[n] |= entry_for(bits[n], i - points[n]) < limits[n];
-        any |= wins[n];
+        uint32_t for_row = entry_for(bits[n], points[n] - i) < limit;
+        uint32_t for_column = entry_for(bits[n], i - points[n]) < limits[n];
+        wins |= (for_row | for_column) << n;
     }
-    for (int n = 0; any && n < PAIRS; n++) {
-        if (!wins[n] || points[n] == i || first + n >= k->panel.count)
+    for (; wins; wins &= wins - 1) {
+        int n = GB_LANES > 1 ? 0 : lowest_bit(wins);
+        if (points[n] == i || first + n >= k->panel.count)
             continue;
         if (entry_for(bits[n], points[n] - i) < limit)
             limit = offer(k, i, entry_for(bits[n], points[n] - i));
@@ -140,7 +143,7 @@ GB_KERNEL(offer_products, struct offer_arguments)
             own[fact] = k->block.facts[fact * k->block.stride + row];
         for (int step = GB_LANE; step < width; step += GB_LANES * PAIRS) {
             int first = GB_LANES > 1 ? (int)((step + row * GB_LANES) & (width - 1)) : step;
-            int32_t bits[PAIRS];
+            int32_t bits[MOST_PAIRS];
             if (GB_LANES > 1)
                 limits[0] = limit_in_panel(k, first);
             find_key_bits(k, own, row, first, bits);

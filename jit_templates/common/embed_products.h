@@ -57,7 +57,8 @@ struct spread_arguments {
 };
 
 struct offer_arguments {
-    struct real_array products; /* a row for each of the block's, and a column for the panel's */
+    struct real_array products; /* [strips][the block's rows][the panel's], to be summed */
+    int strips;
     struct band_facts block;
     struct band_facts panel;
     const int32_t *panel_points; /* each one's row in the table, or -1 for a query */

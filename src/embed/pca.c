@@ -149,10 +149,12 @@ static void find_grams(const struct pca *pca, double *grams)
     for (int64_t r = 0; r < pca->k.dimensions; r++) {
         const double *axes = pca->axes + r * width;
         const double *images = pca->images + r * width;
-        for (int64_t cell = 0; cell < area; cell++) {
-            grams[GRAM_PLAIN * area + cell] += axes[cell / width] * axes[cell % width];
-            grams[GRAM_MIXED * area + cell] -= axes[cell / width] * images[cell % width];
-            grams[GRAM_IMAGES * area + cell] += images[cell / width] * images[cell % width];
+        for (int64_t a = 0; a < width; a++) {
+            for (int64_t b = 0; b < width; b += BLOCK_PANEL) {
+                add_panel(grams + GRAM_PLAIN * area + a * width + b, axes[a], axes + b);
+                add_panel(grams + GRAM_MIXED * area + a * width + b, -axes[a], images + b);
+                add_panel(grams + GRAM_IMAGES * area + a * width + b, images[a], images + b);
+            }
         }
     }
 }
@@ -164,8 +166,9 @@ static void rotate_into_axes(const struct pca *pca, const double *vectors)
     double *row = pca->problem.scratch;
     for (int64_t r = 0; r < pca->k.dimensions; r++) {
         memset(row, 0, bytes_for(width, sizeof *row));
-        for (int64_t cell = 0; cell < width * width; cell++)
-            row[cell % width] += vectors[r * width + cell / width] * pca->problem.rotation[cell];
+        for (int64_t a = 0; a < width; a++)
+            for (int64_t b = 0; b < width; b += BLOCK_PANEL)
+                add_panel(row + b, vectors[r * width + a], pca->problem.rotation + a * width + b);
         memcpy(pca->axes + r * width, row, bytes_for(width, sizeof *row));
     }
     finish_axes(pca);

@@ -11,9 +11,8 @@
 
 #include "GraphBLAS.h"
 #include "cloud/trial.h"
+#include "embed/band.h"
 #include "ops/multiply/methods.h"
-
-#include <string.h>
 
 /* 16 cores sum about this many while a GPU starts. */
 #define DEVICE_TERMS ((int64_t)1 << 37)
@@ -26,13 +25,10 @@ enum {
     MOST_PANEL_BYTES = 1 << 28,
     FEWEST_PANEL_ROWS = 16,
     MOST_HALVINGS = 6,
+    STRIP_BYTES = 1 << 19,
+    STRIP_ENTRIES = 64,        /* of a row, at least, to repay its sums for the strip */
     DEVICE_PANEL_WIDTH = 1024, /* the most; a GPU needs so many to outweigh its launches */
     PANEL_STRIDE = 7919        /* a prime above any block's panels */
-};
-
-struct band {
-    struct matrix matrix;
-    struct band_facts facts;
 };
 
 struct search {
@@ -47,75 +43,6 @@ struct search {
     struct offer_arguments k;
     double pairs_done;
 };
-
-struct filling {
-    const struct measured *from;
-    const int32_t *rows; /* or NULL for those from the first on */
-    struct band_facts band;
-    double *facts;
-    int64_t *starts;
-    uint32_t *columns;
-    struct real_array values;
-};
-
-static int64_t source_row(const struct filling *filling, int64_t row)
-{
-    return filling->rows ? filling->rows[filling->band.first + row] : filling->band.first + row;
-}
-
-static void put_factor(const struct filling *filling, int64_t q, int64_t column, double factor)
-{
-    filling->columns[q] = (uint32_t)column;
-    PUT_REAL(filling->values, q, factor);
-}
-
-static void fill_row(const void *context, int64_t row)
-{
-    const struct filling *filling = context;
-    const struct rows *rows = &filling->from->rows;
-    int64_t i = source_row(filling, row);
-    const double *facts = filling->from->facts[i].of;
-    int64_t q = filling->starts[row];
-    for (int fact = 0; fact < ROW_FACTS; fact++)
-        filling->facts[fact * filling->band.stride + row] = facts[fact];
-    put_factor(filling, q, 0, 0);
-    for (int64_t p = first_of_row(rows, i), end = first_of_row(rows, i + 1); p < end; p++) {
-        double factor = factor_at(filling->from->metric, rows, i, p);
-        if (factor != 0)
-            put_factor(filling, q++, column_of(rows, i, p), factor * facts[ROW_SCALE]);
-    }
-}
-
-/* An empty row keeps one zero, so that a product has every entry. */
-static struct band make_band(const struct search *search, struct filling filling)
-{
-    struct job *job = search->job;
-    const struct type *type = search->inquiry->type;
-    int64_t count = filling.band.count;
-    struct band band = {matrix_shape(type, count, filling.from->rows.width), filling.band};
-    struct matrix *a = &band.matrix;
-    struct buffer *facts = host_buffer(job, ROW_FACTS * filling.band.stride, sizeof(double));
-    filling.facts = job_read_at_home(job, facts);
-    a->starts = host_buffer(job, count + 1, sizeof(int64_t));
-    filling.starts = job_read_at_home(job, a->starts);
-    if (!job_ok(job))
-        return band;
-    memset(filling.facts, 0, bytes_for(ROW_FACTS * filling.band.stride, sizeof(double)));
-    for (int64_t row = filling.starts[0] = 0; row < count; row++)
-        filling.starts[row + 1] =
-            filling.starts[row] + larger(1, filling.from->facts[source_row(&filling, row)].length);
-    a->format = SPARSE;
-    a->wide = false;
-    a->row_count = count;
-    a->slots = a->entries = filling.starts[count];
-    a->columns = host_buffer(job, a->slots, sizeof(uint32_t));
-    a->values = host_buffer(job, a->slots, type->size);
-    filling.columns = job_read_at_home(job, a->columns);
-    filling.values = (struct real_array){type == DOUBLES, job_read_at_home(job, a->values)};
-    for_each_at_home(job, count, mean_length(&filling.from->rows), fill_row, &filling);
-    band.facts.facts = job_read(job, facts);
-    return band;
-}
 
 static void spread(const struct search *search, const struct matrix *rows, bool clears)
 {
@@ -143,8 +70,7 @@ static void meet_panel(struct search *search, const struct band *block, int64_t 
     size_t scope = job_enter(job);
     int64_t width = search->panel.width;
     struct band_facts place = {NULL, width, smaller(width, inquiry->count - first), first};
-    struct band queries =
-        make_band(search, (struct filling){.from = inquiry->queries, inquiry->asked, place});
+    struct band queries = make_band(job, inquiry->queries, inquiry->asked, place, 1, inquiry->type);
     struct offer_arguments k = search->k;
     k.block = block->facts;
     k.panel = queries.facts;
@@ -157,7 +83,7 @@ static void meet_panel(struct search *search, const struct band *block, int64_t 
     k.products = reals_of(job, &products);
     struct kernel kernel = {.work = products.slots / 8,
                             .slice_length = job->side == HOST ? HOST_SLICE / FEWEST_PANEL_ROWS : 1};
-    LAUNCH(job, offer_products, &kernel, products.height, k);
+    LAUNCH(job, offer_products, &kernel, k.block.count, k);
     job_leave(job, scope, NULL, 0);
     search->pairs_done +=
         (double)(k.block.count * k.panel.count * (k.offers_to_block + k.offers_to_panel));
@@ -180,8 +106,8 @@ static void search_block(struct search *search, int64_t first)
     size_t scope = job_enter(job);
     int64_t width = search->panel.width;
     int64_t rows = smaller(search->block_rows, table->rows.height - first);
-    struct band block =
-        make_band(search, (struct filling){.from = table, .band = {NULL, rows, rows, first}});
+    struct band block = make_band(job, table, NULL, (struct band_facts){NULL, rows, rows, first},
+                                  search->k.strips, search->inquiry->type);
     int64_t own = search->is_mutual ? divide_up(rows, width) : 0;
     int64_t others = divide_up(search->is_mutual ? first : search->inquiry->count, width);
     for (int64_t step = 0; step < own + others && job_ok(job); step++) {
@@ -212,6 +138,15 @@ static int64_t block_rows(const struct rows *table, int64_t width, int halvings)
     int64_t rows = smaller(MOST_BLOCK_ROWS, divide_up(table->height, FEWEST_BLOCKS));
     rows = smaller(rows, MOST_BLOCK_ENTRIES / (mean_length(table) + 1));
     return divide_up(larger(FEWEST_BLOCK_ROWS, rows) >> halvings, width) * width;
+}
+
+/* On a CPU, a block goes by strips of columns whose part of the panel stays in the second cache. On
+ * 20,000 columns that are evenly used, that is 1.4 times as fast. */
+static int count_strips(const struct job *job, const struct matrix *panel, const struct rows *table)
+{
+    int64_t bytes = (int64_t)bytes_for(panel->slots, panel->type->size);
+    int64_t strips = smaller(divide_up(bytes, STRIP_BYTES), mean_length(table) / STRIP_ENTRIES);
+    return job->side == HOST ? (int)larger(1, strips) : 1;
 }
 
 static void choose_semiring(struct search *search, const struct type *type)
@@ -257,6 +192,7 @@ static void fill_lists(struct job *job, void *context)
               .limits =
                   job_write(job, job_filled(job, inquiry->count, sizeof(int64_t), EMPTY_LIST_BYTE)),
               .length = inquiry->length}};
+    search.k.strips = count_strips(job, &search.panel, table);
     job_fill(job, search.panel.values, 0);
     choose_semiring(&search, inquiry->type);
     for (int64_t first = 0; first < table->height && job_ok(job); first += search.block_rows)

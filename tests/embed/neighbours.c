@@ -102,6 +102,22 @@ Test(embed_neighbours, of_a_sparse_table_by_every_metric)
     sheet_free(points);
 }
 
+/* A CPU takes their columns in three strips, in the first of which some rows have nothing. */
+Test(embed_neighbours, of_long_sparse_rows)
+{
+    struct random random = {8};
+    struct sheet points = sheet_new(12, 5000);
+    for (int p = 0; p < 12 * 5000; p++) {
+        bool is_stored = random_chance(&random, 0.06) && (p % 5000 > 2000 || p > 4 * 5000);
+        points.cells[p] = is_stored ? (float)random_below(&random, 4) : NAN;
+    }
+    GrB_Matrix X = sheet_to_matrix(points);
+    for (int p = 0; p < 12 * 5000; p++)
+        points.cells[p] = isnan(points.cells[p]) ? 0 : points.cells[p];
+    check_sparse_search(X, points, UMAP_WITH(o.n_neighbors = 3));
+    sheet_free(points);
+}
+
 static void standardize_columns(struct sheet sheet)
 {
     for (int c = 0; c < sheet.width; c++) {
