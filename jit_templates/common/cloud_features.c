@@ -3,21 +3,49 @@
 
 #include "common/cloud_points.h"
 
+GB_INLINE bool names_a_row(const struct gather_arguments *k, int64_t place)
+{
+    int64_t row = k->indices[place];
+    bool exists = row >= 0 && row < k->height;
+    if (!exists && row != -1)
+        atomic_raise(k->stray, place + 1);
+    return exists;
+}
+
+/* A CPU takes a row at a time, and so divides once for each and not for each value. */
+GB_INLINE void gather_rows(const struct gather_arguments *k, int64_t first, int64_t end)
+{
+    for (int64_t place = first / k->width; place * k->width < end; place++) {
+        int64_t start = place * k->width;
+        int64_t last = least_of(end - start, k->width);
+        int64_t c = first > start ? first - start : 0;
+        real *to = (real *)k->gathered + start;
+        if (names_a_row(k, place))
+            for (const real *from = (const real *)k->features + k->indices[place] * k->width;
+                 c < last; c++)
+                to[c] = from[c];
+        for (; c < last; c++)
+            to[c] = (real)k->padding;
+    }
+}
+
 /* Over the gathered values. */
 GB_KERNEL(gather_features, struct gather_arguments)
 {
+    if (GB_LANES == 1) {
+        gather_rows(k, slice.first, slice.end);
+        return;
+    }
     int64_t first_place = slice.first / k->width;
     uint32_t width = (uint32_t)k->width;
     uint32_t lead = (uint32_t)(slice.first - first_place * k->width);
     GB_EACH(p) {
         uint32_t at = lead + (uint32_t)(p - slice.first);
         int64_t place = first_place + at / width;
-        int64_t row = k->indices[place];
-        bool exists = row >= 0 && row < k->height;
-        if (!exists && row != -1)
-            atomic_raise(k->stray, place + 1);
         ((real *)k->gathered)[p] =
-            exists ? ((const real *)k->features)[row * k->width + at % width] : (real)k->padding;
+            names_a_row(k, place)
+                ? ((const real *)k->features)[k->indices[place] * k->width + at % width]
+                : (real)k->padding;
     }
 }
 
@@ -107,6 +135,53 @@ GB_KERNEL(find_maxima, struct argmax_arguments)
             ((real *)k->maxima)[at] = is_empty ? 0 : (real)k->sign * leaders.maxima[c];
             k->winners[at] = is_empty ? -1 : k->by_place ? p : sparse_column(&on->a, p);
         }
+    }
+}
+
+/* Here the leaders' places are rows of features, and for sums their maxima are the totals. */
+GB_INLINE void combine_run(const struct combine_arguments *k, int64_t query, int64_t first,
+                           int count)
+{
+    const struct gather_arguments *from = &k->from;
+    struct leaders leaders = {{0}, {0}};
+    bool is_empty = true;
+    for (int64_t place = query * k->listed; place < (query + 1) * k->listed; place++) {
+        if (!names_a_row(from, place))
+            continue;
+        int64_t row = from->indices[place];
+        const real *values = (const real *)from->features + row * from->width + first;
+        real factor = k->weights ? ((const real *)k->weights)[place] : 1;
+        if (k->sign == 0) {
+            for (int c = 0; c < count; c++)
+                leaders.maxima[c] += factor * values[c];
+            continue;
+        }
+        for (int c = 0; c < count && is_empty; c++) {
+            leaders.maxima[c] = -FAR;
+            leaders.places[c] = (real_bits)row;
+        }
+        is_empty = false;
+        for (int c = 0; c < count; c++)
+            challenge(&leaders, c, (real)k->sign * factor * values[c], row);
+    }
+    for (int c = 0; c < count; c++) {
+        int64_t at = query * from->width + first + c;
+        ((real *)from->gathered)[at] =
+            k->sign < 0 && !is_empty ? -leaders.maxima[c] : leaders.maxima[c];
+        if (k->winners)
+            k->winners[at] = is_empty ? -1 : (int64_t)leaders.places[c];
+    }
+}
+
+/* Over the runs of features of each row of the indices. */
+GB_KERNEL(combine_features, struct combine_arguments)
+{
+    GB_EACH(item) {
+        int64_t first = item % k->runs * POOLED_RUN;
+        if (first + POOLED_RUN <= k->from.width)
+            combine_run(k, item / k->runs, first, POOLED_RUN);
+        else
+            combine_run(k, item / k->runs, first, (int)(k->from.width - first));
     }
 }
 

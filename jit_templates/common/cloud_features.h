@@ -44,6 +44,16 @@ struct argmax_arguments {
     int64_t *winners;
 };
 
+struct combine_arguments {
+    struct gather_arguments from; /* `gathered` has a row for each row of the indices */
+    const void *weights;          /* for each of the indices, or NULL */
+    int64_t *winners;
+    int64_t listed; /* indices in a row */
+    int64_t runs;   /* in a row of features */
+    int sign;       /* 0 for sums, and -1 for minima */
+};
+
+CLOUD_STEPS(combine_features);
 CLOUD_STEPS(pool_blocks);
 CLOUD_STEPS(find_maxima);
 CLOUD_STEPS(gather_features);

@@ -1,5 +1,4 @@
-/* Using neighbourhoods: all but gathering and the argmax are products of a sparse matrix with the
- * features. */
+/* Using neighbourhoods: all but the argmax are products of a sparse matrix with the features. */
 #include "cloud/cloud.h"
 
 #include "api/delivery.h"
@@ -30,7 +29,6 @@ struct use {
     GrB_Matrix *argmax;
     struct object *neighbors;
     struct object *features;
-    double padding;
     weft_interpolate_options weights;
     weft_argmax_options contest;
 };
@@ -40,47 +38,6 @@ static GrB_Info run_use(const char *name, job_body *body, struct use *use, int64
     struct placement placement = {
         .name = name, .objects = {use->neighbors, use->features}, .work = work};
     return run_placed(&placement, body, use);
-}
-
-static void gather_in(struct job *job, void *context)
-{
-    const struct use *use = context;
-    const struct type *type = use->features->stored.type;
-    struct matrix gathered =
-        new_full(job, type, matrix_area(&use->neighbors->stored), object_width(use->features));
-    struct buffer *stray = job_filled(job, 1, sizeof(int64_t), 0);
-    struct gather_arguments k = {.indices = full_rows(job, use->neighbors),
-                                 .features = full_rows(job, use->features),
-                                 .gathered = job_write(job, gathered.values),
-                                 .stray = job_write(job, stray),
-                                 .height = object_height(use->features),
-                                 .width = gathered.width,
-                                 .padding = use->padding};
-    struct kernel kernel = reals_kernel(type, gathered.slots);
-    LAUNCH(job, STEP_FOR(type, gather_features), &kernel, gathered.slots, k);
-    int64_t place = job_fetch_count(job, stray, 0) - 1;
-    if (place >= 0)
-        job_fail(job, GrB_INDEX_OUT_OF_BOUNDS,
-                 "indices(%" PRId64 ", %" PRId64 ") is neither -1 nor one of the %" PRId64
-                 " rows of features",
-                 place / object_width(use->neighbors), place % object_width(use->neighbors),
-                 k.height);
-    deliver_results(job, &(struct result){use->made, &gathered}, 1);
-}
-
-static GrB_Info gather(const char *name, struct use use)
-{
-    CHECK(clear_result(use.made));
-    CHECK(check_object(use.neighbors, RANK_MATRIX, "indices"));
-    if (use.neighbors->stored.type->code != TYPE_INT64)
-        return fail(GrB_DOMAIN_MISMATCH, "the type of the indices must be GrB_INT64");
-    CHECK(check_full(use.neighbors, "the indices"));
-    CHECK(check_reals(use.features, "the features"));
-    int64_t width = object_width(use.features);
-    if (width > INT32_MAX)
-        return fail(GrB_INVALID_VALUE, "there are %" PRId64 " features; the most is 2^31 - 1",
-                    width);
-    return run_use(name, gather_in, &use, saturating_product(use.neighbors->stored.slots, width));
 }
 
 static GrB_Info check_use(GrB_Matrix *result, const struct use *use)
@@ -308,15 +265,6 @@ static struct use use_of(GrB_Matrix neighbors, GrB_Matrix features)
 {
     return (struct use){.neighbors = (struct object *)neighbors,
                         .features = (struct object *)features};
-}
-
-GrB_Info weft_cloud_gather(GrB_Matrix *gathered, GrB_Matrix indices, GrB_Matrix features,
-                           double padding)
-{
-    struct use use = use_of(indices, features);
-    use.made = gathered;
-    use.padding = padding;
-    return ENTER(NULL, gather(__func__, use));
 }
 
 GrB_Info weft_cloud_group(GrB_Matrix *grouped, GrB_Matrix N, GrB_Matrix features)

@@ -9,19 +9,21 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from weft._arrays import CSR
 from weft._call import Call
-from weft._library import checked, choice
-from weft.torch._sparse import _spmm, add_by_row, find_extremes, pick, save_inputs, widened
+from weft._library import NULL, Handle, checked, choice, lib
+from weft.torch._sparse import add_by_row, save_inputs, widened
 
 _NO_ROW = -2  # which the library refuses
+
+
+def _lend(call: Call, tensor: Tensor, name: str) -> Handle:
+    return call.dense(widened(tensor).contiguous(), name).handle
 
 
 @torch.library.custom_op("weft::gather", mutates_args=())
 def _gather(features: Tensor, rows: Tensor) -> Tensor:
     with Call(features, rows) as call:
-        listed = call.dense(rows.contiguous(), "the neighbours").handle
-        table = call.dense(widened(features).contiguous(), "the features").handle
+        listed, table = _lend(call, rows, "the neighbours"), _lend(call, features, "the features")
         gathered = call.place()
         checked.weft_cloud_gather(gathered, listed, table, 0)
         return call.take_dense(gathered, (*rows.shape, features.shape[1])).to(features.dtype)
@@ -50,24 +52,22 @@ def _gather_gradient(ctx: Any, gradient: Tensor) -> tuple[Tensor, None]:
 _gather.register_autograd(_gather_gradient, setup_context=_save_gather)
 
 
-def _as_matrix(rows: Tensor, weights: Tensor | None, height: int) -> CSR:
-    """Padding is dropped, and a neighbour that is listed twice gets the sum of its weights."""
-    if ((rows < -1) | (rows >= height)).any():
-        raise ValueError("a neighbour is neither -1 nor one of the rows of its cloud's features")
-    ordered, order = rows.sort(dim=1)
-    is_new = ordered.diff(dim=1, prepend=ordered.new_full((len(rows), 1), -1)) != 0
-    offsets = torch.cat([rows.new_zeros(1), is_new.sum(1).cumsum(0)])
-    indices = values = ordered[is_new]
-    if weights is not None:
-        entries = (is_new.flatten().cumsum(0) * (ordered.flatten() >= 0))[:, None] - 1
-        values = add_by_row(entries, weights.gather(1, order).reshape(-1, 1), len(indices))[:, 0]
-    return CSR(offsets, indices, values, (len(rows), height))
+def _combine(features: Tensor, rows: Tensor, weights: Tensor | None, how: int) -> list[Tensor]:
+    """The result, and for a maximum or a minimum the rows that gave it."""
+    with Call(features, rows, weights) as call:
+        listed, table = _lend(call, rows, "the neighbours"), _lend(call, features, "the features")
+        factors = NULL if weights is None else _lend(call, weights, "the weights")
+        combined = call.place()
+        winners = NULL if how == lib.WEFT_COMBINE_SUM else call.place()
+        checked.weft_cloud_combine(combined, winners, listed, factors, table, how)
+        shape = len(rows), features.shape[1]
+        results = [call.take_dense(combined, shape).to(features.dtype)]
+        return results + ([call.take_dense(winners, shape)] if winners else [])
 
 
 @torch.library.custom_op("weft::weighted_sum", mutates_args=())
 def _weighted_sum(features: Tensor, rows: Tensor, weights: Tensor) -> Tensor:
-    N = _as_matrix(rows, weights, len(features))
-    return _spmm(N.offsets, N.indices, N.values, len(features), features, False)
+    return _combine(features, rows, weights, lib.WEFT_COMBINE_SUM)[0]
 
 
 @_weighted_sum.register_fake
@@ -90,9 +90,9 @@ _weighted_sum.register_autograd(_weighted_sum_gradient, setup_context=save_input
 
 @torch.library.custom_op("weft::pool_extreme", mutates_args=())
 def _pool_extreme(features: Tensor, rows: Tensor, minimum: bool) -> tuple[Tensor, Tensor]:
-    N = _as_matrix(rows, None, len(features))
-    extremes, places = find_extremes(N, features, minimum, weighted=False)
-    return extremes, pick(N.indices, places, -1)
+    how = lib.WEFT_COMBINE_MIN if minimum else lib.WEFT_COMBINE_MAX
+    extremes, winners = _combine(features, rows, None, how)
+    return extremes, winners
 
 
 @_pool_extreme.register_fake

@@ -133,13 +133,15 @@ def _sddmm_gradient(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
 _sddmm.register_autograd(_sddmm_gradient, setup_context=save_inputs)
 
 
-def find_extremes(A: CSR, X: Tensor, minimum: bool, weighted: bool) -> tuple[Tensor, Tensor]:
+def _find_extremes(A: CSR, X: Tensor, minimum: bool) -> tuple[Tensor, Tensor]:
     """Each row's greatest or least term, and the place in A of the entry that gave it, or -1."""
     with Call(A, X) as call:
         a, order = _lend_in_order(call, A._replace(values=widened(A.values)))
         x = call.dense(widened(X).contiguous(), "X")
         extremes, winners = call.place(), call.place()
-        options = ffi.new("weft_argmax_options *", (minimum, weighted, True))
+        options = ffi.new(
+            "weft_argmax_options *", {"minimum": minimum, "weighted": True, "by_place": True}
+        )
         checked.weft_cloud_pool_argmax(extremes, winners, a.handle, x.handle, options)
         shape = a.shape[0], x.shape[1]
         found, places = call.take_dense(extremes, shape), call.take_dense(winners, shape)
@@ -160,9 +162,7 @@ def add_by_row(rows: Tensor, terms: Tensor, height: int) -> Tensor:
 def _spmm_extreme(
     offsets: Tensor, indices: Tensor, values: Tensor, X: Tensor, minimum: bool
 ) -> tuple[Tensor, Tensor]:
-    return find_extremes(
-        CSR(offsets, indices, values, (len(offsets) - 1, len(X))), X, minimum, True
-    )
+    return _find_extremes(CSR(offsets, indices, values, (len(offsets) - 1, len(X))), X, minimum)
 
 
 @_spmm_extreme.register_fake
