@@ -1,5 +1,6 @@
 """What every call promises: Ctrl-C, progress, threads and forks."""
 
+import itertools
 import subprocess
 import sys
 import threading
@@ -39,6 +40,30 @@ def test_ctrl_c_stops_a_call_that_would_not_end(endless):
             print(weft.bfs(ring, 0).max())
     """
     assert run_script(script) == "8"
+
+
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
+def test_ctrl_c_may_come_at_any_line_of_a_short_call(kind):
+    A = kind(scipy.sparse.csr_array(np.eye(3)))
+    assert weft.mxm(A, A).shape == (3, 3)
+    stops = 0
+
+    def stop_at_zero(_frame, event, _argument):
+        if event == "line" and next(countdown) == 0:
+            raise KeyboardInterrupt
+        return stop_at_zero
+
+    for lines in range(600):
+        countdown = itertools.count(lines, -1)
+        try:
+            sys.settrace(stop_at_zero)
+            weft.mxm(A, A)
+        except KeyboardInterrupt:
+            stops += 1
+        finally:
+            sys.settrace(None)
+        assert kind.back(weft.mxm(A, A)).sum() == 3
+    assert stops > 100
 
 
 def test_progress_goes_to_a_handler_or_the_standard_error(rng, capsys):

@@ -4,9 +4,11 @@ Python runs a signal's handler only between its own instructions. So a long call
 empty Python function now and then, and whatever is raised there stops it.
 """
 
+import inspect
 import sys
 import threading
 import time
+import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -17,6 +19,7 @@ ProgressHandler = Callable[[str, int, int], object]
 
 SECONDS_BETWEEN_LOOKS = 0.05
 SECONDS_BETWEEN_LINES = 0.2
+_CALLBACKS = ("_must_stop", "_on_progress", "_on_umap_progress")
 _UMAP_STAGES = ("finding neighbours", "making the graph", "finding a start", "laying out")
 
 
@@ -30,8 +33,8 @@ class _Watch(threading.local):
 _watch = _Watch()
 
 
-def _keep_raised(_type: Any, error: BaseException, traceback: Any) -> None:
-    _watch.raised = _watch.raised or error.with_traceback(traceback)
+def _keep_raised(_type: Any, error: BaseException, trace: Any) -> None:
+    _watch.raised = _watch.raised or error.with_traceback(trace)
 
 
 def _report(task: str, done: int, total: int) -> None:
@@ -62,9 +65,20 @@ def umap_progress() -> Handle:
     return _on_umap_progress if _watch.handler else NULL
 
 
+def _clean_up_after_last_call() -> None:
+    """Unless that is still running, a Ctrl-C came just as it began or ended."""
+    frames = traceback.walk_stack(inspect.currentframe())
+    if any(
+        frame.f_code.co_name in _CALLBACKS and frame.f_globals is globals() for frame, _ in frames
+    ):
+        raise RuntimeError("a handler of progress or of a signal must not call Weft")
+    _watch.raised = None
+    lib.GxB_Context_disengage(NULL)
+
+
 def begin_watching() -> None:
     if _watch.in_call:
-        raise RuntimeError("a handler of progress or of a signal must not call Weft")
+        _clean_up_after_last_call()
     _watch.in_call = True
     if _watch.handler:
         _watch.has_reports = False
