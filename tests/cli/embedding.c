@@ -243,6 +243,19 @@ Test(embedding_commands, a_target_draws_its_classes_together)
         "is text");
 }
 
+Test(embedding_commands, a_list_of_labels_goes_by_place)
+{
+    put_text("a.csv", "a,b\n1,2\n3,4.5\n5,7\n");
+    for (int k = 0; k < 2; k++) {
+        put_text("kinds", &"kind\nT cell\nB cell\nNK, bright\n"[5 * k]);
+        WEFT(0, "umap", "a.csv", "--labels", "kinds", "--n-epochs", "0", "-o", "b.csv");
+        check_file_contains("b.csv", ",0,\"T cell\"\n");
+        check_file_contains("b.csv", ",2,\"NK, bright\"\n");
+    }
+    check_contains(WEFT(1, "umap", "a.csv", "--labels", put_text("kinds", "a\nb\n")).error,
+                   "there are 3 rows");
+}
+
 Test(embedding_commands, given_neighbours_need_no_table)
 {
     put_groups();

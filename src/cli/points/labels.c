@@ -98,31 +98,21 @@ weft_column use_labels(struct scatter *scatter, const struct labels *labels)
                          labels->texts};
 }
 
-static enum status read_label_table(struct label_file *file, const char *path, weft_header header,
-                                    bool by_name)
+static GrB_Info read_label_table(struct label_file *file, const char *path,
+                                 const weft_table_options *options)
 {
     weft_table_free(&file->table);
-    weft_table_options options = {
-        .format = WEFT_TABLE_TEXT, .header = header, .as_text = by_name ? "0" : NULL};
-    return checked(weft_table_read(&file->table, path, &options));
+    return weft_table_read(&file->table, path, options);
 }
 
-static bool is_a_name(const struct names *names, const char *text)
-{
-    GrB_Index *place = find_names(names, &text, 1);
-    bool is_found = *place < names->count;
-    free(place);
-    return is_found;
-}
-
-/* Names that the rows lack are passed over. */
-static enum status match_by_name(struct label_file *file, const char *path,
-                                 const struct names *names, const char *what)
+/* Gives each row the table's row with its name in the first column, and returns how many have one.
+ * Names that the rows lack are passed over. */
+static GrB_Index match_by_name(struct label_file *file, const struct names *names)
 {
     const weft_table *table = &file->table;
-    double *numbers;
+    double *numbers = allocated(table->rows, sizeof *numbers);
     const char **texts = (const char **)allocated(table->rows, sizeof *texts);
-    enum status status = column_values(&numbers, table, 0);
+    weft_column_values(numbers, &table->columns[0], table->rows);
     for (GrB_Index row = 0; row < table->rows; row++)
         texts[row] = table->columns[0].texts[(size_t)numbers[row]];
     GrB_Index *places = find_names(names, texts, table->rows);
@@ -134,37 +124,76 @@ static enum status match_by_name(struct label_file *file, const char *path,
             file->rows[places[row]] = row;
         }
     }
-    if (labelled < file->count)
-        print_error("%s labels %s of the %s %s, whose names are such as \"%s\"", path,
-                    grouped(labelled).chars, grouped(file->count).chars, what,
-                    shown(names->texts[0]).chars);
     free(places);
     free((void *)texts);
     free(numbers);
-    return status;
+    return labelled;
+}
+
+/* Blanks part the columns only if the first then has the rows' names, for a plain list of labels
+ * such as "T cell" has blanks too. A list is read as if it had tabs. */
+static enum status find_columns(struct label_file *file, const char *path,
+                                const struct names *names, weft_table_options *options)
+{
+    const weft_table *table = &file->table;
+    if (names->count && read_label_table(file, path, options) == GrB_SUCCESS &&
+        table->column_count > 1 && match_by_name(file, names))
+        return DONE;
+    for (const char *separator = ",;"; *separator; separator++) {
+        options->separator = *separator;
+        if (read_label_table(file, path, options) == GrB_SUCCESS && table->column_count > 1)
+            return DONE;
+    }
+    options->separator = '\t';
+    return checked(read_label_table(file, path, options));
+}
+
+static bool is_a_name(const struct names *names, const char *text)
+{
+    GrB_Index *place = find_names(names, &text, 1);
+    bool is_found = *place < names->count;
+    free(place);
+    return is_found;
 }
 
 /* The first line is a header, unless it names a row or makes up their number. */
+static enum status find_layout(struct label_file *file, const char *path, const struct names *names,
+                               weft_table_options *options)
+{
+    const weft_table *table = &file->table;
+    REQUIRE(find_columns(file, path, names, options));
+    bool by_name = names->count && table->column_count > 1;
+    if (by_name ? is_a_name(names, table->columns[0].name) : table->rows + 1 == file->count)
+        options->header = WEFT_HEADER_ABSENT;
+    options->as_text = by_name ? "0" : NULL;
+    return DONE;
+}
+
+/* A pipe can be read only once, so it must have a header. */
 enum status read_label_file(struct label_file *file, const char *path, const struct names *names,
                             GrB_Index count, const char *what)
 {
     const weft_table *table = &file->table;
+    weft_table_options options = {.format = WEFT_TABLE_TEXT,
+                                  .header = WEFT_HEADER_PRESENT,
+                                  .as_text = names->count ? "0" : NULL};
     file->rows = allocated(count, sizeof *file->rows);
     file->count = count;
-    REQUIRE(read_label_table(file, path, WEFT_HEADER_PRESENT, names->count));
-    file->has_names = names->count && table->column_count > 1;
-    bool is_data =
-        file->has_names ? is_a_name(names, table->columns[0].name) : table->rows + 1 == count;
-    if (is_data)
-        REQUIRE(read_label_table(file, path, WEFT_HEADER_ABSENT, file->has_names));
-    if (file->has_names)
-        return match_by_name(file, path, names, what);
+    if (is_plain_file(path))
+        REQUIRE(find_layout(file, path, names, &options));
+    REQUIRE(checked(read_label_table(file, path, &options)));
+    bool by_name = names->count && table->column_count > 1;
     for (GrB_Index k = 0; k < count; k++)
         file->rows[k] = k;
-    if (table->rows == count)
-        return DONE;
-    return complain(BAD_INPUT, "%s has %s rows below its first line, but there are %s %s", path,
-                    grouped(table->rows).chars, grouped(count).chars, what);
+    GrB_Index labelled = by_name ? match_by_name(file, names) : table->rows;
+    if (!by_name && labelled != count)
+        return complain(BAD_INPUT, "%s has %s rows below its first line, but there are %s %s", path,
+                        grouped(labelled).chars, grouped(count).chars, what);
+    if (labelled < count)
+        print_error("%s labels %s of the %s %s, whose names are such as \"%s\"", path,
+                    grouped(labelled).chars, grouped(count).chars, what,
+                    shown(names->texts[0]).chars);
+    return DONE;
 }
 
 void free_label_file(struct label_file *file)

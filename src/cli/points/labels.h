@@ -43,7 +43,6 @@ struct label_file {
     weft_table table;
     GrB_Index *rows;
     GrB_Index count;
-    bool has_names; /* in its first column */
 };
 
 /* Rows go by name if they have names and the table has several columns, and else by place. `what`

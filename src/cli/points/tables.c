@@ -2,6 +2,7 @@
 #include "tables.h"
 
 #include <strings.h>
+#include <sys/stat.h>
 
 /* No format of clouds has more columns than this, so wider rows are vectors. */
 enum { MOST_NAMES_SHOWN = 8, MOST_CLOUD_COLUMNS = 16, JUDGED_ROWS = 256 };
@@ -218,6 +219,12 @@ const char *file_name(const char *path)
 {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
+bool is_plain_file(const char *path)
+{
+    struct stat facts;
+    return strcmp(path, "-") != 0 && stat(path, &facts) == 0 && S_ISREG(facts.st_mode);
 }
 
 enum status write_columns(const weft_table *table, const GrB_Index *rows, GrB_Index count)

@@ -63,6 +63,9 @@ void report_columns(const char *key, const weft_table *table, const int *columns
 
 const char *file_name(const char *path);
 
+/* Whether it can be read twice, as a pipe cannot. */
+bool is_plain_file(const char *path);
+
 /* Writes to -o, leaving out with a warning any text that the format cannot hold. */
 enum status write_columns(const weft_table *table, const GrB_Index *rows, GrB_Index count);
 

@@ -40,9 +40,10 @@ static enum status read_names_beside(struct names *names, const char *matrix, co
         .format = WEFT_TABLE_TEXT, .header = WEFT_HEADER_ABSENT, .separator = '\t', .as_text = "0"};
     ATTEMPT(checked(weft_table_read(&table, path, &options)));
     if (table.rows != count)
-        ATTEMPT(complain(BAD_INPUT,
-                         "%s has %s lines, but %s has room for %s %ss; they are not of one sample",
-                         path, grouped(table.rows).chars, matrix, grouped(count).chars, kind));
+        ATTEMPT(complain(
+            BAD_INPUT,
+            "%s has %s lines, but %s has %s %ss; it must have a line for each, and no header", path,
+            grouped(table.rows).chars, matrix, grouped(count).chars, kind));
     ATTEMPT(column_values(&numbers, &table, 0));
     *names = names_new(kind, count);
     for (GrB_Index k = 0; k < count; k++)
@@ -179,8 +180,7 @@ enum status read_matrix_points(struct points *points)
     struct extent extent;
     struct stat facts;
     REQUIRE(parse_format(&format));
-    bool exists = stat(source, &facts) == 0;
-    bool is_folder = exists && S_ISDIR(facts.st_mode);
+    bool is_folder = stat(source, &facts) == 0 && S_ISDIR(facts.st_mode);
     bool is_matrix =
         is_named(source, ".mtx") || is_named(source, ".npz") || is_named(source, ".grb");
     if (format.table || !(format.is_graph || is_folder || is_matrix))
@@ -188,8 +188,8 @@ enum status read_matrix_points(struct points *points)
     REQUIRE(is_folder ? read_folder(points) : read_matrix(points, source));
     REQUIRE(measure(&extent, points->X));
     bool is_full = (double)extent.entries == (double)extent.rows * (double)extent.cols;
-    if (is_full && !format.is_graph && exists && S_ISREG(facts.st_mode) &&
-        !points->row_names.count && !points->column_names.count)
+    if (is_full && !format.is_graph && is_plain_file(source) && !points->row_names.count &&
+        !points->column_names.count)
         return checked(GrB_free(&points->X));
     if (points->transposes)
         REQUIRE(transpose_points(points));
