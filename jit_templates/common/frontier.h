@@ -34,7 +34,11 @@ extern const struct step compare_offers;
 /* The rest is for cuda/frontier.cu. */
 
 enum { FRONTIER_ACCUMULATES }; /* its constant */
-enum { FRONTIER_THREADS = 1024, PIECE_ROUNDS = 8, PIECE_COUNT_BITS = 28 };
+enum { FRONTIER_THREADS = 1024, PIECE_ROUNDS = 8 };
+
+/* One word counts the blocks that have ended a phase, and what they have listed, so that the load
+ * which ends a barrier brings all that a masked step needs. Entries are counted in lots. */
+enum { ARRIVAL_BITS = 8, PIECE_COUNT_BITS = 28, LOT_COUNT_BITS = 28, LOT_ENTRIES = 64 };
 
 enum frontier_phase {
     PHASE_CLEAR,
@@ -56,22 +60,15 @@ struct __attribute__((aligned(16))) frontier_piece {
 
 /* What a phase adds up, over all blocks. */
 struct frontier_tally {
-    uint64_t listed; /* entries, and in the low PIECE_COUNT_BITS their pieces */
+    uint64_t counts; /* from the low bits: arrivals, pieces and lots */
     uint64_t piled;
     uint64_t best; /* of the values left in the pile */
-};
-
-/* It starts as all zeros. The phases take turns at the tallies. */
-struct frontier_board {
-    uint32_t arrivals; /* of blocks at barriers */
-    struct frontier_tally tallies[3];
 };
 
 /* Every block keeps its own copy, and they all agree. The host holds it between launches. */
 struct frontier_progress {
     int32_t phase;
     uint32_t barriers;
-    uint32_t arrivals;
     int32_t step;        /* those that are done */
     int32_t small_steps; /* in a row */
     bool is_narrow;      /* a few blocks run it, for their barrier is quicker */
@@ -94,7 +91,7 @@ struct frontier_arguments {
     struct frontier_piece *lists[2];
     void *piece_values;
     int32_t *piles[2];
-    struct frontier_board *board;
+    struct frontier_tally *tallies; /* three, which the phases take in turn; zeros at first */
 
     /* B's transpose, which has its layout; or NULL. */
     int64_t *pulled_starts;
@@ -106,7 +103,7 @@ struct frontier_arguments {
     uint8_t *unfinished; /* or NULL, if none can be left */
     int64_t first_step;
     int32_t most_steps;
-    int32_t team;
+    int32_t team_bits; /* of the lanes for a piece */
     uint64_t limit;
     uint64_t stride;
     bool has_limit;

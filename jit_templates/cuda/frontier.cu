@@ -164,6 +164,17 @@ GB_INLINE bool offer_to_sum(struct loop loop, gb_x *x, int64_t p, int64_t i, int
     return !(atomicMax(&loop.k->stamps[j], stamp_of_step(loop.now->step + 1) | IN_PILE) & IN_PILE);
 }
 
+/* Each lane asks for what the team will read in one of its later rounds. */
+GB_INLINE void prefetch_piece(const struct operands *on, struct frontier_piece piece, int team)
+{
+    int at = (1 + (GB_LANE & (team - 1))) * team;
+    if (at >= piece.length)
+        return;
+    GB_PREFETCH((const uint32_t *)on->b.columns + piece.begin + at);
+    if (GB_READS_B && !(on->b.layout & LAYOUT_ISO))
+        GB_PREFETCH((const char *)on->b.values + (piece.begin + at) * on->b.value_size);
+}
+
 GB_INLINE void push_from_frontier(struct loop loop)
 {
     const struct frontier_arguments *k = loop.k;
@@ -171,19 +182,21 @@ GB_INLINE void push_from_frontier(struct loop loop)
     const struct operands *on = &offering;
     if (ACCUMULATES)
         offering.a.values = k->piece_values;
-    int teams = GB_LANES / k->team;
+    int team = 1 << k->team_bits;
+    int teams = GB_LANES >> k->team_bits;
     basket<ACCUMULATES> found;
     for (int64_t first = warp_number() * teams; first < loop.now->pieces;
          first += warp_count() * teams) {
-        int64_t n = first + GB_LANE / k->team;
+        int64_t n = first + (GB_LANE >> k->team_bits);
         struct frontier_piece piece = {0, 0, 0};
         GB_DECLARE(x, x);
         if (n < loop.now->pieces) {
             piece = k->lists[loop.now->list][n];
             GB_LOAD_A(x, ACCUMULATES ? n : piece.row);
+            prefetch_piece(on, piece, team);
         }
-        for (int at = GB_LANE & (k->team - 1); __any_sync(GB_ALL_LANES, at < piece.length);
-             at += k->team) {
+        for (int at = GB_LANE & (team - 1); __any_sync(GB_ALL_LANES, at < piece.length);
+             at += team) {
             int64_t p = piece.begin + at;
             int64_t j = at < piece.length ? sparse_column(&on->b, p) : NO_VERTEX;
             found.put(loop, j,
@@ -294,22 +307,43 @@ GB_INLINE void run_phase(struct loop loop)
         write_results(loop);
 }
 
+/* These order all of a block's memory, at less cost than a fence on either side. */
+GB_INLINE void count_arrival(uint64_t *counts)
+{
+#ifdef __CUDACC_RTC__
+    asm volatile("red.release.gpu.global.add.u64 [%0], 1;" ::"l"(counts) : "memory");
+#else
+    atomic_increase((int64_t *)counts, 1);
+#endif
+}
+
+GB_INLINE uint64_t acquire_counts(const uint64_t *counts)
+{
+    uint64_t seen;
+#ifdef __CUDACC_RTC__
+    asm volatile("ld.acquire.gpu.global.u64 %0, [%1];" : "=l"(seen) : "l"(counts) : "memory");
+#else
+    seen = *(const volatile uint64_t *)counts;
+#endif
+    return seen;
+}
+
 /* For one thread of each block, once the rest of it has ended the phase. It returns the phase's
- * tally. The one after next was last read before the previous barrier, so it can be cleared. */
+ * tally. The next one was last read before the previous barrier, so it can be cleared. */
 GB_INLINE struct frontier_tally await_grid(struct loop loop, struct frontier_progress *now)
 {
-    struct frontier_board *board = loop.k->board;
+    struct frontier_tally tally = {0, 0, identity_word(loop.on)};
     now->barriers++;
-    now->arrivals += gridDim.x;
     if (blockIdx.x == 0)
-        board->tallies[now->barriers % 3] = {0, 0, identity_word(loop.on)};
-    __threadfence();
-    atomicAdd(&board->arrivals, 1U);
-    while ((int32_t)(*(volatile uint32_t *)&board->arrivals - now->arrivals) < 0)
+        loop.k->tallies[now->barriers % 3] = tally;
+    count_arrival(&loop.tally->counts);
+    while ((tally.counts = acquire_counts(&loop.tally->counts)) % (1 << ARRIVAL_BITS) != gridDim.x)
         continue;
-    __threadfence();
-    const volatile struct frontier_tally *tally = loop.tally;
-    return {tally->listed, tally->piled, tally->best};
+    if (ACCUMULATES) {
+        tally.piled = loop.tally->piled;
+        tally.best = loop.tally->best;
+    }
+    return tally;
 }
 
 GB_BLOCK_KERNEL(frontier_loop, struct frontier_arguments, FRONTIER_THREADS)
@@ -321,7 +355,7 @@ GB_BLOCK_KERNEL(frontier_loop, struct frontier_arguments, FRONTIER_THREADS)
     for (int phases = 0; phases < PHASES_IN_A_LAUNCH && now.phase != PHASE_DONE &&
                          now.is_narrow == k->progress.is_narrow;
          phases++) {
-        struct loop loop = {on, k, &now, &k->board->tallies[now.barriers % 3]};
+        struct loop loop = {on, k, &now, &k->tallies[now.barriers % 3]};
         run_phase(loop);
         __syncthreads();
         if (threadIdx.x == 0 && now.phase == PHASE_FINISH)

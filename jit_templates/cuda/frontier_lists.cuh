@@ -35,6 +35,11 @@ GB_INLINE int64_t warp_count()
     for (int64_t item = warp_number() * GB_LANES + GB_LANE; item - GB_LANE < (count); \
          item += warp_count() * GB_LANES)
 
+GB_INLINE int64_t pieces_in(uint64_t counts)
+{
+    return (int64_t)(counts >> ARRIVAL_BITS) % (1 << PIECE_COUNT_BITS);
+}
+
 /* Adds `amount`, which is the first lane's, and gives every lane the counter from before. */
 GB_INLINE uint64_t take_places(uint64_t *counter, uint64_t amount)
 {
@@ -44,7 +49,7 @@ GB_INLINE uint64_t take_places(uint64_t *counter, uint64_t amount)
 
 GB_INLINE void write_piece(struct loop loop, int64_t place, int row, struct span span, int piece)
 {
-    int64_t most = PIECE_ROUNDS * loop.k->team;
+    int64_t most = PIECE_ROUNDS << loop.k->team_bits;
     int64_t begin = span.begin + piece * most;
     loop.k->lists[!loop.now->list][place + piece] = {begin, (int)least_of(most, span.end - begin),
                                                      row};
@@ -57,15 +62,16 @@ GB_INLINE void write_piece(struct loop loop, int64_t place, int row, struct span
 GB_INLINE void list_rows(struct loop loop, int row)
 {
     struct span span = row == NO_VERTEX ? NO_SLOTS : stored_row(&loop.on->b, row);
-    int most = PIECE_ROUNDS * loop.k->team;
-    int pieces = (int)((uint32_t)(span.end - span.begin + most - 1) / (uint32_t)most);
+    uint32_t length = (uint32_t)(span.end - span.begin);
+    int pieces = length ? (int)((length - 1) / PIECE_ROUNDS >> loop.k->team_bits) + 1 : 0;
     if (pieces && loop.now->is_narrow)
         GB_PREFETCH((const uint32_t *)loop.on->b.columns + span.begin);
     int through = warp_scan(pieces);
-    uint64_t listed = (uint64_t)lanes_total(span.end - span.begin) << PIECE_COUNT_BITS |
-                      (uint32_t)__shfl_sync(GB_ALL_LANES, through, GB_LANES - 1);
-    int64_t place = (int64_t)(take_places(&loop.tally->listed, listed) % (1 << PIECE_COUNT_BITS)) +
-                    through - pieces;
+    uint64_t lots = (uint64_t)(lanes_total(length) + LOT_ENTRIES - 1) / LOT_ENTRIES;
+    uint64_t counts =
+        lots << PIECE_COUNT_BITS | (uint32_t)__shfl_sync(GB_ALL_LANES, through, GB_LANES - 1);
+    int64_t place =
+        pieces_in(take_places(&loop.tally->counts, counts << ARRIVAL_BITS)) + through - pieces;
     bool is_long = pieces > 4;
     for (int piece = 0; piece < pieces && !is_long; piece++)
         write_piece(loop, place, row, span, piece);

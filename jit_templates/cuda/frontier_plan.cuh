@@ -68,9 +68,9 @@ GB_INLINE void open_bucket(const struct operands *on, const struct frontier_argu
 GB_INLINE void take_list(struct frontier_progress *now, struct frontier_tally tally)
 {
     now->list = !now->list;
-    now->pieces = (int64_t)(tally.listed % (1 << PIECE_COUNT_BITS));
-    now->entries = (int64_t)(tally.listed >> PIECE_COUNT_BITS);
-    now->unseen_entries -= now->entries;
+    now->pieces = pieces_in(tally.counts);
+    now->entries = (int64_t)(tally.counts >> (ARRIVAL_BITS + PIECE_COUNT_BITS)) * LOT_ENTRIES;
+    now->unseen_entries = most_of(0, now->unseen_entries - now->entries);
 }
 
 GB_INLINE int after_masked_phase(const struct operands *on, const struct frontier_arguments *k,

@@ -140,7 +140,7 @@ static GrB_Info unload(const char *name, struct transfer transfer, GrB_Descripto
 {
     int64_t entries;
     CHECK(check_transfer(&transfer, descriptor));
-    if (!transfer.object->jumbled || transfer.object->pending.count)
+    if (!transfer.object->jumbled || transfer.object->delta.count)
         CHECK(object_count(transfer.object, &entries));
     return run_on(HOST, name, unload_in, &transfer);
 }

@@ -1,7 +1,7 @@
 /* Making scalars, vectors and matrices, and asking their sizes. */
 #include "api/objects.h"
 
-#include "matrix/loans.h"
+#include "matrix/delta.h"
 
 #include "api/delivery.h"
 #include "base/memory.h"
@@ -74,14 +74,7 @@ static GrB_Info count(GrB_Index *nvals, void *object, enum rank rank)
 {
     int64_t entries;
     CHECK(check_question(nvals, object, rank));
-    const struct object *counted = object;
-    int64_t foretold = counted->producer ? counted->stored.entries : UNKNOWN;
-    if (foretold != UNKNOWN)
-        entries = foretold;
-    else if (loan_is_readable(object))
-        entries = loan_entries(counted->loan);
-    else
-        CHECK(object_count(object, &entries));
+    CHECK(object_entries(object, &entries));
     *nvals = (GrB_Index)entries;
     return GrB_SUCCESS;
 }
@@ -99,8 +92,7 @@ static GrB_Info weigh(size_t *bytes, void *handle, enum rank rank)
     CHECK(check_question(bytes, object, rank));
     if (object->producer)
         CHECK(object_finish(handle));
-    size_t per_update = 2 * sizeof(int64_t) + sizeof(bool) + object->stored.type->size;
-    *bytes = sizeof *object + bytes_for(object->pending.capacity, per_update);
+    *bytes = sizeof *object + delta_bytes(object);
     for (size_t k = 0; k < LENGTH(object->stored.buffers); k++)
         *bytes += object->stored.buffers[k] ? object->stored.buffers[k]->bytes : 0;
     return GrB_SUCCESS;

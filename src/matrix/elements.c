@@ -2,10 +2,12 @@
 #include "matrix/object.h"
 
 #include "cpu/dialect.h"
-#include "matrix/launch.h"
+#include "matrix/delta.h"
 #include "matrix/loans.h"
 
 #include "common/view.h"
+
+enum { COST_OF_A_READ = 16 }; /* through the delta, in entries that a merge moves meanwhile */
 
 struct position {
     int64_t row;
@@ -15,21 +17,6 @@ struct position {
 static struct position stored_position(const struct object *object, int64_t i, int64_t j)
 {
     return object->by_column ? (struct position){j, i} : (struct position){i, j};
-}
-
-/* False if any of the matrix is on the device alone. */
-static bool view_at_home(struct view *view, const struct matrix *a)
-{
-    void *addresses[LENGTH(a->buffers)];
-    for (size_t k = 0; k < LENGTH(addresses); k++) {
-        addresses[k] = a->buffers[k] ? a->buffers[k]->copies[HOST] : NULL;
-        if (a->buffers[k] && !addresses[k])
-            return false;
-    }
-    *view = (struct view){
-        addresses[0], addresses[1], addresses[2], addresses[3],           addresses[4],
-        a->row_count, a->width,     a->slots,     matrix_layout(a, HOST), (uint32_t)a->type->size};
-    return true;
 }
 
 /* A full iso matrix may have more positions than a slot can number. */
@@ -44,22 +31,29 @@ static char *value_at(const struct view *view, int64_t p)
     return (char *)view->values + (view->layout & LAYOUT_ISO ? 0 : (size_t)p * view->value_size);
 }
 
+static GrB_Info add_to_delta(struct object *object, struct position at, const void *value)
+{
+    CHECK(delta_reserve(object, 1));
+    delta_append(object, at.row, at.column, value);
+    return GrB_SUCCESS;
+}
+
 static bool is_private(const struct buffer *buffer)
 {
     return buffer->references == 1 && !buffer->lent[HOST] && !buffer->copies[DEVICE];
 }
 
-static bool is_settled_at_home(struct view *view, const struct object *object)
+static bool is_finished_at_home(struct view *view, const struct object *object)
 {
     return object_is_finished(object) && !object->loan && view_at_home(view, &object->stored);
 }
 
-/* The address of an entry's own value in a settled full matrix at home, or NULL. Loops over a dense
- * vector spend their time here, so it is found without making a view. */
+/* The address of an entry's own value in a finished full matrix at home, or NULL. Loops over a
+ * dense vector spend their time here, so it is found without making a view. */
 static char *full_value_at_home(const struct object *object, struct position at)
 {
     const struct matrix *a = &object->stored;
-    if (object->producer || object->pending.count > 0 || a->format != FULL || a->iso)
+    if (object->producer || object->delta.count > 0 || a->format != FULL || a->iso)
         return NULL;
     char *values = a->values->copies[HOST];
     return values ? values + (size_t)(at.row * a->width + at.column) * a->type->size : NULL;
@@ -87,12 +81,12 @@ GrB_Info object_set(struct object *object, int64_t i, int64_t j, const void *val
     struct view view;
     if (object->producer)
         CHECK(object_finish(object));
-    if (!is_settled_at_home(&view, object))
-        return pending_add(object, at.row, at.column, value);
+    if (!is_finished_at_home(&view, object))
+        return add_to_delta(object, at, value);
     int64_t p = slot_of(&view, at);
     bool fits = a->iso ? memcmp(view.values, value, view.value_size) == 0 : is_private(a->values);
     if (!fits || (p < 0 && !(a->format == BITMAP && is_private(a->present))))
-        return pending_add(object, at.row, at.column, value);
+        return add_to_delta(object, at, value);
     if (p < 0) {
         p = at.row * a->width + at.column;
         flip_presence(object, p, true);
@@ -111,13 +105,13 @@ GrB_Info object_remove(struct object *object, int64_t i, int64_t j)
     struct view view;
     if (object->producer)
         CHECK(object_finish(object));
-    if (!is_settled_at_home(&view, object))
-        return pending_add(object, at.row, at.column, NULL);
+    if (!is_finished_at_home(&view, object))
+        return add_to_delta(object, at, NULL);
     int64_t p = slot_of(&view, at);
     if (p < 0)
         return GrB_SUCCESS;
     if (object->stored.format != BITMAP || !is_private(object->stored.present))
-        return pending_add(object, at.row, at.column, NULL);
+        return add_to_delta(object, at, NULL);
     flip_presence(object, p, false);
     object_drop_transpose(object);
     return GrB_SUCCESS;
@@ -155,6 +149,13 @@ GrB_Info object_get(struct object *object, int64_t i, int64_t j, void *value)
         memcpy(value, own, object->stored.type->size);
     if (own || is_lent)
         return own ? GrB_SUCCESS : GrB_NO_VALUE;
+    if (delta_open_if_cheap(object, COST_OF_A_READ)) {
+        own = delta_find(object, at.row, at.column);
+        if (own && value)
+            memcpy(value, own, object->stored.type->size);
+        delta_close(object);
+        return own ? GrB_SUCCESS : GrB_NO_VALUE;
+    }
     CHECK(object_finish(object));
     struct lookup lookup = {&object->stored, at, value, false};
     struct view view;
@@ -169,4 +170,20 @@ GrB_Info object_get(struct object *object, int64_t i, int64_t j, void *value)
             look_up_in, &lookup));
     }
     return lookup.found ? GrB_SUCCESS : GrB_NO_VALUE;
+}
+
+GrB_Info object_entries(struct object *object, int64_t *entries)
+{
+    int64_t foretold = object->producer ? object->stored.entries : UNKNOWN;
+    if (foretold != UNKNOWN) {
+        *entries = foretold;
+    } else if (loan_is_readable(object)) {
+        *entries = loan_entries(object->loan);
+    } else if (delta_open_if_cheap(object, COST_OF_A_READ)) {
+        *entries = delta_entries(object);
+        delta_close(object);
+    } else {
+        return object_count(object, entries);
+    }
+    return GrB_SUCCESS;
 }

@@ -94,7 +94,7 @@ GrB_Info run_arranged(struct object *object, const struct arrangement *wanted, a
                       void *context)
 {
     struct arranging arranging = {object, wanted, object->stored.entries, body, context};
-    bool stays_jumbled = object->jumbled && wanted->allows_jumbled && object->pending.count == 0 &&
+    bool stays_jumbled = object->jumbled && wanted->allows_jumbled && object->delta.count == 0 &&
                          is_arranged(object, wanted);
     if (!stays_jumbled)
         CHECK(object_count(object, &arranging.entries));

@@ -72,7 +72,11 @@ struct reduce_arguments sums_of_slices_new(struct job *job, struct matrix *sums,
 /* Brings the matrix to the job's side. */
 struct view matrix_view(struct job *job, const struct matrix *a);
 
-/* The same in place, which spares a launch the copy. NULL gives a view of nothing. */
+/* The host's addresses. The first is false if any of the matrix is on the device alone. */
+bool view_at_home(struct view *view, const struct matrix *a);
+struct view view_brought_home(struct job *job, const struct matrix *a);
+
+/* matrix_view in place, which spares a launch the copy. NULL gives a view of nothing. */
 void matrix_fill_view(struct job *job, struct view *view, const struct matrix *a);
 
 #endif

@@ -56,7 +56,7 @@ const void *loan_find(const struct loan *loan, int64_t row, int64_t column)
 
 bool loan_is_readable(const struct object *object)
 {
-    if (object->pending.count > 0 || !object->loan || object->loan->arrays.jumbled)
+    if (object->delta.count > 0 || !object->loan || object->loan->arrays.jumbled)
         return false;
     const struct array *parts = object->loan->arrays.parts;
     for (enum part part = 0; part < PARTS; part++)

@@ -2,6 +2,7 @@
 #include "matrix/object.h"
 
 #include "base/memory.h"
+#include "matrix/delta.h"
 #include "matrix/loans.h"
 
 #include <string.h>
@@ -35,7 +36,7 @@ static void replace_contents(struct object *object, const struct matrix *matrix)
     /* Last, because other readers go ahead once nothing waits. */
     loan_end(object);
     object->jumbled = false;
-    pending_free(&object->pending);
+    delta_free(&object->delta);
 }
 
 void object_adopt(struct job *job, struct object *object, const struct matrix *matrix)
@@ -140,7 +141,7 @@ void object_free(struct object *object)
         producer_actions.abandon(object);
     object_drop_transpose(object);
     loan_end(object);
-    pending_free(&object->pending);
+    delta_free(&object->delta);
     matrix_release(&object->stored);
     handle_free(&object->handle);
 }

@@ -1,5 +1,5 @@
 /* The object behind a Scalar, a Vector or a Matrix: a stored matrix, with its orientation, its
- * pending updates and its cached transpose. A vector of size n is n x 1 by column, which is to say
+ * delta and its cached transpose. A vector of size n is n x 1 by column, which is to say
  * one stored row. */
 #ifndef MATRIX_OBJECT_H
 #define MATRIX_OBJECT_H
@@ -8,8 +8,8 @@
 #include "matrix/matrix.h"
 #include "weft/settings.h"
 
-/* Updates that wait for object_finish, in the order given. Indices are the stored ones. */
-struct pending {
+/* Updates that wait beside the stored matrix: see delta.h. */
+struct delta {
     int64_t count;
     int64_t capacity;
     int64_t removals;
@@ -17,6 +17,15 @@ struct pending {
     int64_t *columns;
     bool *alive; /* false for a removal */
     char *values;
+
+    /* Under the object's lock. */
+    int64_t indexed;
+    int64_t places;   /* of each table */
+    int32_t *tables;  /* the last update of each position, and then of each row */
+    int32_t *earlier; /* by update: the one before in its row; and then, at its position */
+    int64_t counted;
+    int64_t gained; /* entries, by those counted */
+    int64_t lost;   /* time, as entries that a merge would have moved */
 };
 
 /* How an object chooses its format. The fields are SuiteSparse's, and mean what they do there. */
@@ -46,7 +55,7 @@ struct object {
     bool jumbled;           /* stored rows are not yet sorted */
     _Atomic bool symmetric; /* vouched for by the user or found to be, until the next change */
     struct format_policy policy;
-    struct pending pending;
+    struct delta delta;
     struct work_lock finishing;
 
     /* A deferred call that is to give its contents, or NULL: see ops/deferred. Meanwhile `stored`
@@ -82,7 +91,7 @@ static inline int64_t object_width(const struct object *object)
 
 static inline bool object_is_finished(const struct object *object)
 {
-    return !object->producer && !object->jumbled && object->pending.count == 0;
+    return !object->producer && !object->jumbled && object->delta.count == 0;
 }
 
 /* What ops/deferred does for an object that has a producer. Each leaves it with none, unless it
@@ -110,7 +119,7 @@ void object_free(struct object *object);
  * memory once that object is gone. */
 struct matrix matrix_without_loans(struct job *job, struct matrix a, const struct object *keeper);
 
-/* Replaces the stored matrix alone: its loan and its pending updates stay. */
+/* Replaces the stored matrix alone: its loan and its delta stay. */
 void object_store(struct object *object, const struct matrix *matrix);
 
 /* Makes `matrix` the object's contents, just as it is, unless the job has failed. */
@@ -141,16 +150,16 @@ GrB_Info object_remove(struct object *object, int64_t i, int64_t j);
 /* GrB_NO_VALUE if there is no entry. `value` may be NULL. */
 GrB_Info object_get(struct object *object, int64_t i, int64_t j, void *value);
 
-/* pending.c */
+/* The number of entries, which may leave the object unfinished. */
+GrB_Info object_entries(struct object *object, int64_t *entries);
 
-GrB_Info pending_add(struct object *object, int64_t row, int64_t column, const void *value);
-void pending_free(struct pending *pending);
+/* finish.c */
 
 /* Forces a deferred call, takes in a lender's edits, sorts jumbled rows and applies pending
  * updates. Every reader calls it first. */
 GrB_Info object_finish(struct object *object);
 
-/* The number of entries, saturated at INT64_MAX. */
+/* Finishes it, and gives the number of entries, saturated at INT64_MAX. */
 GrB_Info object_count(struct object *object, int64_t *entries);
 
 /* transposes.c */

@@ -66,3 +66,34 @@ struct view matrix_view(struct job *job, const struct matrix *a)
     matrix_fill_view(job, &view, a);
     return view;
 }
+
+bool view_at_home(struct view *view, const struct matrix *a)
+{
+    void *addresses[LENGTH(a->buffers)];
+    for (size_t k = 0; k < LENGTH(addresses); k++) {
+        addresses[k] = a->buffers[k] ? a->buffers[k]->copies[HOST] : NULL;
+        if (a->buffers[k] && !addresses[k])
+            return false;
+    }
+    *view = (struct view){addresses[0],
+                          addresses[1],
+                          addresses[2],
+                          addresses[3],
+                          addresses[4],
+                          a->row_count,
+                          a->width,
+                          a->slots,
+                          matrix_layout(a, HOST),
+                          a->type ? (uint32_t)a->type->size : 0};
+    return true;
+}
+
+struct view view_brought_home(struct job *job, const struct matrix *a)
+{
+    struct view view = {0};
+    for (size_t k = 0; k < LENGTH(a->buffers); k++)
+        job_read_at_home(job, a->buffers[k]);
+    if (job_ok(job))
+        view_at_home(&view, a);
+    return view;
+}

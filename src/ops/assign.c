@@ -6,7 +6,9 @@
  * sparse mask, whichever is smaller. */
 #include "common/assign.h"
 
+#include "matrix/delta.h"
 #include "ops/parts.h"
+#include "ops/small_updates.h"
 #include "ops/table.h"
 
 /* Rising indices, and the positions in an operand that go to them. */
@@ -174,6 +176,26 @@ static void assign_to_part(const struct plan *plan)
     }
 }
 
+/* The entries to erase are found from the mask, if that has few, and else from the region's rows.
+ */
+static void assign_to_delta(const struct plan *plan)
+{
+    struct job *job = plan->job;
+    const struct mask *mask = plan->write.mask;
+    struct matrix t = arrivals(plan);
+    struct matrix erased = {0};
+    if (!plan->write.accum.op && plan->a.format != FULL) {
+        if (mask_is_narrower(mask, plan->output->stored.slots)) {
+            erased = candidates(plan);
+            erased = matrix_masked(job, &erased, mask);
+        } else {
+            erased = entries_near(job, plan->output, &plan->region);
+            erased = overwritten(plan, &erased, false);
+        }
+    }
+    write_to_delta(job, plan->output, &erased, &t, plan->write.accum);
+}
+
 /* Two bitmaps may share their flags in one mode and not in the other, and the result's format must
  * not depend on that. */
 static bool is_mask_the_pattern_of(const struct plan *plan, const struct matrix *a,
@@ -228,7 +250,9 @@ void perform_assignment(struct job *job, const struct call *call)
     }
     if (!job_ok(job))
         return;
-    if (region_is_all(&plan.region))
+    if (call->is_small_update)
+        assign_to_delta(&plan);
+    else if (region_is_all(&plan.region))
         assign_to_whole(&plan);
     else
         assign_to_part(&plan);
@@ -255,15 +279,45 @@ static int64_t lone_index(const struct index_list *list, int64_t bound)
     return index < (GrB_Index)bound ? (int64_t)index : -1;
 }
 
-/* One plain value can wait among the pending updates, so a loop of them is one build. */
+/* *value = accum(the entry, the scalar), if there is an entry. The operator is a function of two
+ * built-in values. */
+static GrB_Info accumulate_element(built_in_value *value, const struct call *call, int64_t i,
+                                   int64_t j)
+{
+    const struct scalar *scalar = call_scalar(call);
+    const struct op *accum = call->accum;
+    const struct type *type = call->output->stored.type;
+    built_in_value entry;
+    built_in_value terms[3];
+    GrB_Info info = object_get(call->output, i, j, &entry);
+    if (info != GrB_SUCCESS)
+        return info == GrB_NO_VALUE ? GrB_SUCCESS : info;
+    cast_value(&terms[0], accum->x, &entry, type);
+    cast_value(&terms[1], accum->y, scalar->value, scalar->type);
+    ((void (*)(void *, const void *, const void *))accum->function)(&terms[2], &terms[0],
+                                                                    &terms[1]);
+    cast_value(value, type, &terms[2], accum->z);
+    return GrB_SUCCESS;
+}
+
+/* One value in the user's memory is set as an element is. */
 GrB_Info assign_shortcut(const struct call *call)
 {
     const struct scalar *scalar = call_scalar(call);
+    const struct op *accum = call->accum;
     struct object *output = call->output;
+    const struct type *type = output->stored.type;
     int64_t i = lone_index(&call->lists->rows, object_height(output));
     int64_t j = lone_index(&call->lists->columns, object_width(output));
-    if (i >= 0 && j >= 0 && scalar && scalar->value && scalar->type == output->stored.type &&
-        !call->accum && !call->mask.object && !call->mask_complemented)
+    if (i < 0 || j < 0 || !scalar || !scalar->value || call->mask.object || call->mask_complemented)
+        return GrB_NO_VALUE;
+    if (!accum && scalar->type == type)
         return object_set(output, i, j, scalar->value);
-    return GrB_NO_VALUE;
+    if (!delta_suits(output) || (accum && (!accum->handle.built_in || accum->positional)))
+        return GrB_NO_VALUE;
+    built_in_value value;
+    cast_value(&value, type, scalar->value, scalar->type);
+    if (accum)
+        CHECK(accumulate_element(&value, call, i, j));
+    return object_set(output, i, j, &value);
 }

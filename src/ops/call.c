@@ -2,6 +2,7 @@
 #include "ops/table.h"
 
 #include "ops/deferred/deferred.h"
+#include "ops/small_updates.h"
 
 struct matrix rows_like_output(const struct computation *computation, struct operand operand)
 {
@@ -28,7 +29,8 @@ static void compute_and_write(struct job *job, const struct call *call)
     struct write write = {computation.mask,
                           computation.mask_applied,
                           call->replace,
-                          {.op = call->accum, .swap_indices = computation.turned}};
+                          {.op = call->accum, .swap_indices = computation.turned},
+                          call->is_small_update};
     write_back(job, call->output, &t, write);
 }
 
@@ -73,23 +75,38 @@ bool call_reads_output(const struct call *call)
            (call->accum || (call->mask.object && !call->replace) || operations[call->kind].updates);
 }
 
-static GrB_Info run_now(const struct call *call)
+/* A sparse output is rewritten whole, unless the call is a small update. */
+static GrB_Info place_output(struct placement *placement, struct call *call)
 {
-    const struct operation_row *operation = &operations[call->kind];
-    bool reads_output = call_reads_output(call);
-    struct placement placement = {
-        .name = call->name,
-        .objects = {call->a.object, call->b.object, call->mask.object,
-                    reads_output ? call->output : NULL,
-                    call->lists ? call->lists->rows.vector : NULL,
-                    call->lists ? call->lists->columns.vector : NULL},
-    };
+    struct object *output = call->output;
+    call->is_small_update = is_small_update(call, placement->work);
+    if (call->is_small_update)
+        return GrB_SUCCESS;
+    if (!object_is_finished(output) || output->loan) {
+        CHECK(object_finish(output));
+        placement->work = operations[call->kind].estimate(call);
+        if ((call->is_small_update = is_small_update(call, placement->work)))
+            return GrB_SUCCESS;
+    }
+    placement->objects[PLACED_OBJECTS - 1] = output;
+    if (!matrix_is_dense(&output->stored))
+        placement->work = saturating_sum(placement->work, slots_of(output));
+    return GrB_SUCCESS;
+}
+
+static GrB_Info run_now(struct call *call)
+{
+    const struct index_lists *lists = call->lists;
+    struct placement placement = {.name = call->name,
+                                  .objects = {call->a.object, call->b.object, call->mask.object,
+                                              lists ? lists->rows.vector : NULL,
+                                              lists ? lists->columns.vector : NULL}};
     CHECK(finish_placed(&placement));
-    placement.work = operation->estimate(call);
+    placement.work = operations[call->kind].estimate(call);
     placement.is_one_launch = is_one_launch(call);
-    if (reads_output && !matrix_is_dense(&call->output->stored))
-        placement.work = saturating_sum(placement.work, slots_of(call->output));
-    return run_placed(&placement, perform_in, (void *)call);
+    if (call_reads_output(call))
+        CHECK(place_output(&placement, call));
+    return run_placed(&placement, perform_in, call);
 }
 
 GrB_Info run_call(enum operation kind, struct call *call)

@@ -45,7 +45,8 @@ struct call {
     bool mask_structural;
     bool mask_complemented;
     bool replace;
-    enum operation kind; /* run_call sets it */
+    bool is_small_update; /* run_call sets these two; see small_updates.h */
+    enum operation kind;
     const struct op *accum;
 
     struct operand a;
@@ -81,11 +82,15 @@ struct write {
     bool mask_applied;
     bool replace;
     struct turned_op accum;
+    bool is_small_update;
 };
 
 /* C<mask, replace> = accum(C, T) as a new matrix of C's type. */
 struct matrix matrix_written(struct job *job, const struct matrix *c, const struct matrix *t,
                              struct write write);
+
+/* Whether small updates would in time make a sparse object a bitmap, as the next function does. */
+bool will_earn_bitmap(const struct object *output);
 
 /* Commits `c`, which is the sparse output with `arriving` entries merged in. If such updates keep
  * rewriting many entries for the sake of few, the output becomes a bitmap, which takes them in

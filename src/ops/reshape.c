@@ -1,5 +1,7 @@
 /* Giving a matrix other dimensions. */
+#include "base/thresholds.h"
 #include "common/rearrange.h"
+#include "matrix/delta.h"
 #include "ops/parts.h"
 #include "ops/table.h"
 
@@ -10,6 +12,40 @@ static struct new_shape stored_shape(const struct call *call)
     if (call->output->by_column)
         return (struct new_shape){given->width, given->height, given->by_column};
     return *given;
+}
+
+/* Leaves some room to spare, so that a matrix that keeps growing seldom moves. */
+static GrB_Info add_empty_rows(struct matrix *a, int64_t height)
+{
+    size_t needed = bytes_for(height + 1, sizeof(int64_t));
+    if (needed > a->starts->bytes)
+        CHECK(buffer_grow(a->starts, needed + needed / 16));
+    buffer_change(a->starts, HOST);
+    int64_t *starts = a->starts->copies[HOST];
+    while (a->row_count < height)
+        starts[++a->row_count] = a->slots;
+    return GrB_SUCCESS;
+}
+
+/* A large sparse object that grows a little keeps its arrays, its format and its delta. */
+GrB_Info resize_shortcut(const struct call *call)
+{
+    struct new_shape wanted = stored_shape(call);
+    struct matrix *a = &call->output->stored;
+    if (!delta_suits(call->output) || wanted.height < a->height || wanted.width < a->width ||
+        needs_wide_columns(wanted.width) != needs_wide_columns(a->width))
+        return GrB_NO_VALUE;
+    if (a->format == SPARSE && wanted.height > a->height) {
+        bool is_own =
+            a->starts->references == 1 && a->starts->copies[HOST] && !buffer_is_lent(a->starts);
+        if (!is_own || wanted.height > smaller(2 * a->height, SPARSE_ROWS_PER_ENTRY * a->slots))
+            return GrB_NO_VALUE;
+        CHECK(add_empty_rows(a, wanted.height));
+    }
+    a->height = wanted.height;
+    a->width = wanted.width;
+    object_drop_transpose(call->output);
+    return GrB_SUCCESS;
 }
 
 void perform_resize(struct job *job, const struct call *call)

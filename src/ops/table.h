@@ -13,7 +13,7 @@ typedef void perform_function(struct job *job, const struct call *call);
 /* About one for each entry read or product formed. The call's objects are finished by then. */
 typedef int64_t work_function(const struct call *call);
 
-/* Does a call that needs no job, or returns GrB_NO_VALUE. */
+/* Does a call that concerns little of a large object, or else returns GrB_NO_VALUE. */
 typedef GrB_Info shortcut_function(const struct call *call);
 
 /* An operation's part in a fused chain. */
@@ -48,6 +48,7 @@ work_function operands_work, work_under_mask, intersection_work, extract_work, a
     kronecker_work, diagonal_vector_work, concatenation_work, sort_work, row_sums_work,
     multiply_work, comparison_work;
 
-shortcut_function assign_shortcut;
+shortcut_function add_shortcut, assign_shortcut, extract_shortcut, resize_shortcut,
+    multiply_shortcut;
 
 #endif

@@ -4,6 +4,7 @@
 #include "matrix/launch.h"
 #include "ops/ops.h"
 #include "ops/parts.h"
+#include "ops/small_updates.h"
 
 static struct mask opposite(const struct mask *mask)
 {
@@ -130,11 +131,11 @@ static bool can_afford_bitmap(const struct matrix *c)
 }
 
 /* A switch of 1 is how a program says never. */
-static bool has_earned_bitmap(const struct object *output, int64_t rewritten)
+bool will_earn_bitmap(const struct object *output)
 {
-    int64_t area = matrix_area(&output->stored);
     return output->policy.allowed & BITMAP && output->policy.bitmap_switch < 1 &&
-           area > EXACT_FORMAT_MAX_SLOTS && rewritten >= area && can_afford_bitmap(&output->stored);
+           matrix_area(&output->stored) > EXACT_FORMAT_MAX_SLOTS &&
+           can_afford_bitmap(&output->stored);
 }
 
 void commit_update(struct job *job, struct object *output, const struct matrix *c, int64_t arriving)
@@ -145,8 +146,8 @@ void commit_update(struct job *job, struct object *output, const struct matrix *
     object_commit(job, output, c);
     if (!job_ok(job))
         return;
-    bool turns =
-        is_small && !matrix_is_dense(&output->stored) && has_earned_bitmap(output, rewritten);
+    bool turns = is_small && !matrix_is_dense(&output->stored) && rewritten >= matrix_area(c) &&
+                 will_earn_bitmap(output);
     output->entries_rewritten = turns ? 0 : rewritten;
     if (!turns)
         return;
@@ -157,10 +158,29 @@ void commit_update(struct job *job, struct object *output, const struct matrix *
     job->status = GrB_SUCCESS;
 }
 
+/* With no accumulator, all that the mask allows is erased first. */
+static void write_small_update(struct job *job, struct object *output, const struct matrix *t,
+                               struct write write)
+{
+    struct matrix arriving =
+        write.mask && !write.mask_applied ? allowed_part(job, t, write.mask) : *t;
+    struct matrix erased = {0};
+    arriving = matrix_as_sparse(job, &arriving);
+    if (!write.accum.op && write.mask) {
+        erased = matrix_pattern(&write.mask->matrix);
+        erased = matrix_masked(job, &erased, write.mask);
+    }
+    write_to_delta(job, output, &erased, &arriving, write.accum);
+}
+
 void write_back(struct job *job, struct object *output, const struct matrix *t, struct write write)
 {
     if (!job_ok(job))
         return;
+    if (write.is_small_update) {
+        write_small_update(job, output, t, write);
+        return;
+    }
     if (can_update_in_place(&output->stored, t, write)) {
         update_in_place(job, output, t, write);
         return;

@@ -257,6 +257,21 @@ void *buffer_take_host_copy(struct buffer *buffer)
     return atomic_exchange(&buffer->copies[HOST], NULL);
 }
 
+GrB_Info buffer_grow(struct buffer *buffer, size_t bytes)
+{
+    if (bytes <= buffer->bytes)
+        return GrB_SUCCESS;
+    buffer_change(buffer, HOST);
+    void *grown = memory_grow(buffer->copies[HOST], buffer->bytes, bytes);
+    if (!grown)
+        return GrB_OUT_OF_MEMORY;
+    recycling_note_array(bytes);
+    recycling_forget_array(buffer->bytes);
+    buffer->copies[HOST] = grown;
+    buffer->bytes = bytes;
+    return GrB_SUCCESS;
+}
+
 struct buffer *buffer_retain(struct buffer *buffer)
 {
     if (buffer)

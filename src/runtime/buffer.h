@@ -81,6 +81,9 @@ GrB_Info buffer_wrap(struct buffer **buffer, void *memory, size_t bytes, enum si
 /* Hands the host copy of an unshared buffer to the caller. The buffer may then only be released. */
 void *buffer_take_host_copy(struct buffer *buffer);
 
+/* Makes sure of so many bytes in an unshared buffer that has a host copy, which may move. */
+GrB_Info buffer_grow(struct buffer *buffer, size_t bytes);
+
 /* Both accept NULL. */
 struct buffer *buffer_retain(struct buffer *buffer);
 void buffer_release(struct buffer *buffer);

@@ -13,7 +13,7 @@ static const struct step gpu_frontier_loop = {"cuda/frontier.cu", "frontier_loop
 
 enum {
     NARROW_BLOCKS = 16,
-    ENTRIES_PER_BLOCK = 1 << 16, /* of the matrix; a smaller one leaves room for other threads' */
+    ENTRIES_PER_BLOCK = 1 << 16, /* of the matrix */
     WIDEST_TEAM = 8,
     MOST_STEPS = 1 << 30, /* that a stamp can number */
 };
@@ -35,7 +35,7 @@ bool frontier_kernel_suits(const struct frontier_loop *loop)
 {
     const struct matrix *a = &loop->a.object->stored;
     bool is_any = loop->add->sum == SUM_BY_STORE;
-    return a->slots > 0 && a->slots >> (64 - PIECE_COUNT_BITS) == 0 &&
+    return a->slots > 0 && (a->slots + a->height) / LOT_ENTRIES >> (LOT_COUNT_BITS - 2) == 0 &&
            a->height / SPARSE_ROWS_PER_ENTRY <= a->slots &&
            most_pieces(a) >> PIECE_COUNT_BITS == 0 && !needs_wide_columns(a->width) &&
            monoid_is_atomic(loop->add) && !settings.deterministic && !(is_any && loop->accumulates);
@@ -76,7 +76,7 @@ static void allocate_lists(struct job *job, struct frontier_arguments *k,
 {
     int64_t pieces = most_pieces(a);
     k->stamps = new_array(job, a->height, sizeof *k->stamps);
-    k->board = job_write(job, job_filled(job, 1, sizeof *k->board, 0));
+    k->tallies = job_write(job, job_filled(job, 3, sizeof *k->tallies, 0));
     k->lists[0] = new_array(job, pieces, sizeof **k->lists);
     /* A choice is made while no list is being read. */
     k->lists[1] = loop->accumulates ? k->lists[0] : new_array(job, pieces, sizeof **k->lists);
@@ -100,17 +100,25 @@ struct looping {
     const struct frontier_arguments *k;
 };
 
+static _Atomic int loops_running;
+
+/* A block fills a processor, and one is left for other streams' small kernels. Loops that run at
+ * once share the rest, since each spends much of its time waiting at barriers. */
+static int64_t blocks_for(const struct matrix *a, bool is_narrow)
+{
+    int64_t share =
+        smaller(device_facts()->processors - 1, (1 << ARRIVAL_BITS) - 1) / loops_running;
+    return larger(1, smaller(share, is_narrow ? NARROW_BLOCKS : a->slots / ENTRIES_PER_BLOCK));
+}
+
 static GrB_Info launch_loop(struct mailbox *mailbox, const void *context)
 {
     const struct looping *looping = context;
     struct frontier_arguments k = *looping->k;
     k.posted_progress = (struct frontier_progress *)mailbox->bytes;
     k.posted = &mailbox->is_full;
-    /* A block fills a processor. One is left for other streams' small kernels. */
-    int64_t blocks = smaller(device_facts()->processors - 1,
-                             k.progress.is_narrow ? NARROW_BLOCKS
-                                                  : looping->kernel->b->slots / ENTRIES_PER_BLOCK);
-    LAUNCH(looping->job, gpu_frontier_loop, looping->kernel, larger(1, blocks), k);
+    LAUNCH(looping->job, gpu_frontier_loop, looping->kernel,
+           blocks_for(looping->kernel->b, k.progress.is_narrow), k);
     return looping->job->status;
 }
 
@@ -120,9 +128,11 @@ static void run_to_end(struct job *job, const struct kernel *kernel, struct fron
     matrix_view(job, kernel->b);
     matrix_view(job, &kernel->mask->matrix);
     job_read(job, kernel->op.op->theta);
+    loops_running++;
     while (job_ok(job) && k->progress.phase != PHASE_DONE)
         job_check(job, device_receive(&k->progress, sizeof k->progress, launch_loop,
                                       &(struct looping){job, kernel, k}));
+    loops_running--;
 }
 
 static struct matrix unfinished_of(struct job *job, struct frontier_arguments *k,
@@ -143,7 +153,7 @@ void run_frontier_kernel(struct job *job, const struct frontier_loop *loop)
     struct frontier_arguments k = {.old_values = matrix_view(job, &loop->values->stored),
                                    .first_step = loop->first_step,
                                    .most_steps = (int32_t)smaller(loop->most_steps, MOST_STEPS),
-                                   .team = team_of(&a),
+                                   .team_bits = index_bits(team_of(&a)),
                                    .progress.unseen_entries = a.slots};
     struct matrix results[3] = {
         matrix_new_dense(job, matrix_shape(loop->add->op->z, 1, n), BITMAP)};

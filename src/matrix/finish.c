@@ -1,63 +1,15 @@
-/* Deferred work: single updates wait in a list, and unsorted rows wait for a reader. */
-#include "matrix/object.h"
+/* Finishing an object: all that waits for a reader. */
+#include "matrix/delta.h"
 
-#include "base/memory.h"
 #include "matrix/loans.h"
 
 #include <string.h>
-
-void pending_free(struct pending *pending)
-{
-    if (!pending->rows)
-        return;
-    memory_free(pending->rows);
-    memory_free(pending->columns);
-    memory_free(pending->alive);
-    memory_free(pending->values);
-    *pending = (struct pending){0};
-}
-
-static bool grow_array(void *address, size_t size, int64_t count, int64_t capacity)
-{
-    void **array = address;
-    void *grown = memory_grow(*array, bytes_for(count, size), bytes_for(capacity, size));
-    if (grown)
-        *array = grown;
-    return grown != NULL;
-}
-
-/* `value` is NULL for a removal. */
-GrB_Info pending_add(struct object *object, int64_t row, int64_t column, const void *value)
-{
-    struct pending *list = &object->pending;
-    size_t size = object->stored.type->size;
-    int64_t count = list->count;
-    if (count == list->capacity) {
-        int64_t capacity = larger(16, 2 * count);
-        if (!grow_array(&list->rows, sizeof *list->rows, count, capacity) ||
-            !grow_array(&list->columns, sizeof *list->columns, count, capacity) ||
-            !grow_array(&list->alive, sizeof *list->alive, count, capacity) ||
-            !grow_array(&list->values, size, count, capacity))
-            return GrB_OUT_OF_MEMORY;
-        list->capacity = capacity;
-    }
-    list->rows[count] = row;
-    list->columns[count] = column;
-    list->alive[count] = value != NULL;
-    if (value)
-        memcpy(list->values + (size_t)count * size, value, size);
-    else
-        memset(list->values + (size_t)count * size, 0, size);
-    list->removals += !value;
-    list->count++;
-    return GrB_SUCCESS;
-}
 
 /* The last update of each position. Equal values stay one value, so an iso object can stay iso. */
 static struct matrix last_updates(struct job *job, const struct object *object,
                                   const struct type *type, const void *values)
 {
-    const struct pending *list = &object->pending;
+    const struct delta *list = &object->delta;
     size_t index_bytes = bytes_for(list->count, sizeof(int64_t));
     size_t bytes = bytes_for(list->count, type->size);
     struct tuples tuples = {job_borrow(job, list->rows, index_bytes),
@@ -74,18 +26,22 @@ static struct matrix last_updates(struct job *job, const struct object *object,
 static void finish_in(struct job *job, void *context)
 {
     struct object *object = context;
+    if (job->side == HOST && delta_can_splice(object)) {
+        delta_splice(job, object);
+        return;
+    }
     struct matrix c = object->stored;
     if (object->jumbled) {
         struct tuples tuples = matrix_tuples(job, &c);
         c = matrix_build(job, c, &tuples, NULL);
     }
-    if (object->pending.count > object->pending.removals) {
-        struct matrix updates = last_updates(job, object, c.type, object->pending.values);
+    if (object->delta.count > object->delta.removals) {
+        struct matrix updates = last_updates(job, object, c.type, object->delta.values);
         c = matrix_union(job, &c, &updates, (struct turned_op){0}, c.type);
     }
-    if (object->pending.removals) {
+    if (object->delta.removals) {
         const struct type *flag = &built_in_types[TYPE_BOOL];
-        struct matrix alive = last_updates(job, object, flag, object->pending.alive);
+        struct matrix alive = last_updates(job, object, flag, object->delta.alive);
         struct matrix removed = matrix_masked(job, &alive, &(struct mask){alive, true});
         c = matrix_masked(job, &c, &(struct mask){matrix_pattern(&removed), true});
     }
@@ -95,9 +51,24 @@ static void finish_in(struct job *job, void *context)
     fork_allow();
 }
 
+static bool is_on_device_too(const struct matrix *a)
+{
+    return a->columns->copies[DEVICE] || a->columns->derived[DERIVED_NARROW_COLUMNS];
+}
+
+static GrB_Info splice_at_home(struct object *object)
+{
+    struct job job;
+    job_begin(&job, HOST);
+    delta_splice(&job, object);
+    return job_end(&job);
+}
+
 static GrB_Info finish(struct object *object)
 {
-    int64_t count = object->pending.count;
+    if (delta_can_splice(object) && !is_on_device_too(&object->stored))
+        return splice_at_home(object);
+    int64_t count = object->delta.count;
     struct placement placement = {
         .name = "pending updates",
         .objects = {object},
