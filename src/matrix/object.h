@@ -155,8 +155,8 @@ GrB_Info object_entries(struct object *object, int64_t *entries);
 
 /* finish.c */
 
-/* Forces a deferred call, takes in a lender's edits, sorts jumbled rows and applies pending
- * updates. Every reader calls it first. */
+/* Forces a deferred call, takes in a lender's edits, sorts jumbled rows and merges the
+ * delta. Every reader that cannot read through the delta calls it first. */
 GrB_Info object_finish(struct object *object);
 
 /* Finishes it, and gives the number of entries, saturated at INT64_MAX. */
