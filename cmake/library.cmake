@@ -33,7 +33,7 @@ endforeach()
 # With a sanitizer's checks, these take longer to optimise than the tests would gain.
 if(WEFT_SANITIZE)
   set_property(SOURCE jit_templates/cpu/pull.c jit_templates/cpu/sparse_dense.c
-               jit_templates/cpu/blas_bundles.c jit_templates/cpu/blas_diagonals.c
+               jit_templates/cpu/pull_bundles.c jit_templates/cpu/pull_diagonals.c
                ${generated}/built_ins.c
                APPEND PROPERTY COMPILE_OPTIONS -O0)
 endif()

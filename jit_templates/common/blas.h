@@ -112,35 +112,6 @@ struct lines_arguments {
     uint8_t *faulty; /* raised by an index that is out of range */
 };
 
-enum { DIAGONAL_GROUP = 8 };
-
-/* The rows up to the next stretch's first. */
-struct stretch {
-    int64_t first;
-    int64_t packed; /* if they are a run along diagonals, where its values are; and else -1 */
-};
-
-struct diagonals_arguments {
-    const struct stretch *stretches; /* and one more */
-    void *packed;                    /* by group, then by diagonal, then by row */
-    struct pull_arguments pull;
-};
-
-enum { LONGEST_STRAND = 8192 };
-
-/* What one share holds of one row. Its target counts from its slice's first row or share. */
-struct strand {
-    int32_t length;
-    int32_t target; /* the row that it begins, or ~share if it is that share's carry */
-};
-
-struct bundles_arguments {
-    struct strand *strands; /* by slice, then by length */
-    void *columns;          /* A's, as packed */
-    void *values;
-    struct pull_arguments pull;
-};
-
 struct part_arguments {
     unsigned traits;
     int64_t block;
@@ -214,7 +185,6 @@ struct renumber_arguments {
 
 extern const struct step blas_update, blas_add_entries, blas_indexed, blas_dot;
 extern const struct step blas_gather, blas_scatter, blas_finish, blas_mark_part; /* CPU */
-extern const struct step blas_diagonals, blas_pack_bundles, blas_bundles;        /* CPU */
 extern const struct step refill_product, refill_triple_product;                  /* CPU */
 extern const struct step solve_lines, solve_in_order, solve_by_tasks;            /* CPU */
 

@@ -1,9 +1,11 @@
 #include "base/memory.h"
 
 #include "base/error.h"
+#include "base/locks.h"
 #include "base/recycling.h"
 #include "base/thresholds.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -73,6 +75,21 @@ void *memory_grow(void *block, size_t old_bytes, size_t new_bytes)
         memory_free(block);
     }
     return grown;
+}
+
+/* Only the C library's allocator is sure to let a call return while a fork waits for it. */
+GrB_Info memory_grow_shared(void *_Atomic *block, size_t old_bytes, size_t new_bytes)
+{
+    void *grown = NULL;
+    if (allocator.reallocate == realloc) {
+        fork_postpone();
+        if ((grown = memory_grow(*block, old_bytes, new_bytes)))
+            *block = grown;
+        fork_allow();
+    } else if ((grown = memory_new(new_bytes))) {
+        memory_free(atomic_exchange(block, memcpy(grown, *block, old_bytes)));
+    }
+    return grown ? GrB_SUCCESS : GrB_OUT_OF_MEMORY;
 }
 
 void memory_free(void *block)

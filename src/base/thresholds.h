@@ -121,7 +121,6 @@ enum {
     PULL_ROW_BATCH = 4,               /* loads in flight for a lane */
     PULL_ROW_MOST_BATCH =
         8,              /* lap3d:160 in fp64: 0.36 ms with 4 lanes of 7, and 0.40 with 8 of 4 */
-    PULL_PLAN_USES = 4, /* a plan costs a few products, and saves a third of each */
     PULL_PLAN_MIN_ENTRIES = 1 << 23,  /* fewer do not repay filling every block's shared memory */
     PULL_PLAN_SAMPLE = 1 << 24,       /* entries counted to find the hot columns */
     PULL_HOT_BYTES = 195 << 10,       /* 100 KB was 4% slower */
@@ -207,12 +206,10 @@ enum {
     LOOSE_BAND_ENTRIES = 1 << 16, /* fewer do not repay a thread and a list of sums */
     LOOSE_ENTRIES_PER_SUM = 2, /* clearing and adding one of a band's sums costs about an entry */
     DIAGONALS_MIN_ENTRIES = 1 << 15, /* smaller products share a kernel that would not be vectors */
-    DIAGONALS_PLAN_USES = 4,         /* a plan costs a few products, and saves half of each */
     DIAGONALS_PERCENT = 60,     /* of the entries, for a plan to be worth a copy of their values */
     DIAGONALS_SUMS_BYTES = 384, /* lap3d:64 by 20 columns: 9.0 ms, and 9.7 with twice the rows */
     BUNDLES_MIN_ENTRIES = 1 << 16, /* at 100,000, a plan saves a tenth */
     BUNDLES_LONGEST_MEAN = 2048,   /* rows of 1,650 gained up to 40%, and of 49,000 nothing */
-    BUNDLES_PLAN_USES = 8,  /* a plan costs about three products, and saves a third of each */
     BUNDLES_SHARES = 16,    /* sorted together; on kron:19, 2 were 14% slower than 8 or 32 */
     BUNDLES_TASKS = 128,    /* wanted before a task takes a second share */
     HOST_SOLVE_CHAIN = 256, /* rows; the lines of a 2-D grid are cut so that they can overlap */

@@ -218,8 +218,6 @@ void form_release(struct form *form)
         return;
     object_drop_transpose(&form->object);
     matrix_release(&form->object.stored);
-    diagonals_drop(&form->diagonals);
-    bundles_drop(&form->bundles);
     schedule_free(&form->schedule);
     memory_free(form);
 }

@@ -3,7 +3,7 @@
 #include "blas/sparse.h"
 
 #include "base/thresholds.h"
-#include "ops/multiply/methods.h"
+#include "ops/multiply/scaled.h"
 
 struct multiplying {
     struct term a;
@@ -27,28 +27,6 @@ static void finish_dot(struct job *job, const struct update *update, const struc
         dot_finish(job, dot, k, &update->dot);
 }
 
-static struct scaling scaling_of(const struct update *update)
-{
-    struct scaling scaling = {.alpha_is_one = is_one(update->alpha),
-                              .beta_is_one = is_one(update->beta),
-                              .beta_is_zero = is_zero(update->beta)};
-    store_number(update->y.field.traits, scaling.alpha, 0, update->alpha);
-    store_number(update->y.field.traits, scaling.beta, 0, update->beta);
-    return scaling;
-}
-
-/* False if there is no plan for this product. */
-static bool multiply_by_plan(const struct product *product, const struct multiplying *multiplying,
-                             const struct matrix *x, const struct matrix *y)
-{
-    if (multiplying->a.matrix->frugal)
-        return false;
-    struct form *form = multiplying->form;
-    struct kernel kernel = product_kernel(product, &form->object.stored, x, y);
-    return multiply_by_diagonals(product->job, &form->diagonals, kernel, product->scaling) ||
-           multiply_by_bundles(product, &form->bundles, kernel);
-}
-
 static void multiply_form(struct job *job, void *context)
 {
     const struct multiplying *multiplying = context;
@@ -65,15 +43,15 @@ static void multiply_form(struct job *job, void *context)
         x = stage(job, &update->x, (overlaps ? 0 : STAGE_IN) | STAGE_BY_ROWS);
     struct staged y =
         stage(job, &update->y, (is_zero(update->beta) ? 0 : STAGE_IN) | STAGE_BY_ROWS);
-    struct scaling scaling = scaling_of(update);
-    struct product product = {
-        .job = job, .multiply.op = field.times, .add = field.plus, .scaling = &scaling};
+    struct scaled_product product = {field.times, field.plus,
+                                     scaling_by(field, update->alpha, update->beta),
+                                     .a = a, .b = &x.matrix, .c = &y.matrix};
     if (!a || !a->slots || !job_ok(job))
         dense_update(job, &y.usable, update->alpha, NULL, update->beta, READ_ALL);
     else if (overlaps)
-        multiply_overlapped(&product, a, &multiplying->form->reaches, &x, &y);
-    else if (!multiply_by_plan(&product, multiplying, &x.matrix, &y.matrix))
-        pull_into(&product, a, &x.matrix, &y.matrix);
+        multiply_overlapped(job, &product, &multiplying->form->reaches, &x, &y);
+    else
+        multiply_scaled(job, &product);
     finish_dot(job, update, &dot, &x, &y);
     if (!overlaps)
         unstage(job, &y);

@@ -1,15 +1,13 @@
 #include "blas/sparse.h"
 
 #include "base/thresholds.h"
-#include "ops/multiply/methods.h"
+#include "ops/multiply/scaled.h"
 #include "runtime/device.h"
 
 struct overlap {
-    const struct product *product;
-    const struct matrix *a;
+    struct job *job;
+    struct scaled_product product;
     struct band_reaches *reaches;
-    const struct staged *x;
-    const struct staged *y;
     int bands_done;
 };
 
@@ -47,30 +45,32 @@ static int64_t reach_of(const struct overlap *overlap, int band)
 {
     _Atomic int64_t *reach = &overlap->reaches->of[band];
     if (!*reach)
-        *reach = measure_reach(overlap->product->job, overlap->a, band);
+        *reach = measure_reach(overlap->job, overlap->product.a, band);
     return *reach;
 }
 
 static GrB_Info advance(void *context, size_t arrived, size_t *made)
 {
     struct overlap *overlap = context;
-    const struct matrix *a = overlap->a;
+    const struct matrix *a = overlap->product.a;
     size_t size = a->type->size;
     int64_t first = band_start(a, overlap->bands_done);
     while (overlap->bands_done < OVERLAP_BANDS &&
            bytes_for(reach_of(overlap, overlap->bands_done), size) <= arrived)
         overlap->bands_done++;
     int64_t end = band_start(a, overlap->bands_done);
-    pull_rows_into(overlap->product, a, &overlap->x->matrix, &overlap->y->matrix, first, end);
+    struct scaled_product product = overlap->product;
+    product.band = &(struct band_of_rows){first, end};
+    multiply_scaled(overlap->job, &product);
     *made = bytes_for(end, size);
-    return overlap->product->job->status;
+    return overlap->job->status;
 }
 
-void multiply_overlapped(const struct product *product, const struct matrix *a,
+void multiply_overlapped(struct job *job, const struct scaled_product *product,
                          struct band_reaches *reaches, const struct staged *x,
                          const struct staged *y)
 {
-    struct overlap overlap = {product, a, reaches, x, y, 0};
+    struct overlap overlap = {job, *product, reaches, 0};
     struct exchange exchange = {.host_in = x->given.at.values,
                                 .device_in = x->usable.at.values,
                                 .in_bytes = dense_bytes(&x->given),
@@ -79,6 +79,6 @@ void multiply_overlapped(const struct product *product, const struct matrix *a,
                                 .out_bytes = dense_bytes(&y->given),
                                 .advance = advance,
                                 .context = &overlap};
-    if (job_check(product->job, device_exchange(&exchange)))
-        product->job->report.bytes_copied += exchange.in_bytes + exchange.out_bytes;
+    if (job_check(job, device_exchange(&exchange)))
+        job->report.bytes_copied += exchange.in_bytes + exchange.out_bytes;
 }

@@ -13,13 +13,13 @@ struct band_reaches {
     _Atomic int64_t of[OVERLAP_BANDS];
 };
 
-struct product;
+struct scaled_product;
 
 bool is_worth_overlapping(struct job *job, const struct matrix *a, const struct dense *x,
                           const struct dense *y);
 
 /* Brings in x, which was staged with no values, and takes y back. */
-void multiply_overlapped(const struct product *product, const struct matrix *a,
+void multiply_overlapped(struct job *job, const struct scaled_product *product,
                          struct band_reaches *reaches, const struct staged *x,
                          const struct staged *y);
 

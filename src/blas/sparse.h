@@ -7,9 +7,7 @@
 #ifndef BLAS_SPARSE_MATRIX_H
 #define BLAS_SPARSE_MATRIX_H
 
-#include "blas/bundles.h"
 #include "blas/dense.h"
-#include "blas/diagonals.h"
 #include "blas/overlap.h"
 #include "blas/schedule.h"
 
@@ -51,8 +49,6 @@ struct form {
     unsigned reading;
     struct object object;
     struct band_reaches reaches;
-    struct diagonals diagonals;
-    struct bundles bundles;
     struct schedule schedule; /* if it is for solving */
 };
 
@@ -75,7 +71,7 @@ struct sparse {
 
     bool settled; /* at the user's word, which also covers arrays that are made later */
     _Atomic bool loose;
-    bool frugal;           /* also at the user's word: no plan may copy a form's entries */
+    bool frugal;           /* also at the user's word: it is never optimized */
     struct work_lock lock; /* over the forms, and the making of arrays */
     struct form *forms;
 };

@@ -146,12 +146,15 @@ static GrB_Info make_room_in_index(struct delta *delta)
         memory_free(tables);
         return GrB_OUT_OF_MEMORY;
     }
-    memory_free(delta->tables);
-    memory_free(delta->earlier);
+    struct delta before = *delta;
+    fork_postpone();
     delta->tables = memset(tables, NO_UPDATE, bytes_for(2 * places, sizeof *tables));
     delta->earlier = earlier;
     delta->places = places;
     delta->indexed = 0;
+    fork_allow();
+    memory_free(before.tables);
+    memory_free(before.earlier);
     return GrB_SUCCESS;
 }
 
@@ -159,9 +162,9 @@ static GrB_Info index_updates(struct delta *delta)
 {
     if (delta->indexed == delta->count)
         return GrB_SUCCESS;
+    CHECK(make_room_in_index(delta));
     fork_postpone();
-    GrB_Info info = make_room_in_index(delta);
-    for (; info == GrB_SUCCESS && delta->indexed < delta->count; delta->indexed++) {
+    for (; delta->indexed < delta->count; delta->indexed++) {
         int64_t update = delta->indexed;
         int32_t *of_row = place_of(delta, delta->rows[update], ANY_COLUMN);
         int32_t *of_position = place_of(delta, delta->rows[update], delta->columns[update]);
@@ -170,7 +173,7 @@ static GrB_Info index_updates(struct delta *delta)
         *of_row = *of_position = (int32_t)update;
     }
     fork_allow();
-    return info;
+    return GrB_SUCCESS;
 }
 
 static bool is_affordable(const struct object *object)

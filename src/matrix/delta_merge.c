@@ -260,6 +260,7 @@ static void rewrite(struct job *job, struct object *object, struct splice *splic
         c.row_count = merge_rows(splice);
     run_tasks(splice_array, splice, 3, threads_for(c.slots / ENTRIES_PER_SEARCH));
     object_store(object, &c);
+    object->delta.counted = object->delta.gained = 0;
 }
 
 void delta_splice(struct job *job, struct object *object)
@@ -270,16 +271,14 @@ void delta_splice(struct job *job, struct object *object)
     if (!job_ok(job) || !view_at_home(&splice.before, &object->stored))
         return;
     list_edits(&splice, order);
-    fork_postpone();
     struct matrix c = room_for_result(job, &splice, &object->stored);
-    if (job_ok(job))
-        rewrite(job, object, &splice, c);
-    fork_allow();
     if (!job_ok(job))
         return;
+    fork_postpone();
+    rewrite(job, object, &splice, c);
+    fork_allow();
     /* Until the delta goes, applying it again changes nothing. So a failure here loses nothing. */
     c = object_fitted(job, object, &object->stored);
-    object->delta.counted = object->delta.gained = 0;
     fork_postpone();
     object_adopt(job, object, &c);
     fork_allow();

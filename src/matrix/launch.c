@@ -234,7 +234,8 @@ void launch_prepare(struct job *job, const struct step *step, const struct kerne
 bool launch_is_ready(struct job *job, const struct step *step, const struct kernel *kernel)
 {
     void *function = NULL;
-    if (!job_ok(job) || settings.jit == WEFT_JIT_OFF || kernel_op_without_text(kernel))
+    if (!job_ok(job) || kernel_op_without_text(kernel) ||
+        (job->side == DEVICE && settings.jit == WEFT_JIT_OFF))
         return false;
     struct dispatch dispatch = {job, step, kernel, .work = kernel->work};
     struct jit_request request = request_for(&dispatch);

@@ -77,6 +77,7 @@ struct object {
     struct matrix transpose;
     _Atomic bool has_transpose;
     struct object *next_with_transpose;
+    struct object **link_with_transpose; /* what points to it in that list */
 };
 
 static inline int64_t object_height(const struct object *object)

@@ -8,15 +8,14 @@
 static struct object *with_transposes;
 
 /* Takes the transpose from the given object, or else from any. False if there was none. */
-static bool take_transpose(struct matrix *transpose, const struct object *object)
+static bool take_transpose(struct matrix *transpose, struct object *object)
 {
     lock_take(LOCK_TRANSPOSES);
-    struct object **link = &with_transposes;
-    while (*link && object && *link != object)
-        link = &(*link)->next_with_transpose;
-    struct object *found = *link;
+    struct object *found = !object ? with_transposes : object->has_transpose ? object : NULL;
     if (found) {
-        *link = found->next_with_transpose;
+        *found->link_with_transpose = found->next_with_transpose;
+        if (found->next_with_transpose)
+            found->next_with_transpose->link_with_transpose = found->link_with_transpose;
         *transpose = found->transpose;
         found->work_without_transpose = 0;
         found->has_transpose = false;
@@ -69,6 +68,9 @@ static void remember(struct object *object, const struct matrix *transpose)
         object->transpose = *transpose;
         object->has_transpose = true;
         object->next_with_transpose = with_transposes;
+        object->link_with_transpose = &with_transposes;
+        if (with_transposes)
+            with_transposes->link_with_transpose = &object->next_with_transpose;
         with_transposes = object;
         buffer_on_pressure(drop_all_transposes);
     }

@@ -93,11 +93,25 @@ static GrB_Info download(struct buffer *buffer)
     return GrB_SUCCESS;
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): through derived buffers */
+static bool has_any(const struct buffer *buffer, bool (*test)(const struct buffer *))
+{
+    bool found = buffer && test(buffer);
+    for (int kind = 0; buffer && !found && kind < DERIVED_KINDS; kind++)
+        found = has_any(buffer->derived[kind], test);
+    return found;
+}
+
+static bool is_on_device(const struct buffer *buffer)
+{
+    return buffer->copies[DEVICE] != NULL;
+}
+
 /* What is on the host alone stays: it takes no room on the device, and an iterator may be in it. */
 static void drop_derived_from_device(struct buffer *buffer)
 {
     for (int kind = 0; kind < DERIVED_KINDS; kind++) {
-        if (buffer->derived[kind] && buffer->derived[kind]->copies[DEVICE]) {
+        if (has_any(buffer->derived[kind], is_on_device)) {
             buffer_release(buffer->derived[kind]);
             buffer->derived[kind] = NULL;
         }
@@ -262,12 +276,9 @@ GrB_Info buffer_grow(struct buffer *buffer, size_t bytes)
     if (bytes <= buffer->bytes)
         return GrB_SUCCESS;
     buffer_change(buffer, HOST);
-    void *grown = memory_grow(buffer->copies[HOST], buffer->bytes, bytes);
-    if (!grown)
-        return GrB_OUT_OF_MEMORY;
+    CHECK(memory_grow_shared(&buffer->copies[HOST], buffer->bytes, bytes));
     recycling_note_array(bytes);
     recycling_forget_array(buffer->bytes);
-    buffer->copies[HOST] = grown;
     buffer->bytes = bytes;
     return GrB_SUCCESS;
 }
@@ -350,11 +361,20 @@ bool buffer_is_lost(const struct buffer *buffer)
 struct buffer *buffer_recall(struct buffer *buffer, enum derived kind)
 {
     lock_take(LOCK_RESIDENCY);
-    if (buffer_is_lost(buffer->derived[kind]))
+    if (has_any(buffer->derived[kind], buffer_is_lost))
         drop_derived_from_device(buffer);
     struct buffer *derived = buffer_retain(buffer->derived[kind]);
     lock_give(LOCK_RESIDENCY);
     return derived;
+}
+
+int64_t buffer_version(struct buffer *buffer)
+{
+    static _Atomic int64_t latest;
+    int64_t none = UNKNOWN;
+    if (buffer->facts[FACT_VERSION] == none)
+        atomic_compare_exchange_strong(&buffer->facts[FACT_VERSION], &none, ++latest);
+    return buffer->facts[FACT_VERSION];
 }
 
 void buffer_note(struct buffer *buffer, enum fact fact, int64_t value)
@@ -371,6 +391,14 @@ void buffer_remember(struct buffer *buffer, enum derived kind, struct buffer *de
     if (!buffer->derived[kind])
         buffer->derived[kind] = buffer_retain(derived);
     buffer->is_watched = true;
+    lock_give(LOCK_RESIDENCY);
+}
+
+void buffer_forget(struct buffer *buffer, enum derived kind)
+{
+    lock_take(LOCK_RESIDENCY);
+    buffer_release(buffer->derived[kind]);
+    buffer->derived[kind] = NULL;
     lock_give(LOCK_RESIDENCY);
 }
 

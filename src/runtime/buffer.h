@@ -11,18 +11,18 @@ enum side { HOST, DEVICE };
 
 /* What is worth keeping about a buffer's contents. A write drops it, and so may a full device. */
 enum derived {
-    DERIVED_NARROW_COLUMNS,  /* of 64-bit columns: the same in 32 bits */
+    DERIVED_NARROW_COLUMNS, /* of 64-bit columns: the same in 32 bits */
     DERIVED_WIDE_COLUMNS,    /* of 32-bit columns: the same in 64 bits, on the host */
-    DERIVED_HOT_COLUMNS,     /* of columns: the ones with most entries */
-    DERIVED_RECODED_COLUMNS, /* of columns: with those numbered apart */
     DERIVED_ROW_HEADS,       /* of row starts: a bit at each row's first entry, and their ranks */
     DERIVED_HEAD_RANKS,
     DERIVED_FILLED_ROWS, /* of row starts: the rows that have entries, and their own starts */
     DERIVED_FILLED_STARTS,
     DERIVED_EMPTY_ROWS,     /* of row starts: the other rows */
-    DERIVED_DENSE_PLAN,     /* of row starts: the shares of sparse x dense on the GPU */
-    DERIVED_REGULAR_STARTS, /* of a stencil's row starts: those of its regular rows */
-    DERIVED_STENCIL,        /* of its columns, and of those starts: its offsets, on the host */
+    DERIVED_DENSE_CUTS,     /* of row starts: the shares of SpMM on the GPU */
+    PLAN_HOT_COLUMNS, /* see ops/multiply/plans.h */
+    PLAN_STENCIL,
+    PLAN_DIAGONALS,
+    PLAN_BUNDLES,
     DERIVED_KINDS
 };
 
@@ -32,6 +32,7 @@ enum fact {
     FACT_FILLED_ROWS,
     FACT_FILLED_ROWS_AT_LEAST,
     FACT_USES,
+    FACT_VERSION,
     FACT_SHARE_LENGTH,
     FACT_KINDS
 };
@@ -108,9 +109,13 @@ void buffer_settle(struct buffer *buffer, void *superseded, bool restores);
 /* Whether its only copy was on a GPU that has been retired. It accepts NULL. */
 bool buffer_is_lost(const struct buffer *buffer);
 
-/* These two do nothing to an editable buffer. */
+/* A number that stands for its contents: no other buffer has it, nor this one after a change. */
+int64_t buffer_version(struct buffer *buffer);
+
+/* These two do nothing to an editable buffer. What is remembered first stays. */
 void buffer_note(struct buffer *buffer, enum fact fact, int64_t value);
 void buffer_remember(struct buffer *buffer, enum derived kind, struct buffer *derived);
+void buffer_forget(struct buffer *buffer, enum derived kind);
 
 /* Returns a new reference, or NULL. */
 struct buffer *buffer_recall(struct buffer *buffer, enum derived kind);

@@ -10,8 +10,8 @@ enum { USES_FOR_BUNDLES = 8, SHARE = 8192 };
 
 static void only_on_host(void)
 {
-    if (on_device())
-        cr_skip_test("these plans are the CPU's");
+    if (test_path() != PATH_CPU_JIT)
+        cr_skip_test("these plans are for the CPU's compiled kernels");
 }
 
 /* The product by beta + 1, added to beta times x, or else written over NaN. */
@@ -51,9 +51,9 @@ Test(blas_plans, diagonals_change_no_bit_and_follow_new_values)
     optimize(s.handle);
     for (int beta = 0; beta < 3; beta++) {
         DONE(mkl_sparse_d_set_value(s.handle, 1000, 1000, beta));
-        check_planned(s, beta, 6, "blas_diagonals");
+        check_planned(s, beta, 6, "pull_diagonals");
         optimize(s.handle);
-        check_planned(s, beta, USES_FOR_BUNDLES + 1, "blas_diagonals");
+        check_planned(s, beta, USES_FOR_BUNDLES + 1, "pull_diagonals");
     }
     DONE(mkl_sparse_destroy(s.handle));
 }
@@ -89,7 +89,7 @@ Test(blas_plans, diagonals_serve_a_few_columns_too)
         for (int use = 0; use < 6; use++) {
             multiply_columns(s, width, 1 + k, x, k % 3, results[use > 0]);
             cr_assert(use % 5 ||
-                      kernel_ran(use && width <= 24 ? "blas_diagonals" : "sparse_dense"));
+                      kernel_ran(use && width <= 24 ? "pull_diagonals" : "sparse_dense"));
         }
         cr_assert(!memcmp((void *)results[0], (void *)results[1], (size_t)count * sizeof *x));
     }
@@ -152,7 +152,7 @@ Test(blas_plans, bundles_change_no_bit_and_follow_new_values)
         struct system s = skewed_system(shapes[k][0], shapes[k][1]);
         for (int beta = 0; beta < 3; beta++) {
             DONE(mkl_sparse_d_set_value(s.handle, 0, s.columns[0], beta));
-            check_planned(s, beta, USES_FOR_BUNDLES + beta, "blas_bundles");
+            check_planned(s, beta, USES_FOR_BUNDLES + beta, "pull_bundles");
         }
         DONE(mkl_sparse_destroy(s.handle));
     }
@@ -203,7 +203,7 @@ Test(blas_plans, bundles_serve_a_long_vector)
     optimize(s.handle);
     for (int use = 0; use < USES_FOR_BUNDLES; use++)
         DONE(mkl_sparse_s_mv(as_it_is, 1, s.handle, general, x, 0, y));
-    cr_assert(kernel_ran("blas_bundles"));
+    cr_assert(kernel_ran("pull_bundles"));
     for (int i = 0; i < s.size; i++)
         cr_assert(fabs(y[i] - expected[i]) < 1e-4, "row %d", i);
     DONE(mkl_sparse_destroy(s.handle));
@@ -229,7 +229,7 @@ Test(blas_plans, a_memory_hint_forgoes_them)
 {
     only_on_host();
     struct system systems[] = {system_of(GRID, size_on_path()), skewed_system(9000, 200)};
-    const char *kernels[] = {"blas_diagonals", "blas_bundles"};
+    const char *kernels[] = {"pull_diagonals", "pull_bundles"};
     for (size_t k = 0; k < COUNT_OF(systems); k++) {
         for (int frugal = 1; frugal >= 0; frugal--) {
             DONE(mkl_sparse_set_memory_hint(systems[k].handle, frugal ? SPARSE_MEMORY_NONE
@@ -265,7 +265,7 @@ Test(blas_plans, a_product_stays_right_when_memory_runs_out_for_its_bundles)
             DONE(multiply(s, 2, y));
         }
         check_product(s, 2, y);
-        if (status == SPARSE_STATUS_SUCCESS && kernel_ran("blas_bundles"))
+        if (status == SPARSE_STATUS_SUCCESS && kernel_ran("pull_bundles"))
             break;
         cr_assert_lt(skipped, 100);
     }

@@ -1,7 +1,7 @@
 /* SpMM and SDDMM on a guest's arrays. Nothing is kept between calls. */
 #include "blas/guest/guest.h"
 
-#include "ops/multiply/methods.h"
+#include "ops/multiply/scaled.h"
 
 static const struct step gpu_sample = {"cuda/blas_sampled.cu", "sample_product", NULL};
 
@@ -26,12 +26,11 @@ void multiply_guest_dense(struct job *job, void *context)
     matrix_row_census(job, &a); /* the last wait, so that the host need not wait for B's turning */
     struct staged x = stage(job, &b, STAGE_IN | STAGE_BY_ROWS);
     struct staged y = stage(job, &c, (visit->beta == 0 ? 0 : STAGE_IN) | STAGE_BY_ROWS);
-    struct scaling scaling =
-        scaling_by(field, number_of(visit->alpha, 0), number_of(visit->beta, 0));
-    struct product product = {
-        .job = job, .multiply.op = field.times, .add = field.plus, .scaling = &scaling};
+    struct scaled_product product = {field.times, field.plus,
+        scaling_by(field, number_of(visit->alpha, 0), number_of(visit->beta, 0)),
+        .a = &a, .b = &x.matrix, .c = &y.matrix};
     if (job_ok(job))
-        pull_into(&product, &a, &x.matrix, &y.matrix);
+        multiply_scaled(job, &product);
     unstage(job, &y);
 }
 

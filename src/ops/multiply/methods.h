@@ -1,4 +1,4 @@
-/* The methods of multiplying, among which plan.c chooses. All take their operands by rows. */
+/* The methods of multiplying, among which choose.c chooses. All take their operands by rows. */
 #ifndef OPS_MULTIPLY_METHODS_H
 #define OPS_MULTIPLY_METHODS_H
 
@@ -14,7 +14,7 @@ struct product {
     const struct monoid *add;
     const struct mask *mask;       /* or NULL */
     bool mask_applied;             /* set by a method whose result has only what the mask allows */
-    const struct scaling *scaling; /* for pull_into alone */
+    const struct scaling *scaling; /* for multiply_scaled alone */
     const struct type
         *rounded_to;       /* a half that sparse x dense may give in place of fp32; or NULL */
     bool keeps_rows_whole; /* CPU: a pull sums in a push's order, however long the row */
@@ -81,7 +81,7 @@ static inline int64_t entries_at_most(struct operand operand)
     return stored->entries == UNKNOWN ? stored->slots : stored->entries;
 }
 
-/* plan.c */
+/* choose.c */
 
 /* As if every row of b were of the mean length. */
 int64_t estimated_products(struct operand a, struct operand b);
@@ -108,29 +108,12 @@ struct matrix dot_with_dense(struct product *product, const struct matrix *a,
 /* On the host: A * B for dense operands in either orientation, under a dense mask. */
 struct matrix dot_small_operands(struct product *product, struct operand a, struct operand b);
 
-/* pull.c: A * B for a dense B. */
+/* spmv.c and spmm.c: A * B for a dense B. */
 
 /* B is one column, given as a row; so are the mask and the result. */
 struct matrix pull_vector(struct product *product, const struct matrix *a, const struct matrix *b);
 struct matrix sparse_times_dense(struct product *product, const struct matrix *a,
                                  const struct matrix *b);
-
-/* C = alpha A B + beta C in place, for a sparse A with entries, full B and C, and no mask. */
-void pull_into(const struct product *product, const struct matrix *a, const struct matrix *b,
-               const struct matrix *c);
-
-/* The same on the GPU for a vector B and the rows first .. end - 1. It suits even rows. */
-void pull_rows_into(const struct product *product, const struct matrix *a, const struct matrix *b,
-                    const struct matrix *c, int64_t first, int64_t end);
-bool has_even_rows(struct job *job, const struct matrix *a);
-
-/* stencil.c: counts a use of A in sparse x dense on the GPU. Once it has had a few, and if it is a
- * stencil, this does the kernel's product. */
-bool multiply_stencil(const struct product *product, struct kernel kernel);
-
-/* The host's shares of A, with room for their carries. See jit_templates/common/shares.h. */
-struct pull_arguments share_rows(const struct product *product, const struct matrix *a,
-                                 int64_t share_length, int64_t width);
 
 /* push.c: A * B for sparse A and B, in equal shares of their products. */
 

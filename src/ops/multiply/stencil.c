@@ -1,5 +1,6 @@
-/* Sparse x dense on the GPU, for a matrix that turns out to be a stencil (see common/stencil.h). */
-#include "ops/multiply/methods.h"
+/* SpMM on the GPU, for a matrix that turns out to be a stencil (see common/stencil.h). */
+#include "ops/multiply/plans.h"
+#include "ops/multiply/pull.h"
 
 #include "cpu/dialect.h"
 
@@ -77,42 +78,24 @@ static bool find_stencil(struct job *job, const struct matrix *a, int points, st
     return false;
 }
 
-/* The plan depends on both A's starts and its columns, so each holds a part, and the one part names
- * the other. */
-static void make_plan(const struct kernel *kernel)
+enum { REGULAR_STARTS, OFFSETS };
+
+static void make_plan(struct job *job, struct plan *plan, const struct kernel *kernel)
 {
-    struct job job;
-    job_begin(&job, DEVICE);
     const struct matrix *a = kernel->a;
     struct stencil_arguments k = {0};
-    if (find_stencil(&job, a, kernel->constants[STENCIL_POINTS], &k.stencil)) {
-        struct buffer *stencil = host_buffer(&job, 1, sizeof k.stencil);
-        struct buffer *starts = job_new(&job, a->height, sizeof(int64_t));
-        struct stencil *kept = job_read_at_home(&job, stencil);
-        k.regular_starts = job_write(&job, starts);
-        LAUNCH(&job, gpu_regular_rows, kernel, a->height, k);
-        if (job_ok(&job)) {
-            *kept = k.stencil;
-            buffer_remember(starts, DERIVED_STENCIL, stencil);
-            buffer_remember(a->columns, DERIVED_STENCIL, stencil);
-            buffer_remember(a->starts, DERIVED_REGULAR_STARTS, starts);
-        }
-    }
-    job_end_optional(&job);
+    if (!find_stencil(job, a, kernel->constants[STENCIL_POINTS], &k.stencil))
+        return;
+    plan->parts[REGULAR_STARTS] = job_new(job, a->height, sizeof(int64_t));
+    plan->parts[OFFSETS] = host_buffer(job, 1, sizeof k.stencil);
+    k.regular_starts = job_write(job, plan->parts[REGULAR_STARTS]);
+    LAUNCH(job, gpu_regular_rows, kernel, a->height, k);
+    if (job_ok(job))
+        *(struct stencil *)job_read_at_home(job, plan->parts[OFFSETS]) = k.stencil;
 }
 
-static bool recall_plan(struct job *job, const struct matrix *a, struct stencil_arguments *k)
-{
-    struct buffer *starts = job_adopt(job, buffer_recall(a->starts, DERIVED_REGULAR_STARTS));
-    if (!starts)
-        return false;
-    struct buffer *stencil = job_adopt(job, buffer_recall(a->columns, DERIVED_STENCIL));
-    if (!stencil || stencil != job_adopt(job, buffer_recall(starts, DERIVED_STENCIL)))
-        return false;
-    job_fetch(job, &k->stencil, stencil, 0, sizeof k->stencil);
-    k->regular_starts = (int64_t *)job_read(job, starts);
-    return true;
-}
+static const struct plan_kind stencil_plan = {PLAN_STENCIL, .uses = 4, make_plan, OF_PATTERN,
+                                              &gpu_stencil_dense};
 
 static int64_t reach_of(const struct stencil *stencil)
 {
@@ -147,14 +130,11 @@ bool multiply_stencil(const struct product *product, struct kernel kernel)
     kernel.constants[STENCIL_POINTS] = (int)matrix_row_census(job, a).longest;
     kernel.slice_length = WARP;
     kernel.needs_types = true;
-    if (a->starts->facts[FACT_USES] + 1 >= UNKNOWN + PULL_PLAN_USES &&
-        !launch_is_ready(job, &gpu_stencil_dense, &kernel))
+    struct plan plan;
+    if (!plan_find(job, &plan, &stencil_plan, &kernel))
         return false;
-    if (++a->starts->facts[FACT_USES] == UNKNOWN + PULL_PLAN_USES)
-        make_plan(&kernel);
-    struct stencil_arguments k = {0};
-    if (!recall_plan(job, a, &k))
-        return false;
+    struct stencil_arguments k = {.regular_starts = (int64_t *)job_read(job, plan.parts[REGULAR_STARTS])};
+    job_fetch(job, &k.stencil, plan.parts[OFFSETS], 0, sizeof k.stencil);
     if (product->scaling)
         k.scaling = *product->scaling;
     int64_t threads = choose_walks(&k, a->height, kernel.b->width / kernel.constants[PULL_VALUES]);

@@ -1,10 +1,13 @@
-#include "blas/diagonals.h"
-
-#include "base/thresholds.h"
-#include "blas/dense.h"
+/* A plan for the CPU's product of a matrix that is mostly diagonals with a few vectors. It costs a
+ * second copy of the values. See jit_templates/cpu/pull_diagonals.c. */
+#include "ops/multiply/plans.h"
+#include "ops/multiply/pull.h"
 #include "runtime/cpu/threads.h"
 
+#include "cpu/dialect.h"
+
 #include "common/view.h"
+#include "cpu/packed_rows.h"
 
 struct planning {
     struct view a;
@@ -90,10 +93,13 @@ static void pack_stretch(const void *context, int64_t number, int worker)
     }
 }
 
-static void make_plan(struct job *job, struct diagonals *plan, const struct matrix *a)
+enum { STRETCHES, PACKED_VALUES };
+
+static void make_plan(struct job *job, struct plan *plan, const struct kernel *kernel)
 {
+    const struct matrix *a = kernel->a;
     struct planning planning = {matrix_view(job, a), .follows = host_array(job, a->height, 1)};
-    /* The engine sums a longer row in parts, and the bits must be the engine's. */
+    /* Without a plan, a longer row is summed in parts, which gives other bits. */
     if (matrix_row_census(job, a).longest > HOST_DENSE_SHARE || !job_ok(job))
         return;
     int threads = threads_for(a->slots);
@@ -112,42 +118,44 @@ static void make_plan(struct job *job, struct diagonals *plan, const struct matr
     cut_stretches(&planning);
     planning.stretches[planning.count].first = a->height;
     run_tasks(pack_stretch, &planning, planning.count, threads);
-    plan->stretches = buffer_retain(stretches);
-    plan->packed = buffer_retain(packed);
-    plan->count = planning.count;
-    plan->ready = true;
+    *plan = (struct plan){.parts = {[STRETCHES] = stretches, [PACKED_VALUES] = packed}};
 }
 
-bool multiply_by_diagonals(struct job *job, struct diagonals *plan, struct kernel kernel,
-                           const struct scaling *scaling)
+/* It costs a few products, and saves half of each. */
+static const struct plan_kind diagonals_plan = {PLAN_DIAGONALS, .uses = 4, make_plan,
+                                                OF_PATTERN_AND_VALUES, &pull_diagonals};
+
+/* Every entry of the result is a whole sum of terms, all in one type. */
+static bool is_plain_arithmetic(const struct kernel *kernel)
 {
+    const struct op *op = kernel->op.op;
+    const struct type *type = kernel->c->type;
+    return !kernel->mask && !op->positional && !monoid_stops_early(kernel->add) &&
+           kernel->a->format == SPARSE && kernel->b->format == FULL && kernel->c->format == FULL &&
+           kernel->a->type == type && kernel->b->type == type && op->x == type && op->y == type &&
+           op->z == type && !kernel->a->iso && !kernel->b->iso && type->code < TYPE_USER;
+}
+
+bool multiply_by_diagonals(const struct product *product, struct kernel kernel)
+{
+    struct job *job = product->job;
     const struct matrix *a = kernel.a;
-    int64_t width = kernel.b->width;
+    int64_t width = kernel.c->width;
+    if (a->slots < DIAGONALS_MIN_ENTRIES || width == 0 || !is_plain_arithmetic(&kernel))
+        return false;
     int64_t rows_held = DIAGONALS_SUMS_BYTES / (int64_t)a->type->size / width;
-    if (job->side != HOST || rows_held < 2 || a->slots < DIAGONALS_MIN_ENTRIES)
-        return false;
-    if (++plan->uses == DIAGONALS_PLAN_USES) {
-        struct job aside;
-        job_begin(&aside, HOST);
-        make_plan(&aside, plan, a);
-        job_end_optional(&aside);
-    }
-    if (!plan->ready)
-        return false;
-    struct diagonals_arguments k = {
-        job_read(job, plan->stretches), (void *)job_read(job, plan->packed), {.scaling = *scaling}};
     kernel.constants[PULL_ROWS] =
         (int)smaller(DIAGONAL_GROUP, power_of_two_above(rows_held + 1) / 2);
     kernel.constants[PULL_VALUES] = (int)width;
-    kernel.work = (a->slots + a->height) * width;
-    kernel.slice_length = larger(1, plan->count / larger(1, kernel.work / HOST_SLICE));
-    LAUNCH(job, blas_diagonals, &kernel, plan->count, k);
+    struct plan plan;
+    if (rows_held < 2 || !plan_find(job, &plan, &diagonals_plan, &kernel))
+        return false;
+    struct scaling unscaled = {.alpha_is_one = true, .beta_is_zero = true};
+    struct diagonals_arguments k = {job_read(job, plan.parts[STRETCHES]),
+                                    (void *)job_read(job, plan.parts[PACKED_VALUES]),
+                                    {.scaling = product->scaling ? *product->scaling : unscaled}};
+    int64_t count = (int64_t)(plan.parts[STRETCHES]->bytes / sizeof(struct stretch)) - 1;
+    kernel.slice_length = larger(1, count / larger(1, kernel.work / HOST_SLICE));
+    LAUNCH(job, pull_diagonals, &kernel, count, k);
     return true;
-}
-
-void diagonals_drop(struct diagonals *plan)
-{
-    buffer_release(plan->stretches);
-    buffer_release(plan->packed);
-    *plan = (struct diagonals){0};
 }

@@ -1,9 +1,9 @@
-/* C = alpha A B + beta C for one column B. A row's sum is a chain of adds, each waiting for the
+/* SpMV for a full vector B. A row's sum is a chain of adds, each waiting for the
  * last, and where rows differ in length the processor guesses most of their ends wrongly. So a plan
  * sorts each slice's rows by length, and interleaves their entries in bundles that are summed side
  * by side. This is the SELL-C-sigma format of Kreutzer and others, without its padding. The shares
  * and the order of terms are those of pull.c, and so are the sums' bits. */
-#include "common/blas.h"
+#include "cpu/packed_rows.h"
 
 #include "common/shares.h"
 #include "cpu/stream.h"
@@ -73,7 +73,8 @@ GB_INLINE int64_t first_slot_of(const struct view *a, const struct pull_argument
 GB_INLINE void pack_entry(const struct view *packed, int64_t q, const struct view *a, int64_t p)
 {
     set_column(packed, q, sparse_column(a, p));
-    move_value(packed, q, a, p);
+    if (packed->values)
+        move_value(packed, q, a, p);
 }
 
 /* The strands take turns until the first, which is the shortest, ends. What is left of each
@@ -98,7 +99,7 @@ GB_INLINE int64_t pack_bundle(const struct view *a, const struct bundles_argumen
 }
 
 /* Over the shares. The few strands that make no whole bundle come first, each alone. */
-GB_KERNEL(blas_pack_bundles, struct bundles_arguments)
+GB_KERNEL(pack_bundles, struct bundles_arguments)
 {
     struct window window = window_of(&on->a, k, slice);
     sort_strands(&on->a, &k->pull, slice, window.strands);
@@ -159,7 +160,7 @@ GB_INLINE int64_t multiply_bundle(const struct operands *on, const struct pull_a
 }
 
 /* Over the same slices. A has its own starts, and the packed columns and values. */
-GB_KERNEL(blas_bundles, struct bundles_arguments)
+GB_KERNEL(pull_bundles, struct bundles_arguments)
 {
     struct window window = window_of(&on->a, k, slice);
     int64_t p = window.from.slot;

@@ -2,7 +2,7 @@
  * is. Where each row is the one before moved one to the right, a group of rows reads neighbouring
  * rows of B, so with A's values packed by group the work is plain vector arithmetic, and no index
  * is read but the first row's. Each row's terms keep their order, and its sum its bits. */
-#include "common/blas.h"
+#include "cpu/packed_rows.h"
 
 #include "common/shares.h"
 #include "cpu/stream.h"
@@ -106,7 +106,7 @@ GB_INLINE void prefetch_stretches(const struct operands *on, const struct diagon
 }
 
 /* Over the stretches. A run's last group overlaps the one before, to stay whole. */
-GB_KERNEL(blas_diagonals, struct diagonals_arguments)
+GB_KERNEL(pull_diagonals, struct diagonals_arguments)
 {
     GB_EACH(number) {
         prefetch_stretches(on, k, number);

@@ -1,0 +1,217 @@
+/* SpMM: A times a dense matrix, a panel of its columns at a time. */
+#include "ops/multiply/pull.h"
+
+static const struct step gpu_sparse_dense = {"cuda/sparse_dense.cu", "sparse_dense", NULL};
+static const struct step gpu_join_dense = {"cuda/sparse_dense.cu", "join_dense_carries", NULL};
+static const struct step gpu_finish_dense = {"cuda/sparse_dense.cu", "finish_dense", NULL};
+static const struct step gpu_plan_dense = {"cuda/sparse_dense.cu", "plan_dense", NULL};
+static const struct step gpu_list_empty_rows = {"cuda/sparse_dense.cu", "list_empty_rows", NULL};
+
+static void list_empty_rows(struct job *job, const struct kernel *kernel, struct pull_arguments *k)
+{
+    if (!job_ok(job) || k->empty_count == 0)
+        return;
+    struct buffer *rows = job_adopt(job, buffer_recall(kernel->a->starts, DERIVED_EMPTY_ROWS));
+    if (rows) {
+        k->empty_rows = (int64_t *)job_read(job, rows);
+        return;
+    }
+    rows = job_new(job, k->empty_count, sizeof(int64_t));
+    k->empty_rows = job_write(job, rows);
+    LAUNCH(job, gpu_list_empty_rows, kernel, k->empty_count, *k);
+    if (job_ok(job))
+        buffer_remember(kernel->a->starts, DERIVED_EMPTY_ROWS, rows);
+}
+
+/* Equal shares end together, so the GPU runs them in waves, and a last wave that is nearly empty
+ * takes nearly as long as a full one. This length makes whole waves. */
+static int64_t dense_share_length(const struct kernel *kernel, int64_t cost, int64_t panels)
+{
+    int lanes = kernel->team;
+    int64_t blocks =
+        DENSE_RESIDENT_BLOCKS(kernel->constants[PULL_SCALED] == SCALED_WITH_BETA, lanes,
+                              kernel->c->type->size, kernel->constants[PULL_VALUES]);
+    int64_t wave = DEVICE_DENSE_PROCESSORS * blocks * (WARP_KERNEL_THREADS / lanes);
+    int64_t waves = divide_up(divide_up(cost, DEVICE_DENSE_LONGEST_SHARE) * panels, wave);
+    int64_t shares = larger(1, waves * wave / panels);
+    return larger(DEVICE_DENSE_SHORTEST_SHARE, divide_up(cost, shares));
+}
+
+/* One buffer holds the arrays, end to end. */
+static void point_into_cuts(struct pull_arguments *k, void *plan)
+{
+    if (!plan)
+        return;
+    int64_t cuts = k->shares + 1;
+    k->cuts = plan;
+    k->carry_rows = (int64_t *)(k->cuts + cuts);
+    k->carry_ends = k->carry_rows + cuts;
+}
+
+static void make_cuts(struct job *job, const struct kernel *kernel, struct pull_arguments *k)
+{
+    int64_t cuts = k->shares + 1;
+    struct buffer *plan = job_new(job, 4 * cuts, sizeof(int64_t));
+    point_into_cuts(k, job_write(job, plan));
+    LAUNCH(job, gpu_plan_dense, kernel, cuts, *k);
+    if (!job_ok(job))
+        return;
+    plan->facts[FACT_SHARE_LENGTH] = k->share_length;
+    buffer_remember(kernel->a->starts, DERIVED_DENSE_CUTS, plan);
+}
+
+/* A warp's teams and a block's warps wait for one another, so shares must cost more nearly the same
+ * than on the host. The first cuts are kept; a product that needs others makes them each time. */
+static void cut_dense_shares(struct job *job, const struct kernel *kernel,
+                              struct pull_arguments *k, int64_t panels)
+{
+    const struct matrix *a = kernel->a;
+    k->row_weight = DEVICE_DENSE_ROW_WEIGHT;
+    k->longest_whole = DEVICE_DENSE_WHOLE_ROW;
+    int64_t cost = a->slots + a->row_count * k->row_weight;
+    k->share_length = dense_share_length(kernel, cost, panels);
+    k->shares = divide_up(cost, k->share_length);
+
+    struct buffer *plan = job_adopt(job, buffer_recall(a->starts, DERIVED_DENSE_CUTS));
+    if (plan && plan->facts[FACT_SHARE_LENGTH] == k->share_length)
+        point_into_cuts(k, (void *)job_read(job, plan));
+    else
+        make_cuts(job, kernel, k);
+}
+
+/* Short rows of like length need no cuts and no carries, so a share can be just a few of them. Then
+ * the teams that run together read neighbouring parts of A and, for a mesh, the same rows of B. */
+static void choose_dense_shares(struct job *job, const struct kernel *kernel, struct pull_arguments *k,
+                         int64_t longest_row, int64_t panels)
+{
+    if (!job_ok(job))
+        return;
+    int64_t mean = mean_row_length(kernel->a) + 1;
+    if (longest_row > smaller(DEVICE_ALIKE_LONGEST_ROW, DEVICE_ALIKE_SPREAD * mean)) {
+        cut_dense_shares(job, kernel, k, panels);
+        return;
+    }
+    int64_t entries =
+        smaller((int64_t)DEVICE_ALIKE_LANE_SHARE * kernel->team, DEVICE_ALIKE_LONGEST_SHARE);
+    k->longest_whole = longest_row;
+    k->rows_in_share = larger(1, smaller(entries / mean, DEVICE_ALIKE_MOST_ROWS));
+    k->shares = divide_up(kernel->a->row_count, k->rows_in_share);
+}
+
+/* Eight fill a vector, but leave a narrow B a team of few lanes with few loads in flight: on
+ * kron:20 by 32 columns, that was slower than fp32. A run must divide the width. */
+static int64_t run_of_halves(int64_t width)
+{
+    return smaller(width >= 64 ? 8 : 4, larger(1, width & -width));
+}
+
+/* How many neighbouring values of B a lane takes. Each number is a kernel of its own, so on the CPU
+ * only a product that outweighs a compile gets its exact width. */
+static int64_t run_length(const struct product *product, const struct kernel *kernel)
+{
+    struct job *job = product->job;
+    const struct matrix *b = kernel->b;
+    int64_t size = (int64_t)product_type(product)->size;
+    if (job->side == HOST) {
+        int64_t run = larger(1, smaller(b->width, smaller(64, HOST_DENSE_RUN_BYTES / size)));
+        return kernel->work >= HOST_DENSE_EXACT_WORK ? run : power_of_two_above(run + 1) / 2;
+    }
+    int64_t loaded = b->type ? (int64_t)b->type->size : size;
+    if (b->type && is_half(b->type) && size == sizeof(float) && is_aligned(job, b->values))
+        return run_of_halves(b->width);
+    bool whole_vectors = loaded >= 4 && VECTOR_BYTES % loaded == 0 &&
+                         b->width % (VECTOR_BYTES / loaded) == 0 && is_aligned(job, b->values) &&
+                         is_aligned(job, kernel->c->values);
+    return whole_vectors ? VECTOR_BYTES / loaded : 1;
+}
+
+static void pull_panels_on_host(const struct product *product, struct kernel kernel, int64_t panels)
+{
+    int64_t width = kernel.b->width;
+    if (multiply_by_diagonals(product, kernel))
+        return;
+    struct pull_arguments k = share_rows(product, kernel.a, HOST_DENSE_SHARE, width);
+    kernel.constants[PULL_ONE_PANEL] = kernel.constants[PULL_VALUES] == width;
+    kernel.slice_length = 1;
+    LAUNCH(product->job, sparse_dense, &kernel, saturating_product(k.shares, panels), k);
+    kernel.slice_length = 0;
+    LAUNCH(product->job, fold_dense_carries, &kernel, k.carries ? k.shares * width : 0, k);
+}
+
+static void pull_panels_on_device(const struct product *product, struct kernel kernel,
+                                  int64_t panels)
+{
+    struct job *job = product->job;
+    const struct matrix *a = kernel.a;
+    const struct matrix *b = kernel.b;
+    if (b->type && !b->iso && bytes_for(b->width, b->type->size) > UINT32_MAX)
+        job_fail(job, GrB_OUT_OF_MEMORY, "a row of a dense operand on the GPU must be under 4 GB");
+    if (product->scaling && !product->scaling->beta_is_zero)
+        kernel.constants[PULL_SCALED] = SCALED_WITH_BETA;
+    if (multiply_stencil(product, kernel))
+        return;
+    struct pull_arguments k = arguments_for(product, 0);
+    struct matrix filled = find_filled_rows(job, a, &k);
+    kernel.a = &filled;
+    kernel.constants[PULL_EMPTY_ROWS] = k.empty_count > 0;
+    kernel.slice_length = WARP;
+    int64_t longest = census_of(job, a).longest;
+    list_empty_rows(job, &kernel, &k);
+    choose_dense_shares(job, &kernel, &k, longest, panels);
+    if (!job_ok(job))
+        return;
+    if (longest > k.longest_whole)
+        allocate_carries(product, a, &k, b->width);
+
+    kernel.slice_length = WARP / kernel.team;
+    LAUNCH(job, gpu_sparse_dense, &kernel, saturating_product(k.shares, panels), k);
+    kernel.slice_length = WARP;
+    kernel.starts_early = k.shares > 0;
+    int64_t runs = b->width / kernel.constants[PULL_VALUES];
+    k.empty_batches = k.scaling.beta_is_one ? 0 : divide_up(k.empty_count, EMPTY_ROWS_BATCH);
+    LAUNCH(job, gpu_join_dense, &kernel, carry_groups(&k) * runs, k);
+    LAUNCH(job, gpu_finish_dense, &kernel, (k.empty_batches + (k.carries ? k.shares : 0)) * runs,
+           k);
+}
+
+/* A team loads an entry of A for each lane at a time, so long rows repay more lanes than a narrow B
+ * needs. A mesh finds most of B in the cache, and gains less. */
+static int64_t fewest_lanes(struct job *job, const struct matrix *a)
+{
+    if (job->side == HOST)
+        return 1;
+    return smaller(mean_row_length(a) / DEVICE_DENSE_LANE_ENTRIES,
+                   has_even_rows(job, a) ? DEVICE_EVEN_NARROW_LANES : DEVICE_NARROW_LANES);
+}
+
+void spmm_into(const struct product *product, struct kernel kernel)
+{
+    int64_t width = kernel.b->width;
+    kernel.work = saturating_product(kernel.a->slots + kernel.a->row_count, width);
+    int64_t run = run_length(product, &kernel);
+    int lanes =
+        team_for(product->job, larger(fewest_lanes(product->job, kernel.a), divide_up(width, run)));
+    kernel.team = lanes;
+    kernel.constants[PULL_VALUES] = (int)run;
+    kernel.needs_types |= product->job->side == DEVICE &&
+                          (product->rounded_to || (kernel.b->type && is_half(kernel.b->type)));
+    if (product->job->side == HOST)
+        pull_panels_on_host(product, kernel, divide_up(width, run));
+    else
+        pull_panels_on_device(product, kernel, divide_up(width, run * lanes));
+}
+
+struct matrix sparse_times_dense(struct product *product, const struct matrix *given,
+                                 const struct matrix *b)
+{
+    struct job *job = product->job;
+    struct matrix a = *given;
+    struct row_census census = matrix_row_census(job, &a);
+    if (census.filled < a.row_count / SPARSE_ROWS_PER_ENTRY)
+        a = matrix_as(job, &a, HYPERSPARSE);
+    const struct type *type = product->rounded_to ? product->rounded_to : product_type(product);
+    struct matrix c =
+        dense_result(job, type, &a, b->width, b->format == FULL && census.filled == a.row_count);
+    spmm_into(product, product_kernel(product, &a, b, &c));
+    return on_rows_of(job, &c, &a);
+}

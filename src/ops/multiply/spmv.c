@@ -1,0 +1,137 @@
+/* SpMV: A times a dense vector. */
+#include "ops/multiply/pull.h"
+
+static const struct step gpu_pull_rows = {"cuda/pull_rows.cu", "pull_rows", NULL};
+
+static void pull_on_host(const struct product *product, struct kernel kernel)
+{
+    if (multiply_by_diagonals(product, kernel) || multiply_by_bundles(product, kernel))
+        return;
+    struct pull_arguments k = share_rows(product, kernel.a, HOST_SLICE, 1);
+    kernel.slice_length = smaller(HOST_PULL_SHARES, 1 + k.shares / HOST_PULL_TASKS);
+    LAUNCH(product->job, pull_rows, &kernel, k.shares, k);
+    kernel.slice_length = 0;
+    LAUNCH(product->job, fold_pulled_carries, &kernel, k.carries ? k.shares : 0, k);
+}
+
+/* Whether a product repays a kernel of its own, in which one batch of loads just covers a row. */
+static bool fits_batch_to_rows(const struct product *product, const struct matrix *a)
+{
+    return a->slots >= PULL_TILES_MIN_ENTRIES && product_type(product)->size <= sizeof(double) &&
+           has_even_rows(product->job, a);
+}
+
+static void choose_teams(const struct product *product, struct kernel *kernel)
+{
+    struct job *job = product->job;
+    bool stops_early = monoid_stops_early(product->add);
+    int64_t batch = stops_early ? 2 : PULL_ROW_BATCH;
+    int lanes = team_for(job, divide_up(mean_row_length(kernel->a), batch));
+    if (stops_early && kernel->mask) {
+        lanes = (int)smaller(lanes, 2);
+    } else if (!stops_early && fits_batch_to_rows(product, kernel->a)) {
+        int64_t longest = census_of(job, kernel->a).longest;
+        lanes = team_for(job, divide_up(longest, PULL_ROW_MOST_BATCH));
+        batch = larger(batch, smaller(PULL_ROW_MOST_BATCH, divide_up(longest, lanes)));
+    }
+    kernel->team = lanes;
+    kernel->batch = (int)batch;
+}
+
+void spmv_by_rows(const struct product *product, struct kernel kernel, int64_t first,
+                         int64_t end)
+{
+    choose_teams(product, &kernel);
+    kernel.work = saturating_sum(kernel.a->slots, kernel.a->row_count);
+    int64_t rows = end - first;
+    kernel.slice_length =
+        larger(WARP / kernel.team, smaller(WARP, power_of_two_above(rows / DEVICE_SLICES_WANTED)));
+    struct pull_arguments k = arguments_for(product, 0);
+    k.first_row = first;
+    LAUNCH(product->job, gpu_pull_rows, &kernel, rows, k);
+}
+
+/* Tiles balance any rows, but read every entry: they can neither skip a row nor stop early. */
+static bool prefers_tiles(const struct product *product, const struct matrix *a)
+{
+    struct job *job = product->job;
+    if (job->side == HOST || is_forced(WEFT_STRATEGY_PULL_ROWS) || !is_aligned(job, a->columns) ||
+        !is_aligned(job, a->values))
+        return false;
+    if (is_forced(WEFT_STRATEGY_PULL_TILES))
+        return true;
+    int64_t longest = census_of(job, a).longest;
+    if (product->mask && monoid_stops_early(product->add))
+        return false;
+    if (longest <= PULL_SHORT_ROW && (product->mask || a->slots < PULL_TILES_MIN_ENTRIES))
+        return false;
+    bool fills_device = a->row_count >= DEVICE_SLICES_WANTED / 4 || longest <= PULL_TILE_SHARE / 2;
+    /* Even rows go faster a team at a time if they are short, or have values to load. */
+    size_t size = product_type(product)->size;
+    bool suits_teams = matrix_is_dense(a) || product->mask || size >= (a->iso ? 8 : 4) ||
+                       mean_row_length(a) <= PULL_TILE_RUN;
+    return !fills_device || !has_even_rows(job, a) || !suits_teams;
+}
+
+static void pull(const struct product *product, struct kernel kernel, bool tiles)
+{
+    kernel.work = saturating_sum(kernel.a->slots, kernel.a->row_count);
+    if (product->job->side == HOST)
+        pull_on_host(product, kernel);
+    else if (tiles)
+        spmv_by_tiles(product, kernel);
+    else
+        spmv_by_rows(product, kernel, 0, kernel.a->row_count);
+}
+
+void spmv_into(const struct product *product, struct kernel kernel)
+{
+    pull(product, kernel, prefers_tiles(product, kernel.a));
+}
+
+/* Whether each sum is just the length of its row, as when a program asks for a graph's degrees. */
+static bool only_counts(const struct product *product, const struct matrix *a,
+                        const struct matrix *b)
+{
+    const struct op *op = product->multiply.op;
+    return product->add->sum == SUM_BY_ADD && op->handle.built_in && !op->reads_x && !op->reads_y &&
+           !op->positional && b->format == FULL && a->format == SPARSE &&
+           is_forced(WEFT_STRATEGY_AUTO);
+}
+
+static struct matrix count_rows(const struct product *product, const struct matrix *a)
+{
+    struct job *job = product->job;
+    struct matrix starts = matrix_row_starts(a);
+    struct matrix c = matrix_new_dense(job, matrix_shape(&built_in_types[TYPE_INT64], 1, a->height),
+                                       census_of(job, a).filled == a->height ? FULL : BITMAP);
+    LAUNCH_PLAIN(job, row_lengths, (&(struct kernel){.a = &starts, .c = &c}), a->height);
+    return matrix_cast(job, &c, product_type(product));
+}
+
+struct matrix pull_vector(struct product *product, const struct matrix *given,
+                          const struct matrix *b)
+{
+    struct job *job = product->job;
+    if (only_counts(product, given, b))
+        return count_rows(product, given);
+    bool tiles = prefers_tiles(product, given);
+    struct matrix a = tiles ? matrix_as_sparse(job, given) : *given;
+    if (a.format == HYPERSPARSE && a.height / SPARSE_ROWS_PER_ENTRY <= a.row_count)
+        a = matrix_as(job, &a, SPARSE);
+    product->mask_applied = product->mask && !tiles;
+    bool full =
+        !product->mask_applied && b->format == FULL && census_of(job, &a).filled == a.row_count;
+    struct matrix c = dense_result(job, product_type(product), &a, 1, full);
+    struct kernel kernel = product_kernel(product, &a, b, &c);
+    struct mask mask;
+    if (product->mask_applied) {
+        mask = *product->mask;
+        if (a.row_count == a.height)
+            mask.matrix = matrix_as_dense(job, &mask.matrix);
+        kernel.mask = &mask;
+    }
+    pull(product, kernel, tiles);
+    c = on_rows_of(job, &c, &a);
+    return matrix_transpose(job, &c);
+}
