@@ -78,7 +78,7 @@ void *memory_grow(void *block, size_t old_bytes, size_t new_bytes)
 }
 
 /* Only the C library's allocator is sure to let a call return while a fork waits for it. */
-GrB_Info memory_grow_shared(void *_Atomic *block, size_t old_bytes, size_t new_bytes)
+bool memory_grow_shared(void *_Atomic *block, size_t old_bytes, size_t new_bytes)
 {
     void *grown = NULL;
     if (allocator.reallocate == realloc) {
@@ -89,7 +89,7 @@ GrB_Info memory_grow_shared(void *_Atomic *block, size_t old_bytes, size_t new_b
     } else if ((grown = memory_new(new_bytes))) {
         memory_free(atomic_exchange(block, memcpy(grown, *block, old_bytes)));
     }
-    return grown ? GrB_SUCCESS : GrB_OUT_OF_MEMORY;
+    return grown != NULL;
 }
 
 void memory_free(void *block)

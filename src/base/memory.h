@@ -2,6 +2,7 @@
 #ifndef BASE_MEMORY_H
 #define BASE_MEMORY_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 struct allocator {
@@ -32,6 +33,6 @@ void *memory_grow(void *block, size_t old_bytes, size_t new_bytes);
 void memory_free(void *block);
 
 /* memory_grow for a block that a child may read, if another thread forks meanwhile. */
-GrB_Info memory_grow_shared(void *_Atomic *block, size_t old_bytes, size_t new_bytes);
+bool memory_grow_shared(void *_Atomic *block, size_t old_bytes, size_t new_bytes);
 
 #endif

@@ -276,7 +276,8 @@ GrB_Info buffer_grow(struct buffer *buffer, size_t bytes)
     if (bytes <= buffer->bytes)
         return GrB_SUCCESS;
     buffer_change(buffer, HOST);
-    CHECK(memory_grow_shared(&buffer->copies[HOST], buffer->bytes, bytes));
+    if (!memory_grow_shared(&buffer->copies[HOST], buffer->bytes, bytes))
+        return GrB_OUT_OF_MEMORY;
     recycling_note_array(bytes);
     recycling_forget_array(buffer->bytes);
     buffer->bytes = bytes;
