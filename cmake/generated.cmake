@@ -27,7 +27,7 @@ set_source_files_properties(${generated}/built_ins.c PROPERTIES COMPILE_OPTIONS
 
 file(GLOB_RECURSE templates CONFIGURE_DEPENDS jit_templates/*.c jit_templates/*.h
      jit_templates/*.cu jit_templates/*.cuh)
-file(GLOB stamped src/matrix/kernel_*.c src/jit/prelude.c semirings/generator/*.c)
+file(GLOB stamped src/launch/kernel_*.c src/jit/prelude.c semirings/generator/*.c)
 list(APPEND stamped ${tables})
 add_custom_command(
   OUTPUT ${generated}/embedded.c

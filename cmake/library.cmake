@@ -7,12 +7,12 @@ find_library(ZSTD_LIBRARY zstd REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER sources EXCLUDE REGEX "/src/((cli|compat|cusparse|blas/mkl/library)/|pack/main.c)")
+list(FILTER sources EXCLUDE REGEX "/src/((cli|compat/sonames|cusparse|blas/mkl/library)/|pack/main.c)")
 
 # An operator may ignore a value that was never loaded, and a value's size is known only at run
 # time. Vectors pass only between inlined calls.
 set(unprovable -Wno-maybe-uninitialized -Wno-array-bounds -Wno-stringop-overflow)
-file(GLOB generic_kernels CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/jit_templates
+file(GLOB_RECURSE generic_kernels CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/jit_templates
      jit_templates/common/*.c jit_templates/cpu/*.c)
 foreach(name IN LISTS generic_kernels)
   list(APPEND sources jit_templates/${name})
@@ -20,7 +20,7 @@ foreach(name IN LISTS generic_kernels)
     COMPILE_DEFINITIONS GB_TEMPLATE="${name}"
     COMPILE_OPTIONS "-Wno-psabi;$<$<C_COMPILER_ID:GNU>:${unprovable}>")
   # A template on points computes in its own reals, so it is built once for each type.
-  if(name MATCHES "/cloud_")
+  if(name MATCHES "/cloud/")
     set(twin ${generated}/fp64/${name})
     file(CONFIGURE OUTPUT ${twin} CONTENT
          "#define GB_TEMPLATE \"${name}\"\n#define GB_GENERIC_FP64\n#include \"${name}\"\n")
@@ -32,8 +32,8 @@ endforeach()
 
 # With a sanitizer's checks, these take longer to optimise than the tests would gain.
 if(WEFT_SANITIZE)
-  set_property(SOURCE jit_templates/cpu/pull.c jit_templates/cpu/sparse_dense.c
-               jit_templates/cpu/pull_bundles.c jit_templates/cpu/pull_diagonals.c
+  set_property(SOURCE jit_templates/cpu/multiply/pull.c jit_templates/cpu/multiply/sparse_dense.c
+               jit_templates/cpu/multiply/pull_bundles.c jit_templates/cpu/multiply/pull_diagonals.c
                ${generated}/built_ins.c
                APPEND PROPERTY COMPILE_OPTIONS -O0)
 endif()
@@ -58,7 +58,7 @@ endif()
 # A tiny call is mostly short functions in many files, and the clearing of their structs. Inlining
 # across files, and vector stores in place of `rep stos`, save a quarter of its time.
 if(CMAKE_C_COMPILER_ID STREQUAL GNU AND NOT WEFT_SANITIZE)
-  list(FILTER sources INCLUDE REGEX "/src/(algebra|api|base|jit|matrix|ops|runtime)/")
+  list(FILTER sources INCLUDE REGEX "/src/(algebra|api|base|compat|jit|launch|matrix|object|ops|runtime)/")
   set_property(SOURCE ${sources} APPEND PROPERTY COMPILE_OPTIONS -flto=auto)
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
     target_link_options(weft PRIVATE -mmemset-strategy=vector_loop:512:noalign,libcall:-1:noalign)

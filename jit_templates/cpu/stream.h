@@ -3,7 +3,7 @@
 #ifndef CPU_STREAM_H
 #define CPU_STREAM_H
 
-#include "common/shares.h"
+#include "common/multiply/shares.h"
 #include "cpu/prefetch.h"
 
 enum { STREAM_RUN = 8, STREAM_AHEAD = 512, GATHER_AHEAD = 64 }; /* entries */

@@ -1,8 +1,8 @@
 /* Over the slots: a chain of element-wise calls, and perhaps the sum of each slice of one result.
  * Each input is read once, and only results that are needed later are written. The sums are added
- * in the order of common/reduce.c.
+ * in the order of common/elementwise/reduce.c.
  *
- * The prelude has the chain itself, as a gb_slot and its functions (src/matrix/chain_source.c). A
+ * The prelude has the chain itself, as a gb_slot and its functions (src/launch/chain_source.c). A
  * result may take an input's place, so a batch of slots is loaded whole before any is stored. There
  * is no generic build: until this is compiled, the calls run one by one. */
 #include "fusion/chain.h"
@@ -52,7 +52,7 @@ GB_INLINE void fetch_terms(GB_UNUSED const struct operands *on, const struct cha
 }
 
 #define TERM_SOURCE struct chain_arguments
-#include "common/sums.h"
+#include "common/elementwise/sums.h"
 
 GB_INLINE void run_slots(const struct operands *on, const struct chain_arguments *k,
                          struct slice slice)

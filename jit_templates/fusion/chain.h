@@ -1,7 +1,7 @@
 #ifndef FUSION_CHAIN_H
 #define FUSION_CHAIN_H
 
-#include "common/reduce.h"
+#include "common/elementwise/reduce.h"
 
 enum { CHAIN_ARRAYS = 10, CHAIN_SCALARS = 8, CHAIN_SCALAR_BYTES = 16, CHAIN_STORES = 8 };
 

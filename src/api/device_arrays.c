@@ -4,8 +4,9 @@
 
 #include "api/delivery.h"
 #include "api/objects.h"
-#include "matrix/arrays.h"
-#include "matrix/launch.h"
+#include "launch/launch.h"
+#include "matrix/matrix.h"
+#include "object/arrays.h"
 #include "runtime/device.h"
 
 /* The widest load that a kernel makes. */

@@ -3,7 +3,7 @@
 
 #include "api/delivery.h"
 #include "api/interface.h"
-#include "matrix/arrays.h"
+#include "object/arrays.h"
 #include "ops/tuples.h"
 
 enum { FIRST, SECOND, VALUES, LISTS };

@@ -1,11 +1,11 @@
 /* Showing and compiling the kernels of a semiring, outside any call. */
 #include "api/entry.h"
 #include "base/thresholds.h"
-#include "common/blas.h"
-#include "common/dot.h"
+#include "common/blas/blas.h"
+#include "common/multiply/dot.h"
 #include "jit/jit.h"
 #include "jit/source.h"
-#include "matrix/kernel_spec.h"
+#include "launch/kernel_spec.h"
 #include "weft/inspect.h"
 
 #include <stdlib.h>
@@ -21,46 +21,47 @@ struct example {
 };
 
 static const struct example cpu_examples[] = {
-    {"dot_merge", "cpu/dot_merge.c", SPARSE, BITMAP, {0}},
-    {"dot_search", "common/dot_search.c", SPARSE, BITMAP, {1}},
-    {"dot_hash", "cpu/dot_hash.c", SPARSE, BITMAP, {1}},
-    {"dot_dense", "common/dot_dense.c", FULL, BITMAP, {1}},
-    {"pull_rows", "cpu/pull.c", FULL, BITMAP, {0}},
-    {"push", "cpu/push.c", SPARSE, BITMAP, {0}},
-    {"sparse_dense", "cpu/sparse_dense.c", FULL, FULL, {1, 8, 1}},
-    {"row_bitmap", "cpu/row_bitmap.c", SPARSE, SPARSE, {0}},
-    {"row_hash", "cpu/row_hash.c", SPARSE, SPARSE, {0}},
+    {"dot_merge", "cpu/multiply/dot_merge.c", SPARSE, BITMAP, {0}},
+    {"dot_search", "common/multiply/dot_search.c", SPARSE, BITMAP, {1}},
+    {"dot_hash", "cpu/multiply/dot_hash.c", SPARSE, BITMAP, {1}},
+    {"dot_dense", "common/multiply/dot_dense.c", FULL, BITMAP, {1}},
+    {"pull_rows", "cpu/multiply/pull.c", FULL, BITMAP, {0}},
+    {"push", "cpu/multiply/push.c", SPARSE, BITMAP, {0}},
+    {"sparse_dense", "cpu/multiply/sparse_dense.c", FULL, FULL, {1, 8, 1}},
+    {"row_bitmap", "cpu/multiply/row_bitmap.c", SPARSE, SPARSE, {0}},
+    {"row_hash", "cpu/multiply/row_hash.c", SPARSE, SPARSE, {0}},
 };
 
+#define DOT_HASH_CONSTANTS                                                                        \
+    {                                                                                             \
+        [DOT_HASH_LANES] = DEVICE_DOT_HASH_LANES, DEVICE_DOT_HASH_BATCH, [DOT_KEEPS_SLOTS] = true \
+    }
+
 static const struct example cuda_examples[] = {
-    {"dot_merge", "cuda/dot_merge.cu", SPARSE, BITMAP, {0}},
-    {"dot_search", "common/dot_search.c", SPARSE, BITMAP, {0}},
-    {"dot_hash",
-     "cuda/dot_hash.cu",
-     SPARSE,
-     BITMAP,
-     {[DOT_HASH_LANES] = DEVICE_DOT_HASH_LANES, DEVICE_DOT_HASH_BATCH, [DOT_KEEPS_SLOTS] = true}},
-    {"dot_dense", "common/dot_dense.c", FULL, BITMAP, {0}},
-    {"pull_rows", "cuda/pull_rows.cu", FULL, BITMAP, {0}},
-    {"pull_tiles", "cuda/pull_tiles.cu", FULL, BITMAP, {0, PULL_TILE_RUN}},
-    {"pull_hot_tiles", "cuda/pull_hot_tiles.cu", FULL, BITMAP, {0, PULL_TILE_RUN}},
-    {"push", "cuda/push.cu", SPARSE, BITMAP, {0}},
-    {"push_block", "cuda/push_block.cu", SPARSE, SPARSE, {DEVICE_BLOCK_PUSH_ITEMS}},
-    {"frontier", "cuda/frontier.cu", SPARSE, BITMAP, {0}},
-    {"sparse_dense", "cuda/sparse_dense.cu", FULL, FULL, {0, 4}},
-    {"stencil_dense", "cuda/stencil_dense.cu", FULL, FULL, {27, 4}},
-    {"row_bitmap", "cuda/row_bitmap.cu", SPARSE, SPARSE, {0}},
-    {"row_hash", "cuda/row_hash.cu", SPARSE, SPARSE, {0}},
-    {"merge_small", "cuda/merge_small.cu", SPARSE, SPARSE, {0}},
-    {"cloud_gaps", "cuda/cloud_gaps.cu", FULL, FULL, {0}},
-    {"cloud_sample", "cuda/cloud_sample.cu", FULL, FULL, {3, 0, DEVICE_SAMPLE_THREADS}},
-    {"embed_join", "cuda/embed_join.cu", FULL, FULL, {0, 1}},
-    {"graph_searches", "cuda/graph_searches.cu", FULL, FULL, {0}},
-    {"graph_strong", "cuda/graph_strong.cu", FULL, FULL, {0}},
-    {"graph_waves", "cuda/graph_waves.cu", FULL, FULL, {0}},
-    {"blas_guest", "cuda/blas_guest.cu", SPARSE, SPARSE, {0}},
-    {"blas_sampled", "cuda/blas_sampled.cu", FULL, FULL, {NUMBERS_SINGLE, 4, 8}},
-    {"solve_levels", "cuda/solve_levels.cu", FULL, FULL, {NUMBERS_DOUBLE}},
+    {"dot_merge", "cuda/multiply/dot_merge.cu", SPARSE, BITMAP, {0}},
+    {"dot_search", "common/multiply/dot_search.c", SPARSE, BITMAP, {0}},
+    {"dot_hash", "cuda/multiply/dot_hash.cu", SPARSE, BITMAP, DOT_HASH_CONSTANTS},
+    {"dot_dense", "common/multiply/dot_dense.c", FULL, BITMAP, {0}},
+    {"pull_rows", "cuda/multiply/pull_rows.cu", FULL, BITMAP, {0}},
+    {"pull_tiles", "cuda/multiply/pull_tiles.cu", FULL, BITMAP, {0, PULL_TILE_RUN}},
+    {"pull_hot_tiles", "cuda/multiply/pull_hot_tiles.cu", FULL, BITMAP, {0, PULL_TILE_RUN}},
+    {"push", "cuda/multiply/push.cu", SPARSE, BITMAP, {0}},
+    {"push_block", "cuda/multiply/push_block.cu", SPARSE, SPARSE, {DEVICE_BLOCK_PUSH_ITEMS}},
+    {"frontier", "cuda/multiply/frontier.cu", SPARSE, BITMAP, {0}},
+    {"sparse_dense", "cuda/multiply/sparse_dense.cu", FULL, FULL, {0, 4}},
+    {"stencil_dense", "cuda/multiply/stencil_dense.cu", FULL, FULL, {27, 4}},
+    {"row_bitmap", "cuda/multiply/row_bitmap.cu", SPARSE, SPARSE, {0}},
+    {"row_hash", "cuda/multiply/row_hash.cu", SPARSE, SPARSE, {0}},
+    {"merge_small", "cuda/elementwise/merge_small.cu", SPARSE, SPARSE, {0}},
+    {"cloud_gaps", "cuda/cloud/gaps.cu", FULL, FULL, {0}},
+    {"cloud_sample", "cuda/cloud/sample.cu", FULL, FULL, {3, 0, DEVICE_SAMPLE_THREADS}},
+    {"embed_join", "cuda/embed/join.cu", FULL, FULL, {0, 1}},
+    {"graph_searches", "cuda/graph/searches.cu", FULL, FULL, {0}},
+    {"graph_strong", "cuda/graph/strong.cu", FULL, FULL, {0}},
+    {"graph_waves", "cuda/graph/waves.cu", FULL, FULL, {0}},
+    {"blas_guest", "cuda/blas/guest.cu", SPARSE, SPARSE, {0}},
+    {"blas_sampled", "cuda/blas/sampled.cu", FULL, FULL, {NUMBERS_SINGLE, 4, 8}},
+    {"solve_levels", "cuda/blas/solve_levels.cu", FULL, FULL, {NUMBERS_DOUBLE}},
 };
 
 static const struct example *example_numbered(weft_backend backend, int index)

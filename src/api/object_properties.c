@@ -2,7 +2,7 @@
 #include "api/property.h"
 
 #include "api/arenas.h"
-#include "matrix/arrays.h"
+#include "object/arrays.h"
 
 static bool is_lent(const struct object *object)
 {

@@ -1,7 +1,7 @@
 /* Making scalars, vectors and matrices, and asking their sizes. */
 #include "api/objects.h"
 
-#include "matrix/delta.h"
+#include "object/delta.h"
 
 #include "api/delivery.h"
 #include "base/memory.h"

@@ -5,7 +5,8 @@
 #include "api/kinds.h"
 #include "base/text.h"
 #include "cpu/dialect.h"
-#include "matrix/launch.h"
+#include "launch/launch.h"
+#include "matrix/matrix.h"
 
 #include "common/view.h"
 

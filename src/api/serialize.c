@@ -4,7 +4,7 @@
 #include "api/arenas.h"
 #include "api/delivery.h"
 #include "base/memory.h"
-#include "matrix/blob.h"
+#include "serialize/blob.h"
 
 static GrB_Info check_writing(const GrB_Index *size, void *object, enum rank rank)
 {

@@ -3,12 +3,13 @@
 #include "base/error.h"
 #include "base/locks.h"
 #include "base/recycling.h"
-#include "base/thresholds.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+
+enum { HUGE_PAGE_MIN_BYTES = 4 << 20 }; /* the least that is sure to hold an aligned 2 MB page */
 
 enum { PAGE_BYTES = 4096 };
 

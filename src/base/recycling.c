@@ -4,9 +4,16 @@
 #include "base/memory.h"
 #include "base/settings.h"
 #include "base/sizes.h"
-#include "base/thresholds.h"
 
 #include <string.h>
+
+enum {
+    RECYCLED_MIN_BYTES = 4 << 20,
+    RECYCLED_MAX_BYTES = 1 << 30, /* in all */
+    RECYCLED_PER_USED = 2,        /* bytes; a union and its marks outweigh its two inputs */
+    RECYCLED_BLOCKS = 8,          /* a result's arrays, and its call's workspace */
+    RECYCLED_SLACK = 16,          /* a block serves for one part in so many less */
+};
 
 struct kept_block {
     void *memory;

@@ -3,7 +3,6 @@
 #include "blas/dense.h"
 
 #include "base/settings.h"
-#include "base/thresholds.h"
 #include "runtime/device.h"
 
 static struct field field_of(unsigned traits, GrB_BinaryOp times, GrB_Monoid plus,

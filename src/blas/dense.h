@@ -4,12 +4,13 @@
 
 #include "blas/reading.h"
 #include "blas/session.h"
-#include "matrix/launch.h"
-#include "matrix/object.h"
+#include "launch/launch.h"
+#include "matrix/matrix.h"
+#include "object/object.h"
 
 #include "cpu/dialect.h"
 
-#include "common/blas_numbers.h"
+#include "common/blas/numbers.h"
 
 /* One of the four types, with the engine's operators on it. */
 struct field {
@@ -36,7 +37,7 @@ GrB_Info number_given(struct number *number, struct field field, const void *val
 /* Alpha and beta as the engine's products take them. */
 struct scaling scaling_by(struct field field, struct number alpha, struct number beta);
 
-/* For a step of common/blas.h. */
+/* For a step of common/blas/blas.h. */
 struct kernel blas_kernel(unsigned traits, int64_t work);
 
 struct dense {

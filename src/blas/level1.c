@@ -5,6 +5,8 @@
 #include "base/thresholds.h"
 #include "runtime/device.h"
 
+enum { DEVICE_DOT_SLICES = 1 << 12 }; /* their sums, 64 KB, are added on the host */
+
 struct indexed_call {
     const struct indexed *vectors;
     struct dense x;

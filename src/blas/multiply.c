@@ -5,6 +5,12 @@
 #include "base/thresholds.h"
 #include "ops/multiply/scaled.h"
 
+enum {
+    LOOSE_BANDS_MAX = 16, /* threads that a transposed product from a user's arrays can use */
+    LOOSE_BAND_ENTRIES = 1 << 16, /* fewer do not repay a thread and a list of sums */
+    LOOSE_ENTRIES_PER_SUM = 2, /* clearing and adding one of a band's sums costs about an entry */
+};
+
 struct multiplying {
     struct term a;
     const struct update *update;
@@ -43,9 +49,9 @@ static void multiply_form(struct job *job, void *context)
         x = stage(job, &update->x, (overlaps ? 0 : STAGE_IN) | STAGE_BY_ROWS);
     struct staged y =
         stage(job, &update->y, (is_zero(update->beta) ? 0 : STAGE_IN) | STAGE_BY_ROWS);
-    struct scaled_product product = {field.times, field.plus,
-                                     scaling_by(field, update->alpha, update->beta),
-                                     .a = a, .b = &x.matrix, .c = &y.matrix};
+    struct scaled_product product = {
+        field.times, field.plus,     scaling_by(field, update->alpha, update->beta),
+        .a = a,      .b = &x.matrix, .c = &y.matrix};
     if (!a || !a->slots || !job_ok(job))
         dense_update(job, &y.usable, update->alpha, NULL, update->beta, READ_ALL);
     else if (overlaps)

@@ -1,9 +1,9 @@
-/* Readings: the READ_ bits of common/blas.h, which say how a call makes its matrix of the entries
- * that are stored. */
+/* Readings: the READ_ bits of common/blas/blas.h, which say how a call makes its matrix of the
+ * entries that are stored. */
 #ifndef BLAS_READING_H
 #define BLAS_READING_H
 
-#include "common/blas.h"
+#include "common/blas/blas.h"
 
 static inline unsigned reading_of_operation(bool transposed, bool conjugated)
 {

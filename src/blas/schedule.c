@@ -5,12 +5,17 @@
 #include "blas/schedule.h"
 
 #include "base/settings.h"
-#include "base/thresholds.h"
 #include "blas/dense.h"
 
 #include "common/view.h"
 
-static const struct step gpu_renumber = {"cuda/solve_levels.cu", "renumber_entries", NULL};
+enum {
+    HOST_SOLVE_CHAIN = 256, /* rows; the lines of a 2-D grid are cut so that they can overlap */
+    HOST_SOLVE_TASK = 512,  /* entries solved in about the time that a level takes to hand on */
+    HOST_SOLVE_LEVEL_TASKS = 64, /* more would queue at the two counters */
+};
+
+static const struct step gpu_renumber = {"cuda/blas/solve_levels.cu", "renumber_entries", NULL};
 
 /* Steps number the rows in the order of plain substitution. */
 struct levels {

@@ -6,7 +6,7 @@
 #include "base/locks.h"
 #include "matrix/matrix.h"
 
-/* See jit_templates/cpu/solve_rows.c. */
+/* See jit_templates/cpu/blas/solve_rows.c. */
 struct host_schedule {
     struct buffer *chains;
     struct buffer *tasks;
@@ -14,7 +14,7 @@ struct host_schedule {
     int workers; /* that it can keep busy */
 };
 
-/* See jit_templates/cuda/solve_levels.cu. */
+/* See jit_templates/cuda/blas/solve_levels.cu. */
 struct device_schedule {
     struct matrix renumbered;
     struct buffer *order;

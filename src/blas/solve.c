@@ -6,7 +6,9 @@
 #include "base/thresholds.h"
 #include "runtime/cpu/threads.h"
 
-static const struct step gpu_solve = {"cuda/solve_levels.cu", "solve_levels", NULL};
+enum { DEVICE_LEVEL_PS = 1500000 }; /* an estimate: a store and a load through the L2 cache */
+
+static const struct step gpu_solve = {"cuda/blas/solve_levels.cu", "solve_levels", NULL};
 
 struct solving {
     struct term t;

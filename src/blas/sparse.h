@@ -12,7 +12,7 @@
 #include "blas/schedule.h"
 
 #include "base/locks.h"
-#include "common/blas_lines.h"
+#include "common/blas/lines.h"
 #include "common/view.h"
 
 enum storage { STORAGE_CSR, STORAGE_CSC, STORAGE_COO, STORAGE_BSR };

@@ -2,12 +2,13 @@
 #include "cloud/cloud.h"
 
 #include "api/delivery.h"
-#include "base/thresholds.h"
-#include "matrix/arrays.h"
+#include "object/arrays.h"
 #include "runtime/cpu/threads.h"
 #include "weft/device.h"
 
 #include <inttypes.h>
+
+enum { CLOUD_SCRATCH_ENTRIES = 1 << 24 }; /* for all workers together, unless the cloud is large */
 
 static GrB_Info check_real_type(const struct type *type, const char *what)
 {

@@ -3,8 +3,9 @@
 #define CLOUD_CLOUD_H
 
 #include "api/objects.h"
-#include "common/cloud.h"
-#include "matrix/launch.h"
+#include "common/cloud/cloud.h"
+#include "launch/launch.h"
+#include "matrix/matrix.h"
 #include "weft/cloud.h"
 
 /* The step of this name for a type. */

@@ -1,9 +1,9 @@
-/* Euclidean clustering and DBSCAN: their checks, and the launches of common/cloud_clusters.c. */
+/* Euclidean clustering and DBSCAN: their checks, and the launches of common/cloud/clusters.c. */
 #include "cloud/search.h"
 
 #include "api/delivery.h"
 #include "base/thresholds.h"
-#include "common/cloud_clusters.h"
+#include "common/cloud/clusters.h"
 
 #include <inttypes.h>
 #include <math.h>

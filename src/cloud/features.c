@@ -3,7 +3,7 @@
 
 #include "api/delivery.h"
 #include "base/thresholds.h"
-#include "common/cloud_features.h"
+#include "common/cloud/features.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,9 +1,9 @@
-/* Normals from neighbourhoods: their checks, and the launch of common/cloud_normals.c. */
+/* Normals from neighbourhoods: their checks, and the launch of common/cloud/normals.c. */
 #include "cloud/cloud.h"
 
 #include "api/delivery.h"
 #include "base/thresholds.h"
-#include "common/cloud_normals.h"
+#include "common/cloud/normals.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -2,7 +2,7 @@
 #include "cloud/cloud.h"
 
 #include "api/delivery.h"
-#include "common/cloud_features.h"
+#include "common/cloud/features.h"
 
 #include <inttypes.h>
 

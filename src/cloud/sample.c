@@ -1,16 +1,22 @@
-/* Farthest point sampling: its checks, and the launches of common/cloud_sample.h. */
+/* Farthest point sampling: its checks, and the launches of common/cloud/sample.h. */
 #include "cloud/cloud.h"
 
 #include "api/delivery.h"
 #include "base/random.h"
 #include "base/thresholds.h"
-#include "common/cloud_sample.h"
+#include "common/cloud/sample.h"
 #include "runtime/cpu/threads.h"
 
 #include <inttypes.h>
 
-static const struct step gpu_relax_leaves = {"cuda/cloud_sample.cu", "relax_leaves", NULL};
-static const struct step gpu_sample_farthest = {"cuda/cloud_sample.cu", "sample_farthest", NULL};
+enum {
+    DEVICE_SAMPLE_ROUNDS = 8, /* between asking whether they have ended, which costs about one */
+    DEVICE_SAMPLE_LARGE = 1 << 17, /* points, for twice as many; 2^20: 6.9 ms against 9.2 (H100) */
+    DEVICE_SAMPLE_PARTS = 2048, /* enough warps to keep memory busy, and few for one to compare */
+};
+
+static const struct step gpu_relax_leaves = {"cuda/cloud/sample.cu", "relax_leaves", NULL};
+static const struct step gpu_sample_farthest = {"cuda/cloud/sample.cu", "sample_farthest", NULL};
 
 struct sampling {
     GrB_Matrix *indices;
@@ -35,7 +41,7 @@ static const int64_t *draw_starts(struct job *job, const struct cloud *cloud, ui
     return job_read(job, buffer);
 }
 
-/* The steps of common/cloud_picks.c take the dimension at run time, and an item to a slice. */
+/* The steps of common/cloud/picks.c take the dimension at run time, and an item to a slice. */
 static struct kernel picking_kernel(const struct cloud *cloud, int64_t work)
 {
     struct kernel kernel = reals_kernel(cloud->type, work);

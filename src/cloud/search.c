@@ -5,9 +5,16 @@
 #include "cloud/trial.h"
 #include "runtime/cpu/threads.h"
 
+enum {
+    GAP_TERMS_PER_WORK = 128,     /* and it sums about this many terms in 3 ns */
+    HOST_GAP_ENTRIES = 1 << 22,   /* the table stays in the last cache */
+    DEVICE_GAP_ENTRIES = 1 << 26, /* a band of 70,000 points has queries for every warp */
+    DEVICE_GAP_BLOCKS = 1 << 13,  /* thirty waves, so that the last one matters little */
+};
+
 enum { BLOCK_WARPS = WARP_KERNEL_THREADS / 32 };
 
-static const struct step gpu_bound_leaves = {"cuda/cloud_gaps.cu", "bound_leaves", NULL};
+static const struct step gpu_bound_leaves = {"cuda/cloud/gaps.cu", "bound_leaves", NULL};
 
 struct plan {
     const struct search *search;

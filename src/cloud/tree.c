@@ -1,7 +1,14 @@
-/* Building the tree that common/cloud.h describes: a sort, and a pass for each level. */
+/* Building the tree that common/cloud/cloud.h describes: a sort, and a pass for each level. */
 #include "cloud/cloud.h"
 
 #include "base/thresholds.h"
+
+enum {
+    UNORDERED_CLOUD_MAX = 256, /* a sort of so few points costs more than measuring them all */
+    CURVE_SPARE_BITS = 16,     /* cells for each point, so that uneven clouds rarely sort twice */
+    CURVE_ROUNDS = 12,         /* each magnifies what is crowded about a thousand times */
+    CURVE_WORK_PER_POINT = 4,
+};
 
 enum { LINE_BYTES = 64, MOST_AXIS_BITS = 30 };
 

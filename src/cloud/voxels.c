@@ -2,11 +2,10 @@
  * many axes in each key as their extents allow: all of them, unless a point lies very far out. */
 #include "cloud/cloud.h"
 
-#include "base/thresholds.h"
-#include "common/cloud_voxels.h"
+#include "common/cloud/voxels.h"
 #include "cpu/dialect.h"
 
-#include "common/cloud_extent.h"
+#include "common/cloud/extent.h"
 
 #include <math.h>
 #include <string.h>

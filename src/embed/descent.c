@@ -1,17 +1,26 @@
 /* Approximate neighbours by NN-descent (Dong, Charikar and Li, 2011): a neighbour's neighbours are
  * likely neighbours. The leaves of a few random projection trees fill the lists, and then each
- * round compares the points around each point with one another. See common/embed_search.h for the
+ * round compares the points around each point with one another. See common/embed/search.h for the
  * lists.
  *
  * Recall is measured, not hoped for. A sample of points is searched exactly, and the rounds go on
  * until the lists hold enough of its true neighbours. If they stall short of that, as they do where
  * the data fill many dimensions, the lists are doubled, until an exact search would be quicker. */
-#include "common/embed_search.h"
+#include "common/embed/search.h"
 #include "embed/stages.h"
 
-#include "base/thresholds.h"
-#include "common/cloud.h"
+#include "common/cloud/cloud.h"
 #include "runtime/cpu/threads.h"
+
+/* Times are for 70,000 points of 50 coordinates on one CPU thread. */
+enum {
+    DESCENT_SPARE = 10,    /* entries beyond those wanted; round clusters: 2.8 s, and 5.3 with 6 */
+    DESCENT_TREES = 8,     /* 4 was 13% slower */
+    DESCENT_LONGEST = 256, /* entries; a GPU lane holds eight */
+    DESCENT_ENTRY_PAIRS = 600, /* a point costs as much as this many exact pairs for each entry */
+    DESCENT_JOIN_PAIRS = 8,    /* and this many for each pair of entries */
+    DESCENT_SAMPLE = 512,      /* points whose recall is measured, to within about 0.005 */
+};
 
 /* Rounds go on to the first while they gain. The second is four of the sample's standard errors
  * above the 0.95 that is promised. */
@@ -20,7 +29,7 @@
 
 enum { MOST_ROUNDS = 32 };
 
-static const struct step gpu_join = {"cuda/embed_join.cu", "embed_join", NULL};
+static const struct step gpu_join = {"cuda/embed/join.cu", "embed_join", NULL};
 
 struct descent {
     struct job *job;

@@ -13,6 +13,8 @@
 
 #include <math.h>
 
+enum { START_PRODUCTS = 600 }; /* a start need not converge: the layout mends it */
+
 /* The most that a round may favour one vector over another, before they are told apart again. */
 #define MOST_GAIN 1e4
 

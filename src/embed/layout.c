@@ -1,10 +1,10 @@
-/* The last stage: epochs of common/embed_layout.c, between two buffers, at a falling rate. */
-#include "common/embed_layout.h"
+/* The last stage: epochs of common/embed/layout.c, between two buffers, at a falling rate. */
+#include "common/embed/layout.h"
 #include "embed/stages.h"
 
-#include "base/thresholds.h"
-
 #include <math.h>
+
+enum { LAYOUT_HUB_SIZE = 512 }; /* edges that one point looks at in an epoch */
 
 /* The momentum that suits a layout grows with its width, which is about the root of its points.
  * With more than this, clusters drift apart until they are specks, and short chains tangle. */

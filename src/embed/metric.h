@@ -1,9 +1,9 @@
 /* Each metric as a product of two rows over a semiring, which visits only the columns that both
- * have, and a few facts of each row. See common/embed_products.h for the keys that these make. */
+ * have, and a few facts of each row. See common/embed/products.h for the keys that these make. */
 #ifndef EMBED_METRIC_H
 #define EMBED_METRIC_H
 
-#include "common/embed_products.h"
+#include "common/embed/products.h"
 #include "embed/rows.h"
 
 /* A value x of column c counts as (x unit - origins[c]) weights[c] - shifts[c]. Only the shifts

@@ -8,7 +8,7 @@
 #include "base/memory.h"
 #include "io/output.h"
 #include "io/stream.h"
-#include "matrix/arrays.h"
+#include "object/arrays.h"
 
 #include <string.h>
 

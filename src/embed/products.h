@@ -13,7 +13,7 @@ struct inquiry {
     const struct type *type; /* of the products */
 };
 
-/* The lists of common/embed_products.h, on the host, for as long as the job's scope. */
+/* The lists of common/embed/products.h, on the host, for as long as the job's scope. */
 const int64_t *find_candidates(struct job *job, const struct inquiry *inquiry,
                                const weft_umap_options *options);
 

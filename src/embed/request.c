@@ -2,7 +2,10 @@
  * does not follow the usual estimate, which moves with the threads and with earlier calls. */
 #include "embed/request.h"
 
-#include "base/thresholds.h"
+/* Times are for 70,000 points of 50 coordinates on one CPU thread. */
+enum {
+    EMBED_DEVICE_POINTS = 50000
+}; /* an estimate: 16 cores embed fewer before a GPU has started */
 
 struct run {
     const struct request *request;

@@ -2,7 +2,7 @@
 #ifndef EMBED_RITZ_H
 #define EMBED_RITZ_H
 
-#include "common/embed_block.h"
+#include "common/embed/block.h"
 
 /* For a symmetric L and a block Y. All matrices are width x width, by rows. */
 struct ritz_problem {

@@ -6,7 +6,7 @@
 #include "embed/products.h"
 
 #include "GraphBLAS.h"
-#include "matrix/arrays.h"
+#include "object/arrays.h"
 #include "runtime/cpu/threads.h"
 #include "runtime/interrupt.h"
 #include "weft/ranking.h"

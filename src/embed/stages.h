@@ -4,9 +4,10 @@
 #ifndef EMBED_STAGES_H
 #define EMBED_STAGES_H
 
-#include "common/embed_rows.h"
-#include "matrix/launch.h"
-#include "matrix/object.h"
+#include "common/embed/rows.h"
+#include "launch/launch.h"
+#include "matrix/matrix.h"
+#include "object/object.h"
 #include "runtime/trace.h"
 #include "weft/embed.h"
 

@@ -2,7 +2,7 @@
  * launches of graph_searches and graph_waves. */
 #include "graph_kernels/kernels.h"
 
-#include "common/graph_searches.h"
+#include "common/graph/searches.h"
 #include "runtime/cpu/threads.h"
 #include "runtime/device.h"
 
@@ -25,10 +25,10 @@ static const int64_t MOST_ROOM_BYTES[] = {[HOST] = 1L << 30, [DEVICE] = 1L << 32
  * short paths. They give up at the level where their calls have cost as much as a pass over it. */
 enum { PRODUCT_SOURCES = 64, PRODUCT_ENTRIES = 1 << 20, ENTRIES_PER_LEVEL = 1 << 15 };
 
-static const struct step closeness_by_blocks = {"cuda/graph_searches.cu", "measure_closeness",
+static const struct step closeness_by_blocks = {"cuda/graph/searches.cu", "measure_closeness",
                                                 NULL};
-static const struct step waves_by_blocks = {"cuda/graph_waves.cu", "spread_waves", NULL};
-static const struct step count_by_blocks = {"cuda/graph_searches.cu", "count_paths", NULL};
+static const struct step waves_by_blocks = {"cuda/graph/waves.cu", "spread_waves", NULL};
+static const struct step count_by_blocks = {"cuda/graph/searches.cu", "count_paths", NULL};
 
 struct searches {
     struct graph_call call;

@@ -1,15 +1,15 @@
 /* Weak and strong components: the launches of graph_components.c and of the two graph_strong. */
 #include "graph_kernels/kernels.h"
 
-#include "common/graph_components.h"
+#include "common/graph/components.h"
 
 /* For strong components. A smaller graph takes one CPU thread no longer than the GPU's steps may,
  * and a thinner one can need thousands: 143 ms on an H200 for a grid that the CPU does in 47. */
 enum { DEVICE_STRONG_ENTRIES = 1 << 20, DEVICE_STRONG_DEGREE = 6 };
 
-static const struct step split_parts = {"cuda/graph_strong.cu", "split_parts", NULL};
-static const struct step spread_labels = {"cuda/graph_strong.cu", "spread_labels", NULL};
-static const struct step pass_labels_on = {"cuda/graph_strong.cu", "pass_labels_on", NULL};
+static const struct step split_parts = {"cuda/graph/strong.cu", "split_parts", NULL};
+static const struct step spread_labels = {"cuda/graph/strong.cu", "spread_labels", NULL};
+static const struct step pass_labels_on = {"cuda/graph/strong.cu", "pass_labels_on", NULL};
 
 struct grouping {
     struct graph_call call;

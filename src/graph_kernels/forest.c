@@ -1,7 +1,7 @@
-/* The minimum spanning forest: its checks, and the launches of common/graph_forest.c. */
+/* The minimum spanning forest: its checks, and the launches of common/graph/forest.c. */
 #include "graph_kernels/kernels.h"
 
-#include "common/graph_components.h"
+#include "common/graph/components.h"
 
 enum {
     WORK_PER_ENTRY = 4,       /* in all rounds together */

@@ -2,7 +2,7 @@
 #include "graph_kernels/kernels.h"
 
 #include "api/entry.h"
-#include "common/arrays.h"
+#include "common/structure/arrays.h"
 
 #include <inttypes.h>
 

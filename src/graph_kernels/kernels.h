@@ -3,10 +3,11 @@
 #ifndef GRAPH_KERNELS_KERNELS_H
 #define GRAPH_KERNELS_KERNELS_H
 
-#include "common/graph.h"
+#include "common/graph/graph.h"
 #include "graph/steps.h"
-#include "matrix/launch.h"
-#include "matrix/object.h"
+#include "launch/launch.h"
+#include "matrix/matrix.h"
+#include "object/object.h"
 
 struct graph_call {
     const struct graph *graph;

@@ -2,7 +2,7 @@
 #ifndef GRAPH_KERNELS_MODULARITY_H
 #define GRAPH_KERNELS_MODULARITY_H
 
-#include "common/graph_leiden.h"
+#include "common/graph/leiden.h"
 #include "graph_kernels/kernels.h"
 
 struct objective {

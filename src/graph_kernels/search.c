@@ -3,7 +3,7 @@
  * chain or a grid, one CPU thread starts again with a queue or a heap. */
 #include "graph_kernels/kernels.h"
 
-#include "common/graph_searches.h"
+#include "common/graph/searches.h"
 #include "graph/search.h"
 #include "runtime/cpu/threads.h"
 #include "runtime/device.h"

@@ -3,7 +3,7 @@
 #define IO_ENTRY_LIST_H
 
 #include "io/text/records.h"
-#include "matrix/object.h"
+#include "object/object.h"
 
 /* The arrays come from memory_new, and belong to the list. */
 struct entry_list {

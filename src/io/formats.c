@@ -3,7 +3,7 @@
 
 #include "api/entry.h"
 #include "io/table/table.h"
-#include "matrix/object.h"
+#include "object/object.h"
 
 #include <fnmatch.h>
 

@@ -2,7 +2,7 @@
 #ifndef IO_GENERATORS_H
 #define IO_GENERATORS_H
 
-#include "matrix/object.h"
+#include "object/object.h"
 
 /* Whether the text begins with a generator's name and a colon. */
 bool is_recipe(const char *text);

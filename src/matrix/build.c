@@ -1,6 +1,7 @@
 /* From tuples to a matrix, and back. */
-#include "common/tuples.h"
-#include "matrix/launch.h"
+#include "common/structure/tuples.h"
+#include "launch/launch.h"
+#include "matrix/matrix.h"
 
 static uint64_t fetch_index(struct job *job, struct buffer *indices, bool wide, int64_t t)
 {

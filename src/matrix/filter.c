@@ -1,7 +1,8 @@
 /* Keeping some of a matrix's entries. */
-#include "common/filter.h"
+#include "common/structure/filter.h"
 
-#include "matrix/launch.h"
+#include "launch/launch.h"
+#include "matrix/matrix.h"
 
 static int64_t words_for(int64_t count)
 {

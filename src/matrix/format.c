@@ -1,7 +1,8 @@
 /* Counting a matrix's entries and rows, and converting between the four formats. */
-#include "common/format.h"
+#include "common/structure/format.h"
 
-#include "matrix/launch.h"
+#include "launch/launch.h"
+#include "matrix/matrix.h"
 
 /* `totals` start as zeros, and the host adds straight to them. */
 static void take_census(struct job *job, const struct step *step, const struct matrix *a,

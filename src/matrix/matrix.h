@@ -4,51 +4,8 @@
 #ifndef MATRIX_MATRIX_H
 #define MATRIX_MATRIX_H
 
-#include "matrix/shape.h"
+#include "launch/shape.h"
 #include "runtime/job.h"
-
-/* A structural mask is a pattern. A NULL `const struct mask *` allows everything. */
-struct mask {
-    struct matrix matrix;
-    bool complemented;
-};
-
-/* The operator of an element-wise step or a product, and how a plan has turned its operands. */
-struct turned_op {
-    const struct op *op; /* or NULL */
-    bool swap_operands;  /* the kernel's A is the operator's y */
-    bool swap_indices;   /* the kernel's rows are the user's columns */
-};
-
-/* For a plan that exchanges its A and B. */
-static inline struct turned_op op_swapped(struct turned_op op)
-{
-    if (op.op->mirror)
-        op.op = op.op->mirror;
-    else
-        op.swap_operands = !op.swap_operands;
-    return op;
-}
-
-static inline const struct type *op_type_of_a(struct turned_op op)
-{
-    return op.swap_operands ? op.op->y : op.op->x;
-}
-
-static inline const struct type *op_type_of_b(struct turned_op op)
-{
-    return op.swap_operands ? op.op->x : op.op->y;
-}
-
-static inline bool op_reads_a(struct turned_op op)
-{
-    return op.swap_operands ? op.op->reads_y : op.op->reads_x;
-}
-
-static inline bool op_reads_b(struct turned_op op)
-{
-    return op.swap_operands ? op.op->reads_x : op.op->reads_y;
-}
 
 /* allocate.c: new matrices. Only the first three have their buffers filled. */
 

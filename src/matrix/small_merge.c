@@ -1,10 +1,10 @@
 /* Element-wise operations on the GPU that are small enough for two launches and one wait. */
 #include "matrix/small_merge.h"
 
-#include "base/thresholds.h"
+enum { DEVICE_SMALL_MERGE_ROWS = 1 << 14 }; /* whose starts one block finds */
 
-static const struct step gpu_mark = {"cuda/merge_small.cu", "mark_small_merge", NULL};
-static const struct step gpu_fill = {"cuda/merge_small.cu", "fill_small_merge", NULL};
+static const struct step gpu_mark = {"cuda/elementwise/merge_small.cu", "mark_small_merge", NULL};
+static const struct step gpu_fill = {"cuda/elementwise/merge_small.cu", "fill_small_merge", NULL};
 
 bool is_small_merge(const struct job *job, const struct matrix *a, const struct matrix *b)
 {

@@ -1,8 +1,9 @@
 #ifndef MATRIX_SMALL_MERGE_H
 #define MATRIX_SMALL_MERGE_H
 
-#include "common/merge.h"
-#include "matrix/launch.h"
+#include "common/elementwise/merge.h"
+#include "launch/launch.h"
+#include "matrix/matrix.h"
 
 /* Of marks on the merged list of A's and B's entries, whose end has a place too. */
 static inline int64_t merged_words(const struct matrix *a, const struct matrix *b)

@@ -1,7 +1,7 @@
 /* The sum of all of a matrix's entries: of each slice, then of each slice of those sums, and so on.
  */
-#include "common/reduce.h"
-#include "matrix/launch.h"
+#include "matrix/sums.h"
+#include "common/elementwise/reduce.h"
 
 #include "base/thresholds.h"
 #include "runtime/device.h"

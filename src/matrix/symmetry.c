@@ -1,7 +1,8 @@
 /* Whether a matrix is its own transpose, in one pass and with no copy of its entries. Going down
  * the rows meets each column's entries above the diagonal in order, so they must match the start of
  * the row of that number, one after another. Each task checks a band of the columns. */
-#include "matrix/launch.h"
+#include "launch/launch.h"
+#include "matrix/matrix.h"
 
 #include "runtime/cpu/threads.h"
 

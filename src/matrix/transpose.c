@@ -1,10 +1,16 @@
 /* Transposing. */
-#include "common/transpose.h"
+#include "common/structure/transpose.h"
 
 #include "base/thresholds.h"
-#include "matrix/launch.h"
+#include "launch/launch.h"
+#include "matrix/matrix.h"
 #include "runtime/cpu/primitives.h"
 #include "runtime/cpu/threads.h"
+
+enum {
+    HOST_BUCKET_ENTRIES = 1 << 14, /* of a transpose: with its copy, within the second cache */
+    HOST_BUCKET_BITS = 9,          /* kron:18: 47 ms on one thread, against 59 with 7 */
+};
 
 static struct matrix dense_transpose(struct job *job, const struct matrix *a)
 {

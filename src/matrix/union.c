@@ -1,8 +1,12 @@
 /* The element-wise union of two matrices. */
-#include "common/update.h"
+#include "common/elementwise/update.h"
 #include "matrix/small_merge.h"
 
 #include "base/thresholds.h"
+
+enum {
+    DEVICE_MERGE_SLICE = 128
+}; /* on kron:22, filling was 9% slower at 256, and marking 10% at 32 */
 
 static struct matrix dense_union(struct job *job, const struct matrix *a, const struct matrix *b,
                                  struct turned_op op, struct matrix shape)

@@ -1,6 +1,7 @@
 /* Operations that keep a matrix's pattern. */
-#include "common/apply.h"
-#include "matrix/launch.h"
+#include "common/elementwise/apply.h"
+#include "launch/launch.h"
+#include "matrix/matrix.h"
 
 #include <string.h>
 

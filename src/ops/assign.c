@@ -4,9 +4,9 @@
  * What remains is a write-back: drop the entries that the call overwrites, and merge in those of A
  * that the mask allows. A dense output is updated in place, at the cost of the region or of a
  * sparse mask, whichever is smaller. */
-#include "common/assign.h"
+#include "common/structure/assign.h"
 
-#include "matrix/delta.h"
+#include "object/delta.h"
 #include "ops/parts.h"
 #include "ops/small_updates.h"
 #include "ops/table.h"

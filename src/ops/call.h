@@ -34,7 +34,8 @@ enum operation {
     OP_MULTIPLY,     /* T = a * b over (add, op) */
     OP_MULTIPLY_TRANSPOSED, /* T = (a * b)', since a vector is a column */
     OP_SUMMED_PRODUCT,      /* the sum of what the mask allows of a * b, by a struct monoid */
-    OP_COMPARE, /* for vectors, by add: see common/offers.c; a bool: b is a scalar, a bound */
+    OP_COMPARE, /* for vectors, by add: see common/structure/offers.c; a bool: b is a scalar, a
+                   bound */
     OPERATIONS
 };
 

@@ -1,5 +1,5 @@
 /* From a vector to a diagonal matrix, and from a matrix's diagonal to a vector. */
-#include "common/rearrange.h"
+#include "common/structure/rearrange.h"
 #include "ops/parts.h"
 #include "ops/table.h"
 

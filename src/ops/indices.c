@@ -2,8 +2,12 @@
  * a vector on the GPU stays there. */
 #include "ops/indices.h"
 
-#include "base/thresholds.h"
-#include "matrix/launch.h"
+#include "launch/launch.h"
+#include "matrix/matrix.h"
+
+enum {
+    INDEX_TABLE_BITS_PER_SEARCH = 64
+}; /* a word of the table costs about half a binary search */
 
 struct indices indices_range(int64_t first, int64_t step, int64_t count, int64_t bound)
 {

@@ -2,8 +2,8 @@
 #ifndef OPS_INDICES_H
 #define OPS_INDICES_H
 
-#include "common/indices.h"
-#include "matrix/object.h"
+#include "common/structure/indices.h"
+#include "object/object.h"
 
 /* An array, the values or the indices of a finished vector's entries, or else a range. */
 struct index_list {

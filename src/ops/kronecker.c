@@ -1,5 +1,5 @@
 /* The Kronecker product. */
-#include "common/pairs.h"
+#include "common/structure/pairs.h"
 #include "ops/parts.h"
 #include "ops/table.h"
 

@@ -1,5 +1,5 @@
 /* Combining the entries that two matrices both have. */
-#include "common/pairs.h"
+#include "common/structure/pairs.h"
 
 #include "matrix/small_merge.h"
 #include "ops/parts.h"

@@ -3,8 +3,9 @@
 #define OPS_PARTS_H
 
 #include "GraphBLAS.h"
-#include "common/submatrix.h"
-#include "matrix/launch.h"
+#include "common/structure/submatrix.h"
+#include "launch/launch.h"
+#include "matrix/matrix.h"
 #include "ops/indices.h"
 
 /* The initialiser of an array, by type code, of a built-in operator. Those with none get NULL. */

@@ -1,7 +1,7 @@
 /* Giving a matrix other dimensions. */
 #include "base/thresholds.h"
-#include "common/rearrange.h"
-#include "matrix/delta.h"
+#include "common/structure/rearrange.h"
+#include "object/delta.h"
 #include "ops/parts.h"
 #include "ops/table.h"
 

@@ -1,6 +1,6 @@
 /* Results computed slot by slot. A kernel needs no count beforehand: it fills a list as long as the
  * pattern that it follows, and the gaps are closed afterwards. */
-#include "common/filter.h"
+#include "common/structure/filter.h"
 #include "ops/parts.h"
 
 struct matrix slot_list_new(struct job *job, const struct matrix *where, struct matrix like,

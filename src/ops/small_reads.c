@@ -1,7 +1,7 @@
 /* Calls that need only a few rows of an operand that has a delta: a product with a short frontier,
  * and an extraction. Those rows are read through the delta, and stand in for the operand. */
 #include "cpu/dialect.h"
-#include "matrix/delta.h"
+#include "object/delta.h"
 #include "ops/table.h"
 
 #include "common/view.h"

@@ -1,8 +1,7 @@
 #include "ops/small_updates.h"
 
-#include "base/thresholds.h"
 #include "cpu/dialect.h"
-#include "matrix/delta.h"
+#include "object/delta.h"
 #include "ops/table.h"
 
 #include "common/view.h"

@@ -1,10 +1,14 @@
 /* Ranking the entries of each row: sort, top-k, argmin and argmax. Ties go to the lowest column. */
-#include "base/thresholds.h"
-#include "common/order.h"
+#include "common/structure/order.h"
 #include "ops/parts.h"
 #include "ops/table.h"
 
 #include <string.h>
+
+enum {
+    COUNTED_ROW_MAX = 128,   /* up to here, comparing all pairs of a row beats a radix sort */
+    SORT_WORK_PER_ENTRY = 8, /* a radix sort of 64-bit keys makes about this many passes */
+};
 
 static struct key_order key_order_of(const struct type *type, bool descending)
 {

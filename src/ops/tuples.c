@@ -1,9 +1,10 @@
 #include "ops/tuples.h"
 
-#include "matrix/arrays.h"
+#include "object/arrays.h"
 
-#include "common/tuples.h"
-#include "matrix/launch.h"
+#include "common/structure/tuples.h"
+#include "launch/launch.h"
+#include "matrix/matrix.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef OPS_TUPLES_H
 #define OPS_TUPLES_H
 
-#include "matrix/object.h"
+#include "object/object.h"
 
 /* A user's arrays. A vector has no `columns`. */
 struct host_tuples {

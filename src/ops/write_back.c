@@ -1,10 +1,17 @@
 /* The last step of every operation: C<M, replace> = accum(C, T). */
 #include "base/thresholds.h"
-#include "common/update.h"
-#include "matrix/launch.h"
+#include "common/elementwise/update.h"
+#include "launch/launch.h"
+#include "matrix/matrix.h"
 #include "ops/ops.h"
 #include "ops/parts.h"
 #include "ops/small_updates.h"
+
+enum {
+    EARNED_BITMAP_GROWTH = 2, /* times the bytes, for an object that small updates make a bitmap */
+    EARNED_VECTOR_GROWTH = 256,     /* and for a vector, or a few, as a search fills them */
+    EARNED_VECTOR_BYTES = 64 << 20, /* up to this size */
+};
 
 static struct mask opposite(const struct mask *mask)
 {

@@ -5,19 +5,19 @@
 #include "pack/packing.h"
 
 #include "base/thresholds.h"
-#include "common/blas.h"
-#include "common/blas_guest.h"
-#include "common/cloud.h"
-#include "common/dot.h"
-#include "common/embed_layout.h"
-#include "common/embed_search.h"
-#include "common/merge.h"
-#include "common/pull.h"
+#include "common/blas/blas.h"
+#include "common/blas/guest.h"
+#include "common/cloud/cloud.h"
+#include "common/elementwise/merge.h"
+#include "common/embed/layout.h"
+#include "common/embed/search.h"
+#include "common/multiply/dot.h"
+#include "common/multiply/pull.h"
 #include "embed/metric.h"
 
 #include "cpu/dialect.h"
 
-#include "common/frontier.h"
+#include "common/multiply/frontier.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -42,19 +42,25 @@ static void pack_untyped(struct packing *packing, const char *file, struct kerne
 
 static void list_structural(struct packing *packing)
 {
-    FOR_TEXT(file, "common/arrays.c", "common/assign.c", "common/dot_plan.c", "common/filter.c",
-             "common/format.c", "common/indices.c", "common/intersect.c", "common/kronecker.c",
-             "common/merge.c", "common/order.c", "common/push.c", "common/rearrange.c",
-             "common/row_lengths.c", "common/row_survey.c", "common/submatrix.c",
-             "common/transpose.c", "common/tuples.c", "common/union.c", "common/update.c")
+    FOR_TEXT(file, "common/structure/arrays.c", "common/structure/assign.c",
+             "common/multiply/dot_plan.c", "common/structure/filter.c", "common/structure/format.c",
+             "common/structure/indices.c", "common/elementwise/intersect.c",
+             "common/elementwise/kronecker.c", "common/elementwise/merge.c",
+             "common/structure/order.c", "common/multiply/push.c", "common/structure/rearrange.c",
+             "common/multiply/row_lengths.c", "common/multiply/row_survey.c",
+             "common/structure/submatrix.c", "common/structure/transpose.c",
+             "common/structure/tuples.c", "common/elementwise/union.c",
+             "common/elementwise/update.c")
         pack_untyped(packing, file, (struct kernel){0});
     if (!is_for_gpu(packing)) {
-        pack_untyped(packing, "cpu/transpose_buckets.c", (struct kernel){0});
+        pack_untyped(packing, "cpu/structure/transpose_buckets.c", (struct kernel){0});
         return;
     }
-    FOR_TEXT(file, "common/hot_columns.c", "common/row_heads.c", "cuda/merge_small.cu")
+    FOR_TEXT(file, "common/multiply/hot_columns.c", "common/multiply/row_heads.c",
+             "cuda/elementwise/merge_small.cu")
         pack_untyped(packing, file, (struct kernel){0});
-    pack_untyped(packing, "cuda/merge_small.cu", (struct kernel){.constants[MERGE_INTERSECTS] = 1});
+    pack_untyped(packing, "cuda/elementwise/merge_small.cu",
+                 (struct kernel){.constants[MERGE_INTERSECTS] = 1});
 }
 
 /* For clouds in space, and for tables too wide for a tree, whose dimension is given as 0. */
@@ -62,22 +68,22 @@ static void list_clouds(struct packing *packing, int precision)
 {
     bool gpu = is_for_gpu(packing);
     int held = 1 << (gpu ? DEVICE_WIDTH_BITS : HOST_WIDTH_BITS);
-    FOR_TEXT(file, "common/cloud_features.c", "common/cloud_picks.c", "common/cloud_tree.c",
-             "common/cloud_voxels.c", gpu ? "cuda/cloud_gaps.cu" : "cpu/cloud_gaps.c")
+    FOR_TEXT(file, "common/cloud/features.c", "common/cloud/picks.c", "common/cloud/tree.c",
+             "common/cloud/voxels.c", gpu ? "cuda/cloud/gaps.cu" : "cpu/cloud/gaps.c")
         pack_untyped(packing, file, (struct kernel){.constants = {0, precision}});
-    FOR_TEXT(file, "common/cloud_clusters.c", "common/cloud_normals.c", "common/cloud_tree.c")
+    FOR_TEXT(file, "common/cloud/clusters.c", "common/cloud/normals.c", "common/cloud/tree.c")
         pack_untyped(packing, file, (struct kernel){.constants = {3, precision}});
     FOR_NUMBER(method, SEARCH_TAKES_ALL, held, 2 * held)
-        pack_untyped(packing, "common/cloud_search.c",
+        pack_untyped(packing, "common/cloud/search.c",
                      (struct kernel){.constants = {3, precision, method}});
-    pack_untyped(packing, "common/cloud_search.c",
+    pack_untyped(packing, "common/cloud/search.c",
                  (struct kernel){.constants = {0, precision, held}});
     if (gpu)
         FOR_NUMBER(threads, DEVICE_SAMPLE_THREADS, 2 * DEVICE_SAMPLE_THREADS)
-            pack_untyped(packing, "cuda/cloud_sample.cu",
+            pack_untyped(packing, "cuda/cloud/sample.cu",
                          (struct kernel){.constants = {3, precision, threads}});
     else
-        pack_untyped(packing, "cpu/cloud_sample.c", (struct kernel){.constants = {3, precision}});
+        pack_untyped(packing, "cpu/cloud/sample.c", (struct kernel){.constants = {3, precision}});
 }
 
 /* The matrices that a kernel has, each of the type that its operator takes or gives. */
@@ -99,33 +105,34 @@ static void list_umap(struct packing *packing)
 {
     bool gpu = is_for_gpu(packing);
     struct op either = fuzzy_or_operator();
-    FOR_TEXT(file, "common/embed_block.c", "common/embed_products.c", "common/embed_rows.c",
-             "common/embed_search.c")
+    FOR_TEXT(file, "common/embed/block.c", "common/embed/products.c", "common/embed/rows.c",
+             "common/embed/search.c")
         pack_untyped(packing, file, (struct kernel){0});
-    pack_untyped(packing, "common/embed_layout.c",
+    pack_untyped(packing, "common/embed/layout.c",
                  (struct kernel){.constants[LAYOUT_DIMENSIONS] = 2});
-    pack_untyped(packing, gpu ? "cuda/embed_join.cu" : "cpu/embed_join.c",
+    pack_untyped(packing, gpu ? "cuda/embed/join.cu" : "cpu/embed/join.c",
                  (struct kernel){.constants[JOIN_LANE_ENTRIES] = gpu});
-    pack_typed(packing, "common/union.c", (struct kernel){.op.op = &either}, WITH_ALL);
+    pack_typed(packing, "common/elementwise/union.c", (struct kernel){.op.op = &either}, WITH_ALL);
     if (gpu)
-        pack_typed(packing, "cuda/merge_small.cu", (struct kernel){.op.op = &either}, WITH_ALL);
+        pack_typed(packing, "cuda/elementwise/merge_small.cu", (struct kernel){.op.op = &either},
+                   WITH_ALL);
     for (int k = 0; k < 2 && !gpu; k++) {
         struct op term = metric_operator(k ? WEFT_UMAP_HAMMING : WEFT_UMAP_MANHATTAN, FLOATS);
         struct kernel kernel = {
             .op.op = &term,
             .add = (const struct monoid *)GrB_PLUS_MONOID_FP32,
             .constants = {[PULL_VALUES] = HOST_PANEL_WIDTH, [PULL_ONE_PANEL] = 1}};
-        pack_typed(packing, "cpu/sparse_dense.c", kernel, WITH_ALL);
+        pack_typed(packing, "cpu/multiply/sparse_dense.c", kernel, WITH_ALL);
     }
 }
 
 static void list_graphs(struct packing *packing)
 {
     bool gpu = is_for_gpu(packing);
-    FOR_TEXT(file, "common/graph_components.c", "common/graph_forest.c", "common/graph_results.c",
-             "common/graph_leiden.c", gpu ? "cuda/graph_searches.cu" : "cpu/graph_searches.c",
-             gpu ? "cuda/graph_strong.cu" : "cpu/graph_strong.c",
-             gpu ? "cuda/graph_waves.cu" : "cpu/graph_waves.c")
+    FOR_TEXT(file, "common/graph/components.c", "common/graph/forest.c", "common/graph/results.c",
+             "common/graph/leiden.c", gpu ? "cuda/graph/searches.cu" : "cpu/graph/searches.c",
+             gpu ? "cuda/graph/strong.cu" : "cpu/graph/strong.c",
+             gpu ? "cuda/graph/waves.cu" : "cpu/graph/waves.c")
         pack_untyped(packing, file, (struct kernel){0});
 }
 
@@ -155,12 +162,14 @@ static void pack_generic(struct packing *packing, const char *file, struct kerne
 static void list_generic_entrywise(struct packing *packing)
 {
     struct turned_op op = {.op = binary("plus", "fp64")};
-    FOR_TEXT(file, "common/apply.c", "common/intersect.c", "common/kronecker.c", "common/select.c",
-             "common/union.c", "common/update.c", "cuda/merge_small.cu")
+    FOR_TEXT(file, "common/elementwise/apply.c", "common/elementwise/intersect.c",
+             "common/elementwise/kronecker.c", "common/elementwise/select.c",
+             "common/elementwise/union.c", "common/elementwise/update.c",
+             "cuda/elementwise/merge_small.cu")
         pack_generic(packing, file, (struct kernel){.op = op});
-    FOR_TEXT(file, "common/union.c", "cuda/merge_small.cu")
+    FOR_TEXT(file, "common/elementwise/union.c", "cuda/elementwise/merge_small.cu")
         pack_generic(packing, file, (struct kernel){.op = op, .constants[MERGE_HAS_FILLERS] = 1});
-    pack_generic(packing, "cuda/merge_small.cu",
+    pack_generic(packing, "cuda/elementwise/merge_small.cu",
                  (struct kernel){.op = op, .constants[MERGE_INTERSECTS] = 1});
 }
 
@@ -172,27 +181,28 @@ static void list_generic_sums(struct packing *packing, struct kernel sums)
         const char *file;
         int constants[JIT_CONSTANTS];
     } list[] = {
-        {"common/dot_dense.c", {0}},
-        {"common/dot_search.c", {0}},
-        {"common/fold.c", {0}},
-        {"common/offers.c", {0}},
-        {"common/push.c", {0}},
-        {"common/reduce.c", {0}},
-        {"cuda/dot_hash.cu", {[DOT_HASH_LANES] = DEVICE_DOT_HASH_LANES, DEVICE_DOT_HASH_BATCH}},
-        {"cuda/dot_hash.cu",
+        {"common/multiply/dot_dense.c", {0}},
+        {"common/multiply/dot_search.c", {0}},
+        {"common/multiply/fold.c", {0}},
+        {"common/structure/offers.c", {0}},
+        {"common/multiply/push.c", {0}},
+        {"common/elementwise/reduce.c", {0}},
+        {"cuda/multiply/dot_hash.cu",
+         {[DOT_HASH_LANES] = DEVICE_DOT_HASH_LANES, DEVICE_DOT_HASH_BATCH}},
+        {"cuda/multiply/dot_hash.cu",
          {[DOT_HASH_LANES] = DEVICE_DOT_HASH_LANES,
           DEVICE_DOT_HASH_BATCH,
           [DOT_KEEPS_SLOTS] = true}},
-        {"cuda/dot_merge.cu", {0}},
-        {"cuda/frontier.cu", {0}},
-        {"cuda/frontier.cu", {[FRONTIER_ACCUMULATES] = 1}},
-        {"cuda/pull_rows.cu", {0}},
-        {"cuda/pull_tiles.cu", {[PULL_VALUES] = PULL_TILE_RUN}},
-        {"cuda/pull_tiles.cu", {[PULL_VALUES] = PULL_TILE_RUN, [PULL_SCATTERED] = 1}},
-        {"cuda/push.cu", {0}},
-        {"cuda/push_block.cu", {DEVICE_BLOCK_PUSH_ITEMS}},
-        {"cuda/row_bitmap.cu", {0}},
-        {"cuda/row_hash.cu", {0}},
+        {"cuda/multiply/dot_merge.cu", {0}},
+        {"cuda/multiply/frontier.cu", {0}},
+        {"cuda/multiply/frontier.cu", {[FRONTIER_ACCUMULATES] = 1}},
+        {"cuda/multiply/pull_rows.cu", {0}},
+        {"cuda/multiply/pull_tiles.cu", {[PULL_VALUES] = PULL_TILE_RUN}},
+        {"cuda/multiply/pull_tiles.cu", {[PULL_VALUES] = PULL_TILE_RUN, [PULL_SCATTERED] = 1}},
+        {"cuda/multiply/push.cu", {0}},
+        {"cuda/multiply/push_block.cu", {DEVICE_BLOCK_PUSH_ITEMS}},
+        {"cuda/multiply/row_bitmap.cu", {0}},
+        {"cuda/multiply/row_hash.cu", {0}},
     };
     for (size_t k = 0; k < LENGTH(list); k++) {
         struct kernel kernel = sums;
@@ -203,7 +213,7 @@ static void list_generic_sums(struct packing *packing, struct kernel sums)
     for (int variant = 0; variant < (size < 4 ? 2 : 4); variant++) {
         sums.constants[PULL_EMPTY_ROWS] = variant % 2;
         sums.constants[PULL_VALUES] = variant < 2 ? 1 : 16 / (int)size;
-        pack_generic(packing, "cuda/sparse_dense.cu", sums);
+        pack_generic(packing, "cuda/multiply/sparse_dense.cu", sums);
     }
 }
 
@@ -221,26 +231,28 @@ static void list_typed_vector_products(struct packing *packing)
     FOR_TEXT(label, ARITHMETIC, PATHS, SEARCHES, "lor.land.bool", "plus.first.fp64",
              "plus.second.fp32", "plus.second.fp64", "max.second.fp64", "min.second.uint32",
              "min.second.int64", "min.second.uint64")
-        pack_product(packing, "cpu/pull.c", label);
+        pack_product(packing, "cpu/multiply/pull.c", label);
     FOR_TEXT(label, ARITHMETIC, PATHS, SEARCHES, "lor.land.bool", "plus.first.fp32",
              "plus.first.fp64", "min.first.uint64", "bor.first.uint64", "plus.oneb.int32",
              "plus.oneb.int64") {
-        pack_product(packing, "common/push.c", label);
-        pack_product(packing, "cpu/push.c", label);
+        pack_product(packing, "common/multiply/push.c", label);
+        pack_product(packing, "cpu/multiply/push.c", label);
     }
     FOR_TEXT(label, "plus.times.fp32", "plus.times.fp64", "plus.first.fp32", "plus.first.fp64",
              "min.plus.fp32", "min.plus.fp64")
-        pack_product(packing, "cpu/push_in_order.c", label);
+        pack_product(packing, "cpu/multiply/push_in_order.c", label);
 }
 
 static void list_typed_matrix_products(struct packing *packing)
 {
     FOR_TEXT(label, ARITHMETIC, "any.oneb.bool", "plus.oneb.int64", "plus.first.fp64",
              "plus.second.fp64")
-        FOR_TEXT(file, "common/dot_dense.c", "cpu/row_bitmap.c", "cpu/row_hash.c")
+        FOR_TEXT(file, "common/multiply/dot_dense.c", "cpu/multiply/row_bitmap.c",
+                 "cpu/multiply/row_hash.c")
             pack_product(packing, file, label);
     FOR_TEXT(label, "plus.oneb.int32", "plus.oneb.int64", "plus.times.fp64")
-        FOR_TEXT(file, "common/dot_search.c", "cpu/dot_hash.c", "cpu/dot_merge.c")
+        FOR_TEXT(file, "common/multiply/dot_search.c", "cpu/multiply/dot_hash.c",
+                 "cpu/multiply/dot_merge.c")
             pack_product(packing, file, label);
     FOR_TEXT(label, "plus.times.fp32", "plus.times.fp64", "plus.second.fp64") {
         struct kernel kernel = semiring(label);
@@ -248,7 +260,7 @@ static void list_typed_matrix_products(struct packing *packing)
             FOR_NUMBER(is_one_panel, 0, 1) {
                 kernel.constants[PULL_VALUES] = run;
                 kernel.constants[PULL_ONE_PANEL] = is_one_panel;
-                pack_typed(packing, "cpu/sparse_dense.c", kernel, WITH_ALL | ONLY_IF_READ);
+                pack_typed(packing, "cpu/multiply/sparse_dense.c", kernel, WITH_ALL | ONLY_IF_READ);
             }
         }
     }
@@ -259,33 +271,33 @@ static void list_typed_entrywise(struct packing *packing)
     FOR_NUMBER(code, TYPE_BOOL, TYPE_FP32, TYPE_FP64) { /* which stand for their sizes */
         struct matrix moved = {.type = &built_in_types[code]};
         struct kernel kernel = {.a = &moved, .b = &moved, .c = &moved, .casts = true};
-        FOR_TEXT(file, "common/union.c", "common/update.c")
+        FOR_TEXT(file, "common/elementwise/union.c", "common/elementwise/update.c")
             pack_kernel(packing, file, &kernel, KERNEL_TYPED);
     }
     FOR_TEXT(type, "fp32", "fp64", "int32", "int64") {
         FOR_TEXT(name, "plus", "min") {
             struct kernel kernel = {.op.op = binary(name, type)};
-            FOR_TEXT(file, "common/union.c", "common/update.c")
+            FOR_TEXT(file, "common/elementwise/union.c", "common/elementwise/update.c")
                 pack_typed(packing, file, kernel, WITH_ALL);
             struct monoid of_a_build = monoid_for_folding(kernel.op.op);
-            pack_typed(packing, "common/fold.c", (struct kernel){.add = &of_a_build},
+            pack_typed(packing, "common/multiply/fold.c", (struct kernel){.add = &of_a_build},
                        WITH_A | WITH_C);
             kernel = (struct kernel){.add = built_in_monoid_of(kernel.op.op)};
-            pack_typed(packing, "common/reduce.c", kernel, WITH_A);
+            pack_typed(packing, "common/elementwise/reduce.c", kernel, WITH_A);
         }
     }
     FOR_TEXT(type, "fp32", "fp64")
-        FOR_TEXT(file, "common/intersect.c", "common/kronecker.c")
+        FOR_TEXT(file, "common/elementwise/intersect.c", "common/elementwise/kronecker.c")
             pack_typed(packing, file, (struct kernel){.op.op = binary("times", type)}, WITH_ALL);
-    pack_typed(packing, "common/offers.c", (struct kernel){.add = semiring("min.plus.fp64").add},
-               WITH_ALL);
+    pack_typed(packing, "common/structure/offers.c",
+               (struct kernel){.add = semiring("min.plus.fp64").add}, WITH_ALL);
     FOR_TEXT(name, "lor", "land")
-        pack_typed(packing, "common/reduce.c",
+        pack_typed(packing, "common/elementwise/reduce.c",
                    (struct kernel){.add = built_in_monoid_of(binary(name, "bool"))}, WITH_A);
     /* Runs cannot serve an operator that reads indices. */
     FOR_TEXT(label, "tril.int64", "triu.int64", "diag.int64", "offdiag.int64", "rowle.int64",
              "rowgt.int64", "colle.int64", "colgt.int64")
-        pack_typed(packing, "common/select.c",
+        pack_typed(packing, "common/elementwise/select.c",
                    (struct kernel){.op.op = built_in_labelled(HANDLE_INDEX_UNARY_OP, label)},
                    WITH_ALL | ONLY_IF_READ);
 }
@@ -302,25 +314,25 @@ static void list_blas_for_cpu(struct packing *packing)
     FOR_NUMBER(reading, READ_ALL, READ_ALL | LINES_UNCACHED, READ_ALL | READ_TRANSPOSED,
                LOWER | READ_MIRRORED, UPPER | READ_MIRRORED, READ_ALL | LINES_FROM_ONE,
                UPPER | READ_MIRRORED | LINES_FROM_ONE)
-        pack_blas(packing, "cpu/blas_product.c", NUMBERS_DOUBLE | reading);
-    pack_blas(packing, "cpu/blas_product.c", NUMBERS_SINGLE | READ_ALL);
+        pack_blas(packing, "cpu/blas/product.c", NUMBERS_DOUBLE | reading);
+    pack_blas(packing, "cpu/blas/product.c", NUMBERS_SINGLE | READ_ALL);
     FOR_NUMBER(reading, 0, READ_UNIT, LOWER, UPPER, READ_BELOW | READ_UNIT, UPPER | READ_TRANSPOSED,
                READ_BELOW | READ_UNIT | LINES_FROM_ONE, UPPER | LINES_FROM_ONE)
-        pack_blas(packing, "cpu/solve_rows.c", NUMBERS_DOUBLE | reading);
-    pack_blas(packing, "cpu/blas_refill.c", NUMBERS_DOUBLE);
-    pack_blas(packing, "common/blas_dense.c", NUMBERS_DOUBLE | READ_ALL);
+        pack_blas(packing, "cpu/blas/solve_rows.c", NUMBERS_DOUBLE | reading);
+    pack_blas(packing, "cpu/blas/refill.c", NUMBERS_DOUBLE);
+    pack_blas(packing, "common/blas/dense.c", NUMBERS_DOUBLE | READ_ALL);
     FOR_TEXT(label, "plus.times.fp32", "plus.times.fp64") {
         struct kernel kernel = semiring(label);
         kernel.constants[PULL_SCALED] = 1;
-        pack_typed(packing, "cpu/pull.c", kernel, WITH_ALL);
+        pack_typed(packing, "cpu/multiply/pull.c", kernel, WITH_ALL);
     }
 }
 
 /* What stands in for cuSPARSE in single precision, for rows of 32 values or more. */
 static void list_blas_for_gpu(struct packing *packing)
 {
-    pack_untyped(packing, "cuda/blas_guest.cu", (struct kernel){0});
-    pack_blas(packing, "common/blas_dense.c", NUMBERS_SINGLE | READ_ALL);
+    pack_untyped(packing, "cuda/blas/guest.cu", (struct kernel){0});
+    pack_blas(packing, "common/blas/dense.c", NUMBERS_SINGLE | READ_ALL);
     struct kernel scaled = semiring("plus.times.fp32");
     struct matrix sparse = {.type = scaled.op.op->z, .format = SPARSE};
     struct matrix dense = {.type = scaled.op.op->z, .format = FULL};
@@ -330,14 +342,14 @@ static void list_blas_for_gpu(struct packing *packing)
     scaled.constants[PULL_SCALED] = 1;
     FOR_NUMBER(lanes, 8, 16, 32) {
         pack_untyped(
-            packing, "cuda/blas_sampled.cu",
+            packing, "cuda/blas/sampled.cu",
             (struct kernel){
                 .constants = {
                     [SAMPLED_TRAITS] = NUMBERS_SINGLE, [SAMPLED_RUN] = 4, [SAMPLED_TEAM] = lanes}});
         FOR_NUMBER(has_empty_rows, 0, 1) {
             scaled.team = lanes;
             scaled.constants[PULL_EMPTY_ROWS] = has_empty_rows;
-            pack_kernel(packing, "cuda/sparse_dense.cu", &scaled, KERNEL_FIXED);
+            pack_kernel(packing, "cuda/multiply/sparse_dense.cu", &scaled, KERNEL_FIXED);
         }
     }
 }

@@ -3,7 +3,7 @@
 
 #include "jit/pack.h"
 #include "jit/source.h"
-#include "matrix/kernel_spec.h"
+#include "launch/kernel_spec.h"
 #include "runtime/cpu/threads.h"
 
 #include <errno.h>

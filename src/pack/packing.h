@@ -3,7 +3,8 @@
 #define PACK_PACKING_H
 
 #include "jit/compilers.h"
-#include "matrix/launch.h"
+#include "launch/launch.h"
+#include "matrix/matrix.h"
 
 struct packing {
     struct target target;

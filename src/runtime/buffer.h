@@ -12,14 +12,14 @@ enum side { HOST, DEVICE };
 /* What is worth keeping about a buffer's contents. A write drops it, and so may a full device. */
 enum derived {
     DERIVED_NARROW_COLUMNS, /* of 64-bit columns: the same in 32 bits */
-    DERIVED_WIDE_COLUMNS,    /* of 32-bit columns: the same in 64 bits, on the host */
-    DERIVED_ROW_HEADS,       /* of row starts: a bit at each row's first entry, and their ranks */
+    DERIVED_WIDE_COLUMNS,   /* of 32-bit columns: the same in 64 bits, on the host */
+    DERIVED_ROW_HEADS,      /* of row starts: a bit at each row's first entry, and their ranks */
     DERIVED_HEAD_RANKS,
     DERIVED_FILLED_ROWS, /* of row starts: the rows that have entries, and their own starts */
     DERIVED_FILLED_STARTS,
-    DERIVED_EMPTY_ROWS,     /* of row starts: the other rows */
-    DERIVED_DENSE_CUTS,     /* of row starts: the shares of SpMM on the GPU */
-    PLAN_HOT_COLUMNS, /* see ops/multiply/plans.h */
+    DERIVED_EMPTY_ROWS, /* of row starts: the other rows */
+    DERIVED_DENSE_CUTS, /* of row starts: the shares of SpMM on the GPU */
+    PLAN_HOT_COLUMNS,   /* see ops/multiply/plans.h */
     PLAN_STENCIL,
     PLAN_DIAGONALS,
     PLAN_BUNDLES,
@@ -47,7 +47,7 @@ struct buffer {
         made_host_copy; /* so its size is more than a user's word, and it can be recycled */
     bool editable; /* its lender may change the host copy between calls, so nothing is kept of it */
     _Atomic int64_t facts[FACT_KINDS];
-    _Atomic int64_t regret[2]; /* see matrix/placement.c */
+    _Atomic int64_t regret[2]; /* see object/placement.c */
 
     queue_set users; /* of the device copy */
 

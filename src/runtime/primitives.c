@@ -1,10 +1,13 @@
 /* Scan and sort on whichever side a job runs. */
 #include "runtime/job.h"
 
-#include "base/thresholds.h"
 #include "runtime/cpu/primitives.h"
 #include "runtime/device.h"
 #include "runtime/trace.h"
+
+enum {
+    DEVICE_SHORT_SCAN = 1 << 13
+}; /* two tiles, which one block does in the time of a second launch */
 
 static void scan_on_device(struct job *job, int64_t *address, int64_t count)
 {

@@ -90,8 +90,9 @@ static void assign_to_a_block(void)
     GrB_BinaryOp accum = any_accumulator();
     GrB_Matrix block = few_entries(given, row_count, column_count);
     int64_t scalar = chance(0.5) ? any_value() : 0;
-    OK(scalar ? GrB_assign(matrix, NULL, accum, scalar, rows, row_count, columns, column_count, NULL)
-              : GrB_assign(matrix, NULL, accum, block, rows, row_count, columns, column_count, NULL));
+    OK(scalar
+           ? GrB_assign(matrix, NULL, accum, scalar, rows, row_count, columns, column_count, NULL)
+           : GrB_assign(matrix, NULL, accum, block, rows, row_count, columns, column_count, NULL));
     for (GrB_Index r = 0; r < row_count; r++)
         for (GrB_Index c = 0; c < column_count; c++)
             write_model(rows[r], columns[c], scalar ? scalar : given[r][c], accum);
@@ -166,7 +167,8 @@ static void check_entry(void)
     GrB_Index i = any_index(height);
     GrB_Index j = any_index(SIZE);
     int64_t value = 0;
-    FAILS(model[i][j] ? GrB_SUCCESS : GrB_NO_VALUE, GrB_extractElement(&value, matrix, i, j));
+    FAILS(model[i][j] ? GrB_SUCCESS : GrB_NO_VALUE,
+          GrB_Matrix_extractElement(&value, matrix, i, j));
     cr_assert_eq(value, model[i][j]);
 }
 

@@ -3,7 +3,7 @@
 
 #include "ops/multiply/scaled.h"
 
-static const struct step gpu_sample = {"cuda/blas_sampled.cu", "sample_product", NULL};
+static const struct step gpu_sample = {"cuda/blas/sampled.cu", "sample_product", NULL};
 
 enum { VECTOR_BYTES = 16 };
 
@@ -26,9 +26,13 @@ void multiply_guest_dense(struct job *job, void *context)
     matrix_row_census(job, &a); /* the last wait, so that the host need not wait for B's turning */
     struct staged x = stage(job, &b, STAGE_IN | STAGE_BY_ROWS);
     struct staged y = stage(job, &c, (visit->beta == 0 ? 0 : STAGE_IN) | STAGE_BY_ROWS);
-    struct scaled_product product = {field.times, field.plus,
+    struct scaled_product product = {
+        field.times,
+        field.plus,
         scaling_by(field, number_of(visit->alpha, 0), number_of(visit->beta, 0)),
-        .a = &a, .b = &x.matrix, .c = &y.matrix};
+        .a = &a,
+        .b = &x.matrix,
+        .c = &y.matrix};
     if (job_ok(job))
         multiply_scaled(job, &product);
     unstage(job, &y);

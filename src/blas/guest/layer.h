@@ -4,7 +4,7 @@
 #ifndef BLAS_GUEST_LAYER_H
 #define BLAS_GUEST_LAYER_H
 
-#include "common/blas_guest.h"
+#include "common/blas/guest.h"
 
 struct guest_dense {
     void *values;

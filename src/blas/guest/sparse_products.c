@@ -6,9 +6,9 @@
 #include "base/memory.h"
 #include "blas/products.h"
 
-static const struct step gpu_survey = {"cuda/blas_guest.cu", "survey_guest", NULL};
-static const struct step gpu_compare = {"cuda/blas_guest.cu", "compare_guest", NULL};
-static const struct step gpu_export = {"cuda/blas_guest.cu", "export_guest", NULL};
+static const struct step gpu_survey = {"cuda/blas/guest.cu", "survey_guest", NULL};
+static const struct step gpu_compare = {"cuda/blas/guest.cu", "compare_guest", NULL};
+static const struct step gpu_export = {"cuda/blas/guest.cu", "export_guest", NULL};
 
 struct kept_product {
     struct matrix a;

@@ -4,8 +4,8 @@
 #include "base/settings.h"
 #include "runtime/device.h"
 
-static const struct step gpu_import_offsets = {"cuda/blas_guest.cu", "import_offsets", NULL};
-static const struct step gpu_import_indices = {"cuda/blas_guest.cu", "import_indices", NULL};
+static const struct step gpu_import_offsets = {"cuda/blas/guest.cu", "import_offsets", NULL};
+static const struct step gpu_import_indices = {"cuda/blas/guest.cu", "import_indices", NULL};
 
 static struct buffer *lent(struct job *job, void *array, size_t bytes)
 {

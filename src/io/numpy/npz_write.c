@@ -3,7 +3,7 @@
 
 #include "io/numpy/array.h"
 #include "io/numpy/zip.h"
-#include "matrix/arrays.h"
+#include "object/arrays.h"
 
 #include <stdio.h>
 

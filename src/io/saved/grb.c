@@ -9,8 +9,8 @@
 #include "base/random.h"
 #include "io/bytes.h"
 #include "io/output.h"
-#include "matrix/blob.h"
 #include "runtime/cpu/threads.h"
+#include "serialize/blob.h"
 
 #include <stdio.h>
 #include <sys/mman.h>

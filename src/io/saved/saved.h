@@ -10,7 +10,7 @@
 
 #include "base/text.h"
 #include "io/formats.h"
-#include "matrix/object.h"
+#include "object/object.h"
 
 #define NOTE_MARK "%%Weft"
 #define NPZ_NOTES "weft.txt"

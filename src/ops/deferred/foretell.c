@@ -5,7 +5,7 @@
  * chosen. The rules here cover the cases where that is known beforehand. */
 #include "ops/deferred/record.h"
 
-#include "matrix/chain.h"
+#include "launch/chain.h"
 
 /* A function may read its program's variables, which may change. A text that has been compiled
  * cannot, and will not fail to compile later, when the output's old contents are gone. */

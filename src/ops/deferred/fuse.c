@@ -1,7 +1,8 @@
 /* Running deferred calls as one kernel: what it computes, what it stores, and where. */
 #include "ops/deferred/record.h"
 
-#include "matrix/chain.h"
+#include "launch/chain.h"
+#include "matrix/sums.h"
 
 #include <string.h>
 

@@ -8,7 +8,7 @@
 
 #include "cpu/dialect.h"
 
-#include "common/frontier.h"
+#include "common/multiply/frontier.h"
 
 struct matrix compute_comparison(struct computation *computation)
 {

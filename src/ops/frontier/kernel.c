@@ -1,4 +1,4 @@
-/* A frontier loop as one kernel: see jit_templates/cuda/frontier.cu. */
+/* A frontier loop as one kernel: see jit_templates/cuda/multiply/frontier.cu. */
 #include "ops/frontier/frontier.h"
 
 #include "ops/multiply/methods.h"
@@ -7,9 +7,9 @@
 
 #include "cpu/dialect.h"
 
-#include "common/frontier.h"
+#include "common/multiply/frontier.h"
 
-static const struct step gpu_frontier_loop = {"cuda/frontier.cu", "frontier_loop", NULL};
+static const struct step gpu_frontier_loop = {"cuda/multiply/frontier.cu", "frontier_loop", NULL};
 
 enum {
     NARROW_BLOCKS = 16,

@@ -1,9 +1,16 @@
 /* A plan for the CPU's product of a matrix whose rows differ in length with one vector. It costs a
- * second copy of the entries. See jit_templates/cpu/pull_bundles.c. */
+ * second copy of the entries. See jit_templates/cpu/multiply/pull_bundles.c. */
 #include "ops/multiply/plans.h"
 #include "ops/multiply/pull.h"
 
-#include "cpu/packed_rows.h"
+#include "cpu/multiply/packed_rows.h"
+
+enum {
+    BUNDLES_MIN_ENTRIES = 1 << 16, /* at 100,000, a plan saves a tenth */
+    BUNDLES_LONGEST_MEAN = 2048,   /* rows of 1,650 gained up to 40%, and of 49,000 nothing */
+    BUNDLES_SHARES = 16,           /* sorted together; on kron:19, 2 were 14% slower than 8 or 32 */
+    BUNDLES_TASKS = 128,           /* wanted before a task takes a second share */
+};
 
 _Static_assert((int)HOST_SLICE <= LONGEST_STRAND, "a strand may fill a share");
 

@@ -2,6 +2,17 @@
 #include "ops/multiply/methods.h"
 #include "ops/parts.h"
 
+enum {
+    PUSH_COST = 3,              /* a product added by an atomic, against one in a row's own sum */
+    SORT_COST = 12,             /* and one that goes through a sort */
+    DOT_STEPS_PER_PRODUCT = 16, /* entries that a dot product reads while one product is stored */
+    DOT_PAIR_STEPS = 4,         /* and while it finds its two rows */
+    DOT_UNCHECKED_STEPS = 256,  /* per entry of the inputs, before products are counted */
+    MASKED_PRODUCTS_PER_ENTRY = 8, /* of the inputs, for a product to be stored before its mask */
+    HOST_SMALL_PRODUCT = 4096,     /* terms; 16 x 16 under a mask: 1.3 to 2.4 us, against 3 to 4 */
+    HOST_ROW_PRODUCTS_MAX = 32768, /* one thread gathers this before others could start */
+};
+
 /* T = a * b, to be returned by rows. */
 struct problem {
     struct product product;

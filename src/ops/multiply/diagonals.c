@@ -1,5 +1,5 @@
 /* A plan for the CPU's product of a matrix that is mostly diagonals with a few vectors. It costs a
- * second copy of the values. See jit_templates/cpu/pull_diagonals.c. */
+ * second copy of the values. See jit_templates/cpu/multiply/pull_diagonals.c. */
 #include "ops/multiply/plans.h"
 #include "ops/multiply/pull.h"
 #include "runtime/cpu/threads.h"
@@ -7,7 +7,13 @@
 #include "cpu/dialect.h"
 
 #include "common/view.h"
-#include "cpu/packed_rows.h"
+#include "cpu/multiply/packed_rows.h"
+
+enum {
+    DIAGONALS_MIN_ENTRIES = 1 << 15, /* smaller products share a kernel that would not be vectors */
+    DIAGONALS_PERCENT = 60,     /* of the entries, for a plan to be worth a copy of their values */
+    DIAGONALS_SUMS_BYTES = 384, /* lap3d:64 by 20 columns: 9.0 ms, and 9.7 with twice the rows */
+};
 
 struct planning {
     struct view a;

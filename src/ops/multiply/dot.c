@@ -1,12 +1,27 @@
-/* Masked products, as a dot product for each entry of the mask. See jit_templates/common/dot.h. */
-#include "common/dot.h"
+/* Masked products, as a dot product for each entry of the mask. See
+ * jit_templates/common/multiply/dot.h. */
+#include "common/multiply/dot.h"
 
 #include "ops/multiply/methods.h"
 #include "ops/parts.h"
 #include "runtime/cpu/threads.h"
 
-static const struct step gpu_dot_merge = {"cuda/dot_merge.cu", "dot_merge", NULL};
-static const struct step gpu_dot_hash = {"cuda/dot_hash.cu", "dot_hash", NULL};
+/* Times are an H200's, for the triangles of kron:22 by degree, or else shuffled. */
+enum {
+    DOT_DIRECT_WORK = 200,     /* steps of a search; 100 and 400 were within 2% */
+    DOT_LEAST_GROUP = 4,       /* 16 was 9% slower */
+    DOT_HELD_STREAM = 1 << 14, /* a longer partner would keep one team busy while the rest wait */
+    DOT_MERGE_RATIO = 6,       /* at 1, merging is 1.5x faster than searching */
+    DOT_LOOSE_PIECE = 2048,    /* long enough to repay the searches that find its ends */
+    HOST_DOT_DIRECT_WORK = 48, /* a band of 17 a row: 87 ms, against 166 with 200 */
+    HOST_DOT_TABLE_BITS = 1 << 23, /* 1 MB, about a core's second cache */
+    HOST_DOT_HASH_SLICE = 2048,    /* pairs; a longer group holds its row again in each slice */
+    DEVICE_DOT_PLACES = 4096,      /* shuffled: 79 ms, against 96 with 2048; 8192 gained 3% */
+    DEVICE_DOT_PIECE = 1024,       /* shuffled: 79 ms, against 85 with 2048 */
+};
+
+static const struct step gpu_dot_merge = {"cuda/multiply/dot_merge.cu", "dot_merge", NULL};
+static const struct step gpu_dot_hash = {"cuda/multiply/dot_hash.cu", "dot_hash", NULL};
 
 struct dots {
     struct product *product;

@@ -6,6 +6,8 @@
 #include "ops/parts.h"
 #include "ops/table.h"
 
+enum { FUSED_BAND_ENTRIES = 1 << 20 }; /* a smaller band costs more to cut out than to multiply */
+
 struct summation {
     struct product product;
     struct operand b;

@@ -4,9 +4,10 @@
 
 #include "base/settings.h"
 #include "base/thresholds.h"
-#include "common/pull.h"
-#include "matrix/launch.h"
-#include "matrix/object.h"
+#include "common/multiply/pull.h"
+#include "launch/launch.h"
+#include "matrix/matrix.h"
+#include "object/object.h"
 
 struct product {
     struct job *job;
@@ -66,12 +67,6 @@ static inline struct product product_flipped(const struct product *product)
 static inline int64_t mean_row_length(const struct matrix *a)
 {
     return a->slots / larger(1, a->row_count);
-}
-
-/* The lanes of a GPU team for lists of a length: a power of two, at most a warp. A CPU has one. */
-static inline int team_for(const struct job *job, int64_t length)
-{
-    return job->side == HOST ? 1 : (int)power_of_two_above(smaller(32, larger(1, length)));
 }
 
 /* The entries, without counting a bitmap that has not been. */

@@ -5,6 +5,11 @@
 
 #include <math.h>
 
+enum {
+    FRONTIER_SAMPLES = 32, /* rows measured to estimate a product with a sparse vector */
+    FRONTIER_SAMPLE_MIN_ENTRIES = 1 << 16, /* a smaller matrix stays on the host anyway */
+};
+
 enum { MOST_SKEW = 32 }; /* of a graph's products, over what its mean row would give */
 
 static struct matrix compute(struct computation *computation, bool flip)

@@ -6,7 +6,8 @@
 #ifndef OPS_MULTIPLY_PLANS_H
 #define OPS_MULTIPLY_PLANS_H
 
-#include "matrix/launch.h"
+#include "launch/launch.h"
+#include "matrix/matrix.h"
 
 enum { PLAN_PARTS = 4 };
 

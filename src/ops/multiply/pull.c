@@ -1,5 +1,9 @@
 #include "ops/multiply/pull.h"
 
+/* Times are an H200's, for kron:22 in fp32 unless they say otherwise. */
+/* Of one row. SpMM on kron:20 x 32: joining 126 about breaks even. */
+enum { DEVICE_JOINED_CARRIES = 96 };
+
 struct row_census census_of(struct job *job, const struct matrix *a)
 {
     if (!matrix_is_dense(a))
@@ -18,13 +22,12 @@ bool is_aligned(struct job *job, struct buffer *buffer)
 }
 
 struct matrix dense_result(struct job *job, const struct type *type, const struct matrix *a,
-                                  int64_t width, bool full)
+                           int64_t width, bool full)
 {
     return matrix_new_dense(job, matrix_shape(type, a->row_count, width), full ? FULL : BITMAP);
 }
 
-struct matrix on_rows_of(struct job *job, const struct matrix *result,
-                                const struct matrix *a)
+struct matrix on_rows_of(struct job *job, const struct matrix *result, const struct matrix *a)
 {
     if (a->row_count == a->height)
         return *result;
@@ -46,7 +49,7 @@ struct pull_arguments arguments_for(const struct product *product, int64_t share
 }
 
 void allocate_carries(const struct product *product, const struct matrix *a,
-                             struct pull_arguments *k, int64_t width)
+                      struct pull_arguments *k, int64_t width)
 {
     struct job *job = product->job;
     int64_t count = saturating_product(k->shares, width);
@@ -59,7 +62,7 @@ void allocate_carries(const struct product *product, const struct matrix *a,
 }
 
 void allocate_unplanned_carries(const struct product *product, const struct matrix *a,
-                                       struct pull_arguments *k, int64_t width)
+                                struct pull_arguments *k, int64_t width)
 {
     k->carry_rows = job_write(product->job, job_new(product->job, k->shares, sizeof(int64_t)));
     allocate_carries(product, a, k, width);

@@ -26,7 +26,8 @@ void allocate_unplanned_carries(const struct product *product, const struct matr
                                 struct pull_arguments *k, int64_t width);
 int64_t carry_groups(const struct pull_arguments *k);
 
-/* The host's shares of A, with room for their carries. See jit_templates/common/shares.h. */
+/* The host's shares of A, with room for their carries. See jit_templates/common/multiply/shares.h.
+ */
 struct pull_arguments share_rows(const struct product *product, const struct matrix *a,
                                  int64_t share_length, int64_t width);
 

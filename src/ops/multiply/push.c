@@ -1,12 +1,21 @@
 /* Products that are shared out one by one: into a dense result, or through a sort. */
-#include "common/push.h"
+#include "common/multiply/push.h"
 
 #include "ops/multiply/methods.h"
 #include "runtime/cpu/threads.h"
 #include "runtime/device.h"
 
-static const struct step gpu_push_scatter = {"cuda/push.cu", "push_scatter", NULL};
-static const struct step gpu_push_block = {"cuda/push_block.cu", "push_block", NULL};
+enum {
+    HOST_BINNED_THREADS = 2,     /* for a push of reals; on kron:20 two are 1.3 to 1.8 times one */
+    HOST_BINNED_BATCH = 1 << 20, /* products, so that the bins stay in the last cache */
+    HOST_BIN_LEAST_SLOTS = 64,   /* a cache line of flags */
+    HOST_SORT_BATCH = 1 << 20,   /* products, at about 60 bytes each */
+    DEVICE_SORT_BATCH = 1 << 24,
+    DEVICE_BLOCK_PUSH_PRODUCTS = 1 << 15, /* about 40 us in one block, or five round trips */
+};
+
+static const struct step gpu_push_scatter = {"cuda/multiply/push.cu", "push_scatter", NULL};
+static const struct step gpu_push_block = {"cuda/multiply/push_block.cu", "push_block", NULL};
 
 struct expansion expansion_of(const struct product *product, const struct matrix *a,
                               const struct matrix *b)

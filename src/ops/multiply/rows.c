@@ -1,16 +1,29 @@
-/* The general product, a row at a time: survey, count, scan, fill. See jit_templates/common/rows.h.
- * Besides the result it needs a few words for each row, and on the CPU one accumulator a thread. */
-#include "common/rows.h"
+/* The general product, a row at a time: survey, count, scan, fill. See
+ * jit_templates/common/multiply/rows.h. Besides the result it needs a few words for each row, and
+ * on the CPU one accumulator a thread. */
+#include "common/multiply/rows.h"
 
-#include "common/transpose.h"
+#include "common/structure/transpose.h"
 #include "ops/multiply/methods.h"
 #include "runtime/cpu/threads.h"
 #include "runtime/device.h"
 
-static const struct step gpu_bitmap_steps[] = {{"cuda/row_bitmap.cu", "row_bitmap_count", NULL},
-                                               {"cuda/row_bitmap.cu", "row_bitmap_fill", NULL}};
-static const struct step gpu_hash_steps[] = {{"cuda/row_hash.cu", "row_hash_count", NULL},
-                                             {"cuda/row_hash.cu", "row_hash_fill", NULL}};
+/* A spread is the columns that a row spans for each of its products. */
+enum {
+    HOST_CACHED_SPAN = 1 << 20, /* sums that stay in a core's share of the caches */
+    HOST_CACHED_SPREAD = 8192,  /* the summary skips 4096 columns at a step */
+    HOST_SPREAD = 12,           /* beyond the caches, a thinner row is quicker in a table */
+    DEVICE_SPREAD = 512,        /* urand:18, at 256: 10 ms by bitmap and 24 by table */
+    DEVICE_LONE_ROW = 1 << 14,  /* entries of A that one block walks in a few milliseconds */
+    DEVICE_LONE_ROW_COST = 256, /* products sorted in the time that it takes for each */
+    DEVICE_UNFIT_SPREAD = 4096, /* a thinner row would spend its time clearing windows */
+};
+
+static const struct step gpu_bitmap_steps[] = {
+    {"cuda/multiply/row_bitmap.cu", "row_bitmap_count", NULL},
+    {"cuda/multiply/row_bitmap.cu", "row_bitmap_fill", NULL}};
+static const struct step gpu_hash_steps[] = {{"cuda/multiply/row_hash.cu", "row_hash_count", NULL},
+                                             {"cuda/multiply/row_hash.cu", "row_hash_fill", NULL}};
 
 enum phase { COUNT, FILL };
 

@@ -2,7 +2,7 @@
 #ifndef OPS_MULTIPLY_SCALED_H
 #define OPS_MULTIPLY_SCALED_H
 
-#include "common/pull.h"
+#include "common/multiply/pull.h"
 #include "matrix/matrix.h"
 
 struct band_of_rows {

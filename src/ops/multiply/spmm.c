@@ -1,11 +1,31 @@
 /* SpMM: A times a dense matrix, a panel of its columns at a time. */
 #include "ops/multiply/pull.h"
 
-static const struct step gpu_sparse_dense = {"cuda/sparse_dense.cu", "sparse_dense", NULL};
-static const struct step gpu_join_dense = {"cuda/sparse_dense.cu", "join_dense_carries", NULL};
-static const struct step gpu_finish_dense = {"cuda/sparse_dense.cu", "finish_dense", NULL};
-static const struct step gpu_plan_dense = {"cuda/sparse_dense.cu", "plan_dense", NULL};
-static const struct step gpu_list_empty_rows = {"cuda/sparse_dense.cu", "list_empty_rows", NULL};
+/* Times are an H200's in fp32, unless they say otherwise. */
+enum {
+    DEVICE_DENSE_PROCESSORS = 132,    /* an H100's; fixed, so that sums agree on any GPU */
+    DEVICE_DENSE_SHORTEST_SHARE = 64, /* kron:12 by 32 columns: 26 us, against 35 with 256 */
+    DEVICE_DENSE_LONGEST_SHARE = 768, /* kron:20 by 32: 512 and 1100 were within 2% */
+    DEVICE_DENSE_ROW_WEIGHT = 6,      /* entries; a short row takes a team as long as eight */
+    DEVICE_DENSE_WHOLE_ROW = 64,      /* kron:20 by 32: 16 and 256 were within 2% */
+    DEVICE_DENSE_LANE_ENTRIES = 4,    /* of a mean row, for a lane that B's width does not need */
+    DEVICE_NARROW_LANES = 8,          /* H100, kron:20 by 4 columns: 0.41 ms; 1.25 with one */
+    DEVICE_EVEN_NARROW_LANES = 2,     /* H100, lap3d:100 by 4: 0.15; 0.71 with one, 0.18 with 4 */
+    DEVICE_ALIKE_LONGEST_ROW = 128,   /* for sparse x dense to share out whole rows */
+    DEVICE_ALIKE_SPREAD = 6,          /* that row over the mean; near 30, a plan was 10% faster */
+    DEVICE_ALIKE_LANE_SHARE = 7,      /* entries; for one lane, 32 took seven times as long as 4 */
+    DEVICE_ALIKE_LONGEST_SHARE = 64,  /* lap3d:64 by 64 columns: 3 rows were 29% slower than 2 */
+    DEVICE_ALIKE_MOST_ROWS = 8,       /* grid2d:1500 by 32 columns: 6 were within 2% */
+    HOST_DENSE_EXACT_WORK = 1 << 24,  /* a few dozen such products repay a compile of their own */
+};
+
+static const struct step gpu_sparse_dense = {"cuda/multiply/sparse_dense.cu", "sparse_dense", NULL};
+static const struct step gpu_join_dense = {"cuda/multiply/sparse_dense.cu", "join_dense_carries",
+                                           NULL};
+static const struct step gpu_finish_dense = {"cuda/multiply/sparse_dense.cu", "finish_dense", NULL};
+static const struct step gpu_plan_dense = {"cuda/multiply/sparse_dense.cu", "plan_dense", NULL};
+static const struct step gpu_list_empty_rows = {"cuda/multiply/sparse_dense.cu", "list_empty_rows",
+                                                NULL};
 
 static void list_empty_rows(struct job *job, const struct kernel *kernel, struct pull_arguments *k)
 {
@@ -62,8 +82,8 @@ static void make_cuts(struct job *job, const struct kernel *kernel, struct pull_
 
 /* A warp's teams and a block's warps wait for one another, so shares must cost more nearly the same
  * than on the host. The first cuts are kept; a product that needs others makes them each time. */
-static void cut_dense_shares(struct job *job, const struct kernel *kernel,
-                              struct pull_arguments *k, int64_t panels)
+static void cut_dense_shares(struct job *job, const struct kernel *kernel, struct pull_arguments *k,
+                             int64_t panels)
 {
     const struct matrix *a = kernel->a;
     k->row_weight = DEVICE_DENSE_ROW_WEIGHT;
@@ -81,8 +101,8 @@ static void cut_dense_shares(struct job *job, const struct kernel *kernel,
 
 /* Short rows of like length need no cuts and no carries, so a share can be just a few of them. Then
  * the teams that run together read neighbouring parts of A and, for a mesh, the same rows of B. */
-static void choose_dense_shares(struct job *job, const struct kernel *kernel, struct pull_arguments *k,
-                         int64_t longest_row, int64_t panels)
+static void choose_dense_shares(struct job *job, const struct kernel *kernel,
+                                struct pull_arguments *k, int64_t longest_row, int64_t panels)
 {
     if (!job_ok(job))
         return;

@@ -1,7 +1,17 @@
 /* SpMV: A times a dense vector. */
 #include "ops/multiply/pull.h"
 
-static const struct step gpu_pull_rows = {"cuda/pull_rows.cu", "pull_rows", NULL};
+/* Times are an H200's, for kron:22 in fp32 unless they say otherwise. */
+enum {
+    PULL_SHORT_ROW = 64,              /* no team falls far behind on rows this short */
+    PULL_TILES_MIN_ENTRIES = 1 << 20, /* below this, two more launches outweigh the gain */
+    PULL_ROW_BATCH = 4,               /* loads in flight for a lane */
+    PULL_ROW_MOST_BATCH = 8,          /* lap3d:160, fp64: 0.36 ms as 4 lanes of 7; 0.40 as 8 of 4 */
+    HOST_PULL_SHARES = 8,  /* in a task; the search for its first row costs a tenth of one */
+    HOST_PULL_TASKS = 256, /* wanted before a task takes a second share */
+};
+
+static const struct step gpu_pull_rows = {"cuda/multiply/pull_rows.cu", "pull_rows", NULL};
 
 static void pull_on_host(const struct product *product, struct kernel kernel)
 {
@@ -38,8 +48,7 @@ static void choose_teams(const struct product *product, struct kernel *kernel)
     kernel->batch = (int)batch;
 }
 
-void spmv_by_rows(const struct product *product, struct kernel kernel, int64_t first,
-                         int64_t end)
+void spmv_by_rows(const struct product *product, struct kernel kernel, int64_t first, int64_t end)
 {
     choose_teams(product, &kernel);
     kernel.work = saturating_sum(kernel.a->slots, kernel.a->row_count);

@@ -3,11 +3,22 @@
 #include "ops/multiply/pull.h"
 #include "runtime/device.h"
 
-static const struct step gpu_pull_tiles = {"cuda/pull_tiles.cu", "pull_tiles", NULL};
-static const struct step gpu_join_carries = {"cuda/pull_tiles.cu", "join_pulled_carries", NULL};
-static const struct step gpu_fold_carries = {"cuda/pull_tiles.cu", "fold_pulled_carries", NULL};
-static const struct step gpu_gather_hot = {"cuda/pull_hot_tiles.cu", "gather_hot", NULL};
-static const struct step gpu_pull_hot_tiles = {"cuda/pull_hot_tiles.cu", "pull_hot_tiles", NULL};
+/* Times are an H200's, for kron:22 in fp32 unless they say otherwise. */
+enum {
+    PULL_PLAN_MIN_ENTRIES = 1 << 23, /* fewer do not repay filling every block's shared memory */
+    PULL_PLAN_SAMPLE = 1 << 24,      /* entries counted to find the hot columns */
+    PULL_HOT_BYTES = 195 << 10,      /* 100 KB was 4% slower */
+    PULL_HOT_PERCENT = 25,           /* of the entries, for a plan to be kept */
+};
+
+static const struct step gpu_pull_tiles = {"cuda/multiply/pull_tiles.cu", "pull_tiles", NULL};
+static const struct step gpu_join_carries = {"cuda/multiply/pull_tiles.cu", "join_pulled_carries",
+                                             NULL};
+static const struct step gpu_fold_carries = {"cuda/multiply/pull_tiles.cu", "fold_pulled_carries",
+                                             NULL};
+static const struct step gpu_gather_hot = {"cuda/multiply/pull_hot_tiles.cu", "gather_hot", NULL};
+static const struct step gpu_pull_hot_tiles = {"cuda/multiply/pull_hot_tiles.cu", "pull_hot_tiles",
+                                               NULL};
 
 static void find_row_heads(struct job *job, const struct matrix *a, struct pull_arguments *k)
 {

@@ -1,16 +1,27 @@
-/* SpMM on the GPU, for a matrix that turns out to be a stencil (see common/stencil.h). */
+/* SpMM on the GPU, for a matrix that turns out to be a stencil (see common/multiply/stencil.h). */
 #include "ops/multiply/plans.h"
 #include "ops/multiply/pull.h"
 
 #include "cpu/dialect.h"
 
-#include "common/stencil.h"
+#include "common/multiply/stencil.h"
 #include "common/view.h"
 
 #include <string.h>
 
-static const struct step gpu_stencil_dense = {"cuda/stencil_dense.cu", "stencil_dense", NULL};
-static const struct step gpu_regular_rows = {"cuda/stencil_dense.cu", "find_regular_rows", NULL};
+/* Times are an H100's, in fp32. */
+enum {
+    STENCIL_MIN_WORK = 1 << 24, /* lap3d:24 by 32 columns gains nothing, and lap3d:50 a sixth */
+    STENCIL_SAMPLES = 16,       /* rows, of which half must be regular */
+    STENCIL_MOST_STEPS = 4,     /* grid2d:1500 by 32: 227 us; 262 with one, and 240 with six */
+    STENCIL_THREADS_WANTED = 1 << 19, /* lap3d:24 by 8: 14 us with one step, and 20 with four */
+    STENCIL_SHORTEST_LINE = 256,      /* rows, so that a block's lie side by side */
+};
+
+static const struct step gpu_stencil_dense = {"cuda/multiply/stencil_dense.cu", "stencil_dense",
+                                              NULL};
+static const struct step gpu_regular_rows = {"cuda/multiply/stencil_dense.cu", "find_regular_rows",
+                                             NULL};
 
 /* These keep the kernel's rows and threads within 32 bits, and its loads in registers. */
 enum { MOST_RESULTS = 1 << 30, MOST_VALUE_BYTES = 16 };
@@ -133,7 +144,8 @@ bool multiply_stencil(const struct product *product, struct kernel kernel)
     struct plan plan;
     if (!plan_find(job, &plan, &stencil_plan, &kernel))
         return false;
-    struct stencil_arguments k = {.regular_starts = (int64_t *)job_read(job, plan.parts[REGULAR_STARTS])};
+    struct stencil_arguments k = {.regular_starts =
+                                      (int64_t *)job_read(job, plan.parts[REGULAR_STARTS])};
     job_fetch(job, &k.stencil, plan.parts[OFFSETS], 0, sizeof k.stencil);
     if (product->scaling)
         k.scaling = *product->scaling;

@@ -5,10 +5,11 @@
 
 #include "base/memory.h"
 #include "base/sizes.h"
-#include "base/thresholds.h"
 #include "runtime/cpu/threads.h"
 
 #include <string.h>
+
+enum { INSERTION_SORT_MAX = 48 }; /* below this, clearing a radix histogram costs more */
 
 enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS, CACHED_KEYS = 1 << 14 };
 

@@ -2,7 +2,8 @@
 
 #include "base/settings.h"
 #include "base/sizes.h"
-#include "base/thresholds.h"
+
+enum { WORK_PER_THREAD = 16384 }; /* about 20 us of work, against 2-5 us to wake a thread */
 
 #include <omp.h>
 #include <pthread.h>

@@ -10,6 +10,10 @@
 
 #include <string.h>
 
+enum {
+    RELAY_WHOLE_CHUNKS_BYTES = 256 << 20
+}; /* halves were 10% faster at 128 MB, and 8% slower at 512 */
+
 typedef int carry_function(char *to, const char *from, struct turn turn, void *stream);
 
 struct relay {

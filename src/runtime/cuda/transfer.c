@@ -9,6 +9,10 @@
 #include <pthread.h>
 #include <string.h>
 
+enum {
+    RELAY_MIN_BYTES = 64 << 20
+}; /* at 32 MB, a download into used pages took 1.8 times as long */
+
 /* A ring pins 64 MB. A second is opened only for a copy that finds the first in use, and so on. */
 enum { MOST_RINGS = 4 };
 

@@ -7,12 +7,19 @@
 #include "runtime/device.h"
 
 #include "base/locks.h"
-#include "base/thresholds.h"
 #include "runtime/cuda/queue.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 #include <time.h>
+
+enum {
+    TRIM_HELD_FRACTION = 4,   /* Weft holds little at a quarter of its peak */
+    TRIM_MIN_BYTES = 4 << 20, /* below this, the small blocks kept for reuse are most of it */
+    TRIM_MAX_REGROWTHS = 2,   /* all that a loop pays for */
+    TRIM_IDLE_SECONDS = 1,    /* beside which the milliseconds of a regrowth hardly count */
+    TRIM_RINGS_MAX_HELD_BYTES = 32 << 20, /* with more on the GPU, a large copy is likely */
+};
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 

@@ -1,8 +1,0 @@
-#ifndef COMMON_APPLY_H
-#define COMMON_APPLY_H
-
-#include "common/operands.h"
-
-extern const struct step apply_to_entries;
-
-#endif

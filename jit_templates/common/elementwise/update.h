@@ -1,0 +1,14 @@
+#ifndef COMMON_ELEMENTWISE_UPDATE_H
+#define COMMON_ELEMENTWISE_UPDATE_H
+
+#include "common/operands.h"
+
+struct update_arguments {
+    bool in_place;   /* C is A, so what is kept needs no copy */
+    bool keep_alone; /* an entry of A stays where the mask allows and B has none */
+    bool replace;    /* an entry of A goes where the mask forbids */
+};
+
+extern const struct step update_everywhere, update_at_entries, update_at_mask;
+
+#endif

@@ -1,0 +1,100 @@
+/* Checking arrays that come from outside, and preparing those that go there. */
+#include "common/structure/arrays.h"
+
+#include "common/kernel.h"
+
+GB_INLINE void note_flaw(const struct operands *on, const struct check_arguments *k, int flaw,
+                         int64_t at)
+{
+    atomic_raise(&k->flaws[flaw], on->count - at);
+}
+
+/* Over the stored rows. */
+GB_KERNEL(check_rows, struct check_arguments)
+{
+    GB_EACH(row) {
+        if (k->starts[row + 1] < k->starts[row])
+            note_flaw(on, k, FLAW_FALLING_START, row);
+        if (k->rows && (k->rows[row] <= (row ? k->rows[row - 1] : -1) || k->rows[row] >= k->height))
+            note_flaw(on, k, FLAW_STRAY_ROW, row);
+    }
+}
+
+GB_INLINE bool falls_at(const void *columns, bool wide, int64_t p)
+{
+    return index_at(columns, wide, p - 1) >= index_at(columns, wide, p);
+}
+
+/* Whether the slots from `first`, which is above 0, are sound. Their columns may fall only where a
+ * row starts, so it counts all falls and those. With no branch on a column, a CPU is three times as
+ * fast as when it looks for the first flaw. */
+GB_INLINE bool are_sound(const struct check_arguments *k, bool wide, int64_t first, int64_t end)
+{
+    int falls = 0;
+    int strays = 0;
+    for (int64_t p = first; p < end; p++) {
+        falls += falls_at(k->columns, wide, p);
+        strays += (uint64_t)index_at(k->columns, wide, p) >= (uint64_t)k->width;
+    }
+    const int64_t *starts = k->starts;
+    for (int64_t row = lower_bound(starts, true, 0, k->row_count, first); starts[row] < end; row++)
+        falls -= (starts[row] < starts[row + 1]) & falls_at(k->columns, wide, starts[row]);
+    return falls == 0 && strays == 0;
+}
+
+/* Over the slots, once the starts are known to be sound. */
+GB_KERNEL(check_columns, struct check_arguments)
+{
+    if (GB_LANES == 1 && slice.first > 0 &&
+        (k->wide ? are_sound(k, true, slice.first, slice.end)
+                 : are_sound(k, false, slice.first, slice.end)))
+        return;
+    struct walk walk = {0};
+    bool in_order = true;
+    GB_EACH(p) {
+        int64_t j = index_at(k->columns, k->wide, p);
+        if ((uint64_t)j >= (uint64_t)k->width) {
+            note_flaw(on, k, FLAW_STRAY_COLUMN, p);
+            return;
+        }
+        if (!in_order || p == 0 || index_at(k->columns, k->wide, p - 1) < j)
+            continue;
+        walk_starts_to(k->starts, k->row_count, &walk, p);
+        in_order = p == walk.begin;
+        if (!in_order)
+            note_flaw(on, k, FLAW_DISORDER, p);
+    }
+}
+
+/* Over bytes that must be 0 or 1. */
+GB_KERNEL(check_flags, struct check_arguments)
+{
+    GB_EACH(p) {
+        if ((!k->present || k->present[p]) && k->flags[p] > 1) {
+            note_flaw(on, k, FLAW_BAD_FLAG, p);
+            return;
+        }
+    }
+}
+
+/* Between 32 and 64 bits. */
+GB_KERNEL(resize_indices, struct resize_arguments)
+{
+    (void)on;
+    if (k->widen) {
+        GB_EACH(p)
+            ((uint64_t *)k->to)[p] = ((const uint32_t *)k->from)[p];
+    } else {
+        GB_EACH(p)
+            ((uint32_t *)k->to)[p] = (uint32_t)((const uint64_t *)k->from)[p];
+    }
+}
+
+/* Over bitmap A's slots. C's other values stay as they are. */
+GB_KERNEL(copy_present_values, struct no_arguments)
+{
+    GB_EACH(p) {
+        if (holds_entry(&on->a, p))
+            move_value(&on->c, p, &on->a, p);
+    }
+}

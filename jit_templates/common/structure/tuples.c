@@ -1,0 +1,103 @@
+/* From tuples in any order to a hypersparse pattern, around a radix sort, and back. All but the
+ * last step run over the tuples. A holds their values. */
+#include "common/structure/tuples.h"
+
+#include "common/marks.h"
+
+GB_INLINE uint64_t given_row(const struct tuple_arguments *k, int64_t t)
+{
+    return k->rows ? (uint64_t)index_at(k->rows, k->wide, t) : 0;
+}
+
+GB_INLINE uint64_t given_column(const struct tuple_arguments *k, int64_t t)
+{
+    return k->columns ? (uint64_t)index_at(k->columns, k->wide, t) : 0;
+}
+
+GB_INLINE uint64_t sorted_row(const struct tuple_arguments *k, int64_t t)
+{
+    return k->packed ? k->keys[t] >> k->column_bits : k->keys[t];
+}
+
+GB_INLINE uint64_t sorted_column(const struct tuple_arguments *k, int64_t t)
+{
+    return k->packed ? k->keys[t] & (((uint64_t)1 << k->column_bits) - 1)
+                     : given_column(k, k->origins[t]);
+}
+
+/* Also finds the first tuple out of bounds, counted from the end, and whether a sort is needed. */
+GB_KERNEL(make_keys, struct tuple_arguments)
+{
+    int64_t stray = 0;
+    bool disorder = false;
+    GB_EACH(t) {
+        uint64_t i = given_row(k, t);
+        uint64_t j = given_column(k, t);
+        uint64_t i_before = given_row(k, t - (t > 0));
+        if (i >= (uint64_t)k->height || j >= (uint64_t)on->c.width)
+            stray = most_of(stray, on->count - t);
+        disorder |= (i < i_before) | ((i == i_before) & (j < given_column(k, t - (t > 0))));
+        k->keys[t] = k->packed ? i << k->column_bits | j : j;
+        if (k->origins)
+            k->origins[t] = t;
+    }
+    if (stray)
+        atomic_raise(&k->findings[FOUND_OUT_OF_BOUNDS], stray);
+    if (lanes_max(disorder) && GB_LANE == 0)
+        atomic_raise(&k->findings[FOUND_DISORDER], 1);
+}
+
+GB_KERNEL(key_by_row, struct tuple_arguments)
+{
+    GB_EACH(t)
+        k->keys[t] = given_row(k, k->origins[t]);
+}
+
+GB_KERNEL(mark_distinct, struct tuple_arguments)
+{
+    GB_EACH_WORD(word) {
+        uint32_t distinct = 0;
+        uint32_t heads = 0;
+        GB_EACH_BIT(t, word) {
+            int64_t before = t - (t > 0);
+            bool head = (t == 0) | (sorted_row(k, t) != sorted_row(k, before));
+            heads |= mark_if(head, t);
+            distinct |= mark_if(head | (sorted_column(k, t) != sorted_column(k, before)), t);
+        }
+        put_marks(k->distinct, word, distinct);
+        put_marks(k->row_heads, word, heads);
+    }
+}
+
+/* Writes the pattern. If C has values, each position takes that of its last tuple. */
+GB_KERNEL(place_tuples, struct tuple_arguments)
+{
+    GB_EACH_MARKED(t, q, k->distinct) {
+        set_column(&on->c, q, (int64_t)sorted_column(k, t));
+        if (on->c.value_size && !(on->c.layout & LAYOUT_ISO)) {
+            int64_t last = t;
+            while (last + 1 < on->count && !is_marked(k->distinct, last + 1))
+                last++;
+            move_value(&on->c, q, &on->a, k->origins ? k->origins[last] : last);
+        }
+    }
+    GB_EACH_MARKED(t, row, k->row_heads) {
+        on->c.rows[row] = (int64_t)sorted_row(k, t);
+        on->c.starts[row] = rank_of(k->distinct, t);
+    }
+    if (slice.index == 0 && GB_LANE == 0)
+        on->c.starts[on->c.row_count] = on->c.slots;
+}
+
+/* Over A's slots, which must all hold entries. */
+GB_KERNEL(list_positions, struct listing_arguments)
+{
+    struct walk walk = {0};
+    GB_EACH(p) {
+        int64_t j = walk_to(&on->a, &walk, p);
+        if (k->rows)
+            k->rows[p] = walk.i;
+        if (k->columns)
+            k->columns[p] = j;
+    }
+}

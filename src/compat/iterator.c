@@ -1,0 +1,108 @@
+/* Making and attaching iterators. An iterator owns nothing, so a program may keep one on its stack.
+ */
+#include "api/objects.h"
+
+#include "base/memory.h"
+#include "object/arrays.h"
+
+enum { NEEDS_WIDE_INDICES = false };
+
+#include "compat/iterator_moves.h"
+
+static void point_at(GxB_Iterator iterator, const struct host_arrays *arrays)
+{
+    iterator->Ap32 = iterator->Ah32 = NULL;
+    iterator->Ap64 = arrays->starts;
+    iterator->Ah64 = arrays->lines;
+    iterator->Ai32 = arrays->wide ? NULL : arrays->indices;
+    iterator->Ai64 = arrays->wide ? arrays->indices : NULL;
+}
+
+/* The wide copy is kept with the narrow one. Of two threads that make it, both use the first's. */
+static struct buffer *wide_columns(struct job *job, const struct matrix *a)
+{
+    struct buffer *wide = buffer_recall(a->columns, DERIVED_WIDE_COLUMNS);
+    if (!wide) {
+        struct matrix widened = matrix_with_columns(job, a, true);
+        if (!job_ok(job))
+            return NULL;
+        buffer_remember(a->columns, DERIVED_WIDE_COLUMNS, widened.columns);
+        wide = buffer_recall(a->columns, DERIVED_WIDE_COLUMNS);
+    }
+    return job_adopt(job, wide);
+}
+
+struct viewing {
+    struct host_arrays *arrays;
+    const struct attachment *attachment;
+    int64_t entries;
+};
+
+static void view_in(struct job *job, void *context)
+{
+    const struct viewing *viewing = context;
+    const struct object *object = viewing->attachment->object;
+    const struct matrix *a = &object->stored;
+    bool widen = viewing->attachment->wide && a->columns && !a->wide;
+    *viewing->arrays = (struct host_arrays){
+        .starts = job_read(job, a->starts),
+        .lines = job_read(job, a->rows),
+        .indices = job_read(job, widen ? wide_columns(job, a) : a->columns),
+        .present = job_read(job, a->present),
+        .values = job_read(job, a->values),
+        .slots = viewing->entries ? a->slots : 0,
+        .line_length = a->width,
+        .line_count = a->height,
+        .stored_lines = a->row_count,
+        .value_size = a->type->size,
+        .format = (int)a->format,
+        .wide = a->wide || widen,
+        .iso = a->iso,
+        .by_column = object->by_column,
+    };
+}
+
+static GrB_Info view(struct host_arrays *arrays, const struct attachment *attachment)
+{
+    struct object *object = attachment->object;
+    CHECK(check_pointer(attachment->iterator, "the iterator"));
+    CHECK(check_object(object, attachment->vector ? RANK_VECTOR : RANK_MATRIX, "the object"));
+    if (attachment->orientation == (object->by_column ? GxB_BY_ROW : GxB_BY_COL))
+        return fail(GrB_NOT_IMPLEMENTED,
+                    "the matrix is stored by %s; iterate that way, or change its "
+                    "GrB_STORAGE_ORIENTATION_HINT",
+                    object->by_column ? "column" : "row");
+    struct viewing viewing = {arrays, attachment, 0};
+    CHECK(object_count(object, &viewing.entries));
+    return run_on(HOST, attachment->name, view_in, &viewing);
+}
+
+GrB_Info GB_Iterator_host_arrays(struct host_arrays *arrays, const struct attachment *attachment)
+{
+    return ENTER_AS(attachment->name, NULL, view(arrays, attachment));
+}
+
+/* Version 9's struct is smaller, and has `header_size` in the same place. */
+static GrB_Info make_iterator(GxB_Iterator *iterator)
+{
+    CHECK(check_pointer(iterator, "the address for the iterator"));
+    *iterator = memory_new_zeroed(sizeof **iterator);
+    if (!*iterator)
+        return GrB_OUT_OF_MEMORY;
+    (*iterator)->header_size = sizeof **iterator;
+    return GrB_SUCCESS;
+}
+
+GrB_Info GxB_Iterator_new(GxB_Iterator *iterator)
+{
+    return ENTER(NULL, make_iterator(iterator));
+}
+
+GrB_Info GxB_Iterator_free(GxB_Iterator *iterator)
+{
+    if (iterator) {
+        memory_free(*iterator);
+        *iterator = NULL;
+    }
+    return GrB_SUCCESS;
+}

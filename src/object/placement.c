@@ -1,0 +1,272 @@
+/* Choosing a call's side. The estimate reads sizes, never clocks, so a run repeats.
+ *
+ * Data moves by the rule for renting skis: while it is on the slower side, each call adds the time
+ * that this loses to the object's regret, and once the regret would have paid for the copy, the
+ * copy is made. For like calls that is at worst twice the best in hindsight. A call that gains by
+ * where the data is takes its gain off again, so that mixed calls do not send it to and fro. */
+#include "object/object.h"
+
+#include "base/settings.h"
+#include "base/thresholds.h"
+#include "jit/jit.h"
+#include "runtime/cpu/threads.h"
+#include "runtime/device.h"
+#include "runtime/trace.h"
+
+/* The cost model, in picoseconds. */
+enum {
+    HOST_PS_PER_WORK = 3000, /* on one thread */
+    DEVICE_PS_PER_WORK = 15,
+    EARLY_START_ENTRIES = 1 << 23,   /* an algorithm on fewer seldom outlasts the GPU's start */
+    MAKING_PS_PER_ENTRY = 25000,     /* reading or drawing it, and sorting it into place */
+    COPY_PS = 8000000,               /* of an object, however small */
+    DEVICE_CALL_PS = 40000000,       /* a select of 1,000 entries takes 36 to 50 us */
+    DEVICE_ONE_LAUNCH_PS = 13000000, /* and their product with a dense vector 10 to 13 */
+};
+#define DEVICE_START_PS 4e11 /* a context, and the first kernels loaded */
+
+/* Time lost for want of a started GPU, and time that its early start has had. */
+static _Atomic int64_t start_regret;
+
+static _Thread_local weft_backend overridden_backend;
+
+void placement_override(weft_backend backend)
+{
+    overridden_backend = backend;
+}
+
+weft_backend placement_backend(void)
+{
+    return overridden_backend == WEFT_BACKEND_AUTO ? settings.backend : overridden_backend;
+}
+
+static int64_t bytes_missing(const struct object *object, enum side side)
+{
+    int64_t bytes = 0;
+    for (size_t k = 0; object && k < LENGTH(object->stored.buffers); k++) {
+        const struct buffer *buffer = object->stored.buffers[k];
+        bool narrowed = side == DEVICE && buffer && buffer->derived[DERIVED_NARROW_COLUMNS];
+        if (buffer && !buffer->copies[side] && !narrowed && !buffer->editable)
+            bytes += (int64_t)buffer->bytes;
+    }
+    return bytes;
+}
+
+/* What must cross to or from the device in this call, and again in the next. */
+static int64_t bytes_passing(const struct placement *call)
+{
+    int64_t bytes = smaller(call->host_bytes, (int64_t)1 << 48);
+    for (int k = 0; k < PLACED_OBJECTS; k++) {
+        const struct object *object = call->objects[k];
+        for (size_t n = 0; object && n < LENGTH(object->stored.buffers); n++)
+            if (buffer_is_editable(object->stored.buffers[n]))
+                bytes += (int64_t)object->stored.buffers[n]->bytes;
+    }
+    return bytes;
+}
+
+/* Objects that share a pattern share an account. Otherwise a function that works on a copy of its
+ * argument would start from nothing on every call. */
+static _Atomic int64_t *regret_of(struct object *object, enum side side)
+{
+    struct buffer *columns = object->stored.columns;
+    return columns && columns->references > 1 ? &columns->regret[side] : &object->regret[side];
+}
+
+/* The copies that a side lacks for a call. */
+struct lack {
+    int64_t times[PLACED_OBJECTS];
+    int64_t total;
+};
+
+static struct lack lack_on(const struct placement *call, enum side side)
+{
+    struct lack lack = {0};
+    for (int k = 0; k < PLACED_OBJECTS; k++) {
+        int64_t bytes = bytes_missing(call->objects[k], side);
+        for (int n = 0; k == 0 && n < call->array_count; n++)
+            bytes += call->arrays[n]->copies[side] ? 0 : (int64_t)call->arrays[n]->bytes;
+        for (int earlier = 0; earlier < k; earlier++)
+            if (call->objects[earlier] == call->objects[k])
+                bytes = 0;
+        lack.times[k] = bytes ? COPY_PS + bytes * COPY_PS_PER_BYTE : 0;
+        lack.total += lack.times[k];
+    }
+    return lack;
+}
+
+/* Shares out a loss among the objects that are lacking, or a gain, which pays off their regret. */
+static void charge(const struct placement *call, enum side side, const struct lack *lack,
+                   int64_t loss)
+{
+    for (int k = 0; k < PLACED_OBJECTS; k++) {
+        if (!lack->times[k])
+            continue;
+        _Atomic int64_t *regret = regret_of(call->objects[k], side);
+        double share = (double)lack->times[k] / (double)lack->total;
+        *regret = larger(0, *regret + (int64_t)((double)loss * share));
+    }
+}
+
+/* Whether to pay for the copies that the faster side lacks, given what the slower one would lose,
+ * and the copies that it lacks itself. */
+static bool is_worth_moving(const struct placement *call, enum side faster, int64_t loss)
+{
+    enum side slower = faster == HOST ? DEVICE : HOST;
+    struct lack lack = lack_on(call, faster);
+    struct lack other_lack = lack_on(call, slower);
+    int64_t unpaid = lack.total - other_lack.total;
+    for (int k = 0; k < PLACED_OBJECTS; k++)
+        if (lack.times[k])
+            unpaid -= *regret_of(call->objects[k], faster);
+    if (unpaid > loss) {
+        charge(call, faster, &lack, loss + other_lack.total);
+        return false;
+    }
+    for (int k = 0; k < PLACED_OBJECTS; k++)
+        if (lack.times[k])
+            *regret_of(call->objects[k], faster) = 0;
+    charge(call, slower, &other_lack, -loss);
+    return true;
+}
+
+/* Whether an NVRTC suits the GPU is known only once that is started. */
+static bool device_serves(void)
+{
+    bool serves =
+        (device_state() == DEVICE_READY || (jit_serves_device() && device_open() == GrB_SUCCESS)) &&
+        jit_serves_device();
+    /* A machine with no driver has lost nothing that its user needs to hear of. */
+    if (!serves && device_has_driver())
+        trace_fallback();
+    error_clear();
+    return serves;
+}
+
+static bool device_is_worth_starting(int64_t loss)
+{
+    start_regret = saturating_sum(start_regret, loss);
+    return (double)start_regret >= DEVICE_START_PS && device_serves();
+}
+
+static bool may_choose_device(void)
+{
+    return placement_backend() == WEFT_BACKEND_AUTO && !settings.deterministic;
+}
+
+void placement_begin_making(int64_t entries)
+{
+    if (entries < EARLY_START_ENTRIES || device_state() != DEVICE_UNTRIED || !may_choose_device())
+        return;
+    if (device_has_driver() && jit_serves_device())
+        device_start_early();
+    error_clear();
+}
+
+void placement_end_making(int64_t entries)
+{
+    if (entries >= EARLY_START_ENTRIES && may_choose_device())
+        start_regret =
+            saturating_sum(start_regret, saturating_product(entries, MAKING_PS_PER_ENTRY));
+}
+
+/* Even under WEFT_BACKEND_CUDA, so that a program can still reach what is on the host. */
+static enum side do_without_device(void)
+{
+    if (placement_backend() == WEFT_BACKEND_CUDA && device_open() != GrB_SUCCESS)
+        trace_fallback();
+    error_clear();
+    return HOST;
+}
+
+static int64_t host_time(const struct placement *call)
+{
+    int64_t work = smaller(call->work, (int64_t)1 << 48);
+    return work * HOST_PS_PER_WORK / threads_for(work);
+}
+
+static int64_t device_time(const struct placement *call)
+{
+    return (call->is_one_launch ? DEVICE_ONE_LAUNCH_PS : DEVICE_CALL_PS) +
+           smaller(call->work, (int64_t)1 << 48) * DEVICE_PS_PER_WORK +
+           bytes_passing(call) * COPY_PS_PER_BYTE;
+}
+
+/* What the call would take on the host, if the device turned out to lack a kernel. */
+static int64_t time_at_home(const struct placement *call)
+{
+    if (placement_backend() != WEFT_BACKEND_AUTO)
+        return CANNOT_GO_HOME;
+    return host_time(call) + lack_on(call, HOST).total;
+}
+
+static enum side choose_side(const struct placement *call)
+{
+    if (overridden_backend == WEFT_BACKEND_CPU)
+        return HOST;
+    if (device_state() == DEVICE_RETIRED)
+        return do_without_device();
+    if (placement_backend() != WEFT_BACKEND_AUTO)
+        return placement_backend() == WEFT_BACKEND_CUDA ? DEVICE : HOST;
+    if (settings.deterministic || device_state() == DEVICE_ABSENT)
+        return HOST;
+    if (device_state() == DEVICE_UNTRIED && call->work < DEVICE_ONE_LAUNCH_PS / HOST_PS_PER_WORK)
+        return HOST;
+    int64_t on_host = host_time(call);
+    int64_t on_device = device_time(call);
+    if (device_state() == DEVICE_UNTRIED &&
+        (on_host <= on_device || !device_is_worth_starting(on_host - on_device)))
+        return HOST;
+    if (on_host <= on_device)
+        return is_worth_moving(call, HOST, on_device - on_host) ? HOST : DEVICE;
+    return device_serves() && is_worth_moving(call, DEVICE, on_host - on_device) ? DEVICE : HOST;
+}
+
+GrB_Info finish_placed(const struct placement *placement)
+{
+    for (int k = 0; k < PLACED_OBJECTS; k++)
+        if (placement->objects[k])
+            CHECK(object_finish(placement->objects[k]));
+    return GrB_SUCCESS;
+}
+
+static GrB_Info attempt(struct job *job, enum side side, const struct placement *placement,
+                        job_body *body, void *context)
+{
+    job_begin(job, side);
+    if (side == DEVICE && placement)
+        job->time_at_home = time_at_home(placement);
+    if (job_ok(job))
+        body(job, context);
+    return job_end(job);
+}
+
+GrB_Info run_on(enum side side, const char *name, job_body *body, void *context)
+{
+    struct job job;
+    double started = trace_call_begin(name);
+    attempt(&job, side, NULL, body, context);
+    trace_call_end(&job, started);
+    return job.status;
+}
+
+static bool host_may_succeed(const struct job *job)
+{
+    bool device_fault = job->status == GrB_OUT_OF_MEMORY || job->status == GxB_JIT_ERROR ||
+                        job->status == GxB_GPU_ERROR;
+    return job->side == DEVICE &&
+           (job->host_only || (device_fault && placement_backend() == WEFT_BACKEND_AUTO));
+}
+
+GrB_Info run_placed(const struct placement *placement, job_body *body, void *context)
+{
+    struct job job;
+    double started = trace_call_begin(placement->name);
+    if (attempt(&job, choose_side(placement), placement, body, context) != GrB_SUCCESS &&
+        host_may_succeed(&job)) {
+        trace_fallback();
+        attempt(&job, HOST, placement, body, context);
+    }
+    trace_call_end(&job, started);
+    return job.status;
+}
