@@ -162,14 +162,14 @@ struct batch_view cloud_view(struct job *job, const struct cloud *cloud)
 
 struct kernel reals_kernel(const struct type *type, int64_t work)
 {
-    return (struct kernel){.constants = {0, type->code == TYPE_FP64 ? CLOUD_FP64 : 0},
+    return (struct kernel){.constants = {[CLOUD_FLAGS] = type->code == TYPE_FP64 ? CLOUD_FP64 : 0},
                            .work = work};
 }
 
 struct kernel cloud_kernel(const struct cloud *cloud, int64_t work)
 {
     struct kernel kernel = reals_kernel(cloud->type, work);
-    kernel.constants[0] = cloud_has_boxes(cloud) ? (int)cloud->dimension : 0;
+    kernel.constants[CLOUD_BOXED_AXES] = cloud_has_boxes(cloud) ? (int)cloud->dimension : 0;
     return kernel;
 }
 

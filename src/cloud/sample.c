@@ -120,10 +120,11 @@ static void sample_by_rounds(struct job *job, const struct sampling *sampling,
     struct buffer *last_busy_step = job_filled(job, 1, sizeof(int64_t), 0);
     k.last_busy_step = job_write(job, last_busy_step);
     struct kernel relaxing = cloud_kernel(cloud, sampling_work(sampling));
-    relaxing.constants[2] = DEVICE_SAMPLE_THREADS * (cloud->longest > DEVICE_SAMPLE_LARGE ? 2 : 1);
+    relaxing.constants[SAMPLE_THREADS] =
+        DEVICE_SAMPLE_THREADS * (cloud->longest > DEVICE_SAMPLE_LARGE ? 2 : 1);
     relaxing.slice_length = 1;
     struct kernel picking = relaxing;
-    picking.block_threads = picking.constants[2];
+    picking.block_threads = picking.constants[SAMPLE_THREADS];
     do {
         LAUNCH(job, gpu_relax_leaves, &relaxing, leaves, k);
         k.step++;

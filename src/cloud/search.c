@@ -69,8 +69,8 @@ static struct plan plan_search(struct job *job, const struct search *search)
         table->gaps = job_write(job, job_new(job, plan.band * table->width, cloud->type->size));
     }
     plan.kernel = cloud_kernel(cloud, saturating_product(plan.band, query_work(search)));
-    plan.kernel.constants[1] |= search->is_manhattan ? CLOUD_MANHATTAN : 0;
-    plan.kernel.constants[2] = method_for(job, plan.k.winners);
+    plan.kernel.constants[CLOUD_FLAGS] |= search->is_manhattan ? CLOUD_MANHATTAN : 0;
+    plan.kernel.constants[SEARCH_METHOD] = method_for(job, plan.k.winners);
     plan.kernel.slice_length =
         job->side == HOST ? smaller(HOST_QUERY_SLICE, plan.band / HOST_QUERY_SLICE + 1)
                           : smaller(DEVICE_QUERY_SLICE, plan.band / DEVICE_SLICES_WANTED + 1);
@@ -83,7 +83,7 @@ static void fill_gaps(struct job *job, const struct plan *plan, int64_t queries)
     const struct gap_table *table = &plan->k.sides.table;
     struct gap_arguments k = {plan->k.sides, table->first_query + queries, 1};
     struct kernel kernel = cloud_kernel(cloud, gap_work(cloud, queries));
-    kernel.constants[1] = plan->kernel.constants[1];
+    kernel.constants[CLOUD_FLAGS] = plan->kernel.constants[CLOUD_FLAGS];
     int64_t runs = divide_up(queries, PACKED_RUN);
     if (job->side == HOST) {
         k.parts = smaller(table->width, divide_up(8 * threads_for(kernel.work), runs));

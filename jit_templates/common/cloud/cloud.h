@@ -9,8 +9,13 @@
 
 #include "common/operands.h"
 
-/* The templates' constants are the dimension, or 0 if the tree has no boxes; a sum of these; and
- * one that is the template's own. */
+/* The kernels' constants. */
+enum {
+    CLOUD_BOXED_AXES, /* the dimension, or 0 if the tree has no boxes */
+    CLOUD_FLAGS,      /* a sum of the two below */
+    CLOUD_FIRST_OWN_CONSTANT,
+};
+
 #define CLOUD_FP64 1
 #define CLOUD_MANHATTAN 2
 
@@ -85,7 +90,9 @@ struct gap_arguments {
     int64_t parts; /* among which the leaves are shared out */
 };
 
-/* The search's own constant is one of these, or else the size of its list in registers. */
+/* The search's own constant is one of the two after it, or else the size of its list in registers.
+ */
+enum { SEARCH_METHOD = CLOUD_FIRST_OWN_CONSTANT };
 enum { SEARCH_GATHERS, SEARCH_TAKES_ALL };
 
 /* What candidates compete by, before their indices. */

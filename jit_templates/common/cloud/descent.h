@@ -32,7 +32,7 @@ GB_INLINE struct query query_in(const struct operands *on, const struct batch_vi
 {
     const real *packed = packed_at(tree, AXES(*batch), position);
     struct query query;
-    for (int axis = 0; axis < GB_CONSTANT(0); axis++)
+    for (int axis = 0; axis < BOXED_AXES; axis++)
         query.own[axis] = packed[axis * WIDTH];
     query.position = (int32_t)position;
     query.index = tree->indices[position];

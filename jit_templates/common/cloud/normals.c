@@ -8,7 +8,7 @@
 
 enum { MOST_SWEEPS = 12 }; /* each about doubles the digits, so four are usual */
 
-#define SIDE (GB_CONSTANT(0) == 2 ? 2 : MOST_NORMAL_AXES)
+#define SIDE (BOXED_AXES == 2 ? 2 : MOST_NORMAL_AXES)
 
 struct square {
     double at[MOST_NORMAL_AXES][MOST_NORMAL_AXES];

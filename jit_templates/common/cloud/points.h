@@ -13,7 +13,8 @@
 #define GB_PUBLISH(name) const struct step name##_fp64 = {GB_TEMPLATE, #name, weft_##name};
 #endif
 
-/* Reals that are not negative are ordered as their bits are. */
+/* The preprocessor knows no enumerations, so it reads CLOUD_FLAGS by its number. Reals that are not
+ * negative are ordered as their bits are. */
 #if defined(GB_GENERIC_FP64) || (defined(GB_CONSTANT_1) && GB_CONSTANT_1 & CLOUD_FP64)
 #define REAL_BYTES 8
 typedef double real;
@@ -36,9 +37,10 @@ typedef int32_t real_bits;
 #define FAR ((real)INFINITY)
 #define MOST_BITS ((real_bits)(~(uint64_t)0 >> (65 - 8 * REAL_BYTES)))
 
-#define HAS_BOXES (GB_CONSTANT(0) != 0)
-#define AXES(batch) (HAS_BOXES ? GB_CONSTANT(0) : (batch).dimension)
-#define IS_MANHATTAN ((GB_CONSTANT(1) & CLOUD_MANHATTAN) != 0)
+#define BOXED_AXES GB_CONSTANT(CLOUD_BOXED_AXES)
+#define HAS_BOXES (BOXED_AXES != 0)
+#define AXES(batch) (HAS_BOXES ? BOXED_AXES : (batch).dimension)
+#define IS_MANHATTAN ((GB_CONSTANT(CLOUD_FLAGS) & CLOUD_MANHATTAN) != 0)
 
 enum { WIDTH_BITS = GB_LANES > 1 ? DEVICE_WIDTH_BITS : HOST_WIDTH_BITS, WIDTH = 1 << WIDTH_BITS };
 
@@ -143,7 +145,7 @@ GB_INLINE int32_t node_at(const struct tree_view *tree, int height, int32_t rank
 GB_INLINE real *boxes_of(GB_UNUSED const struct operands *on, const struct tree_view *tree,
                          int32_t node)
 {
-    return (real *)tree->boxes + (int64_t)node * (2 * WIDTH * GB_CONSTANT(0));
+    return (real *)tree->boxes + (int64_t)node * (2 * WIDTH * BOXED_AXES);
 }
 
 /* Positions first .. last, and never none. */

@@ -5,8 +5,8 @@
 #include "common/cloud/points.h"
 
 /* The candidates that the list holds: a multiple of WIDTH, or 0 if they go to memory. */
-#define HELD (GB_CONSTANT(2) & -WIDTH)
-#define TAKES_ALL (GB_CONSTANT(2) == SEARCH_TAKES_ALL)
+#define HELD (GB_CONSTANT(SEARCH_METHOD) & -WIDTH)
+#define TAKES_ALL (GB_CONSTANT(SEARCH_METHOD) == SEARCH_TAKES_ALL)
 
 struct entry {
     real key;

@@ -6,7 +6,9 @@
 
 #include "common/cloud/cloud.h"
 
-/* For cuda/cloud/sample.cu, whose own constant is the threads of a block. */
+enum { SAMPLE_THREADS = CLOUD_FIRST_OWN_CONSTANT }; /* a constant of the GPU's kernels: a block's */
+
+/* For cuda/cloud/sample.cu. */
 struct sample_round {
     int32_t first; /* of the steps that a cloud's last round took */
     int32_t end;

@@ -42,7 +42,7 @@ GB_INLINE int64_t row_at(const struct curve_arguments *k, int64_t p)
 GB_INLINE void flush_extents(const struct operands *on, const struct curve_arguments *k,
                              real *extents, int64_t box, bool shared)
 {
-    int sides = 2 * GB_CONSTANT(0);
+    int sides = 2 * BOXED_AXES;
     GB_UNROLL
     for (int side = 0; side < sides; side++) {
         int64_t extent = extent_of(extents[side]);
@@ -70,7 +70,7 @@ GB_KERNEL(measure_groups, struct curve_arguments)
         box = group.box;
         const real *point = point_at(on, &k->cloud, row_at(k, p));
         GB_UNROLL
-        for (int side = 0; side < 2 * GB_CONSTANT(0); side++) {
+        for (int side = 0; side < 2 * BOXED_AXES; side++) {
             real value = side % 2 ? point[side / 2] : -point[side / 2];
             extents[side] = value > extents[side] ? value : extents[side];
         }
@@ -91,10 +91,10 @@ struct grid {
 GB_INLINE void move_to_grid(const struct operands *on, const struct curve_arguments *k,
                             struct grid *grid, int64_t box)
 {
-    const int64_t *extents = k->extents + box * 2 * GB_CONSTANT(0);
+    const int64_t *extents = k->extents + box * 2 * BOXED_AXES;
     double side = 0x1p-960;
     GB_UNROLL
-    for (int axis = 0; axis < GB_CONSTANT(0); axis++) {
+    for (int axis = 0; axis < BOXED_AXES; axis++) {
         grid->corner[axis] = -extent_value(extents[2 * axis]) / 2;
         double length = extent_value(extents[2 * axis + 1]) / 2 - grid->corner[axis];
         side = length > side ? length : side;
@@ -120,7 +120,7 @@ GB_INLINE void places_on_curve(const struct operands *on, uint64_t places[KEY_BA
     for (int level = bits - 1; level >= 0; level--) {
         uint32_t below = (1U << level) - 1;
         GB_UNROLL
-        for (int axis = 0; axis < GB_CONSTANT(0); axis++) {
+        for (int axis = 0; axis < BOXED_AXES; axis++) {
             for (int b = 0; b < KEY_BATCH; b++) {
                 uint32_t bit = cells[axis][b] >> level & 1;
                 uint32_t exchanged = (cells[0][b] ^ cells[axis][b]) & below & (bit - 1);
@@ -155,9 +155,9 @@ GB_KERNEL(key_by_curve, struct curve_arguments)
                 move_to_grid(on, k, &grid, group.box);
             const real *point = point_at(on, &k->cloud, row_at(k, p));
             GB_UNROLL
-            for (int axis = 0; axis < GB_CONSTANT(0); axis++)
+            for (int axis = 0; axis < BOXED_AXES; axis++)
                 cells[axis][b] = placed ? cell_of(&grid, k->bits, axis, point[axis]) : 0;
-            heads[b] = (uint64_t)(2 * group.name + !usable) << k->bits * GB_CONSTANT(0);
+            heads[b] = (uint64_t)(2 * group.name + !usable) << k->bits * BOXED_AXES;
         }
         places_on_curve(on, places, cells, k->bits);
         for (int b = 0; b < KEY_BATCH && first + b < slice.end; b++) {
@@ -174,12 +174,12 @@ GB_KERNEL(find_crowding, struct curve_arguments)
     GB_EACH(run) {
         int64_t first = run * CROWDED_RUN;
         int64_t last = first + CROWDED_RUN - 1;
-        bool unusable = k->keys[first] >> k->bits * GB_CONSTANT(0) & 1;
+        bool unusable = k->keys[first] >> k->bits * BOXED_AXES & 1;
         if (k->keys[first] != k->keys[last] || unusable)
             continue;
         const real *a = point_at(on, &k->cloud, k->order[first]);
         const real *b = point_at(on, &k->cloud, k->order[last]);
-        for (int axis = 0; axis < GB_CONSTANT(0); axis++)
+        for (int axis = 0; axis < BOXED_AXES; axis++)
             if (a[axis] != b[axis])
                 atomic_raise(k->crowded, 1);
     }
@@ -226,7 +226,7 @@ GB_KERNEL(bound_children, struct tree_arguments)
         tree->lowest[node * WIDTH + child % WIDTH] = lowest;
 
         real *to = boxes_of(on, tree, node) + child % WIDTH;
-        for (int axis = 0; axis < GB_CONSTANT(0); axis++) {
+        for (int axis = 0; axis < BOXED_AXES; axis++) {
             const real *lows = from + (of_leaves ? axis : 2 * axis) * WIDTH;
             const real *highs = of_leaves ? lows : lows + WIDTH;
             real low = FAR;

@@ -183,7 +183,7 @@ GB_INLINE struct lanes box_gaps(const struct operands *on, const real *boxes, co
 {
     const reals *sides = (const reals *)boxes;
     struct lanes sums = {0};
-    for (int axis = 0; axis < GB_CONSTANT(0); axis++) {
+    for (int axis = 0; axis < BOXED_AXES; axis++) {
         EACH_PART(v) {
             reals below = sides[2 * axis * VECTORS + v] - point[axis];
             reals above = point[axis] - sides[(2 * axis + 1) * VECTORS + v];

@@ -43,7 +43,7 @@ GB_INLINE words is_sample(const struct sampler *sampler, const int32_t *indices,
 GB_INLINE const real *leaf_at(const struct sampler *sampler, int32_t leaf)
 {
     GB_UNUSED const struct operands *on = sampler->on;
-    return packed_at(&sampler->k->tree, GB_CONSTANT(0), (int64_t)leaf * WIDTH);
+    return packed_at(&sampler->k->tree, BOXED_AXES, (int64_t)leaf * WIDTH);
 }
 
 GB_INLINE struct entry refresh_leaf(const struct sampler *sampler, int32_t leaf)
@@ -52,8 +52,7 @@ GB_INLINE struct entry refresh_leaf(const struct sampler *sampler, int32_t leaf)
     const int32_t *indices = sampler->k->tree.indices + (int64_t)leaf * WIDTH;
     struct lanes *kept =
         (struct lanes *)(sampler->reaches + scratch_place(sampler->k, sampler->run, 0, leaf));
-    struct lanes reaches =
-        leaf_distances(on, leaf_at(sampler, leaf), sampler->point, GB_CONSTANT(0));
+    struct lanes reaches = leaf_distances(on, leaf_at(sampler, leaf), sampler->point, BOXED_AXES);
     words none = (words)everywhere(-1);
     EACH_PART(v) {
         reals distances = reaches.parts[v];
@@ -118,7 +117,7 @@ GB_KERNEL(sample_clouds, struct sample_arguments)
                                   .farthest = k->farthest + slice.worker * k->farthest_length,
                                   .run = picks.run};
         for (int64_t step = 1; (sampler.sample = sample_before(&picks, step)) >= 0; step++) {
-            for (int axis = 0; axis < GB_CONSTANT(0); axis++)
+            for (int axis = 0; axis < BOXED_AXES; axis++)
                 sampler.point[axis] = point_at(on, &k->cloud, sampler.sample)[axis];
             sampler.is_first = step == 1;
             struct entry farthest = refresh_node(&sampler, k->tree.levels, 0);

@@ -77,7 +77,7 @@ GB_INLINE struct lanes box_gaps(const struct operands *on, const real *boxes, co
     const real(*sides)[2][WIDTH] = (const real(*)[2][WIDTH])(boxes + GB_LANE);
     real sum = 0;
     GB_UNROLL
-    for (int64_t axis = 0; axis < GB_CONSTANT(0); axis++) {
+    for (int64_t axis = 0; axis < BOXED_AXES; axis++) {
         real term = gap_term(on, __ldg(sides[axis][0]), __ldg(sides[axis][1]), point[axis]);
         sum = axis ? sum + term : term;
     }

@@ -12,8 +12,8 @@
 #include "common/cloud/picks.h"
 #include "cuda/block.cuh"
 
-constexpr int DIMENSION = GB_CONSTANT(0);
-constexpr int THREADS = GB_CONSTANT(2);
+constexpr int DIMENSION = BOXED_AXES;
+constexpr int THREADS = GB_CONSTANT(SAMPLE_THREADS);
 constexpr int WARPS = THREADS / GB_LANES;
 constexpr int FIRST_DEPTH = 16;
 constexpr int LOADS = 8; /* in flight for a thread */
