@@ -9,6 +9,11 @@
  * for ever in a graph whose cycles' lengths have a common factor. */
 static const double SHIFT = 0.125;
 
+/* A long step is tried after so many iterations, when a round of them leaves more than this share
+ * of the residual. On directed grids of 1,000 to 16,000 vertices that saves half to two thirds. */
+enum { FIRST_LONG_STEP = 32 };
+static const double SLOW_SHARE = 0.25;
+
 static GrB_Info test_symmetry(bool *symmetric, const struct flow *flow)
 {
     GrB_Info info;
@@ -62,26 +67,61 @@ done:
     return info;
 }
 
+/* Where the error is nearly all one eigenvector, adding the residual over the gap between the two
+ * eigenvalues takes it out. They are those of the matrix projected on the scores and the residual,
+ * whose squares sum to `squares`. The divisor stays if the projection misses over half the gap. */
+static GrB_Info find_long_step(double *divisor, struct flow *flow, GrB_Vector residual,
+                               double squares)
+{
+    GrB_Info info;
+    GrB_Vector image = NULL;
+    double along_scores;
+    double along_residual;
+    double image_squares;
+    STEP(begin_iteration(flow));
+    STEP(new_filled(&image, GrB_FP64, flow->graph.n, 0));
+    STEP(add_inflow(image, flow, residual));
+    STEP(inner_product(&along_scores, flow, image, flow->scores));
+    STEP(inner_product(&along_residual, flow, image, residual));
+    STEP(inner_product(&image_squares, flow, image, image));
+    double second = along_residual / squares;
+    double missed = (image_squares - along_scores * along_scores) / squares - second * second;
+    double half = (flow->report.eigenvalue - second) / 2;
+    double gap = half + sqrt(half * half + along_scores); /* NaN if they are complex */
+    if (gap > 0 && 4 * fabs(missed) < gap * gap)
+        *divisor = gap;
+done:
+    GrB_Vector_free(&image);
+    return info;
+}
+
 static GrB_Info solve_by_powers(struct flow *flow)
 {
     GrB_Info info;
     GrB_Vector residual = flow->between;
     double *eigenvalue = &flow->report.eigenvalue;
     double length;
+    double squares = INFINITY;
     STEP(check_for_cycle(&flow->graph));
     for (;;) {
+        double before = squares;
         STEP(begin_iteration(flow));
         STEP(normalize(flow->scores, &length, flow));
         STEP(set_multiple(residual, 0, flow->scores));
         STEP(add_inflow(residual, flow, flow->scores));
         STEP(inner_product(eigenvalue, flow, residual, flow->scores));
         STEP(add_multiple(residual, -*eigenvalue, flow->scores));
-        STEP(inner_product(&length, flow, residual, residual));
-        if (sqrt(length) <= flow->options.tolerance * *eigenvalue)
+        STEP(inner_product(&squares, flow, residual, residual));
+        if (sqrt(squares) <= flow->options.tolerance * *eigenvalue)
             break;
-        STEP(add_multiple(flow->scores, 1 / ((1 + SHIFT) * *eigenvalue), residual));
+        double divisor = (1 + SHIFT) * *eigenvalue;
+        if (flow->report.iterations >= FIRST_LONG_STEP && sqrt(squares / before) > SLOW_SHARE)
+            STEP(find_long_step(&divisor, flow, residual, squares));
+        STEP(add_multiple(flow->scores, 1 / divisor, residual));
         STEP(take_plain_steps(flow, (uint64_t)log2((double)flow->report.iterations)));
     }
+    /* A long step may turn the vector round, or leave a score that should be 0 just below it. */
+    STEP(GrB_Vector_apply(flow->scores, NULL, NULL, GrB_ABS_FP64, flow->scores, NULL));
 done:
     return info;
 }

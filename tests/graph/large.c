@@ -103,6 +103,27 @@ Test(large_graphs, a_chain_has_a_sine_for_its_eigenvector)
     GrB_free(&A);
 }
 
+/* A loop of 1 feeds one of 0.999, which feeds a sink. Plain powers would take 28,000 steps. */
+Test(large_graphs, a_directed_eigenvector_is_found_across_a_narrow_gap)
+{
+    on_one_path();
+    const double expected[] = {1, 4, 8};
+    GrB_Matrix A;
+    GrB_Vector scores;
+    weft_centrality_report report;
+    OK(GrB_Matrix_new(&A, GrB_FP64, 3, 3));
+    OK(GrB_Matrix_build_FP64(A, (GrB_Index[]){0, 0, 1, 1}, (GrB_Index[]){0, 1, 1, 2},
+                             (double[]){1, 0.004, 0.999, 2}, 4, NULL));
+    OK(weft_eigenvector_centrality(&scores, &report, A, WEFT_DIRECTED,
+                                   &(weft_centrality_options){.weighted = true}));
+    cr_assert_lt(report.iterations, 500);
+    cr_assert_float_eq(report.eigenvalue, 1, 1e-9);
+    for (GrB_Index i = 0; i < 3; i++)
+        cr_assert_float_eq(at(scores, i), expected[i] / 9, 1e-7);
+    GrB_free(&scores);
+    GrB_free(&A);
+}
+
 /* Vertex i has the parent (i - 1) / 2, and is 1 to d edges below the d others that reach it. There
  * are enough sources to fill every bit of a team's word. */
 Test(large_graphs, a_tree_has_its_closeness)
