@@ -117,6 +117,8 @@ static const struct file_format formats[] = {
     {"Cytoscape's SIF", ".sif",
      .way_out = "make an edge list of it, with -F'\\t' if it has tabs: "
                 "awk '{for (i = 3; i <= NF; i++) print $1 \"\\t\" $i}' FILE"},
+    {"LIBSVM's sparse text", ".libsvm .svm .svmlight",
+     .way_out = IN_PYTHON "scipy.sparse.save_npz('out.npz', sklearn.datasets.load_svmlight_file(FILE)[0])"},
     {"JSON", ".json .jsonl .ndjson", .openings = "{\"* [[]{* [[][[]*",
      .way_out = BY_PANDAS("read_json(FILE)") ", with lines=True for a record on each line; or for "
                 "nodes and links, pandas.DataFrame(json.load(open(FILE))['links']), or ['edges']"},
@@ -231,7 +233,8 @@ static GrB_Info refuse_format(const struct text_input *input, const struct file_
 {
     return text_refuse(
         input, 0, "the file is %s, which Weft does not read; %s%s", format->name, format->way_out,
-        format->binary ? "" : ". If it is not, give --format edges or --format table");
+        format->binary ? ""
+                       : ". If the file is of another kind, give --format edges or --format table");
 }
 
 /* The format of a file that is not to be decoded as text, or NULL. */

@@ -12,6 +12,9 @@ enum { NO_COLUMN = -1 };
 #define MAY_BE_AN_EDGE \
     "may be a comment or an edge; put the name in quotes, or a blank after the comment's mark"
 
+#define LISTS_OF_NEIGHBOURS \
+    "rewrite lists of neighbours as one edge a line, or for METIS give --format metis"
+
 struct edge_layout {
     struct text_layout text;
     const weft_read_options *options;

@@ -233,11 +233,11 @@ static GrB_Info check_first_lines(const struct edge_layout *layout)
                   first.count != text->width && !layout->options->columns &&
                   strspn(line.at, "0123456789,; \t\r") >= span_length(line);
     if (counts)
-        return refuse_at(text, line,
-                         "%s is unlike the lines below it; if it holds the numbers of vertices and "
-                         "edges, give --header to pass over it, or else give --columns; for METIS, "
-                         "give --format metis",
-                         excerpt(line).chars);
+        return refuse_at(
+            text, line,
+            "%s is unlike the lines below it; if it holds the numbers of vertices and "
+            "edges, give --header to pass over it, or else give --columns; " LISTS_OF_NEIGHBOURS,
+            excerpt(line).chars);
     struct span comment = last_comment(text);
     if (span_is_empty(comment) || comment.at[-1] == ' ' || !layout->names)
         return GrB_SUCCESS;

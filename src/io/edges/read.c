@@ -114,7 +114,7 @@ static bool split_edge(struct row *row, const struct edge_layout *layout, struct
     if (row->filled > layout->most_fields)
         return fail(false,
                     "%s has %d fields, but the first edge has %d; if that is meant, choose some "
-                    "with --columns; for METIS, give --format metis",
+                    "with --columns; " LISTS_OF_NEIGHBOURS,
                     excerpt(line).chars, row->filled, layout->most_fields);
     if (layout->names && layout->text.header_hash && hash_of_span(line) == layout->text.header_hash)
         return fail(false, "the header comes again");

@@ -206,6 +206,13 @@ static bool is_amount(struct span text)
     return may_be_number(text);
 }
 
+/* A p-value tells how sure an edge is, and is the less the surer. */
+static bool is_significance(struct span name)
+{
+    return has_word(name, "pvalue pval qvalue qval padj fdr") ||
+           (has_word(name, "p q") && has_word(name, "value val adj"));
+}
+
 /* 0 if a column holds no weights, and else the more the surer its name is. */
 static int weight_rank(const struct edge_layout *layout, int k)
 {
@@ -219,7 +226,7 @@ static int weight_rank(const struct edge_layout *layout, int k)
     if (!follows && !has_word(name, "weight w value cost length distance rating score"))
         return 0;
     if (has_word(name, other_words) || (has_word(name, "time t at") && holds_stamps(column)) ||
-        (span_is_empty(name) && k != layout->columns[TO] + 1))
+        is_significance(name) || (span_is_empty(name) && k != layout->columns[TO] + 1))
         return 0;
     if (has_word(name, weight_words) && column->present)
         return 2;

@@ -9,7 +9,7 @@
 #include <math.h>
 
 /* A point with a normal and a colour has nine numbers. */
-enum { MOST_WITH_COORDINATES = 9, SOME_ROWS = 4, TASK_ROWS = 1024 };
+enum { MOST_WITH_COORDINATES = 9, MOST_INDEX_LEVELS = 4, SOME_ROWS = 4, TASK_ROWS = 1024 };
 
 struct selecting {
     const weft_table *table;
@@ -51,18 +51,28 @@ static bool has_finite_value(const weft_table *table, int column)
     return table->rows == 0;
 }
 
+/* pandas writes a column with no name for each level of its index. */
+static int count_index_levels(const weft_table *table)
+{
+    for (int k = 0; k < table->column_count; k++)
+        if (!is_unnamed(span_of(table->columns[k].name)))
+            return k;
+    return 0;
+}
+
 /* By its name; or by counting the rows of a text from 0 or 1, ahead of `others` more columns. */
 static bool holds_row_ids(const weft_table *table, int k, int others)
 {
     struct span name = span_of(table->columns[k].name);
-    if (k == 0 && table->column_count > 1 && *table->columns[1].name && is_unnamed(name))
+    int levels = k < MOST_INDEX_LEVELS ? count_index_levels(table) : 0;
+    if (k == 0 && levels == 1)
         return true;
     bool counts = k == 0 && is_from_text(table) && table->rows >= SOME_ROWS &&
                   table->column_count > others && column_named(table, "y") != 1;
     bool is_plain = table->rows >= MANY_ROWS; /* or else beside fractions */
     bool named = table->column_count > 1 &&
-                 (has_word(name, "id rowid") ||
-                  (k == 0 && is_one_of(name, "index idx row rownames no nr obs ...1")));
+                 (k < levels || has_word(name, "id rowid") ||
+                  (k == levels && is_one_of(name, "index idx row rownames no nr obs ...1")));
     double first = table->rows ? column_value(&table->columns[k], 0) : 0;
     for (int64_t row = 0; row < (int64_t)table->rows && (counts || named); row++) {
         double value = column_value(&table->columns[k], row);

@@ -8,7 +8,7 @@
 /* Row numbers have no name, or the one that pandas gives them on reading them back. */
 static inline bool is_unnamed(struct span name)
 {
-    return span_is_empty(name) || span_is(name, "Unnamed: 0");
+    return span_is_empty(name) || span_begins_with(name, "Unnamed: 0");
 }
 
 enum cell { CELL_MISSING, CELL_NUMBER, CELL_TEXT };

@@ -56,8 +56,12 @@ static GrB_Info take_sample(struct text_layout *layout)
                                layout->of_edges ? "edges" : "rows");
         CHECK(info);
         layout->preamble = input->rest;
-        for (struct span rest = input->rest; rest.at < rest.end && layout->count < SAMPLE_LINES;) {
+        int64_t lines = 0;
+        for (struct span rest = input->rest; rest.at < rest.end && layout->count < SAMPLE_LINES;
+             lines++) {
             struct span line = take_line(&rest);
+            if (span_is_empty(line))
+                continue;
             if (!layout->count && span_begins_with(line, "sep=") &&
                 span_length(line) > strlen("sep=")) {
                 if (!layout->separator)
@@ -67,8 +71,8 @@ static GrB_Info take_sample(struct text_layout *layout)
                 layout->lines[layout->count++] = line;
             }
         }
-        for (struct span line; !layout->count && !span_is_empty(input->rest);)
-            CHECK(text_next_line(input, &line));
+        if (!layout->count)
+            text_advance(input, input->rest.end, lines);
     }
     layout->preamble.end = layout->lines[0].at;
     return GrB_SUCCESS;
