@@ -14,7 +14,7 @@ static struct {
 } given;
 
 const struct flag input_flags[] = {
-    {"--seed", "N", "a generator's seed; by default 1", &given.seed},
+    {"--seed", "N", "the seed of a generator, and of any random choice; by default 1", &given.seed},
     {"--columns", "A,B[,W]", "an edge list's ids and weight, by name or by number from 1",
      &given.columns},
     {"--header", NULL, "its first line names the columns", &given.header},

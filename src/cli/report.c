@@ -216,6 +216,15 @@ struct figure grouped(uint64_t count)
     return figure;
 }
 
+struct figure quantity(uint64_t count, const char *one, const char *several)
+{
+    struct figure figure = grouped(count);
+    size_t length = strlen(figure.chars);
+    snprintf(figure.chars + length, sizeof figure.chars - length, " %s",
+             count == 1 ? one : several);
+    return figure;
+}
+
 struct figure duration(double seconds)
 {
     struct figure figure;

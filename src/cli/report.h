@@ -59,10 +59,11 @@ enum status report_lack_of_reverses(const weft_input *input);
 
 /* A count such as 1,612,010, or a time such as 21.4 ms. Use .chars among a call's arguments. */
 struct figure {
-    char chars[32];
+    char chars[40];
 };
 
 struct figure grouped(uint64_t count);
+struct figure quantity(uint64_t count, const char *one, const char *several); /* 1 edge, 2 edges */
 struct figure duration(double seconds);
 
 /* timing.c */

@@ -150,7 +150,7 @@ Test(graph_commands, say_which_columns_and_which_direction_they_took)
     put_text("returns", "1 2\n2 3\n2 1\n");
     cr_assert_null(strstr(run_line(0, "bfs returns --source 1").out, "reverse"));
     put_text("stated", "Source,Target,Type,Weight\n=a,b,Undirected,2\n");
-    check_contains(run_line(0, "paths stated --source b").out, "2 vertices, 1 edges");
+    check_contains(run_line(0, "paths stated --source b").out, "2 vertices, 1 edge\n");
     check_contains(run_line(0, "bfs stated --source b -o -").out, "\n\"'=a\",1");
     check_contains(run_line(0, "bfs stated --source b -o - --verbatim").out, "\n\"=a\",1");
 }

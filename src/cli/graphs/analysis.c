@@ -77,8 +77,9 @@ static void report_graph(const struct analysis *job, GrB_Index edges)
     report_count("vertices", job->vertices);
     report_count("edges", edges);
     report_truth("directed", job->kind == WEFT_DIRECTED);
-    report_line("graph", "%s: %s vertices, %s %sedges", job->path, grouped(job->vertices).chars,
-                grouped(edges).chars, job->kind == WEFT_DIRECTED ? "directed " : "");
+    report_line("graph", "%s: %s, %s %sedge%s", job->path,
+                quantity(job->vertices, "vertex", "vertices").chars, grouped(edges).chars,
+                job->kind == WEFT_DIRECTED ? "directed " : "", edges == 1 ? "" : "s");
 }
 
 /* A symmetric matrix holds each edge twice, but for loops. */

@@ -46,10 +46,10 @@ static enum status report_ranks(struct analysis *job)
     report_count("iterations", ranked.iterations);
     report_truth("converged", ranked.converged);
     report_real("change", ranked.change);
-    report_line("pagerank", "%s, %s %s iterations; the last changed it by %.2g",
+    report_line("pagerank", "%s, %s %s; the last changed it by %.2g",
                 ranking.weighted ? "weighted" : "unweighted",
                 ranked.converged ? "converged in" : "NOT CONVERGED after",
-                grouped(ranked.iterations).chars, ranked.change);
+                quantity(ranked.iterations, "iteration", "iterations").chars, ranked.change);
     return report_top(job, job->columns[0], "score");
 }
 

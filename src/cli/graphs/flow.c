@@ -38,8 +38,9 @@ static void report_solution(const char *key, double value)
 {
     report_count("iterations", solved.iterations);
     report_real(key, value);
-    report_line(key, "%.10g; %s, converged in %s iterations", value,
-                options.weighted ? "weighted" : "unweighted", grouped(solved.iterations).chars);
+    report_line(key, "%.10g; %s, converged in %s", value,
+                options.weighted ? "weighted" : "unweighted",
+                quantity(solved.iterations, "iteration", "iterations").chars);
 }
 
 static GrB_Info find_eigenvector(struct analysis *job)

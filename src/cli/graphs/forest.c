@@ -16,8 +16,9 @@ static enum status report_forest(struct analysis *job)
     report_count("trees", job->vertices - edges);
     report_count("forest_edges", edges);
     report_real("weight", weight);
-    report_line("forest", "%s trees, with %s edges that weigh %.15g",
-                grouped(job->vertices - edges).chars, grouped(edges).chars, weight);
+    report_line("forest", "%s, with %s and a weight of %.15g",
+                quantity(job->vertices - edges, "tree", "trees").chars,
+                quantity(edges, "edge", "edges").chars, weight);
     return DONE;
 }
 

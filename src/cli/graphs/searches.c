@@ -84,8 +84,8 @@ static enum status report_search(struct analysis *job)
     REQUIRE(find_greatest(&farthest, job->columns[0]));
     char *names = report_vertices("sources", job, sources, source_count, ", ");
     report_vertex("source", job, sources[0]);
-    report_line("reached", "%s vertices from %s, %s included", grouped(reached).chars, names,
-                source_count == 1 ? "itself" : "themselves");
+    report_line("reached", "%s from %s, %s included", quantity(reached, "vertex", "vertices").chars,
+                names, source_count == 1 ? "itself" : "themselves");
     free(names);
     report_count("reached", reached);
     if (options.weighted) {
