@@ -147,6 +147,29 @@ GB_INLINE int64_t find_entry(const struct view *view, int64_t i, int64_t j)
     return p < row.end && sparse_column(view, p) == j ? p : -1;
 }
 
+/* The same for one lookup on a CPU, which has no others to overlap with its cache misses. So each
+ * round reads seven columns at once, and the value is asked for before its slot is certain. */
+GB_INLINE int64_t find_lone_entry(const struct view *view, int64_t i, int64_t j)
+{
+    if (is_dense(view))
+        return find_entry(view, i, j);
+    struct span row = find_row(view, i);
+    while (row.end - row.begin > 16) {
+        int64_t step = (row.end - row.begin) / 8;
+        int64_t passed = 0;
+        for (int n = 1; n < 8; n++)
+            passed += sparse_column(view, row.begin + n * step) <= j;
+        row.end = passed < 7 ? row.begin + (passed + 1) * step : row.end;
+        row.begin += passed * step;
+    }
+    if (!(view->layout & LAYOUT_ISO)) {
+        GB_PREFETCH((const char *)view->values + row.begin * view->value_size);
+        GB_PREFETCH((const char *)view->values + row.end * view->value_size);
+    }
+    int64_t p = lower_bound(view->columns, is_wide(view), row.begin, row.end, j);
+    return p < row.end && sparse_column(view, p) == j ? p : -1;
+}
+
 /* Follows rising slots through the rows. It starts as all zeros. */
 struct walk {
     int64_t k;
@@ -198,6 +221,9 @@ GB_INLINE int64_t probe_for(const struct view *view, struct probe *probe, int64_
         probe->rows_passed = i + 1;
         *rest = find_row(view, i);
     }
+    /* Where two patterns are alike, it is the very next. */
+    if (GB_LANES == 1 && rest->begin + 1 < rest->end && sparse_column(view, rest->begin + 1) == j)
+        return ++rest->begin;
     rest->begin = GB_LANES > 1
                       ? lower_bound(view->columns, is_wide(view), rest->begin, rest->end, j)
                       : gallop(view->columns, is_wide(view), rest->begin, rest->end, j);
@@ -271,6 +297,20 @@ GB_INLINE void move_value(const struct view *to, int64_t q, const struct view *f
     int64_t words = (int64_t)(word == 8 ? size / 8 : word == 4 ? size / 4 : size);
     for (int64_t w = 0; w < words; w++)
         store_word(to->values, word, q * words + w, load_word(from->values, word, p * words + w));
+}
+
+/* The same for a run of slots, on the CPU. */
+GB_INLINE void move_values(const struct view *to, int64_t q, const struct view *from, int64_t p,
+                           int64_t count)
+{
+    size_t size = to->value_size;
+    if ((to->layout | from->layout) & LAYOUT_ISO || count < 4) {
+        for (int64_t n = 0; n < count; n++)
+            move_value(to, q + n, from, p + n);
+    } else if (size) {
+        memcpy((char *)to->values + (size_t)q * size, (const char *)from->values + (size_t)p * size,
+               (size_t)count * size);
+    }
 }
 
 /* Whether the mask's slot p, which is -1 where it has no entry, counts as true. */

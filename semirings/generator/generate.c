@@ -96,11 +96,12 @@ static void emit_types(void)
 {
     fprintf(source, "const struct type built_in_types[TYPE_CODES] = {\n");
     for (int t = 0; t < types->count; t++)
-        fprintf(source, "%s, %d}, .tenant = {0}},\n",
-                expand("[TYPE_$N] = {{HANDLE_TYPE, true, \"G?B_$N\", NULL}, TYPE_$N, sizeof($T), "
-                       "{\"$T\", NULL",
-                       &types->rows[t]),
-                next_id++);
+        fprintf(
+            source, "%s, %d}, .tenant = {0}},\n",
+            expand("[TYPE_$N] = {{HANDLE_TYPE, true, \"G?B_$N\", NULL}, TYPE_$N, 0, sizeof($T), "
+                   "{\"$T\", NULL",
+                   &types->rows[t]),
+            next_id++);
     fprintf(source, "};\n");
     for (const struct row *type = types->rows; type < types->rows + types->count; type++)
         export_symbol("GrB_Type", expand("G?B_$N", type), type_address(type));

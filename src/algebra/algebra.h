@@ -43,11 +43,11 @@ typedef GxB_FC64_t built_in_value;
 struct type {
     struct handle handle;
     enum type_code code;
+    _Atomic int holders; /* besides the program */
     size_t size;
     struct source source;
     any_function *print; /* a GxB_print_function, or NULL */
     struct tenant tenant;
-    _Atomic int holders; /* besides the program */
 };
 
 /* Unary, binary, index-unary or index-binary: the handle says which the user sees, and `shape` how

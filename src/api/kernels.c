@@ -3,6 +3,7 @@
 #include "base/thresholds.h"
 #include "common/blas/blas.h"
 #include "common/multiply/dot.h"
+#include "common/multiply/sddmm.h"
 #include "jit/jit.h"
 #include "jit/source.h"
 #include "launch/kernel_spec.h"
@@ -30,6 +31,7 @@ static const struct example cpu_examples[] = {
     {"sparse_dense", "cpu/multiply/sparse_dense.c", FULL, FULL, {1, 8, 1}},
     {"row_bitmap", "cpu/multiply/row_bitmap.c", SPARSE, SPARSE, {0}},
     {"row_hash", "cpu/multiply/row_hash.c", SPARSE, SPARSE, {0}},
+    {"sddmm", "cpu/multiply/sddmm.c", FULL, FULL, {0}},
 };
 
 #define DOT_HASH_CONSTANTS                                                                        \
@@ -52,6 +54,8 @@ static const struct example cuda_examples[] = {
     {"stencil_dense", "cuda/multiply/stencil_dense.cu", FULL, FULL, {27, 4}},
     {"row_bitmap", "cuda/multiply/row_bitmap.cu", SPARSE, SPARSE, {0}},
     {"row_hash", "cuda/multiply/row_hash.cu", SPARSE, SPARSE, {0}},
+    {"row_warp", "cuda/multiply/row_warp.cu", SPARSE, SPARSE, {0}},
+    {"sddmm", "cuda/multiply/sddmm.cu", FULL, FULL, {[SDDMM_RUN] = 1}},
     {"merge_small", "cuda/elementwise/merge_small.cu", SPARSE, SPARSE, {0}},
     {"cloud_gaps", "cuda/cloud/gaps.cu", FULL, FULL, {0}},
     {"cloud_sample", "cuda/cloud/sample.cu", FULL, FULL, {3, 0, DEVICE_SAMPLE_THREADS}},

@@ -37,38 +37,59 @@ static struct matrix sort_tuples(struct job *job, const struct matrix *shape,
     struct sortable items = {job_new(job, count, sizeof(uint64_t)),
                              carried ? NULL : job_new(job, count, sizeof(int64_t)), count,
                              sizeof(uint64_t), carried ? size : sizeof(int64_t)};
-    struct buffer *findings = job_filled(job, FINDINGS, sizeof(int64_t), 0);
-    k->findings = job_write(job, findings);
+    struct buffer *stray = job_filled(job, 1, sizeof(int64_t), 0);
+    k->stray = job_write(job, stray);
     k->keys = job_write(job, items.keys);
     k->origins = job_write(job, items.payloads);
     struct kernel kernel = {.c = shape};
     LAUNCH(job, make_keys, &kernel, count, *k);
 
-    int64_t found[FINDINGS] = {0};
-    job_fetch(job, found, findings, 0, sizeof found);
-    if (found[FOUND_OUT_OF_BOUNDS])
-        refuse_stray(job, shape, tuples, count - found[FOUND_OUT_OF_BOUNDS]);
+    int64_t from_the_end = job_fetch_count(job, stray, 0);
+    if (from_the_end)
+        refuse_stray(job, shape, tuples, count - from_the_end);
     int row_bits = index_bits(shape->height);
     if (!k->packed) {
-        job_sort(job, &items, 0, found[FOUND_DISORDER] ? k->column_bits : 0);
+        job_sort(job, &items, 0, k->column_bits);
         k->keys = job_write(job, items.keys);
         k->origins = job_write(job, items.payloads);
         LAUNCH(job, key_by_row, &kernel, count, *k);
     }
-    if (found[FOUND_DISORDER]) {
-        if (carried && size) {
-            items.payloads = job_new(job, count, size);
-            job_copy(job, items.payloads, 0, values.values, 0, bytes_for(count, size));
-        }
-        job_sort(job, &items, 0, k->packed ? row_bits + k->column_bits : row_bits);
-        if (carried && size)
-            values.values = items.payloads;
+    if (carried && size) {
+        items.payloads = job_new(job, count, size);
+        job_copy(job, items.payloads, 0, values.values, 0, bytes_for(count, size));
     }
+    job_sort(job, &items, 0, k->packed ? row_bits + k->column_bits : row_bits);
+    if (carried && size)
+        values.values = items.payloads;
     /* The sort may have ended in other buffers than it began in. */
     job_leave(job, scope, (struct buffer *[]){items.keys, items.payloads}, 2);
     k->keys = job_write(job, items.keys);
     k->origins = carried ? NULL : job_write(job, items.payloads);
     return values;
+}
+
+static bool are_in_order(struct job *job, const struct matrix *shape, struct tuple_arguments k,
+                         int64_t count)
+{
+    struct buffer *flag = job_filled(job, 1, sizeof(uint8_t), 0);
+    uint8_t disorder = false;
+    k.disorder = job_write(job, flag);
+    LAUNCH(job, mark_if_in_order, &(struct kernel){.c = shape}, count, k);
+    job_fetch(job, &disorder, flag, 0, sizeof disorder);
+    return !disorder;
+}
+
+static void fold(struct job *job, struct kernel kernel, struct tuple_arguments k)
+{
+    int64_t count = kernel.a->slots;
+    if (job->side == DEVICE && count - kernel.c->slots > FOLDED_BLOCK &&
+        built_in_monoid_of(kernel.add->op)) {
+        struct kernel by_blocks = kernel;
+        by_blocks.slice_length = FOLDED_BLOCK;
+        k.partials = job_write(job, job_new(job, count / FOLDED_BLOCK, kernel.add->op->z->size));
+        LAUNCH(job, fold_blocks, &by_blocks, count, k);
+    }
+    LAUNCH(job, fold_duplicates, &kernel, count, k);
 }
 
 struct matrix matrix_build(struct job *job, struct matrix shape, const struct tuples *tuples,
@@ -87,12 +108,15 @@ struct matrix matrix_build(struct job *job, struct matrix shape, const struct tu
         .packed = index_bits(shape.height) + index_bits(shape.width) <= 64,
         .wide = tuples->wide,
     };
-    struct matrix values = sort_tuples(job, &shape, tuples, &k);
+    struct matrix values = tuples->values;
     struct marking distinct = marking_new(job, count);
     struct marking row_heads = marking_new(job, count);
     k.distinct = distinct.marks;
     k.row_heads = row_heads.marks;
-    LAUNCH(job, mark_distinct, &(struct kernel){.c = &shape}, count, k);
+    if (!are_in_order(job, &shape, k, count)) {
+        values = sort_tuples(job, &shape, tuples, &k);
+        LAUNCH(job, mark_distinct, &(struct kernel){.c = &shape}, count, k);
+    }
     int64_t entries = marking_total(job, &distinct);
     bool folds = add && values.type && entries < count;
 
@@ -105,8 +129,7 @@ struct matrix matrix_build(struct job *job, struct matrix shape, const struct tu
     struct matrix placed = folds ? matrix_pattern(&c) : c;
     LAUNCH(job, place_tuples, (&(struct kernel){.a = &values, .c = &placed}), count, k);
     if (folds)
-        LAUNCH(job, fold_duplicates, (&(struct kernel){.a = &values, .c = &c, .add = add}), count,
-               k);
+        fold(job, (struct kernel){.a = &values, .c = &c, .add = add}, k);
     /* Values pass through the operator's type, whether or not they have a twin. */
     if (add && !folds && c.type)
         c = matrix_cast(job, &c, add->op->z);

@@ -13,6 +13,8 @@ enum {
     DEVICE_SHORTEST_SLICE = WARP * SUMS_IN_ROTATION, /* one round of loads */
     DEVICE_LONGEST_SLICE = 2048,                     /* two rounds sum 4 M entries */
     DEVICE_SUMS_WANTED = 512, /* from the first round, to keep the GPU busy and the second short */
+    FIRST_PREFIX = 256,       /* terms that a CPU sums to see whether the rest can matter */
+    PREFIX_GROWTH = 32,
     ISO_DOUBLING_MIN_SLOTS = 1 << 20, /* from here a full iso matrix is summed by doubling */
 };
 
@@ -119,10 +121,9 @@ static bool sum_by_mail(struct job *job, void *sum, const struct kernel *kernel)
     return letter[size];
 }
 
-bool matrix_sum_into(struct job *job, void *sum, const struct matrix *a, const struct monoid *add)
+static bool sum_all_into(struct job *job, void *sum, const struct matrix *a,
+                         const struct monoid *add)
 {
-    if (a->slots == 0)
-        return false;
     struct matrix terms = is_one_slice(job, a) ? matrix_values_only(a) : fewer_terms(job, a, add);
     struct kernel kernel = {.a = &terms, .add = add, .slice_length = terms.slots};
     uint8_t exists = false;
@@ -137,4 +138,26 @@ bool matrix_sum_into(struct job *job, void *sum, const struct matrix *a, const s
         job_fetch(job, sum, total.values, 0, add->op->z->size);
     }
     return exists && job_ok(job);
+}
+
+/* Whether ever longer prefixes of the terms reach a sum that no other can change. */
+static bool settles_early(struct job *job, void *sum, const struct matrix *a,
+                          const struct monoid *add)
+{
+    struct matrix terms = matrix_values_only(a);
+    for (int64_t count = FIRST_PREFIX; count <= a->slots / PREFIX_GROWTH; count *= PREFIX_GROWTH) {
+        terms = matrix_of_slots(terms.type, terms.values, terms.iso, terms.present, 1, count);
+        if (sum_all_into(job, sum, &terms, add) &&
+            (!add->terminal || memcmp(sum, add->terminal, add->op->z->size) == 0))
+            return true;
+    }
+    return false;
+}
+
+bool matrix_sum_into(struct job *job, void *sum, const struct matrix *a, const struct monoid *add)
+{
+    bool may_settle = job->side == HOST && !a->iso && (add->terminal || add->sum == SUM_BY_STORE);
+    if (may_settle && settles_early(job, sum, a, add))
+        return true;
+    return a->slots > 0 && sum_all_into(job, sum, a, add);
 }

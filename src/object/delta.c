@@ -92,7 +92,7 @@ static int32_t *place_of(const struct delta *delta, int64_t row, int64_t column)
 static const void *find_stored(const struct object *object, int64_t row, int64_t column)
 {
     struct view view;
-    int64_t p = view_at_home(&view, &object->stored) ? find_entry(&view, row, column) : -1;
+    int64_t p = view_at_home(&view, &object->stored) ? find_lone_entry(&view, row, column) : -1;
     return p < 0 ? NULL
                  : (char *)view.values + (object->stored.iso ? 0 : (size_t)p * view.value_size);
 }

@@ -23,7 +23,7 @@ static struct position stored_position(const struct object *object, int64_t i, i
 static int64_t slot_of(const struct view *view, struct position at)
 {
     bool uniform = (view->layout & ~(uint32_t)LAYOUT_WIDE) == (LAYOUT_DENSE | LAYOUT_ISO);
-    return uniform ? 0 : find_entry(view, at.row, at.column);
+    return uniform ? 0 : find_lone_entry(view, at.row, at.column);
 }
 
 static char *value_at(const struct view *view, int64_t p)

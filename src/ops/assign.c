@@ -136,9 +136,8 @@ static void merge_in(const struct plan *plan, const struct matrix *t)
     struct write write = {.accum = plan->write.accum};
     struct mask own = {matrix_pattern(t), false};
     struct matrix source = *t;
-    if (!write.accum.op && !matrix_is_dense(c)) {
-        source = matrix_union(plan->job, c, t, write.accum, c->type);
-        commit_update(plan->job, plan->output, &source, t->slots);
+    if (!matrix_is_dense(c)) {
+        merge_into_sparse(plan->job, plan->output, t, write.accum);
         return;
     }
     if (!write.accum.op && t->iso) {
@@ -151,6 +150,26 @@ static void merge_in(const struct plan *plan, const struct matrix *t)
         write.mask = write.accum.op ? NULL : &own;
     }
     write_back(plan->job, plan->output, &source, write);
+}
+
+static bool is_block_of_full(const struct plan *plan)
+{
+    const struct matrix *c = &plan->output->stored;
+    return c->format == FULL && !c->iso && !plan->output->loan && plan->a.format == FULL &&
+           plan->a.type == c->type && plan->a.values != c->values && !plan->write.mask &&
+           !plan->write.accum.op;
+}
+
+static void copy_block(const struct plan *plan)
+{
+    struct job *job = plan->job;
+    struct matrix c = plan->output->stored;
+    c.values = job_unshared(job, c.values);
+    struct region_arguments k = region_arguments_for(job, &plan->region);
+    struct kernel kernel = {.a = &plan->a, .c = &c, .is_in_place = true};
+    job_write(job, c.values);
+    LAUNCH(job, place_block, &kernel, plan->a.slots, k);
+    object_adopt(job, plan->output, &c);
 }
 
 static void assign_to_part(const struct plan *plan)
@@ -254,6 +273,8 @@ void perform_assignment(struct job *job, const struct call *call)
         assign_to_delta(&plan);
     else if (region_is_all(&plan.region))
         assign_to_whole(&plan);
+    else if (is_block_of_full(&plan))
+        copy_block(&plan);
     else
         assign_to_part(&plan);
 }

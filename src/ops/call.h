@@ -90,14 +90,14 @@ struct write {
 struct matrix matrix_written(struct job *job, const struct matrix *c, const struct matrix *t,
                              struct write write);
 
-/* Whether small updates would in time make a sparse object a bitmap, as the next function does. */
+/* Whether small updates would in time make a sparse object a bitmap, as the next function may. */
 bool will_earn_bitmap(const struct object *output);
 
-/* Commits `c`, which is the sparse output with `arriving` entries merged in. If such updates keep
- * rewriting many entries for the sake of few, the output becomes a bitmap, which takes them in
- * place. */
-void commit_update(struct job *job, struct object *output, const struct matrix *c,
-                   int64_t arriving);
+/* Writes T's entries through the accumulator, and keeps all others. The last thing that a call
+ * does.
+ */
+void merge_into_sparse(struct job *job, struct object *output, const struct matrix *t,
+                       struct turned_op accum);
 
 /* matrix_written, into an object, in place where that is cheaper. The last thing that a call does.
  */

@@ -1,5 +1,7 @@
-/* Joining a grid of tiles. Dense tiles are copied straight to their places. Sparse ones are spread
- * there and merged two by two, so an entry moves once for each halving of the grid. */
+/* Joining a grid of tiles. Tiles are copied straight to their places, sparse ones once the rows
+ * have been measured. Only where the result has far more rows than entries are they spread and
+ * merged two by two, so that an entry moves once for each halving of the grid. */
+#include "base/thresholds.h"
 #include "ops/parts.h"
 #include "ops/table.h"
 
@@ -45,7 +47,7 @@ static struct matrix merged_tiles(struct tile_reader *reader, int64_t count)
                         matrix_union(job, &first, &second, (struct turned_op){0}, first.type));
 }
 
-static struct matrix copied_tiles(struct tile_reader *reader, enum format format, bool iso)
+static struct matrix shape_of_result(const struct tile_reader *reader, bool iso)
 {
     struct job *job = reader->computation->job;
     const struct matrix *output = &reader->computation->call->output->stored;
@@ -55,7 +57,44 @@ static struct matrix copied_tiles(struct tile_reader *reader, enum format format
         value = matrix_cast(job, &value, output->type);
         shape = matrix_with_value(&shape, &value);
     }
-    struct matrix c = matrix_new_dense(job, shape, format);
+    return shape;
+}
+
+struct measured_tile {
+    struct matrix tile;
+    struct region_arguments k;
+};
+
+static struct matrix joined_rows(struct tile_reader *reader, bool iso)
+{
+    struct job *job = reader->computation->job;
+    int64_t count = reader->tiles->count;
+    struct matrix shape = shape_of_result(reader, iso);
+    struct matrix c = matrix_new_sparse(
+        job, shape, &(struct matrix){.format = SPARSE, .row_count = shape.height});
+    struct matrix starts = matrix_pattern(&c);
+    struct measured_tile *tiles = host_array(job, count, sizeof *tiles);
+    job_fill(job, c.starts, 0);
+    for (struct measured_tile *at = tiles; job_ok(job) && at < tiles + count; at++) {
+        struct region place;
+        at->tile = read_tile(reader, &place);
+        at->tile = matrix_as_sparse(job, &at->tile);
+        at->k = region_arguments_for(job, &place);
+        at->k.sources = job_write(job, job_new(job, at->tile.row_count, sizeof(int64_t)));
+        struct matrix rows = matrix_row_starts(&at->tile);
+        LAUNCH(job, measure_tile, (&(struct kernel){.a = &rows, .c = &starts}),
+               rows.slots ? rows.row_count : 0, at->k);
+    }
+    matrix_allocate_entries(job, &c, job_scan_total(job, c.starts, c.row_count));
+    for (struct measured_tile *at = tiles; job_ok(job) && at < tiles + count; at++)
+        LAUNCH(job, place_tile, (&(struct kernel){.a = &at->tile, .c = &c}), at->tile.slots, at->k);
+    return c;
+}
+
+static struct matrix copied_tiles(struct tile_reader *reader, enum format format, bool iso)
+{
+    struct job *job = reader->computation->job;
+    struct matrix c = matrix_new_dense(job, shape_of_result(reader, iso), format);
     while (reader->next < reader->tiles->count && !(iso && format == FULL)) {
         size_t scope = job_enter(job);
         struct region place;
@@ -77,9 +116,12 @@ struct matrix compute_concatenation(struct computation *computation)
         formats |= (int)tiles->objects[n]->stored.format;
         iso = iso && matrix_same_iso(&tiles->objects[0]->stored, &tiles->objects[n]->stored);
     }
-    if (formats & (HYPERSPARSE | SPARSE))
-        return merged_tiles(&reader, tiles->count);
-    return copied_tiles(&reader, formats == FULL ? FULL : BITMAP, iso);
+    if (!(formats & (HYPERSPARSE | SPARSE)))
+        return copied_tiles(&reader, formats == FULL ? FULL : BITMAP, iso);
+    const struct call *call = computation->call;
+    if (call->output->stored.height / SPARSE_ROWS_PER_ENTRY < concatenation_work(call))
+        return joined_rows(&reader, iso);
+    return merged_tiles(&reader, tiles->count);
 }
 
 int64_t concatenation_work(const struct call *call)

@@ -1,4 +1,4 @@
-/* The operations in which an entry of the result depends only on the operands' entries there. */
+/* The operations that compute an entry from the operands' entries at its position. */
 #include "base/thresholds.h"
 #include "ops/parts.h"
 #include "ops/table.h"
@@ -93,38 +93,4 @@ struct matrix compute_application(struct computation *computation)
         return matrix_apply(computation->job, &a, op, NULL);
     struct matrix scalar = scalar_matrix(computation->job, &binding->scalar);
     return matrix_apply(computation->job, &a, op, &scalar);
-}
-
-/* Whether every entry that the operator keeps has the scalar's bytes. Zero has two forms. */
-static bool keeps_one_value(const struct op *op, const struct matrix *a,
-                            const struct matrix *scalar)
-{
-    const GrB_IndexUnaryOp equals[] = OPS_BY_TYPE(VALUEEQ);
-    enum type_code code = a->type->code;
-    if (op != (const struct op *)equals[code] || scalar->type != a->type || !scalar->values)
-        return false;
-    const void *at_home = scalar->values->copies[HOST];
-    bool nonzero = false;
-    if (at_home)
-        cast_value(&nonzero, &built_in_types[TYPE_BOOL], at_home, a->type);
-    return code < TYPE_FP32 || (code <= TYPE_FP64 && nonzero);
-}
-
-struct matrix compute_selection(struct computation *computation)
-{
-    struct job *job = computation->job;
-    const struct binding *binding = computation->call->details;
-    struct matrix a = rows_under_mask(computation, computation->call->a);
-    struct matrix scalar = scalar_matrix(job, &binding->scalar);
-    struct turned_op op = op_like_output(computation);
-    if (a.iso && !op.op->positional && a.slots > 0) {
-        /* One verdict holds for every entry. */
-        struct matrix sample = matrix_iso_value(&a);
-        return matrix_select(job, &sample, op, &scalar).slots ? a : matrix_empty(job, a);
-    }
-    /* SuiteSparse gets a bitmap here, which bears on the format that a small output ends in. */
-    bool as_bitmap = matrix_is_dense(&a) && a.slots > 0 && a.slots <= EXACT_FORMAT_MAX_SLOTS &&
-                     op.op != (const struct op *)GrB_DIAG;
-    struct matrix t = (as_bitmap ? matrix_select_as_bitmap : matrix_select)(job, &a, op, &scalar);
-    return keeps_one_value(op.op, &a, &scalar) ? matrix_with_value(&t, &scalar) : t;
 }

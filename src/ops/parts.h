@@ -41,6 +41,9 @@ struct matrix matrix_extract(struct job *job, const struct matrix *a, const stru
 struct matrix matrix_extract_at(struct job *job, const struct matrix *a,
                                 const struct region *region, const struct matrix *where);
 
+/* The entries of sparse A whose column less their row lies within these, at a search a row. */
+struct matrix matrix_band(struct job *job, const struct matrix *a, int64_t least, int64_t greatest);
+
 /* The next two take a region whose indices rise, and return a sparse or hypersparse matrix. */
 
 /* The matrix, of the region's bounds, that has A in the region and nothing else. */

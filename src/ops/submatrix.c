@@ -21,7 +21,9 @@ struct matrix matrix_extract_at(struct job *job, const struct matrix *a,
     if (list.present || (list.type && !list.iso)) {
         struct region_arguments k = region_arguments_for(job, region);
         struct kernel kernel = {.a = a, .b = where, .c = &list};
-        LAUNCH(job, look_up_entries, &kernel, where->slots, k);
+        bool by_runs = job->side == HOST && a->format == FULL && where->format == FULL &&
+                       !region->columns.list && region->columns.step == 1 && where->width > 1;
+        LAUNCH(job, *(by_runs ? &copy_dense_rows : &look_up_entries), &kernel, where->slots, k);
     }
     return matrix_leave(job, scope, slot_list_placed(job, &list, where));
 }
@@ -99,6 +101,31 @@ static struct matrix rows_to_store(struct job *job, const struct matrix *a,
     return stored;
 }
 
+/* Fills C, which has its list of rows. */
+static void copy_parts_of_rows(struct job *job, struct matrix *c, const struct matrix *a,
+                               struct region_arguments k)
+{
+    k.sources = job_write(job, job_new(job, c->row_count, sizeof(int64_t)));
+    struct matrix patterns[] = {matrix_pattern(a), matrix_pattern(c)};
+    struct kernel kernel = {.a = &patterns[0], .c = &patterns[1], .work = 4 * c->row_count};
+    LAUNCH(job, measure_taken_rows, &kernel, c->row_count, k);
+    matrix_allocate_entries(job, c, job_scan_total(job, c->starts, c->row_count));
+    LAUNCH(job, copy_taken_rows, (&(struct kernel){.a = a, .c = c}), c->slots, k);
+}
+
+struct matrix matrix_band(struct job *job, const struct matrix *a, int64_t least, int64_t greatest)
+{
+    size_t scope = job_enter(job);
+    struct region all = region_all(a);
+    struct region_arguments k = region_arguments_for(job, &all);
+    k.is_band = true;
+    k.diagonals[0] = least;
+    k.diagonals[1] = greatest;
+    struct matrix c = matrix_new_sparse(job, *a, a);
+    copy_parts_of_rows(job, &c, a, k);
+    return matrix_leave(job, scope, c);
+}
+
 /* Of sparse A. The columns are a range of step 1. */
 static struct matrix take_rows(struct job *job, const struct matrix *a, const struct region *region)
 {
@@ -108,13 +135,7 @@ static struct matrix take_rows(struct job *job, const struct matrix *a, const st
     struct matrix like = rows_to_store(job, a, &region->rows);
     struct matrix c = matrix_new_sparse(
         job, matrix_shape_like(a, region->rows.count, region->columns.count), &like);
-    struct region_arguments k = region_arguments_for(job, region);
-    k.sources = job_write(job, job_new(job, c.row_count, sizeof(int64_t)));
-    struct matrix patterns[] = {matrix_pattern(a), matrix_pattern(&c)};
-    struct kernel kernel = {.a = &patterns[0], .c = &patterns[1]};
-    LAUNCH(job, measure_taken_rows, &kernel, c.row_count, k);
-    matrix_allocate_entries(job, &c, job_scan_total(job, c.starts, c.row_count));
-    LAUNCH(job, copy_taken_rows, (&(struct kernel){.a = a, .c = &c}), c.slots, k);
+    copy_parts_of_rows(job, &c, a, region_arguments_for(job, region));
     return matrix_leave(job, scope, c);
 }
 

@@ -127,6 +127,37 @@ static void update_in_place(struct job *job, struct object *output, const struct
     }
 }
 
+/* False unless the output has an entry wherever T has, as when a matrix is assembled again. On the
+ * GPU a union takes no longer than finding that out. */
+static bool overwrite_in_place(struct job *job, struct object *output, const struct matrix *t,
+                               struct turned_op accum)
+{
+    const struct matrix *stored = &output->stored;
+    if (job->side == DEVICE || matrix_is_dense(stored) || matrix_is_dense(t) || stored->iso ||
+        output->loan || t->slots > stored->slots || stored->slots <= EXACT_FORMAT_MAX_SLOTS ||
+        (accum.op && accum.op->positional))
+        return false;
+    struct matrix patterns[] = {matrix_pattern(stored), matrix_pattern(t)};
+    uint8_t is_missing = false;
+    struct overwrite_slots k = {host_array(job, t->slots, sizeof *k.slots), &is_missing};
+    LAUNCH(job, find_slots, (&(struct kernel){.a = &patterns[0], .b = &patterns[1]}), t->slots, k);
+    if (is_missing)
+        return false;
+    struct matrix c = *stored;
+    c.values = job_unshared(job, c.values);
+    struct matrix lists[] = {matrix_value_list(&c), matrix_value_list(t)};
+    struct kernel kernel = {.a = &lists[0],
+                            .b = &lists[1],
+                            .c = &lists[0],
+                            .op = accum,
+                            .casts = true,
+                            .is_in_place = true};
+    job_write(job, c.values);
+    LAUNCH(job, update_slots, &kernel, t->slots, k);
+    object_adopt(job, output, &c);
+    return true;
+}
+
 static bool can_afford_bitmap(const struct matrix *c)
 {
     int64_t size = (int64_t)c->type->size;
@@ -145,7 +176,11 @@ bool will_earn_bitmap(const struct object *output)
            can_afford_bitmap(&output->stored);
 }
 
-void commit_update(struct job *job, struct object *output, const struct matrix *c, int64_t arriving)
+/* Commits `c`, which is the sparse output with `arriving` entries merged in. If such updates keep
+ * rewriting many entries for the sake of few, the output becomes a bitmap, which takes them in
+ * place. */
+static void commit_update(struct job *job, struct object *output, const struct matrix *c,
+                          int64_t arriving)
 {
     int64_t kept = output->stored.slots;
     bool is_small = !matrix_is_dense(&output->stored) && arriving < kept / ENTRIES_PER_SEARCH;
@@ -163,6 +198,15 @@ void commit_update(struct job *job, struct object *output, const struct matrix *
     bitmap.entries = UNKNOWN;
     object_adopt(job, output, &bitmap);
     job->status = GrB_SUCCESS;
+}
+
+void merge_into_sparse(struct job *job, struct object *output, const struct matrix *t,
+                       struct turned_op accum)
+{
+    if (overwrite_in_place(job, output, t, accum))
+        return;
+    struct matrix c = matrix_union(job, &output->stored, t, accum, output->stored.type);
+    commit_update(job, output, &c, t->slots);
 }
 
 /* With no accumulator, all that the mask allows is erased first. */
@@ -190,6 +234,15 @@ void write_back(struct job *job, struct object *output, const struct matrix *t, 
     }
     if (can_update_in_place(&output->stored, t, write)) {
         update_in_place(job, output, t, write);
+        return;
+    }
+    /* Nothing is erased where there is an accumulator, or T has all that the mask could allow. */
+    struct matrix arriving = *t;
+    if (!write.replace && (write.accum.op || (write.mask && t->format == FULL)) &&
+        !matrix_is_dense(&output->stored) && (write.mask || !matrix_is_dense(t))) {
+        if (write.mask && !write.mask_applied)
+            arriving = allowed_part(job, t, write.mask);
+        merge_into_sparse(job, output, &arriving, write.accum);
         return;
     }
     struct matrix c = matrix_written(job, &output->stored, t, write);

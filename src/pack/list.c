@@ -13,6 +13,7 @@
 #include "common/embed/search.h"
 #include "common/multiply/dot.h"
 #include "common/multiply/pull.h"
+#include "common/multiply/sddmm.h"
 #include "embed/metric.h"
 
 #include "cpu/dialect.h"
@@ -203,6 +204,10 @@ static void list_generic_sums(struct packing *packing, struct kernel sums)
         {"cuda/multiply/push_block.cu", {DEVICE_BLOCK_PUSH_ITEMS}},
         {"cuda/multiply/row_bitmap.cu", {0}},
         {"cuda/multiply/row_hash.cu", {0}},
+        {"cuda/multiply/row_warp.cu", {0}},
+        {"cuda/multiply/sddmm.cu", {[SDDMM_RUN] = 1}},
+        {"cuda/multiply/sddmm.cu", {[SDDMM_RUN] = size < 4 ? 4 : 16 / (int)size}},
+        {"common/multiply/by_diagonal.c", {0}},
     };
     for (size_t k = 0; k < LENGTH(list); k++) {
         struct kernel kernel = sums;
@@ -237,6 +242,7 @@ static void list_typed_vector_products(struct packing *packing)
              "plus.oneb.int64") {
         pack_product(packing, "common/multiply/push.c", label);
         pack_product(packing, "cpu/multiply/push.c", label);
+        pack_product(packing, "cpu/multiply/merge_rows.c", label);
     }
     FOR_TEXT(label, "plus.times.fp32", "plus.times.fp64", "plus.first.fp32", "plus.first.fp64",
              "min.plus.fp32", "min.plus.fp64")
@@ -248,7 +254,10 @@ static void list_typed_matrix_products(struct packing *packing)
     FOR_TEXT(label, ARITHMETIC, "any.oneb.bool", "plus.oneb.int64", "plus.first.fp64",
              "plus.second.fp64")
         FOR_TEXT(file, "common/multiply/dot_dense.c", "cpu/multiply/row_bitmap.c",
-                 "cpu/multiply/row_hash.c")
+                 "cpu/multiply/row_hash.c", "cpu/multiply/push_masked.c")
+            pack_product(packing, file, label);
+    FOR_TEXT(label, "plus.times.fp32", "plus.times.fp64")
+        FOR_TEXT(file, "common/multiply/by_diagonal.c", "cpu/multiply/sddmm.c")
             pack_product(packing, file, label);
     FOR_TEXT(label, "plus.oneb.int32", "plus.oneb.int64", "plus.times.fp64")
         FOR_TEXT(file, "common/multiply/dot_search.c", "cpu/multiply/dot_hash.c",

@@ -37,6 +37,28 @@ GB_KERNEL(kronecker_rows, struct kronecker_arguments)
         on->c.starts[on->c.row_count] = on->c.slots;
 }
 
+GB_INLINE void store_entry(const struct operands *on, int64_t q, struct factor a, struct factor b)
+{
+    if (!is_dense(&on->c))
+        set_column(&on->c, q, a.j * on->b.width + b.j);
+    store_product(on, q, a, b);
+}
+
+/* On the CPU: C's row from its slot q, with no division. Returns the slot after. */
+GB_INLINE int64_t store_whole_row(const struct operands *on, int64_t q, int64_t ka, int64_t kb)
+{
+    struct span row_a = stored_row(&on->a, ka);
+    struct span row_b = stored_row(&on->b, kb);
+    for (int64_t pa = row_a.begin; pa < row_a.end; pa++) {
+        struct factor a = {pa, row_index(&on->a, ka), column_at(&on->a, pa, row_a.begin)};
+        for (int64_t pb = row_b.begin; pb < row_b.end; pb++, q++) {
+            struct factor b = {pb, row_index(&on->b, kb), column_at(&on->b, pb, row_b.begin)};
+            store_entry(on, q, a, b);
+        }
+    }
+    return q;
+}
+
 /* Over C's slots. */
 GB_KERNEL(kronecker_entries, struct kronecker_arguments)
 {
@@ -54,6 +76,10 @@ GB_KERNEL(kronecker_entries, struct kronecker_arguments)
                 walk_starts_to(on->c.starts, on->c.row_count, &walk, q);
             int64_t ka = walk.k / on->b.row_count;
             int64_t kb = walk.k - ka * on->b.row_count;
+            if (GB_LANES == 1 && q == walk.begin && walk.end <= slice.end) {
+                q = store_whole_row(on, q, ka, kb) - 1;
+                continue;
+            }
             row_a = stored_row(&on->a, ka);
             row_b = stored_row(&on->b, kb);
             a.slot = row_a.begin;
@@ -72,9 +98,7 @@ GB_KERNEL(kronecker_entries, struct kronecker_arguments)
         }
         a.j = column_at(&on->a, a.slot, row_a.begin);
         b.j = column_at(&on->b, b.slot, row_b.begin);
-        if (!is_dense(&on->c))
-            set_column(&on->c, q, a.j * on->b.width + b.j);
-        store_product(on, q, a, b);
+        store_entry(on, q, a, b);
     }
 }
 

@@ -114,3 +114,28 @@ GB_KERNEL(update_at_mask, struct update_arguments)
             update_position(on, k, walk.i, j, probe_for(&on->b, &in_b, walk.i, j), true);
     }
 }
+
+/* Over sparse B's slots, for a sparse A. It gives up at a position that A lacks. */
+GB_KERNEL(find_slots, struct overwrite_slots)
+{
+    struct walk walk = {0};
+    struct probe in_a = {0};
+    if (read_flag(k->is_missing))
+        return;
+    GB_EACH(pb) {
+        int64_t j = walk_to(&on->b, &walk, pb);
+        k->slots[pb] = probe_for(&on->a, &in_a, walk.i, j);
+        if (k->slots[pb] < 0) {
+            raise_flag(k->is_missing);
+            return;
+        }
+    }
+}
+
+/* Over the same, in place, for an operator that ignores positions. */
+GB_KERNEL(update_slots, struct overwrite_slots)
+{
+    const struct update_arguments in_place = {true, true, false};
+    GB_EACH(pb)
+        update_position(on, &in_place, 0, k->slots[pb], pb, true);
+}

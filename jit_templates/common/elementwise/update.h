@@ -9,6 +9,12 @@ struct update_arguments {
     bool replace;    /* an entry of A goes where the mask forbids */
 };
 
+struct overwrite_slots {
+    int64_t *slots; /* for each of B's, the one of A at its position */
+    uint8_t *is_missing;
+};
+
 extern const struct step update_everywhere, update_at_entries, update_at_mask;
+extern const struct step find_slots, update_slots; /* overwrite_slots */
 
 #endif

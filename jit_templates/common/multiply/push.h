@@ -24,6 +24,15 @@ struct binned_arguments {
     void *terms;
 };
 
+/* For products that go into a mask's entries on the CPU. */
+struct masked_push_arguments {
+    struct push_arguments products;
+    uint32_t *places; /* for each worker, `capacity` of them */
+    int64_t capacity; /* a power of two */
+};
+
+enum { MERGED_ROWS_MAX = 16 }; /* entries in a row of A, for merge_rows */
+
 enum { BLOCK_PUSH_THREADS = 1024, BLOCK_PUSH_ITEM_BYTES = 10 }; /* besides the item's value */
 
 enum { BLOCK_PUSH_ITEMS }; /* its constant */
@@ -33,6 +42,6 @@ struct block_push_arguments {
 };
 
 extern const struct step count_products, mark_products, expand_products, fill_identity;
-extern const struct step push_scatter, bin_products, add_bins; /* CPU */
+extern const struct step push_scatter, bin_products, add_bins, push_masked, merge_rows; /* CPU */
 
 #endif

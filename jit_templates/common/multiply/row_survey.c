@@ -19,9 +19,7 @@ GB_INLINE enum row_bin bin_for(const struct rows_arguments *k, int64_t products,
     }
     if (!fits_table)
         return BIN_UNFIT;
-    if (products > ROW_HASH_MEDIUM)
-        return BIN_HASH_LARGE;
-    return products > ROW_HASH_SMALL ? BIN_HASH_MEDIUM : BIN_HASH_SMALL;
+    return products > ROW_HASH_MEDIUM ? BIN_HASH_LARGE : BIN_HASH_MEDIUM;
 }
 
 GB_KERNEL(survey_rows, struct rows_arguments)

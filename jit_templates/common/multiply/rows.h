@@ -15,15 +15,15 @@ enum row_bin {
     BIN_BITMAP_SHORT_NARROW,
     BIN_HASH_LARGE,
     BIN_HASH_MEDIUM,
-    BIN_HASH_SMALL,
-    BIN_UNFIT, /* too many products for a table, and too far apart for a bitmap */
+    BIN_ONE_WARP, /* GPU: it was found to have few entries, and is counted already */
+    BIN_UNFIT,    /* too many products for a table, and too far apart for a bitmap */
     BIN_EMPTY,
     ROW_BINS
 };
 
 enum {
-    ROW_HASH_SMALL = 64, /* products */
-    ROW_HASH_MEDIUM = 512,
+    ROW_WARP_ENTRIES = 256,
+    ROW_HASH_MEDIUM = 512, /* products */
     ROW_HASH_LARGE = 4096,
     ROW_SHORT_PRODUCTS = 2048,
     ROW_LONG_PRODUCTS = 16384,
@@ -53,6 +53,10 @@ struct rows_arguments {
     uint32_t *queue;
     int64_t capacity; /* CPU too: the columns of a bitmap, or the places of a table */
     int64_t shared_values;
+
+    /* GPU: how many more of the sampled rows fitted a warp than did not. */
+    int64_t *votes;
+    int64_t sample_stride;
 
     /* CPU: for each worker, capacity / 32 words of bits or 2 * capacity keys, and capacity sums. */
     uint64_t *words;

@@ -29,6 +29,21 @@ GB_KERNEL(find_diagonal, struct diagonal_arguments)
     }
 }
 
+/* Over sparse A's slots: raises a flag if any is off the diagonal. */
+GB_KERNEL(find_off_diagonal, struct flag_arguments)
+{
+    struct walk walk = {0};
+    bool found = read_flag(k->flag);
+    GB_EACH(p) {
+        if (found)
+            break;
+        int64_t j = walk_to(&on->a, &walk, p);
+        found = j != walk.i;
+    }
+    if (found)
+        raise_flag(k->flag);
+}
+
 /* Over sparse A's slots: where each comes when the rows are read in turn into rows of a new width.
  */
 GB_KERNEL(list_reshaped, struct reshape_arguments)

@@ -13,6 +13,10 @@ struct reshape_arguments {
     uint64_t new_width;
 };
 
-extern const struct step place_diagonal, find_diagonal, list_reshaped;
+struct flag_arguments {
+    uint8_t *flag;
+};
+
+extern const struct step find_off_diagonal, place_diagonal, find_diagonal, list_reshaped;
 
 #endif

@@ -17,33 +17,90 @@ GB_KERNEL(look_up_entries, struct region_arguments)
     }
 }
 
+/* On the CPU, over the slots of a full B: the same for a full A, and columns that are a range of
+ * step 1. */
+GB_KERNEL(copy_dense_rows, struct region_arguments)
+{
+    enum { ROWS_AHEAD = 8 };
+    int64_t width = on->b.width;
+    for (int64_t q = slice.first, i = q / width; q < slice.end; i++) {
+        int64_t ahead = nth_index(&k->rows, least_of(i + ROWS_AHEAD, k->rows.count - 1));
+        const char *coming = (const char *)on->a.values +
+                             (ahead * on->a.width + k->columns.first) * on->a.value_size;
+        GB_PREFETCH(coming);
+        GB_PREFETCH(coming + least_of(64, width * on->a.value_size - 1));
+        GB_PREFETCH(coming + least_of(128, width * on->a.value_size - 1));
+        int64_t p = nth_index(&k->rows, i) * on->a.width + k->columns.first + q - i * width;
+        int64_t length = least_of(slice.end, (i + 1) * width) - q;
+        move_values(&on->c, q, &on->a, p, length);
+        q += length;
+    }
+}
+
 /* Over C's stored rows: finds the part of each one's source in sparse A that lies within the
- * columns, a range of step 1, and leaves its length in C's starts. */
+ * columns, a range of step 1, and within any band. It leaves the length in C's starts. */
 GB_KERNEL(measure_taken_rows, struct region_arguments)
 {
     const struct view *a = &on->a;
-    int64_t end = k->columns.first + k->columns.count;
     GB_EACH(row) {
-        struct span source = find_row(a, nth_index(&k->rows, row_index(&on->c, row)));
-        if (k->columns.first > 0)
-            source.begin =
-                lower_bound(a->columns, is_wide(a), source.begin, source.end, k->columns.first);
+        int64_t i = nth_index(&k->rows, row_index(&on->c, row));
+        struct span source = k->is_band ? stored_row(a, row) : find_row(a, i);
+        int64_t first = k->is_band ? i + k->diagonals[0] : k->columns.first;
+        int64_t end = k->is_band ? i + k->diagonals[1] + 1 : first + k->columns.count;
+        if (first > 0)
+            source.begin = lower_bound(a->columns, is_wide(a), source.begin, source.end, first);
         if (end < a->width)
-            source.end = gallop(a->columns, is_wide(a), source.begin, source.end, end);
+            source.end = lower_bound(a->columns, is_wide(a), source.begin, source.end, end);
         k->sources[row] = source.begin;
         on->c.starts[row] = source.end - source.begin;
     }
+}
+
+/* From sparse A to sparse C. A GPU's lane takes one entry, and a CPU all that is left of a row. */
+GB_INLINE void copy_entries(const struct operands *on, int64_t q, int64_t p, int64_t count,
+                            int64_t column_shift)
+{
+    for (int64_t n = 0; n < count; n++)
+        set_column(&on->c, q + n, sparse_column(&on->a, p + n) + column_shift);
+    move_values(&on->c, q, &on->a, p, count);
+}
+
+GB_INLINE int64_t run_length(struct slice slice, const struct walk *walk, int64_t slot)
+{
+    return GB_LANES > 1 ? 1 : least_of(slice.end, walk->end) - slot;
 }
 
 /* Over C's slots. */
 GB_KERNEL(copy_taken_rows, struct region_arguments)
 {
     struct walk walk = {0};
-    GB_EACH(q) {
+    for (int64_t q = slice.first + GB_LANE, length; q < slice.end; q += length * GB_LANES) {
         walk_starts_to(on->c.starts, on->c.row_count, &walk, q);
-        int64_t p = k->sources[walk.k] + q - walk.begin;
-        set_column(&on->c, q, sparse_column(&on->a, p) - k->columns.first);
-        move_value(&on->c, q, &on->a, p);
+        length = run_length(slice, &walk, q);
+        copy_entries(on, q, k->sources[walk.k] + q - walk.begin, length, -k->columns.first);
+    }
+}
+
+/* Over the stored rows of sparse A, a tile at the region of C: adds their lengths to C's starts.
+ * The sources get what takes a slot of A to its place within C's row. */
+GB_KERNEL(measure_tile, struct region_arguments)
+{
+    GB_EACH(row) {
+        int64_t *length = &on->c.starts[k->rows.first + row_index(&on->a, row)];
+        k->sources[row] = *length - on->a.starts[row];
+        *length += on->a.starts[row + 1] - on->a.starts[row];
+    }
+}
+
+/* Over that tile's slots, once C's starts are scanned. */
+GB_KERNEL(place_tile, struct region_arguments)
+{
+    struct walk walk = {0};
+    for (int64_t p = slice.first + GB_LANE, length; p < slice.end; p += length * GB_LANES) {
+        walk_to(&on->a, &walk, p);
+        length = run_length(slice, &walk, p);
+        copy_entries(on, on->c.starts[k->rows.first + walk.i] + k->sources[walk.k] + p, p, length,
+                     k->columns.first);
     }
 }
 
@@ -99,8 +156,9 @@ GB_KERNEL(place_block, struct region_arguments)
 {
     struct walk walk = {0};
     GB_EACH(p) {
-        int64_t j = nth_index(&k->columns, walk_to(&on->a, &walk, p));
-        int64_t q = nth_index(&k->rows, walk.i) * on->c.width + j;
+        bool is_column = on->a.width == 1; /* which spares a division for each row */
+        int64_t j = nth_index(&k->columns, is_column ? 0 : walk_to(&on->a, &walk, p));
+        int64_t q = nth_index(&k->rows, is_column ? p : walk.i) * on->c.width + j;
         bool present = holds_entry(&on->a, p);
         set_present(&on->c, q, present);
         if (present)

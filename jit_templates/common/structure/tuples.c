@@ -16,41 +16,68 @@ GB_INLINE uint64_t given_column(const struct tuple_arguments *k, int64_t t)
 
 GB_INLINE uint64_t sorted_row(const struct tuple_arguments *k, int64_t t)
 {
+    if (!k->keys)
+        return given_row(k, t);
     return k->packed ? k->keys[t] >> k->column_bits : k->keys[t];
 }
 
 GB_INLINE uint64_t sorted_column(const struct tuple_arguments *k, int64_t t)
 {
+    if (!k->keys)
+        return given_column(k, t);
     return k->packed ? k->keys[t] & (((uint64_t)1 << k->column_bits) - 1)
                      : given_column(k, k->origins[t]);
 }
 
-/* Also finds the first tuple out of bounds, counted from the end, and whether a sort is needed. */
+/* Also finds the first tuple out of bounds, counted from the end. */
 GB_KERNEL(make_keys, struct tuple_arguments)
 {
     int64_t stray = 0;
-    bool disorder = false;
     GB_EACH(t) {
         uint64_t i = given_row(k, t);
         uint64_t j = given_column(k, t);
-        uint64_t i_before = given_row(k, t - (t > 0));
         if (i >= (uint64_t)k->height || j >= (uint64_t)on->c.width)
             stray = most_of(stray, on->count - t);
-        disorder |= (i < i_before) | ((i == i_before) & (j < given_column(k, t - (t > 0))));
         k->keys[t] = k->packed ? i << k->column_bits | j : j;
         if (k->origins)
             k->origins[t] = t;
     }
     if (stray)
-        atomic_raise(&k->findings[FOUND_OUT_OF_BOUNDS], stray);
-    if (lanes_max(disorder) && GB_LANE == 0)
-        atomic_raise(&k->findings[FOUND_DISORDER], 1);
+        atomic_raise(k->stray, stray);
 }
 
 GB_KERNEL(key_by_row, struct tuple_arguments)
 {
     GB_EACH(t)
         k->keys[t] = given_row(k, k->origins[t]);
+}
+
+/* Does what mark_distinct does, if the tuples are in order and within bounds. Else it raises a flag
+ * and gives up. */
+GB_KERNEL(mark_if_in_order, struct tuple_arguments)
+{
+    bool fails = read_flag(k->disorder);
+    GB_EACH_WORD(word) {
+        uint32_t distinct = 0;
+        uint32_t heads = 0;
+        if (join_lane_bits(fails))
+            break;
+        GB_EACH_BIT(t, word) {
+            uint64_t i = given_row(k, t);
+            uint64_t j = given_column(k, t);
+            uint64_t i_before = given_row(k, t - (t > 0));
+            uint64_t j_before = given_column(k, t - (t > 0));
+            bool head = (t == 0) | (i != i_before);
+            fails |= (i >= (uint64_t)k->height) | (j >= (uint64_t)on->c.width) | (i < i_before) |
+                     (!head & (j < j_before));
+            heads |= mark_if(head, t);
+            distinct |= mark_if(head | (j != j_before), t);
+        }
+        put_marks(k->distinct, word, distinct);
+        put_marks(k->row_heads, word, heads);
+    }
+    if (fails)
+        raise_flag(k->disorder);
 }
 
 GB_KERNEL(mark_distinct, struct tuple_arguments)
@@ -69,24 +96,29 @@ GB_KERNEL(mark_distinct, struct tuple_arguments)
     }
 }
 
+GB_INLINE void take_value(const struct operands *on, const struct tuple_arguments *k, int64_t q,
+                          int64_t t)
+{
+    if (on->c.value_size && !(on->c.layout & LAYOUT_ISO))
+        move_value(&on->c, q, &on->a, k->origins ? k->origins[t] : t);
+}
+
 /* Writes the pattern. If C has values, each position takes that of its last tuple. */
 GB_KERNEL(place_tuples, struct tuple_arguments)
 {
     GB_EACH_MARKED(t, q, k->distinct) {
         set_column(&on->c, q, (int64_t)sorted_column(k, t));
-        if (on->c.value_size && !(on->c.layout & LAYOUT_ISO)) {
-            int64_t last = t;
-            while (last + 1 < on->count && !is_marked(k->distinct, last + 1))
-                last++;
-            move_value(&on->c, q, &on->a, k->origins ? k->origins[last] : last);
-        }
+        if (q > 0)
+            take_value(on, k, q - 1, t - 1);
     }
     GB_EACH_MARKED(t, row, k->row_heads) {
         on->c.rows[row] = (int64_t)sorted_row(k, t);
         on->c.starts[row] = rank_of(k->distinct, t);
     }
-    if (slice.index == 0 && GB_LANE == 0)
+    if (slice.index == 0 && GB_LANE == 0) {
         on->c.starts[on->c.row_count] = on->c.slots;
+        take_value(on, k, on->c.slots - 1, on->count - 1);
+    }
 }
 
 /* Over A's slots, which must all hold entries. */

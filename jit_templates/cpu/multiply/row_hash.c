@@ -32,7 +32,7 @@ GB_INLINE uint64_t place_of(struct table table, uint64_t column)
 
 GB_INLINE bool is_hashed(const struct rows_arguments *k, int64_t row)
 {
-    return k->bins[row] >= BIN_HASH_LARGE && k->bins[row] <= BIN_HASH_SMALL;
+    return k->bins[row] == BIN_HASH_LARGE || k->bins[row] == BIN_HASH_MEDIUM;
 }
 
 GB_KERNEL(row_hash_count, struct rows_arguments)

@@ -26,21 +26,41 @@ GB_INLINE bool absorbs(const struct operands *on, const void *place, const gb_z 
     return false;
 }
 
+GB_INLINE void add_product(const struct operands *on, const struct product_walk *walk, int64_t pb,
+                           int64_t q)
+{
+    GB_DECLARE(z, product);
+    if (GB_SUM == SUM_BY_STORE && read_flag(&on->c.present[q]))
+        return;
+    GB_PRODUCT(product, walk->of_products.k, pb, walk->of_a.i, walk->inner,
+               sparse_column(&on->b, pb));
+    if (absorbs(on, GB_AT(z, on->c.values, q), product))
+        return;
+    GB_ATOMIC_ADD(on->c.values, q, product);
+    raise_flag(&on->c.present[q]);
+}
+
 GB_KERNEL(push_scatter, struct push_arguments)
 {
     struct product_walk walk = {0};
-    GB_DECLARE(z, product);
     GB_EACH(item) {
         int64_t pb = walk_to_product(on, k, &walk, item);
         int64_t i = walk.of_a.i;
         int64_t j = sparse_column(&on->b, pb);
-        int64_t q = i * on->c.width + j;
-        if (!mask_allows(on, i, j) || (GB_SUM == SUM_BY_STORE && read_flag(&on->c.present[q])))
-            continue;
-        GB_PRODUCT(product, walk.of_products.k, pb, i, walk.inner, j);
-        if (absorbs(on, GB_AT(z, on->c.values, q), product))
-            continue;
-        GB_ATOMIC_ADD(on->c.values, q, product);
-        raise_flag(&on->c.present[q]);
+        if (mask_allows(on, i, j))
+            add_product(on, &walk, pb, i * on->c.width + j);
+    }
+}
+
+/* Here C is a list, with a slot for each of a sparse mask's. A product costs a search of its row.
+ */
+GB_KERNEL(push_masked, struct push_arguments)
+{
+    struct product_walk walk = {0};
+    GB_EACH(item) {
+        int64_t pb = walk_to_product(on, k, &walk, item);
+        int64_t q = find_entry(&on->mask, walk.of_a.i, sparse_column(&on->b, pb));
+        if (q >= 0)
+            add_product(on, &walk, pb, q);
     }
 }

@@ -42,6 +42,7 @@ GB_INLINE void each_product(const struct operands *on, struct span a, struct win
             entry_length = __shfl_sync(GB_ALL_LANES, entry_length, entry);
             for (int n = first; n < entry_length; n += stride)
                 visit(base + entry, begin + n, (uint32_t)sparse_column(&on->b, begin + n));
+            __syncwarp();
         };
         for (uint32_t left = __ballot_sync(GB_ALL_LANES, is_long); left; left &= left - 1)
             sweep(lowest_bit(left), length, (int)threadIdx.x, threads);

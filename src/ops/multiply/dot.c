@@ -30,15 +30,20 @@ struct dots {
     struct kernel kernel; /* on those */
 };
 
+struct mask wanted_by_mask(const struct product *product)
+{
+    const struct mask *mask = product->mask;
+    struct matrix pattern = matrix_pattern(&mask->matrix);
+    return (struct mask){matrix_masked(product->job, &pattern, mask->matrix.type ? mask : NULL),
+                         false};
+}
+
 static void begin_dots(struct dots *dots, struct product *product, const struct matrix *a,
                        const struct matrix *b)
 {
     struct job *job = product->job;
-    const struct mask *mask = product->mask;
-    struct matrix pattern = matrix_pattern(&mask->matrix);
     dots->product = product;
-    dots->wanted =
-        (struct mask){matrix_masked(job, &pattern, mask->matrix.type ? mask : NULL), false};
+    dots->wanted = wanted_by_mask(product);
     int64_t count = dots->wanted.matrix.slots;
     dots->sums = matrix_new_dense(job, matrix_shape(product_type(product), 1, count), BITMAP);
     dots->kernel = product_kernel(product, a, b, &dots->sums);

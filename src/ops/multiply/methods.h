@@ -76,12 +76,10 @@ static inline int64_t entries_at_most(struct operand operand)
     return stored->entries == UNKNOWN ? stored->slots : stored->entries;
 }
 
-/* choose.c */
-
-/* As if every row of b were of the mean length. */
+/* choose.c: as if every row of b were of the mean length. */
 int64_t estimated_products(struct operand a, struct operand b);
 
-/* A * B by rows, by the method that suits it. */
+/* solve.c: A * B by rows, by the method that suits it. */
 struct matrix multiply_operands(struct product *product, struct operand a, struct operand b);
 
 /* dot.c: A * B' on the entries of a mask that is not complemented. A is sparse. */
@@ -102,6 +100,20 @@ struct matrix dot_with_dense(struct product *product, const struct matrix *a,
 
 /* On the host: A * B for dense operands in either orientation, under a dense mask. */
 struct matrix dot_small_operands(struct product *product, struct operand a, struct operand b);
+
+/* The pairs of rows that a mask asks for: a sparse pattern. */
+struct mask wanted_by_mask(const struct product *product);
+
+/* sddmm.c: the same for full A and B. */
+
+struct matrix sample_dense_product(struct product *product, const struct matrix *a,
+                                   const struct matrix *b);
+
+/* by_diagonal.c: products with a matrix whose entries are all on its diagonal. */
+
+bool matrix_is_diagonal(struct job *job, const struct matrix *a);
+struct matrix scale_by_diagonal(const struct product *product, const struct matrix *scaled,
+                                const struct matrix *diagonal, bool diagonal_is_a);
 
 /* spmv.c and spmm.c: A * B for a dense B. */
 
@@ -125,6 +137,13 @@ struct expansion expansion_of(const struct product *product, const struct matrix
 /* Into a bitmap, which needs can_scatter, and by expanding, sorting and reducing. */
 struct matrix push_by_scatter(struct product *product, const struct expansion *expansion);
 struct matrix push_by_sort(struct product *product, const struct expansion *expansion);
+
+/* Into the entries of a mask that is not complemented, which also needs can_scatter. */
+struct matrix push_into_mask(struct product *product, const struct expansion *expansion);
+
+/* On one CPU thread, for an A with short rows: merges the rows of B that each selects. */
+bool can_merge_rows(struct job *job, const struct matrix *a);
+struct matrix push_by_merging(struct product *product, const struct expansion *expansion);
 
 /* For one row of A, and a B with under 2^31 columns. The first goes by an estimate of the products,
  * and the second is false if they turn out to be too many. */

@@ -2,6 +2,7 @@
 #include "common/multiply/push.h"
 
 #include "ops/multiply/methods.h"
+#include "ops/parts.h"
 #include "runtime/cpu/threads.h"
 #include "runtime/device.h"
 
@@ -10,11 +11,13 @@ enum {
     HOST_BINNED_BATCH = 1 << 20, /* products, so that the bins stay in the last cache */
     HOST_BIN_LEAST_SLOTS = 64,   /* a cache line of flags */
     HOST_SORT_BATCH = 1 << 20,   /* products, at about 60 bytes each */
+    HOST_MASK_PLACES = 1 << 18,  /* 1 MB, about a core's second cache */
     DEVICE_SORT_BATCH = 1 << 24,
     DEVICE_BLOCK_PUSH_PRODUCTS = 1 << 15, /* about 40 us in one block, or five round trips */
 };
 
 static const struct step gpu_push_scatter = {"cuda/multiply/push.cu", "push_scatter", NULL};
+static const struct step gpu_push_masked = {"cuda/multiply/push.cu", "push_masked", NULL};
 static const struct step gpu_push_block = {"cuda/multiply/push_block.cu", "push_block", NULL};
 
 struct expansion expansion_of(const struct product *product, const struct matrix *a,
@@ -81,6 +84,62 @@ struct matrix push_by_scatter(struct product *product, const struct expansion *e
                expansion->products, &k, sizeof k);
     else
         scatter_in_order(job, kernel, k, expansion->products);
+    product->mask_applied = true;
+    return c;
+}
+
+static void push_masked_on_host(struct job *job, struct kernel kernel,
+                                struct push_arguments products, int64_t count)
+{
+    kernel.workers = threads_for(kernel.work);
+    int64_t capacity =
+        power_of_two_above(smaller(HOST_MASK_PLACES, smaller(kernel.b->width, kernel.work)));
+    struct masked_push_arguments k = {
+        products, job_write(job, job_filled(job, kernel.workers * capacity, sizeof(uint32_t), 0)),
+        capacity};
+    LAUNCH(job, push_masked, &kernel, count, k);
+}
+
+struct matrix push_into_mask(struct product *product, const struct expansion *expansion)
+{
+    struct job *job = product->job;
+    struct mask wanted = wanted_by_mask(product);
+    struct matrix sums =
+        slot_list_new(job, &wanted.matrix, matrix_shape(product_type(product), 1, 1), false);
+    job_fill(job, sums.present, 0);
+    struct kernel kernel = product_kernel(product, &expansion->a, &expansion->b, &sums);
+    kernel.mask = &wanted;
+    kernel.work = saturating_sum(expansion->products, sums.slots);
+    struct push_arguments k = {.starts = job_write(job, expansion->starts)};
+    if (job->side == HOST) {
+        push_masked_on_host(job, kernel, k, expansion->products);
+    } else {
+        LAUNCH_PLAIN(job, fill_identity, &kernel, sums.slots);
+        LAUNCH(job, gpu_push_masked, &kernel, expansion->products, k);
+    }
+    product->mask_applied = true;
+    return slot_list_placed(job, &sums, &wanted.matrix);
+}
+
+bool can_merge_rows(struct job *job, const struct matrix *a)
+{
+    return a->slots <= MERGED_ROWS_MAX ||
+           (a->row_count > 1 && matrix_row_census(job, a).longest <= MERGED_ROWS_MAX);
+}
+
+struct matrix push_by_merging(struct product *product, const struct expansion *expansion)
+{
+    struct job *job = product->job;
+    const struct matrix *a = &expansion->a;
+    struct matrix c = matrix_new_sparse(
+        job, matrix_shape(product_type(product), a->height, expansion->b.width), a);
+    matrix_allocate_entries(job, &c, expansion->products);
+    struct kernel kernel = product_kernel(product, a, &expansion->b, &c);
+    kernel.mask = product->mask;
+    kernel.work = expansion->products;
+    kernel.slice_length = a->row_count;
+    LAUNCH_PLAIN(job, merge_rows, &kernel, a->row_count);
+    c.slots = c.entries = job_fetch_count(job, c.starts, c.row_count);
     product->mask_applied = true;
     return c;
 }

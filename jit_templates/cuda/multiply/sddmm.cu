@@ -1,0 +1,147 @@
+/* SDDMM, over the mask's slots. An entry costs the operands' width.
+ *
+ * In each round a lane owns an entry. A team of lanes spans the operands' rows, a run to each lane,
+ * and takes its entries eight at a time: their rows of B are all in flight at once, and a row of A
+ * is loaded again only where it changes. */
+#include "common/multiply/sddmm.h"
+
+#include "common/kernel.h"
+
+constexpr int RUN = GB_CONSTANT(SDDMM_RUN);
+constexpr int BATCH = SDDMM_BATCH;
+
+constexpr bool IS_ONE_LOAD = RUN > 1 && !GB_IS_GENERIC;
+
+template <typename Item> struct alignas(IS_ONE_LOAD ? RUN * sizeof(Item) : alignof(Item)) run_of {
+    Item items[RUN];
+};
+
+/* Only a lone value may need a cast, but a generic kernel widens each to a word. */
+GB_INLINE run_of<gb_x> run_of_a(const struct operands *on, int64_t p)
+{
+    run_of<gb_x> run;
+    if constexpr (IS_ONE_LOAD)
+        return *(const run_of<gb_x> *)GB_AT(x, on->a.values, p);
+    GB_UNROLL
+    for (int v = 0; v < RUN; v++)
+        GB_LOAD_A(run.items + v, p + v);
+    return run;
+}
+
+GB_INLINE run_of<gb_y> run_of_b(const struct operands *on, int64_t p)
+{
+    run_of<gb_y> run;
+    if constexpr (IS_ONE_LOAD)
+        return *(const run_of<gb_y> *)GB_AT(y, on->b.values, p);
+    GB_UNROLL
+    for (int v = 0; v < RUN; v++)
+        GB_LOAD_B(run.items + v, p + v);
+    return run;
+}
+
+/* A lane's entry, and a bit for each lane of the warp whose row is not that of the lane before. */
+struct round {
+    uint32_t i;
+    uint32_t j;
+    uint32_t changes;
+};
+
+/* Adds the lane's run at `at` to each sum of the batch that begins at this member of the team. A
+ * lane past the width loads the first run, and adds nothing. */
+GB_INLINE void add_runs(const struct operands *on, gb_z *sums, struct round round, int member,
+                        int at, bool exist)
+{
+    int width = (int)on->a.width;
+    bool is_within = at < width;
+    at = is_within ? at : 0;
+    uint32_t columns[BATCH];
+    run_of<gb_y> y[BATCH];
+    GB_UNROLL
+    for (int n = 0; n < BATCH; n++) {
+        columns[n] = __shfl_sync(GB_ALL_LANES, round.j, member + n, GB_TEAM);
+        y[n] = run_of_b(on, (int64_t)columns[n] * width + at);
+    }
+    run_of<gb_x> x =
+        run_of_a(on, (int64_t)__shfl_sync(GB_ALL_LANES, round.i, member, GB_TEAM) * width + at);
+    if (!loads_are_needed(is_within))
+        return;
+    uint32_t changes = round.changes >> (GB_LANE / GB_TEAM * GB_TEAM + member);
+    GB_UNROLL
+    for (int n = 0; n < BATCH; n++) {
+        int64_t i = __shfl_sync(GB_ALL_LANES, round.i, member + n, GB_TEAM);
+        if (n > 0 && changes >> n & 1)
+            x = run_of_a(on, i * width + at);
+        bool exists = exist;
+        GB_UNROLL
+        for (int v = 0; v < RUN && is_within; v++) {
+            GB_DECLARE(z, term);
+            GB_MULT(term, x.items + v, y[n].items + v, i, at + v, (int64_t)columns[n]);
+            GB_ACCUMULATE(sums + n, exists, term);
+        }
+    }
+}
+
+/* sum = sum (+) what the lane at a distance gives. `holders` are the lanes that have terms. */
+GB_INLINE void add_neighbour(const struct operands *on, gb_z *sum, const gb_z *given, int distance,
+                             uint32_t holders)
+{
+    GB_DECLARE(z, theirs);
+    GB_SHUFFLE(theirs, given, GB_LANE ^ distance);
+    bool exists = holders >> GB_LANE & 1;
+    if (GB_START_IS_NEUTRAL || holders >> (GB_LANE ^ distance) & 1)
+        GB_ACCUMULATE(sum, exists, theirs);
+}
+
+/* Each lane has a part of each of a batch's sums. Lane n of every eight ends with the whole of sum
+ * n, as its first. */
+GB_INLINE void total_batch(const struct operands *on, gb_z *sums, bool exist)
+{
+    GB_UNROLL
+    for (int distance = 1; distance < GB_MOST_TEAM && distance < GB_TEAM; distance *= 2) {
+        uint32_t holders = GB_START_IS_NEUTRAL ? GB_ALL_LANES : __ballot_sync(GB_ALL_LANES, exist);
+        bool is_upper = distance < BATCH && GB_LANE & distance;
+        GB_UNROLL
+        for (int n = 0; n < max(1, BATCH / 2 / distance); n++) {
+            int other = distance < BATCH ? 2 * n + 1 : 0;
+            gb_z given = is_upper ? sums[2 * n] : sums[other];
+            sums[n] = is_upper ? sums[other] : sums[2 * n];
+            add_neighbour(on, sums + n, &given, distance, holders);
+        }
+        exist = exist || holders >> (GB_LANE ^ distance) & 1;
+    }
+}
+
+GB_INLINE void multiply_round(const struct operands *on, gb_z *own, struct round round)
+{
+    int first = GB_LANE % GB_TEAM * RUN;
+    GB_ROLLED
+    for (int member = 0; member < GB_TEAM; member += BATCH) {
+        gb_z sums[BATCH];
+        GB_UNROLL
+        for (gb_z &sum : sums)
+            GB_IDENTITY(&sum);
+        GB_ROLLED
+        for (int panel = 0; panel < (int)on->a.width; panel += GB_TEAM * RUN)
+            add_runs(on, sums, round, member, panel + first, panel > 0);
+        total_batch(on, sums, first < (int)on->a.width);
+        if (GB_LANE % GB_TEAM / BATCH * BATCH == member)
+            GB_COPY(own, sums);
+    }
+}
+
+/* A lane past the slice's end repeats its last entry. */
+GB_ROOMY_KERNEL(sddmm, struct no_arguments, 3)
+{
+    struct walk walk = {0};
+    prefetch_columns(&on->mask, slice.first, slice.end);
+    for (int64_t first = slice.first; first < slice.end; first += GB_LANES) {
+        int64_t p = least_of(first + GB_LANE, slice.end - 1);
+        uint32_t j = (uint32_t)walk_to(&on->mask, &walk, p);
+        uint32_t i = (uint32_t)walk.i;
+        uint32_t changes = __ballot_sync(GB_ALL_LANES, i != __shfl_up_sync(GB_ALL_LANES, i, 1));
+        GB_DECLARE(z, sum);
+        multiply_round(on, sum, {i, j, changes});
+        if (first + GB_LANE < slice.end)
+            GB_STORE(on->c.values, p, sum);
+    }
+}
