@@ -70,7 +70,8 @@ Test(costs, a_full_vector_is_assigned_in_place)
             OK(GrB_assign(w, mask, NULL, mask, GrB_ALL, SIZE, GrB_DESC_S));
         else
             OK(GrB_assign(w, NULL, NULL, u, ((GrB_Index[]){50, 40}), 2, NULL));
-        cr_assert(kernel_ran("place_block"));
+        cr_assert(form == 2 ? kernel_ran("place_block")
+                            : kernel_ran("update_at_mask") || kernel_ran("update_at_entries"));
         int32_t format;
         OK(GrB_Vector_get_INT32(w, &format, GxB_SPARSITY_STATUS));
         cr_assert_eq(format, GxB_FULL);

@@ -1,0 +1,134 @@
+/* The methods that only large operands of some shape reach. Each must run, and agree with
+ * expand-sort-reduce, which the oracle checks. Values are whole, so the order of a sum is no
+ * matter.
+ */
+#include "support/tuples.h"
+
+WEFT_SUITE(shortcuts);
+
+static struct random seeded = {7};
+
+struct product {
+    GrB_Matrix mask; /* structural, or NULL */
+    GrB_Semiring semiring;
+    GrB_Matrix A;
+    GrB_Matrix B;
+    bool transposes_b;
+};
+
+static GrB_Matrix computed(struct product p, weft_strategy strategy)
+{
+    GrB_Index height, width;
+    GrB_Matrix C;
+    OK(GrB_Matrix_nrows(&height, p.A));
+    OK((p.transposes_b ? GrB_Matrix_nrows : GrB_Matrix_ncols)(&width, p.B));
+    OK(GrB_Matrix_new(&C, GrB_FP64, height, width));
+    OK(weft_set_strategy(strategy));
+    OK(GrB_mxm(C, p.mask, NULL, p.semiring, p.A, p.B, p.transposes_b ? GrB_DESC_ST1 : GrB_DESC_S));
+    check_ran_on_path();
+    return C;
+}
+
+/* It frees the operands. */
+static void check(struct product p, weft_strategy strategy, const char *kernel)
+{
+    p.semiring = p.semiring ? p.semiring : GrB_PLUS_TIMES_SEMIRING_FP64;
+    struct listing expected = listing_taken(computed(p, WEFT_STRATEGY_SORT));
+    GrB_Matrix C = computed(p, strategy);
+    cr_expect(kernel_ran(kernel), "%s did not run", kernel);
+    cr_expect_gt(expected.count, 0);
+    expect_listing(C, expected);
+    OK(GrB_free(&p.mask));
+    OK(GrB_free(&p.A));
+    OK(GrB_free(&p.B));
+}
+
+static GrB_Matrix banded(GrB_Index side, int64_t reach, GrB_Index length)
+{
+    struct listing list = listing_new(side, side, side * length);
+    for (GrB_Index p = 0; p < side * length; p++) {
+        int64_t j = (int64_t)(p / length) + random_between(&seeded, -reach, reach);
+        listing_add(&list, p / length, (GrB_Index)(j + (int64_t)side) % side, small_whole(&seeded));
+    }
+    return matrix_listed(list);
+}
+
+static GrB_Matrix full(GrB_Index height, GrB_Index width)
+{
+    struct listing list = listing_new(height, width, height * width);
+    for (GrB_Index p = 0; p < height * width; p++)
+        listing_add(&list, p / width, p % width, small_whole(&seeded));
+    return matrix_listed(list);
+}
+
+static GrB_Matrix scattered(GrB_Index height, GrB_Index width, GrB_Index count)
+{
+    return matrix_listed(listing_drawn(&seeded, height, width, count));
+}
+
+Test(shortcuts, sddmm_of_any_length)
+{
+    const GrB_Index lengths[] = {3, 8, 32, 37, 130};
+    for (size_t k = 0; k < COUNT_OF(lengths); k++)
+        check((struct product){scattered(90, 70, 500), NULL, full(90, lengths[k]),
+                               full(70, lengths[k]), true},
+              WEFT_STRATEGY_AUTO, "sddmm");
+}
+
+Test(shortcuts, a_diagonal_scales_rows_or_columns)
+{
+    check((struct product){.A = banded(300, 0, 1), .B = scattered(300, 500, 3000)},
+          WEFT_STRATEGY_AUTO, "scale_rows");
+    check((struct product){.A = scattered(500, 300, 3000), .B = banded(300, 0, 1)},
+          WEFT_STRATEGY_AUTO, "scale_columns");
+}
+
+Test(shortcuts, a_matrix_as_thin_as_a_diagonal_need_not_be_one)
+{
+    check((struct product){.A = banded(300, 1, 1), .B = scattered(300, 500, 3000)},
+          WEFT_STRATEGY_AUTO, "find_off_diagonal");
+}
+
+Test(shortcuts, few_products_are_pushed_into_a_large_mask)
+{
+    check((struct product){scattered(400, 400, 15000), NULL, scattered(400, 400, 150),
+                           scattered(400, 400, 300), false},
+          WEFT_STRATEGY_AUTO, "push_masked");
+}
+
+Test(shortcuts, a_tiny_frontier_merges_its_rows)
+{
+    check((struct product){.A = scattered(1, 50000, 12), .B = scattered(50000, 50000, 100000)},
+          WEFT_STRATEGY_AUTO, on_device() ? "push_block" : "merge_rows");
+}
+
+/* With the longer reach, some rows have more entries than a warp holds. */
+Test(shortcuts, short_rows_of_a_product_take_one_warp)
+{
+    const char *kernel = on_device() ? "row_warp_fill" : "row_bitmap_fill";
+    check((struct product){.A = banded(300, 5, 6), .B = banded(300, 5, 6)}, WEFT_STRATEGY_AUTO,
+          kernel);
+    check((struct product){.A = scattered(60, 2000, 1000), .B = banded(2000, 900, 16)},
+          WEFT_STRATEGY_AUTO, kernel);
+}
+
+/* Two in three columns are among a few thousand at one place, and the rest among a million. */
+static GrB_Matrix crowded_at(GrB_Index place, GrB_Index height, GrB_Index length)
+{
+    struct listing list = listing_new(height, 1 << 20, height * length);
+    for (GrB_Index p = 0; p < height * length; p++)
+        listing_add(&list, p / length,
+                    p % 3 ? place + random_below(&seeded, 4096) : random_below(&seeded, 4096) << 8,
+                    1);
+    return matrix_listed(list);
+}
+
+Test(shortcuts, a_held_row_may_be_crowded_anywhere)
+{
+    const GrB_Index places[] = {0, 1 << 19, (1 << 20) - 4096};
+    for (size_t k = 0; k < 2 * COUNT_OF(places); k++)
+        check((struct product){full(3, 6), GxB_PLUS_PAIR_FP64,
+                               crowded_at(places[k / 2], 3, k % 2 ? 3000 : 700),
+                               crowded_at(places[k / 2], 6, 500), true},
+              WEFT_STRATEGY_DOT_HASH, "dot_hash");
+}
