@@ -33,6 +33,7 @@ static double least_bytes(const struct problem *problem, int64_t result_entries)
     double written = (double)result_entries * entry + offsets;
     switch (problem->workload) {
     case SPMV:
+    case SDDMM:
     case SPARSE_DENSE:
         return read + (double)(a->height + a->width) * (double)problem->dense_width * value;
     case APPLY:

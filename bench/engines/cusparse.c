@@ -26,6 +26,9 @@
     X(SpMM_bufferSize)        \
     X(SpMM_preprocess)        \
     X(SpMM)                   \
+    X(SDDMM_bufferSize)       \
+    X(SDDMM_preprocess)       \
+    X(SDDMM)                  \
     X(SpGEMM_createDescr)     \
     X(SpGEMM_destroyDescr)    \
     X(SpGEMM_workEstimation)  \
@@ -48,6 +51,9 @@
 #define SPMM_ARGUMENTS(t)                                                         \
     handle, AS_IS, AS_IS, (t)->one, (t)->A, (t)->X, (t)->zero, (t)->Y, (t)->type, \
         spmm_algorithms[(t)->algorithm]
+#define SDDMM_ARGUMENTS(t)                                                                    \
+    handle, AS_IS, CUSPARSE_OPERATION_TRANSPOSE, (t)->one, (t)->X, (t)->Y, (t)->zero, (t)->C, \
+        (t)->type, CUSPARSE_SDDMM_ALG_DEFAULT
 #define SPGEMM_ARGUMENTS(t)                                                       \
     handle, AS_IS, AS_IS, (t)->one, (t)->A, (t)->B, (t)->zero, (t)->C, (t)->type, \
         spgemm_algorithms[(t)->algorithm], (t)->plan
@@ -72,7 +78,7 @@ static struct {
 static cusparseHandle_t handle;
 
 /* Device memory. A matrix's three arrays follow each other; from C_STARTS on, all is made anew for
- * each algorithm. A dense B or C has values alone. */
+ * each algorithm. A dense matrix has values alone. */
 enum block {
     A_STARTS,
     A_COLUMNS,
@@ -190,11 +196,11 @@ static bool upload_sparse(struct trial *t, int first, const struct tuples *a)
     return done;
 }
 
-static bool upload_dense(struct trial *t, int64_t count)
+static bool upload_dense(struct trial *t, int block, int64_t count)
 {
     void *values = allocate(count, t->value_size);
     fill_dense(values, count, t->value_size);
-    bool done = upload(t, B_VALUES, values, (size_t)count * t->value_size);
+    bool done = upload(t, block, values, (size_t)count * t->value_size);
     free(values);
     return done;
 }
@@ -203,6 +209,7 @@ static int algorithm_count(const struct problem *problem)
 {
     static const int counts[] = {[SPMV] = LENGTH(spmv_algorithms),
                                  [SPARSE_DENSE] = LENGTH(spmm_algorithms),
+                                 [SDDMM] = 1,
                                  [PRODUCT] = LENGTH(spgemm_algorithms),
                                  [TRANSPOSE] = 1};
     return problem->workload < LENGTH(counts) ? counts[problem->workload] : 0;
@@ -233,13 +240,16 @@ static bool prepare(void *state, const struct problem *problem, const struct set
                         .zero = fp64 ? (const void *)&wide[0] : &narrow[0],
                         .height = problem->workload == TRANSPOSE ? a->width : a->height,
                         .width = problem->workload == TRANSPOSE ? a->height : problem->b->width};
+    if (problem->workload == SDDMM)
+        return upload_dense(t, A_VALUES, a->height * problem->dense_width) &&
+               upload_dense(t, B_VALUES, a->width * problem->dense_width);
     if (!upload_sparse(t, A_STARTS, a))
         return false;
     if (!has_dense_result(t))
         return problem->b == a || upload_sparse(t, B_STARTS, problem->b);
     t->width = problem->dense_width;
     t->entries = t->height * t->width;
-    return upload_dense(t, a->width * t->width);
+    return upload_dense(t, B_VALUES, a->width * t->width);
 }
 
 static bool describe(struct trial *t, cusparseSpMatDescr_t *matrix, int first,
@@ -273,6 +283,21 @@ static bool plan_dense_product(struct trial *t)
                   CUSPARSE_ORDER_ROW) &&
            SPARSE(SpMM_bufferSize, SPMM_ARGUMENTS(t), &bytes) && reserve(t, WORKSPACE, bytes) &&
            preprocessed(api.SpMM_preprocess(SPMM_ARGUMENTS(t), t->blocks[WORKSPACE]));
+}
+
+static bool plan_sddmm(struct trial *t)
+{
+    const struct tuples *a = t->problem.a;
+    int64_t inner = t->problem.dense_width;
+    size_t bytes;
+    t->entries = a->count;
+    return upload_sparse(t, C_STARTS, a) && describe(t, &t->C, C_STARTS, a) &&
+           SPARSE(CreateDnMat, &t->X, a->height, inner, inner, t->blocks[A_VALUES], t->type,
+                  CUSPARSE_ORDER_ROW) &&
+           SPARSE(CreateDnMat, &t->Y, a->width, inner, inner, t->blocks[B_VALUES], t->type,
+                  CUSPARSE_ORDER_ROW) &&
+           SPARSE(SDDMM_bufferSize, SDDMM_ARGUMENTS(t), &bytes) && reserve(t, WORKSPACE, bytes) &&
+           preprocessed(api.SDDMM_preprocess(SDDMM_ARGUMENTS(t), t->blocks[WORKSPACE]));
 }
 
 static bool plan_sparse_result(struct trial *t)
@@ -326,9 +351,11 @@ static bool choose(void *state, int algorithm)
     struct trial *t = state;
     forget_algorithm(t);
     t->algorithm = algorithm;
-    return describe(t, &t->A, A_STARTS, t->problem.a) &&
-           (has_dense_result(t) ? plan_dense_product(t) : plan_sparse_result(t)) &&
-           cuda_succeeded("preprocessing", cudaDeviceSynchronize());
+    bool planned = t->problem.workload == SDDMM
+                       ? plan_sddmm(t)
+                       : describe(t, &t->A, A_STARTS, t->problem.a) &&
+                             (has_dense_result(t) ? plan_dense_product(t) : plan_sparse_result(t));
+    return planned && cuda_succeeded("preprocessing", cudaDeviceSynchronize());
 }
 
 /* The first algorithm learns its need from the compute step, and the others from an estimate. */
@@ -372,6 +399,8 @@ static bool launch(struct trial *t)
         return SPARSE(SpMV, SPMV_ARGUMENTS(t), t->blocks[WORKSPACE]);
     case SPARSE_DENSE:
         return SPARSE(SpMM, SPMM_ARGUMENTS(t), t->blocks[WORKSPACE]);
+    case SDDMM:
+        return SPARSE(SDDMM, SDDMM_ARGUMENTS(t), t->blocks[WORKSPACE]);
     case TRANSPOSE:
         return SPARSE(Csr2cscEx2, TRANSPOSE_ARGUMENTS(t, t->problem.a), t->blocks[WORKSPACE]);
     default:

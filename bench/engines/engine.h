@@ -10,6 +10,7 @@ enum workload {
     MASKED_DOT,    /* C<M> = A*B' */
     SPMV,          /* y = A*x, with x full */
     SPARSE_DENSE,  /* C = A*X, with X full */
+    SDDMM,         /* C<A> = X*Y', with X and Y full */
     PRODUCT,       /* C = A*B */
     TRANSPOSE,     /* C = A' */
     BUILD,         /* C from A's tuples */
@@ -53,7 +54,7 @@ struct problem {
     const struct tuples *a;
     const struct tuples *b;
     const struct tuples *mask;
-    int64_t dense_width;   /* of X; 1 for x */
+    int64_t dense_width;   /* of X and Y; 1 for x */
     bool by_weft_function; /* Weft runs its own graph algorithm, and not the peer's calls */
 };
 

@@ -12,6 +12,7 @@ struct trial {
     GrB_Semiring semiring;
     GrB_Matrix A, B, M; /* the library's loaded copies */
     GrB_Matrix X;       /* the dense operand, or the copy of A that is transposed */
+    GrB_Matrix Y;
     GrB_Matrix C;
     GrB_Vector x, y;
     float *tuple_values;
@@ -32,10 +33,9 @@ static bool load_inputs(struct trial *t, GrB_Type type)
            matrix_load(g, &t->M, problem->mask, type);
 }
 
-static bool make_dense_operand(struct trial *t, GrB_Type type)
+static bool make_dense_operand(struct trial *t, GrB_Matrix *X, GrB_Type type, GrB_Index height)
 {
     struct graphblas *g = t->g;
-    GrB_Index height = (GrB_Index)t->problem.a->width;
     GrB_Index width = (GrB_Index)t->problem.dense_width;
     size_t size = value_size_of(t->problem.semiring);
     size_t bytes;
@@ -48,8 +48,8 @@ static bool make_dense_operand(struct trial *t, GrB_Type type)
     if (t->problem.workload == SPMV)
         return CALL(g, vector_new, &t->x, type, height) &&
                CALL(g, vector_pack_full, t->x, &values, bytes, false, NULL);
-    return CALL(g, matrix_new, &t->X, type, height, width) &&
-           CALL(g, matrix_pack_full, t->X, &values, bytes, false, NULL);
+    return CALL(g, matrix_new, X, type, height, width) &&
+           CALL(g, matrix_pack_full, *X, &values, bytes, false, NULL);
 }
 
 static bool make_operands(struct trial *t, GrB_Type type)
@@ -62,10 +62,15 @@ static bool make_operands(struct trial *t, GrB_Type type)
     case MASKED_DOT:
         return CALL(g, matrix_new, &t->C, sums, height, (GrB_Index)t->problem.b->height);
     case SPMV:
-        return make_dense_operand(t, type) && CALL(g, vector_new, &t->y, sums, height);
+        return make_dense_operand(t, &t->X, type, width) &&
+               CALL(g, vector_new, &t->y, sums, height);
     case SPARSE_DENSE:
-        return make_dense_operand(t, type) &&
+        return make_dense_operand(t, &t->X, type, width) &&
                CALL(g, matrix_new, &t->C, sums, height, (GrB_Index)t->problem.dense_width);
+    case SDDMM:
+        return make_dense_operand(t, &t->X, type, height) &&
+               make_dense_operand(t, &t->Y, type, width) &&
+               CALL(g, matrix_new, &t->C, sums, height, width);
     case PRODUCT:
         return CALL(g, matrix_new, &t->C, sums, height, (GrB_Index)t->problem.b->width);
     case TRANSPOSE:
@@ -115,6 +120,8 @@ static bool compute(struct trial *t)
         return CALL(g, mxv, t->y, NULL, NULL, t->semiring, t->A, t->x, NULL);
     case SPARSE_DENSE:
         return CALL(g, mxm, t->C, NULL, NULL, t->semiring, t->A, t->X, NULL);
+    case SDDMM:
+        return CALL(g, mxm, t->C, t->A, NULL, t->semiring, t->X, t->Y, g->masked_dot);
     case PRODUCT:
         return CALL(g, mxm, t->C, NULL, NULL, t->semiring, t->A, t->B, NULL);
     case TRANSPOSE:
@@ -205,6 +212,7 @@ static void release(void *state)
 {
     struct trial *t = state;
     t->g->matrix_free(&t->X);
+    t->g->matrix_free(&t->Y);
     t->g->matrix_free(&t->C);
     t->g->vector_free(&t->x);
     t->g->vector_free(&t->y);

@@ -19,7 +19,7 @@ static const struct type *type_of(const void *object)
     return ((const struct object *)object)->stored.type;
 }
 
-static GrB_Info check_element(const struct element *at)
+static inline GrB_Info check_element(const struct element *at)
 {
     CHECK(check_object(at->object, at->rank, "the object"));
     GrB_Index height = (GrB_Index)object_height(at->object);
@@ -48,7 +48,7 @@ GrB_Info scalar_store(struct object *scalar, const struct type *type, const void
     return job_end(&job);
 }
 
-static GrB_Info write_entry(const struct element *at, const struct type *type, const void *value)
+static inline GrB_Info write_entry(const struct element *at, const struct type *type, const void *value)
 {
     built_in_value cast;
     if (at->rank == RANK_SCALAR)
@@ -62,7 +62,7 @@ static GrB_Info write_entry(const struct element *at, const struct type *type, c
     return object_set(at->object, (int64_t)at->i, (int64_t)at->j, value);
 }
 
-static GrB_Info read_entry(void *value, const struct type *type, const struct element *at)
+static inline GrB_Info read_entry(void *value, const struct type *type, const struct element *at)
 {
     built_in_value stored;
     if (type == type_of(at->object))

@@ -21,16 +21,22 @@ static bool can_keep_message(const struct handle *handle)
 }
 
 /* A call that succeeded may have a message too: the log of a compile that it did without. */
-GrB_Info api_leave(const char *name, void *subject, GrB_Info info)
+static OUT_OF_LINE void leave_message(const char *name, struct handle *handle, GrB_Info info)
 {
-    struct handle *handle = subject;
     bool has_message = error_message()[0] != '\0';
     if (has_message)
         error_set("%s: %s", name, error_message());
-    if (info != GrB_PANIC && can_keep_message(handle) && (has_message || handle->error)) {
+    if (info != GrB_PANIC && can_keep_message(handle)) {
         free(handle->error);
         handle->error = has_message ? strdup(error_message()) : NULL;
     }
+}
+
+GrB_Info api_leave(const char *name, void *subject, GrB_Info info)
+{
+    struct handle *handle = subject;
+    if (error_message()[0] || (info != GrB_PANIC && can_keep_message(handle) && handle->error))
+        leave_message(name, handle, info);
     return info <= GxB_JIT_ERROR ? interface_code(info) : info;
 }
 

@@ -50,13 +50,23 @@ static bool is_finished_at_home(struct view *view, const struct object *object)
 
 /* The address of an entry's own value in a finished full matrix at home, or NULL. Loops over a
  * dense vector spend their time here, so it is found without making a view. */
-static char *full_value_at_home(const struct object *object, struct position at)
+static inline char *full_value_at_home(const struct object *object, struct position at)
 {
     const struct matrix *a = &object->stored;
     if (object->producer || object->delta.count > 0 || a->format != FULL || a->iso)
         return NULL;
     char *values = a->values->copies[HOST];
     return values ? values + (size_t)(at.row * a->width + at.column) * a->type->size : NULL;
+}
+
+static inline void copy_value(void *to, const void *from, size_t size)
+{
+    if (size == sizeof(uint64_t))
+        memcpy(to, from, sizeof(uint64_t));
+    else if (size == sizeof(uint32_t))
+        memcpy(to, from, sizeof(uint32_t));
+    else
+        memcpy(to, from, size);
 }
 
 static void flip_presence(struct object *object, int64_t p, bool present)
@@ -68,16 +78,9 @@ static void flip_presence(struct object *object, int64_t p, bool present)
         a->entries += present ? 1 : -1;
 }
 
-GrB_Info object_set(struct object *object, int64_t i, int64_t j, const void *value)
+static OUT_OF_LINE GrB_Info set_by_search(struct object *object, struct position at, const void *value)
 {
     struct matrix *a = &object->stored;
-    struct position at = stored_position(object, i, j);
-    char *own = full_value_at_home(object, at);
-    if (own && is_private(a->values) && !object->has_transpose && !object->symmetric) {
-        buffer_change(a->values, HOST);
-        memcpy(own, value, a->type->size);
-        return GrB_SUCCESS;
-    }
     struct view view;
     if (object->producer)
         CHECK(object_finish(object));
@@ -96,6 +99,18 @@ GrB_Info object_set(struct object *object, int64_t i, int64_t j, const void *val
         memcpy(value_at(&view, p), value, view.value_size);
     }
     object_drop_transpose(object);
+    return GrB_SUCCESS;
+}
+
+GrB_Info object_set(struct object *object, int64_t i, int64_t j, const void *value)
+{
+    struct matrix *a = &object->stored;
+    struct position at = stored_position(object, i, j);
+    char *own = full_value_at_home(object, at);
+    if (!own || !is_private(a->values) || object->has_transpose || object->symmetric)
+        return set_by_search(object, at, value);
+    copy_value(own, value, a->type->size);
+    buffer_change(a->values, HOST);
     return GrB_SUCCESS;
 }
 
@@ -139,37 +154,39 @@ static void look_up_in(struct job *job, void *context)
     }
 }
 
+static GrB_Info give_value(void *value, const struct object *object, const void *own)
+{
+    if (own && value)
+        copy_value(value, own, object->stored.type->size);
+    return own ? GrB_SUCCESS : GrB_NO_VALUE;
+}
+
+static OUT_OF_LINE GrB_Info get_by_search(struct object *object, struct position at, void *value)
+{
+    if (object->loan && loan_is_readable(object))
+        return give_value(value, object, loan_find(object->loan, at.row, at.column));
+    if (delta_open_if_cheap(object, COST_OF_A_READ)) {
+        GrB_Info info = give_value(value, object, delta_find(object, at.row, at.column));
+        delta_close(object);
+        return info;
+    }
+    CHECK(object_finish(object));
+    struct view view;
+    if (view_at_home(&view, &object->stored)) {
+        int64_t p = slot_of(&view, at);
+        return give_value(value, object, p < 0 ? NULL : value_at(&view, p));
+    }
+    struct lookup lookup = {&object->stored, at, value, false};
+    CHECK(run_placed(&(struct placement){.name = "extractElement", .objects = {object}, .work = 1},
+                     look_up_in, &lookup));
+    return lookup.found ? GrB_SUCCESS : GrB_NO_VALUE;
+}
+
 GrB_Info object_get(struct object *object, int64_t i, int64_t j, void *value)
 {
     struct position at = stored_position(object, i, j);
-    bool is_lent = object->loan && loan_is_readable(object);
-    const void *own =
-        is_lent ? loan_find(object->loan, at.row, at.column) : full_value_at_home(object, at);
-    if (own && value)
-        memcpy(value, own, object->stored.type->size);
-    if (own || is_lent)
-        return own ? GrB_SUCCESS : GrB_NO_VALUE;
-    if (delta_open_if_cheap(object, COST_OF_A_READ)) {
-        own = delta_find(object, at.row, at.column);
-        if (own && value)
-            memcpy(value, own, object->stored.type->size);
-        delta_close(object);
-        return own ? GrB_SUCCESS : GrB_NO_VALUE;
-    }
-    CHECK(object_finish(object));
-    struct lookup lookup = {&object->stored, at, value, false};
-    struct view view;
-    if (view_at_home(&view, &object->stored)) {
-        int64_t p = slot_of(&view, lookup.at);
-        lookup.found = p >= 0;
-        if (lookup.found && value)
-            memcpy(value, value_at(&view, p), view.value_size);
-    } else {
-        CHECK(run_placed(
-            &(struct placement){.name = "extractElement", .objects = {object}, .work = 1},
-            look_up_in, &lookup));
-    }
-    return lookup.found ? GrB_SUCCESS : GrB_NO_VALUE;
+    const void *own = object->loan ? NULL : full_value_at_home(object, at);
+    return own ? give_value(value, object, own) : get_by_search(object, at, value);
 }
 
 GrB_Info object_entries(struct object *object, int64_t *entries)

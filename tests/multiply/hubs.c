@@ -74,5 +74,5 @@ Test(hubs, long_rows_that_seldom_meet_are_not_compared_in_pairs)
         cr_skip_test("too large for this path");
     GrB_Matrix A = rows_of(SIDE, SIDE, LONG_ROWS, LONG_ROW, next);
     GrB_Matrix M = rows_of(SIDE, SIDE, LONG_ROWS, LONG_ROWS, each_long_row);
-    cr_expect_eq(masked_sum(M, A, A, "survey_rows"), LONG_ROWS * LONG_ROW);
+    cr_expect_eq(masked_sum(M, A, A, "push_masked"), LONG_ROWS * LONG_ROW);
 }
