@@ -48,7 +48,8 @@ GrB_Info scalar_store(struct object *scalar, const struct type *type, const void
     return job_end(&job);
 }
 
-static inline GrB_Info write_entry(const struct element *at, const struct type *type, const void *value)
+static inline GrB_Info write_entry(const struct element *at, const struct type *type,
+                                   const void *value)
 {
     built_in_value cast;
     if (at->rank == RANK_SCALAR)

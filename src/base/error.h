@@ -8,7 +8,8 @@
 
 #define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))
 
-/* For the rare part of a call that takes nanoseconds, so that the rest saves no registers for it. */
+/* For the rare part of a call that takes nanoseconds, so that the rest saves no registers for it.
+ */
 #define OUT_OF_LINE __attribute__((noinline))
 
 /* Returns from the enclosing function, which holds nothing that needs freeing, if the call fails.

@@ -2,7 +2,7 @@
 #include "cloud/search.h"
 
 #include "base/thresholds.h"
-#include "cloud/trial.h"
+#include "object/trial.h"
 #include "runtime/cpu/threads.h"
 
 enum {

@@ -3,7 +3,7 @@
 
 #include "api/entry.h"
 #include "base/thresholds.h"
-#include "cloud/trial.h"
+#include "object/trial.h"
 
 #include <string.h>
 

@@ -10,8 +10,8 @@
 #include "embed/products.h"
 
 #include "GraphBLAS.h"
-#include "cloud/trial.h"
 #include "embed/band.h"
+#include "object/trial.h"
 #include "ops/multiply/methods.h"
 
 /* 16 cores sum about this many while a GPU starts. */

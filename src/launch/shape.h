@@ -47,6 +47,14 @@ static inline bool matrix_is_editable(const struct matrix *a)
     return false;
 }
 
+static inline int64_t matrix_bytes(const struct matrix *a)
+{
+    int64_t bytes = 0;
+    for (size_t k = 0; k < LENGTH(a->buffers); k++)
+        bytes += a->buffers[k] ? (int64_t)a->buffers[k]->bytes : 0;
+    return bytes;
+}
+
 static inline int64_t matrix_area(const struct matrix *a)
 {
     return saturating_product(a->height, a->width);

@@ -78,7 +78,8 @@ static void flip_presence(struct object *object, int64_t p, bool present)
         a->entries += present ? 1 : -1;
 }
 
-static OUT_OF_LINE GrB_Info set_by_search(struct object *object, struct position at, const void *value)
+static OUT_OF_LINE GrB_Info set_by_search(struct object *object, struct position at,
+                                          const void *value)
 {
     struct matrix *a = &object->stored;
     struct view view;

@@ -216,6 +216,7 @@ struct placement {
     int64_t work;       /* about one for each entry read or product formed */
     int64_t host_bytes; /* of the user's arrays, read or written */
     bool is_one_launch; /* on the GPU, with nothing to count */
+    bool can_stream;    /* its body takes a job that streams */
 };
 
 /* Finishes each of its objects. */
@@ -223,8 +224,9 @@ GrB_Info finish_placed(const struct placement *placement);
 
 typedef void job_body(struct job *job, void *context);
 
-/* Chooses a side and runs the body in a job there. If the device cannot do it, and the settings
- * allow, runs the body again on the host. So a body must change nothing before it fails. */
+/* Chooses a side and runs the body in a job there. If the device cannot do it, runs the body again,
+ * streaming or on the host, as far as the settings allow. So a body must change nothing before it
+ * fails. */
 GrB_Info run_placed(const struct placement *placement, job_body *body, void *context);
 
 /* Around the making of an object on the host. If it is large, the GPU is started meanwhile, and the

@@ -23,6 +23,13 @@ enum {
     DEVICE_CALL_PS = 40000000,       /* a select of 1,000 entries takes 36 to 50 us */
     DEVICE_ONE_LAUNCH_PS = 13000000, /* and their product with a dense vector 10 to 13 */
 };
+
+enum {
+    MOST_WORKSPACE =
+        64, /* bytes that a call may need for a byte of its operands, or a unit of work */
+    LEAST_STREAMED_BYTES = 1 << 16, /* of memory; with less, a piece is hardly more than a row */
+};
+
 #define DEVICE_START_PS 4e11 /* a context, and the first kernels loaded */
 
 /* Time lost for want of a started GPU, and time that its early start has had. */
@@ -79,6 +86,14 @@ struct lack {
     int64_t total;
 };
 
+static bool is_named_earlier(const struct placement *call, int k)
+{
+    for (int earlier = 0; earlier < k; earlier++)
+        if (call->objects[earlier] == call->objects[k])
+            return true;
+    return false;
+}
+
 static struct lack lack_on(const struct placement *call, enum side side)
 {
     struct lack lack = {0};
@@ -86,10 +101,8 @@ static struct lack lack_on(const struct placement *call, enum side side)
         int64_t bytes = bytes_missing(call->objects[k], side);
         for (int n = 0; k == 0 && n < call->array_count; n++)
             bytes += call->arrays[n]->copies[side] ? 0 : (int64_t)call->arrays[n]->bytes;
-        for (int earlier = 0; earlier < k; earlier++)
-            if (call->objects[earlier] == call->objects[k])
-                bytes = 0;
-        lack.times[k] = bytes ? COPY_PS + bytes * COPY_PS_PER_BYTE : 0;
+        lack.times[k] =
+            bytes && !is_named_earlier(call, k) ? COPY_PS + bytes * COPY_PS_PER_BYTE : 0;
         lack.total += lack.times[k];
     }
     return lack;
@@ -230,12 +243,17 @@ GrB_Info finish_placed(const struct placement *placement)
     return GrB_SUCCESS;
 }
 
-static GrB_Info attempt(struct job *job, enum side side, const struct placement *placement,
+enum way { ON_HOST = HOST, ON_DEVICE = DEVICE, STREAMED };
+
+static GrB_Info attempt(struct job *job, enum way way, const struct placement *placement,
                         job_body *body, void *context)
 {
-    job_begin(job, side);
-    if (side == DEVICE && placement)
+    job_begin(job, way == ON_DEVICE ? DEVICE : HOST);
+    if (way != ON_HOST && placement) {
         job->time_at_home = time_at_home(placement);
+        job->streams = way == STREAMED;
+        job->report.side = DEVICE;
+    }
     if (job_ok(job))
         body(job, context);
     return job_end(job);
@@ -245,28 +263,75 @@ GrB_Info run_on(enum side side, const char *name, job_body *body, void *context)
 {
     struct job job;
     double started = trace_call_begin(name);
-    attempt(&job, side, NULL, body, context);
+    attempt(&job, (enum way)side, NULL, body, context);
     trace_call_end(&job, started);
     return job.status;
 }
 
-static bool host_may_succeed(const struct job *job)
+static int64_t operand_bytes(const struct placement *call)
+{
+    int64_t bytes = smaller(call->host_bytes, (int64_t)1 << 48);
+    for (int k = 0; k < PLACED_OBJECTS; k++)
+        if (call->objects[k] && !is_named_earlier(call, k))
+            bytes += matrix_bytes(&call->objects[k]->stored);
+    return bytes;
+}
+
+/* Whether the call's own size explains a want of memory, as against others' use of the GPU. */
+static bool outgrew_device(const struct job *job, const struct placement *call)
+{
+    return job->status == GrB_OUT_OF_MEMORY && device_state() == DEVICE_READY &&
+           larger(operand_bytes(call), call->work) >= (int64_t)device_capacity() / MOST_WORKSPACE;
+}
+
+/* One operand is sent again for each panel of the other, and a result comes back. */
+static bool is_worth_streaming(const struct placement *call)
+{
+    if (!call->can_stream || device_capacity() < LEAST_STREAMED_BYTES)
+        return false;
+    double bytes = (double)operand_bytes(call);
+    double copied = bytes * (2 + 2 * bytes / (double)device_capacity());
+    return placement_backend() == WEFT_BACKEND_CUDA ||
+           (double)device_time(call) + copied * COPY_PS_PER_BYTE < (double)host_time(call);
+}
+
+static bool host_may_succeed(const struct job *job, const struct placement *call)
 {
     bool device_fault = job->status == GrB_OUT_OF_MEMORY || job->status == GxB_JIT_ERROR ||
                         job->status == GxB_GPU_ERROR;
-    return job->side == DEVICE &&
-           (job->host_only || (device_fault && placement_backend() == WEFT_BACKEND_AUTO));
+    return job->host_only || outgrew_device(job, call) ||
+           (device_fault && placement_backend() == WEFT_BACKEND_AUTO);
+}
+
+/* It spares an attempt whose uploads would push everything else off the device, and then fail. */
+static bool must_stream(const struct placement *call)
+{
+    return call->can_stream && device_state() == DEVICE_READY &&
+           operand_bytes(call) > (int64_t)device_capacity() && is_worth_streaming(call);
+}
+
+static OUT_OF_LINE void run_on_device(struct job *job, const struct placement *placement,
+                                      job_body *body, void *context)
+{
+    bool streams = must_stream(placement);
+    if (!streams && attempt(job, ON_DEVICE, placement, body, context) != GrB_SUCCESS)
+        streams = outgrew_device(job, placement) && is_worth_streaming(placement);
+    if (streams && attempt(job, STREAMED, placement, body, context) == GrB_SUCCESS)
+        error_clear();
+    if (!job_ok(job) && host_may_succeed(job, placement)) {
+        trace_fallback();
+        attempt(job, ON_HOST, placement, body, context);
+    }
 }
 
 GrB_Info run_placed(const struct placement *placement, job_body *body, void *context)
 {
     struct job job;
     double started = trace_call_begin(placement->name);
-    if (attempt(&job, choose_side(placement), placement, body, context) != GrB_SUCCESS &&
-        host_may_succeed(&job)) {
-        trace_fallback();
-        attempt(&job, HOST, placement, body, context);
-    }
+    if (choose_side(placement) == DEVICE)
+        run_on_device(&job, placement, body, context);
+    else
+        attempt(&job, ON_HOST, placement, body, context);
     trace_call_end(&job, started);
     return job.status;
 }

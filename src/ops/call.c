@@ -104,6 +104,7 @@ static GrB_Info run_now(struct call *call)
     CHECK(finish_placed(&placement));
     placement.work = operations[call->kind].estimate(call);
     placement.is_one_launch = is_one_launch(call);
+    placement.can_stream = operations[call->kind].streams && !(call->op && call->op->positional);
     if (call_reads_output(call))
         CHECK(place_output(&placement, call));
     return run_placed(&placement, perform_in, call);

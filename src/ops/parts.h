@@ -52,6 +52,18 @@ struct matrix matrix_spread(struct job *job, const struct matrix *a, const struc
 /* Sparse A's entries in the region, where they are. */
 struct matrix matrix_inside(struct job *job, const struct matrix *a, const struct region *region);
 
+/* concat.c */
+
+struct tile {
+    struct matrix matrix;
+    int64_t top;
+    int64_t left;
+};
+
+/* The tiles cover the shape and have its type. Those that share a row come from left to right. */
+struct matrix matrix_of_tiles(struct job *job, struct matrix shape, const struct tile *tiles,
+                              int64_t count);
+
 /* pairs.c */
 
 /* What a kernel needs to compute op(A, B). If all that the operator reads is iso, so is the shape,

@@ -1,12 +1,18 @@
 /* Reductions. The sums of the rows are a product with a vector that has every entry. */
 #include "base/text.h"
-#include "ops/parts.h"
+#include "ops/streaming/streaming.h"
 #include "ops/table.h"
+
+static struct matrix terms_of(struct job *job, const struct call *call)
+{
+    const struct matrix *a = &call->a.object->stored;
+    return job->streams ? sums_streamed(job, a, call->add) : *a;
+}
 
 struct matrix compute_sum(struct computation *computation)
 {
-    const struct call *call = computation->call;
-    return matrix_reduce(computation->job, &call->a.object->stored, call->add);
+    struct matrix terms = terms_of(computation->job, computation->call);
+    return matrix_reduce(computation->job, &terms, computation->call->add);
 }
 
 /* An accumulator may have only text, so it takes a kernel. */
@@ -27,7 +33,8 @@ void perform_sum_to_value(struct job *job, const struct call *call)
     const struct type *type = call->add->op->z;
     built_in_value small;
     void *room = type->size <= sizeof small ? &small : host_array(job, 1, type->size);
-    bool exists = matrix_sum_into(job, room, &call->a.object->stored, call->add);
+    struct matrix terms = terms_of(job, call);
+    bool exists = matrix_sum_into(job, room, &terms, call->add);
     const void *sum = exists ? room : call->add->identity;
     if (call->accum)
         accumulate_value(job, call, sum);

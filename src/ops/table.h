@@ -25,6 +25,7 @@ extern const struct operation_row {
     perform_function *perform;
     enum fusion fusion;
     bool updates; /* it reads its output even with no mask or accumulator */
+    bool streams; /* see streaming/streaming.h */
     shortcut_function *shortcut;
 } operations[OPERATIONS];
 

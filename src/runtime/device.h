@@ -15,6 +15,7 @@ struct device_facts {
     int driver_version; /* the latest CUDA that it supports: 12040 for 12.4 */
     int processors;
     size_t shared_bytes; /* the most that one block may have */
+    size_t memory_bytes;
 };
 
 /* A GPU that fails for good is retired, and what it held is lost. */
@@ -66,6 +67,7 @@ const struct device_facts *device_facts(void);
 
 GrB_Info device_allocate(void **block, size_t bytes);
 void device_free(void *block, size_t bytes, uint64_t users); /* see queue_set */
+size_t device_capacity(void); /* the user's limit, or else all of its memory */
 size_t device_bytes_in_use(void);
 size_t device_peak_bytes(bool reset);
 

@@ -11,7 +11,7 @@ void job_begin(struct job *job, enum side side)
 {
     job->side = side;
     job->status = side == DEVICE ? device_enter() : GrB_SUCCESS;
-    job->host_only = false;
+    job->host_only = job->streams = false;
     job->time_at_home = CANNOT_GO_HOME;
     job->report.side = side;
     job->report.bytes_copied = 0;

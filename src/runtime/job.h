@@ -33,6 +33,7 @@ struct job {
     enum side side;
     GrB_Info status;
     bool host_only;       /* it failed because an operator has no text for the GPU */
+    bool streams;         /* it is on the host, but sends its work to the device in pieces */
     int64_t time_at_home; /* on the device: picoseconds that a second try on the host would take */
     struct job_report report;
     struct hold *holds;

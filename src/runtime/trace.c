@@ -50,7 +50,7 @@ static void copy_report(struct job_report *to, const struct job_report *from)
 void trace_call_end(const struct job *job, double started)
 {
     copy_report(&latest.job, &job->report);
-    latest.gpu_calls += job->side == DEVICE;
+    latest.gpu_calls += job->report.side == DEVICE;
     if (!settings.trace)
         return;
     char kernels[1024];

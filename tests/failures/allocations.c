@@ -94,7 +94,9 @@ static void fail_every_subject(void)
     for (int subject = EWISE_ADD; subject <= OPERATIONS + WEFT_STRATEGY_SORT; subject++) {
         refusals = 0;
         for_each_case(draw_representative, subject, cases, 0, fail_each_allocation);
-        cr_assert(refusals > 0 || few_tests(), "subject %d never ran out of memory", subject);
+        bool stays_at_home = subject == SET_ELEMENTS && memory.live != host_live_allocations;
+        cr_assert(refusals > 0 || few_tests() || stays_at_home,
+                  "subject %d never ran out of memory", subject);
     }
 }
 

@@ -53,52 +53,42 @@ static GrB_Matrix banded(GrB_Index side, int64_t reach, GrB_Index length)
     return matrix_listed(list);
 }
 
-static GrB_Matrix full(GrB_Index height, GrB_Index width)
-{
-    struct listing list = listing_new(height, width, height * width);
-    for (GrB_Index p = 0; p < height * width; p++)
-        listing_add(&list, p / width, p % width, small_whole(&seeded));
-    return matrix_listed(list);
-}
-
-static GrB_Matrix scattered(GrB_Index height, GrB_Index width, GrB_Index count)
-{
-    return matrix_listed(listing_drawn(&seeded, height, width, count));
-}
-
 Test(shortcuts, sddmm_of_any_length)
 {
     const GrB_Index lengths[] = {3, 8, 32, 37, 130};
     for (size_t k = 0; k < COUNT_OF(lengths); k++)
-        check((struct product){scattered(90, 70, 500), NULL, full(90, lengths[k]),
-                               full(70, lengths[k]), true},
+        check((struct product){matrix_scattered(&seeded, 90, 70, 500), NULL,
+                               matrix_full(&seeded, 90, lengths[k]),
+                               matrix_full(&seeded, 70, lengths[k]), true},
               WEFT_STRATEGY_AUTO, "sddmm");
 }
 
 Test(shortcuts, a_diagonal_scales_rows_or_columns)
 {
-    check((struct product){.A = banded(300, 0, 1), .B = scattered(300, 500, 3000)},
+    check((struct product){.A = banded(300, 0, 1), .B = matrix_scattered(&seeded, 300, 500, 3000)},
           WEFT_STRATEGY_AUTO, "scale_rows");
-    check((struct product){.A = scattered(500, 300, 3000), .B = banded(300, 0, 1)},
+    check((struct product){.A = matrix_scattered(&seeded, 500, 300, 3000), .B = banded(300, 0, 1)},
           WEFT_STRATEGY_AUTO, "scale_columns");
 }
 
 Test(shortcuts, a_matrix_as_thin_as_a_diagonal_need_not_be_one)
 {
-    check((struct product){.A = banded(300, 1, 1), .B = scattered(300, 500, 3000)},
+    check((struct product){.A = banded(300, 1, 1), .B = matrix_scattered(&seeded, 300, 500, 3000)},
           WEFT_STRATEGY_AUTO, "find_off_diagonal");
 }
 
 Test(shortcuts, few_products_are_pushed_into_a_large_mask)
 {
-    check((struct product){scattered(400, 400, 15000), NULL, scattered(400, 400, 150),
-                           scattered(400, 400, 300), false},
+    check((struct product){matrix_scattered(&seeded, 400, 400, 15000), NULL,
+                           matrix_scattered(&seeded, 400, 400, 150),
+                           matrix_scattered(&seeded, 400, 400, 300), false},
           WEFT_STRATEGY_AUTO, "push_masked");
 }
 
 Test(shortcuts, a_tiny_frontier_merges_its_rows)
 {
-    check((struct product){.A = scattered(1, 50000, 12), .B = scattered(50000, 50000, 100000)},
+    check((struct product){.A = matrix_scattered(&seeded, 1, 50000, 12),
+                           .B = matrix_scattered(&seeded, 50000, 50000, 100000)},
           WEFT_STRATEGY_AUTO, on_device() ? "push_block" : "merge_rows");
 }
 
@@ -108,7 +98,8 @@ Test(shortcuts, short_rows_of_a_product_take_one_warp)
     const char *kernel = on_device() ? "row_warp_fill" : "row_bitmap_fill";
     check((struct product){.A = banded(300, 5, 6), .B = banded(300, 5, 6)}, WEFT_STRATEGY_AUTO,
           kernel);
-    check((struct product){.A = scattered(60, 2000, 1000), .B = banded(2000, 900, 16)},
+    check((struct product){.A = matrix_scattered(&seeded, 60, 2000, 1000),
+                           .B = banded(2000, 900, 16)},
           WEFT_STRATEGY_AUTO, kernel);
 }
 
@@ -127,7 +118,7 @@ Test(shortcuts, a_held_row_may_be_crowded_anywhere)
 {
     const GrB_Index places[] = {0, 1 << 19, (1 << 20) - 4096};
     for (size_t k = 0; k < 2 * COUNT_OF(places); k++)
-        check((struct product){full(3, 6), GxB_PLUS_PAIR_FP64,
+        check((struct product){matrix_full(&seeded, 3, 6), GxB_PLUS_PAIR_FP64,
                                crowded_at(places[k / 2], 3, k % 2 ? 3000 : 700),
                                crowded_at(places[k / 2], 6, 500), true},
               WEFT_STRATEGY_DOT_HASH, "dot_hash");

@@ -9,7 +9,7 @@ static struct random seeded = {11};
 
 static GrB_Matrix large(void)
 {
-    return matrix_listed(listing_drawn(&seeded, SIDE, SIDE, ENTRIES));
+    return matrix_scattered(&seeded, SIDE, SIDE, ENTRIES);
 }
 
 static bool is_kept(GrB_IndexUnaryOp op, int64_t i, int64_t j, int64_t bound)

@@ -138,14 +138,11 @@ Test(placement, a_refused_kernel_is_an_error_under_cuda_and_a_fallback_under_aut
     expect_fallback(probe(triple_op("triple", text_for_c), LARGE), "NVRTC refused");
 }
 
-Test(placement, a_full_device_is_an_error_under_cuda_and_a_fallback_under_auto)
+Test(placement, a_call_too_large_for_the_device_falls_back_even_under_cuda)
 {
-    const char *reason = "out of GPU memory";
     start_under("cuda");
     OK(weft_set_device_memory_limit(LARGE));
-    expect_error(probe(triple_op("triple", TRIPLE_TEXT), LARGE), GrB_OUT_OF_MEMORY, reason);
-    OK(weft_set_backend(WEFT_BACKEND_AUTO));
-    expect_fallback(probe(triple_op("triple", TRIPLE_TEXT), LARGE), reason);
+    expect_fallback(probe(triple_op("triple", TRIPLE_TEXT), LARGE), "out of GPU memory");
 }
 
 /* Traces one more call, which must fall back. The test must have redirected stderr. */

@@ -32,8 +32,16 @@ double small_whole(struct random *random)
     return (double)random_between(random, 1, 9);
 }
 
-struct listing listing_drawn(struct random *random, GrB_Index height, GrB_Index width,
-                             GrB_Index count)
+GrB_Matrix matrix_full(struct random *random, GrB_Index height, GrB_Index width)
+{
+    struct listing list = listing_new(height, width, height * width);
+    for (GrB_Index p = 0; p < height * width; p++)
+        listing_add(&list, p / width, p % width, small_whole(random));
+    return matrix_listed(list);
+}
+
+GrB_Matrix matrix_scattered(struct random *random, GrB_Index height, GrB_Index width,
+                            GrB_Index count)
 {
     struct listing list = listing_new(height, width, count);
     while (list.count < count) {
@@ -41,7 +49,7 @@ struct listing listing_drawn(struct random *random, GrB_Index height, GrB_Index 
         GrB_Index j = random_below(random, width);
         listing_add(&list, i, j, small_whole(random));
     }
-    return list;
+    return matrix_listed(list);
 }
 
 struct listing listing_of(GrB_Matrix A)

@@ -20,9 +20,10 @@ void listing_free(struct listing list);
 /* From 1 to 9. */
 double small_whole(struct random *random);
 
-/* Positions may repeat. */
-struct listing listing_drawn(struct random *random, GrB_Index height, GrB_Index width,
-                             GrB_Index count);
+/* Of such values. The second draws positions that may repeat. */
+GrB_Matrix matrix_full(struct random *random, GrB_Index height, GrB_Index width);
+GrB_Matrix matrix_scattered(struct random *random, GrB_Index height, GrB_Index width,
+                            GrB_Index count);
 
 /* By rows. The second frees the matrix. */
 struct listing listing_of(GrB_Matrix A);

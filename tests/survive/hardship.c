@@ -29,11 +29,10 @@ Test(hardship, results_are_right_with_far_too_little_device_memory)
     for (size_t k = 0; k < COUNT_OF(limits); k++) {
         weft_device_report device;
         OK(weft_set_device_memory_limit(limits[k]));
-        OK(weft_set_backend(WEFT_BACKEND_CUDA));
-        cr_expect(k == COUNT_OF(limits) - 1 || !workload_step(&workload, 0), "limit %zu", k);
-        OK(weft_set_backend(WEFT_BACKEND_AUTO));
-        for (int step = 0; step < 3 * workload.steps; step++)
+        for (int step = 0; step < 3 * workload.steps; step++) {
+            OK(weft_set_backend(step < workload.steps ? WEFT_BACKEND_CUDA : WEFT_BACKEND_AUTO));
             cr_expect(workload_step(&workload, step), "limit %zu", k);
+        }
         OK(weft_device(&device));
         cr_expect_leq(device.peak_bytes, limits[k]);
     }

@@ -1,5 +1,6 @@
 /* Running the method that the planner has chosen. Each function is false if it declines. */
 #include "ops/multiply/planner.h"
+#include "ops/streaming/streaming.h"
 
 static bool by_nothing(struct matrix *t, struct problem *problem)
 {
@@ -259,6 +260,8 @@ static struct matrix with_iso_noticed(const struct problem *problem, const struc
 
 struct matrix multiply_operands(struct product *product, struct operand a, struct operand b)
 {
+    if (product->job->streams)
+        return multiply_streamed(product, a, b);
     struct problem problem = {*product, a, .b = b};
     struct matrix t = solve(&problem);
     product->mask_applied = problem.product.mask_applied;

@@ -141,6 +141,13 @@ void device_free(void *block, size_t bytes, uint64_t users)
         trimming_note_free();
 }
 
+size_t device_capacity(void)
+{
+    size_t all = device_facts()->memory_bytes;
+    size_t limit = settings.device_memory_limit;
+    return limit && limit < all ? limit : all;
+}
+
 size_t device_bytes_in_use(void)
 {
     return in_use;

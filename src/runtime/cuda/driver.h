@@ -87,6 +87,7 @@ struct launch_configuration {
     X(cuStreamWaitEvent, (void *stream, void *event, unsigned flags))                      \
     X(cuStreamIsCapturing, (void *stream, int *status))                                    \
     X(cuThreadExchangeStreamCaptureMode, (int *mode))                                      \
+    X(cuMemGetInfo_v2, (size_t * available, size_t * total))                               \
     X(cuMemPoolCreate, (void **pool, const struct pool_properties *properties))            \
     X(cuMemPoolDestroy, (void *pool))                                                      \
     X(cuMemPoolSetAttribute, (void *pool, int attribute, void *value))                     \

@@ -96,6 +96,8 @@ static GrB_Info prepare_context(void)
 {
     GrB_Info info = GrB_SUCCESS;
     TRY(driver_check(context_enter(), "binding the context"));
+    TRY(driver_check(driver.cuMemGetInfo_v2(&(size_t){0}, &facts.memory_bytes),
+                     "measuring memory"));
     TRY(create_pool());
     TRY(try_cub());
     spares_start();

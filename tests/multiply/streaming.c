@@ -1,0 +1,122 @@
+/* Products and sums on a GPU that cannot hold them, against the CPU. */
+#include "support/tuples.h"
+
+#include <string.h>
+
+enum { LIMIT = 96 << 10, SIDE = 1500, ENTRIES = 16000 };
+
+static struct random seeded = {3};
+
+/* Only the call under test goes to the GPU. */
+static void start_on_the_host(void)
+{
+    start_library();
+    if (!on_device())
+        cr_skip_test("only with a GPU or the stand-in");
+    OK(weft_set_backend(WEFT_BACKEND_CPU));
+    OK(weft_set_device_memory_limit(LIMIT));
+}
+
+TestSuite(streaming, .init = start_on_the_host, .fini = finish_library);
+
+static void check_it_streamed(void)
+{
+    weft_call_report call;
+    weft_device_report device;
+    OK(weft_last_call(&call));
+    OK(weft_device(&device));
+    cr_expect_eq(call.backend, WEFT_BACKEND_CUDA, "%s", call.fallback);
+    cr_expect_gt(call.bytes_copied, LIMIT);
+    cr_expect_leq(device.peak_bytes, LIMIT);
+    OK(weft_set_backend(WEFT_BACKEND_CPU));
+}
+
+/* C<M> += A * B, where C has a few entries. It frees the operands. */
+static void check_product(GrB_Matrix M, GrB_Matrix A, GrB_Matrix B, GrB_Descriptor descriptor,
+                          GrB_Index height, GrB_Index width)
+{
+    GrB_Matrix C[2] = {matrix_scattered(&seeded, height, width, 5)};
+    OK(GrB_Matrix_dup(&C[1], C[0]));
+    for (int k = 0; k < 2; k++) {
+        OK(weft_set_backend(k ? WEFT_BACKEND_CUDA : WEFT_BACKEND_CPU));
+        OK(GrB_mxm(C[k], M, GrB_PLUS_FP64, GrB_PLUS_TIMES_SEMIRING_FP64, A, B, descriptor));
+    }
+    check_it_streamed();
+    expect_listing(C[1], listing_taken(C[0]));
+    OK(GrB_free(&M));
+    OK(GrB_free(&A));
+    OK(GrB_free(&B));
+}
+
+static GrB_Matrix square(GrB_Index entries)
+{
+    return matrix_scattered(&seeded, SIDE, SIDE, entries);
+}
+
+Test(streaming, sparse_times_sparse)
+{
+    check_product(NULL, square(ENTRIES / 8), square(ENTRIES / 2), NULL, SIDE, SIDE);
+}
+
+Test(streaming, small_operands_with_a_large_result)
+{
+    check_product(NULL, matrix_scattered(&seeded, 200, 9, 300),
+                  matrix_scattered(&seeded, 9, 200, 900), NULL, 200, 200);
+}
+
+Test(streaming, under_a_mask_or_its_complement)
+{
+    check_product(square(ENTRIES), square(ENTRIES / 2), square(ENTRIES / 2), GrB_DESC_ST1, SIDE,
+                  SIDE);
+    check_product(square(ENTRIES), square(500), square(ENTRIES / 4), GrB_DESC_CT0, SIDE, SIDE);
+}
+
+Test(streaming, sparse_times_dense)
+{
+    check_product(NULL, square(ENTRIES / 4), matrix_full(&seeded, SIDE, 12), NULL, SIDE, 12);
+}
+
+Test(streaming, a_vector_on_either_side)
+{
+    check_product(NULL, square(ENTRIES), matrix_full(&seeded, SIDE, 1), NULL, SIDE, 1);
+    check_product(NULL, matrix_full(&seeded, 1, SIDE), square(ENTRIES), NULL, 1, SIDE);
+}
+
+Test(streaming, a_hypersparse_operand)
+{
+    const GrB_Index vast = (GrB_Index)1 << 40;
+    check_product(NULL, matrix_scattered(&seeded, vast, 50, ENTRIES / 4),
+                  matrix_scattered(&seeded, 50, 7, 60), NULL, vast, 7);
+}
+
+Test(streaming, sums_of_rows_and_of_everything)
+{
+    GrB_Matrix A = square(2 * (GrB_Index)ENTRIES);
+    GrB_Vector rows[2];
+    double totals[2];
+    for (int k = 0; k < 2; k++) {
+        OK(GrB_Vector_new(&rows[k], GrB_FP64, SIDE));
+        OK(weft_set_backend(k ? WEFT_BACKEND_CUDA : WEFT_BACKEND_CPU));
+        OK(GrB_reduce(&totals[k], NULL, GrB_PLUS_MONOID_FP64, A, NULL));
+        if (k)
+            check_ran_on_path();
+        OK(GrB_reduce(rows[k], NULL, NULL, GrB_MAX_MONOID_FP64, A, NULL));
+    }
+    check_it_streamed();
+    cr_expect_eq(totals[0], totals[1]);
+    expect_listing((GrB_Matrix)rows[1], listing_taken((GrB_Matrix)rows[0]));
+    OK(GrB_free(&A));
+}
+
+Test(streaming, a_row_that_cannot_fit_goes_to_the_cpu_and_the_report_says_so)
+{
+    GrB_Matrix u = matrix_full(&seeded, 1, ENTRIES);
+    GrB_Matrix C = matrix_full(&seeded, 1, 1);
+    weft_call_report call;
+    OK(weft_set_backend(WEFT_BACKEND_CUDA));
+    OK(GrB_mxm(C, NULL, NULL, GrB_PLUS_TIMES_SEMIRING_FP64, u, u, GrB_DESC_T1));
+    OK(weft_last_call(&call));
+    cr_expect(call.backend == WEFT_BACKEND_CPU && strstr(call.fallback, "out of GPU memory"));
+    OK(GrB_free(&u));
+    OK(GrB_free(&C));
+}
