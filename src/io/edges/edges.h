@@ -41,6 +41,9 @@ enum pairing { UNPAIRED, ALIKE_NAMES, USUAL_NAMES, CLEAR_NAMES };
 /* Finds the leftmost of the best pairs among a row's names. */
 enum pairing find_ends(int ends[2], const struct row *names);
 
+/* Whether one of the first two columns is named as an edge's attribute is. */
+bool is_unlike_an_end(struct span name, struct span third_name);
+
 /* Takes a line that has the usual names of the ends, or any in a list, for the header. */
 void find_named_header(struct text_layout *text, const struct row *list);
 

@@ -100,15 +100,21 @@ static bool holds_places(const struct first_edge *first, const struct entry_list
         return false;
     bool all_higher = true;
     bool repeats = false;
+    bool zero_recurs = false;
     int64_t fractions = 0;
     for (int64_t k = 1; k <= others; k++) {
         all_higher &= lesser_end(list, k) > (others < FEW_EDGES ? SAMPLE_LINES : 2);
+        zero_recurs |= lesser_end(list, k) == 0;
         repeats |= entry_list_index(list, FROM, k) == 0 && entry_list_index(list, TO, k) == 1;
         fractions += !list->pattern && fmod(((const double *)list->values)[k], 1) != 0;
     }
+    /* Numbered as they appear, the second edge's vertices would be 3 at most. */
+    bool skips_ids = entry_list_index(list, FROM, 1) > 3 || entry_list_index(list, TO, 1) > 3;
     /* A few lines with blanks in them were typed by hand. */
     bool are_enough = fractions >= FEW_EDGES + (separator == ANY_BLANKS);
-    return all_higher || (are_enough && 4 * fractions > 3 * others) ||
+    bool breaks_off =
+        skips_ids && !zero_recurs && others >= (separator == ANY_BLANKS ? MANY_ROWS : FEW_EDGES);
+    return all_higher || breaks_off || (are_enough && 4 * fractions > 3 * others) ||
            (others >= FEW_EDGES && !first->count /* there are more than three columns */) ||
            (others >= MANY_ROWS && (lesser_end(list, 1) > 2 || (repeats && !list->pattern)));
 }

@@ -31,11 +31,11 @@ int shared_values(const struct text_layout *text, int a, int b)
 }
 
 /* Each edge starts where the one before it ended, so a first column may count up by itself. */
-static bool is_path(const struct text_layout *text)
+static bool is_path(const struct text_layout *text, int first)
 {
     uint64_t hashes[2][SAMPLE_LINES];
-    int rows = hash_column(hashes[0], text, 0);
-    hash_column(hashes[1], text, 1);
+    int rows = hash_column(hashes[0], text, first);
+    hash_column(hashes[1], text, first + 1);
     return memcmp(hashes[0] + 1, hashes[1], bytes_for(rows - 1, sizeof **hashes)) == 0;
 }
 
@@ -84,38 +84,41 @@ static bool are_alike(const struct text_layout *text, int a, int b)
             fabs(text->columns[b].most - most) < most / 20);
 }
 
-/* Whether the third column may hold ids: after an edge's number or a time, or around a relation. */
-static bool third_may_be_an_end(const struct text_layout *text)
+/* Whether the third column, counting from `first`, may hold ids: after an edge's number or a time,
+ * or around a relation. */
+static bool third_may_be_an_end(const struct text_layout *text, int first)
 {
-    const struct profile *columns = text->columns;
-    if (text->width < 3 || !columns[2].present)
+    const struct profile *columns = text->columns + first;
+    int width = text->width - first;
+    if (width < 3 || !columns[2].present)
         return false;
     bool numeric[3] = {is_numeric(&columns[0]), is_numeric(&columns[1]), is_numeric(&columns[2])};
     if (numeric[2] && (columns[2].fractions || columns[2].least < 0))
         return false;
+    int first_two = shared_values(text, first, first + 1);
+    int next_two = shared_values(text, first + 1, first + 2);
+    int outer_two = shared_values(text, first, first + 2);
     if (numeric[1] != numeric[2])
-        return numeric[0] == numeric[2] && shared_values(text, 0, 2) > 0;
-    int first_two = shared_values(text, 0, 1);
-    int next_two = shared_values(text, 1, 2);
+        return numeric[0] == numeric[2] && outer_two;
     if (!numeric[2])
-        return next_two || shared_values(text, 0, 2) ||
-               (!first_two && (!text->header.at || numeric[0]));
-    bool weight_follows = text->width > 3 && columns[3].fractions;
+        return next_two || outer_two || (!first_two && (!text->header.at || numeric[0]));
+    bool weight_follows = width > 3 && columns[3].fractions;
     /* R quotes its row numbers, and an array of edges may lie on its side, in two long lines. */
     struct row row = sample_row(text, text->first_row);
     bool has_r_numbers = is_quoted(&row, 0) && !is_quoted(&row, 1);
-    if (!text->header.at && numeric[0] && (has_r_numbers || (text->count == 2 && text->width > 4)))
+    if (!text->header.at && numeric[0] && (has_r_numbers || (text->count == 2 && width > 4)))
         return true;
-    if (counts_rows(&columns[0]) && !is_path(text) && columns[2].least < columns[2].most &&
-        (text->count >= MANY_ROWS || weight_follows || (next_two > 1 && !first_two)))
+    if (counts_rows(&columns[0]) && !is_path(text, first) && columns[2].least < columns[2].most &&
+        (text->count >= MANY_ROWS || weight_follows || (next_two > 1 && !first_two) ||
+         is_one_of(columns[0].name.text, "id index no nr")))
         return true;
     double spread = columns[0].most - columns[0].least;
     bool lies_apart =
         spread > 2 * (columns[1].most - columns[1].least) ||
         (spread > 0 && (columns[0].least > columns[1].most || columns[0].most < columns[1].least));
-    return ((!numeric[0] || lies_apart) && are_alike(text, 1, 2)) ||
+    return ((!numeric[0] || lies_apart) && are_alike(text, first + 1, first + 2)) ||
            (text->count >= MANY_ROWS && 4 * columns[1].most < columns[0].most &&
-            are_alike(text, 0, 2));
+            are_alike(text, first, first + 2));
 }
 
 static GrB_Info ask_for_ends(const struct text_layout *text)
@@ -183,8 +186,8 @@ static GrB_Info choose_ends(struct edge_layout *layout)
     ends[FROM] = first;
     ends[TO] = first + 1;
     for (int role = FROM; role <= TO; role++)
-        misnamed |= has_word(row_text(&names, ends[role]), "time timestamp date year weight edge");
-    return misnamed || (!first && third_may_be_an_end(text)) ? ask_for_ends(text) : GrB_SUCCESS;
+        misnamed |= is_unlike_an_end(row_text(&names, ends[role]), row_text(&names, first + 2));
+    return misnamed || third_may_be_an_end(text, first) ? ask_for_ends(text) : GrB_SUCCESS;
 }
 
 static GrB_Info take_given_columns(struct edge_layout *layout, const struct row *given)

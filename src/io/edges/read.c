@@ -43,7 +43,7 @@ static bool is_rounded(struct span id)
 static bool parse_id(const struct reading *reading, struct field field, uint64_t *id)
 {
     if (span_is_empty(field.text))
-        return fail(false, "an id is empty");
+        return fail(false, "an id is empty; delete the line, or name the ids' --columns");
     if (*field.text.at == '#' && is_spreadsheet_error(field.text))
         return fail(false, "the id %s is a spreadsheet's error", excerpt(field.text).chars);
     if (reading->layout.names) {

@@ -68,6 +68,15 @@ enum pairing find_ends(int ends[2], const struct row *names)
     return best;
 }
 
+/* An item and its label, or its type, may be an edge's ends too, if only a weight follows them. */
+bool is_unlike_an_end(struct span name, struct span third_name)
+{
+    bool has_rival = !span_is_empty(third_name) && !has_word(third_name, weight_words);
+    return has_word(name, "time timestamp date year weight edge") ||
+           (has_rival && is_one_of(name, "type kind label relation")) ||
+           (!span_is_empty(third_name) && span_length(name) > 1 && is_one_of(name, weight_words));
+}
+
 int find_name(const struct row *names, struct span name)
 {
     for (int column = 0; column < smaller(names->filled, ROW_FIELDS); column++)
@@ -223,7 +232,7 @@ static int weight_rank(const struct edge_layout *layout, int k)
     if (is_one_of(name, "weight weights"))
         return 3;
     bool follows = k > larger(layout->columns[FROM], layout->columns[TO]);
-    if (!follows && !has_word(name, "weight w value cost length distance rating score"))
+    if (!follows && !(has_word(name, weight_words) && is_numeric(column)))
         return 0;
     if (has_word(name, other_words) || (has_word(name, "time t at") && holds_stamps(column)) ||
         is_significance(name) || (span_is_empty(name) && k != layout->columns[TO] + 1))
