@@ -45,6 +45,7 @@ include(cmake/compat.cmake)
 include(cmake/command.cmake)
 include(cmake/blas.cmake)
 include(cmake/install.cmake)
+include(cmake/mpi.cmake)
 
 if(WEFT_PYTHON)
   include(cmake/python.cmake)

@@ -1,10 +1,12 @@
 # The weft command and the demos, which see only the public headers.
 file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS src/cli/*.c)
-list(FILTER command_sources EXCLUDE REGEX "/src/cli/plot/png.c$")
-add_executable(weft_command ${command_sources})
+list(FILTER command_sources EXCLUDE REGEX "/src/cli/(plot/png|process).c$")
+add_library(weft_cli OBJECT ${command_sources})
+target_compile_definitions(weft_cli PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(weft_cli PUBLIC weft weft_options m ${CMAKE_DL_LIBS})
+add_executable(weft_command src/cli/process.c)
 set_target_properties(weft_command PROPERTIES OUTPUT_NAME weft)
-target_compile_definitions(weft_command PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(weft_command PRIVATE weft weft_options m ${CMAKE_DL_LIBS})
+target_link_libraries(weft_command PRIVATE weft_cli)
 add_dependencies(weft_command graphblas9 graphblas10 weft_redirect)
 
 # The command opens this module only to draw a PNG. Without it, it writes SVG.
@@ -23,7 +25,7 @@ if(TARGET PkgConfig::PANGOCAIRO)
 else()
   message(STATUS "Weft: building without cairo and Pango, so plots are written as SVG")
 endif()
-target_compile_definitions(weft_command PRIVATE WEFT_HAS_CAIRO=$<TARGET_EXISTS:weft_png>)
+target_compile_definitions(weft_cli PRIVATE WEFT_HAS_CAIRO=$<TARGET_EXISTS:weft_png>)
 
 if(PROJECT_IS_TOP_LEVEL)
   file(GLOB demos CONFIGURE_DEPENDS demo/*.c)

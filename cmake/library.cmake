@@ -7,7 +7,7 @@ find_library(ZSTD_LIBRARY zstd REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER sources EXCLUDE REGEX "/src/((cli|compat/sonames|cusparse|blas/mkl/library)/|pack/main.c)")
+list(FILTER sources EXCLUDE REGEX "/src/((cli|mpi|compat/sonames|cusparse|blas/mkl/library)/|pack/main.c)")
 
 # An operator may ignore a value that was never loaded, and a value's size is known only at run
 # time. Vectors pass only between inlined calls.

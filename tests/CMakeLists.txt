@@ -4,7 +4,7 @@ find_package(PNG 1.6.22 REQUIRED)
 pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
 
 file(GLOB test_sources CONFIGURE_DEPENDS */*.c)
-list(FILTER test_sources EXCLUDE REGEX "/tests/(simt|fuzz)/[^/]*$")
+list(FILTER test_sources EXCLUDE REGEX "/tests/(simt|fuzz|mpi)/[^/]*$")
 
 add_executable(weft_tests ${test_sources})
 target_include_directories(weft_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
@@ -23,3 +23,7 @@ add_dependencies(weft_tests weft_simt weft_command weft_mkl_ilp64 weft_demo_conj
 
 add_executable(weft_crowd survive/crowd/main.c survive/workload.c)
 target_link_libraries(weft_crowd PRIVATE weft weft_options Threads::Threads)
+
+if(TARGET weft_mpi)
+  add_subdirectory(mpi)
+endif()

@@ -1,6 +1,7 @@
 #include "api/entry.h"
 
 #include "api/interface.h"
+#include "ops/distributed/team.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -35,6 +36,8 @@ static OUT_OF_LINE void leave_message(const char *name, struct handle *handle, G
 GrB_Info api_leave(const char *name, void *subject, GrB_Info info)
 {
     struct handle *handle = subject;
+    if (team.size)
+        info = team_share_refusal(info);
     if (error_message()[0] || (info != GrB_PANIC && can_keep_message(handle) && handle->error))
         leave_message(name, handle, info);
     return info <= GxB_JIT_ERROR ? interface_code(info) : info;
@@ -65,10 +68,19 @@ static const char *kind_name(enum handle_kind kind)
 GrB_Info check_handle(const void *handle, enum handle_kind kind, const char *what)
 {
     CHECK(check_pointer(handle, what));
+    if (kind == HANDLE_OBJECT && is_distributed(handle))
+        return fail(GrB_NOT_IMPLEMENTED,
+                    "%s is distributed, which this call does not support; gather it first", what);
     if (((const struct handle *)handle)->kind != kind)
         return fail(GrB_UNINITIALIZED_OBJECT, "%s is not a live %s; it was freed, or never made",
                     what, kind_name(kind));
     return GrB_SUCCESS;
+}
+
+GrB_Info check_any_handle(const void *handle, enum handle_kind kind, const char *what)
+{
+    bool is_taken = kind == HANDLE_OBJECT && is_distributed(handle);
+    return is_taken ? GrB_SUCCESS : check_handle(handle, kind, what);
 }
 
 GrB_Info check_optional_handle(const void *handle, enum handle_kind kind, const char *what)

@@ -26,6 +26,9 @@ GrB_Info check_pointer(const void *pointer, const char *what);
 GrB_Info check_handle(const void *handle, enum handle_kind kind, const char *what);
 GrB_Info check_optional_handle(const void *handle, enum handle_kind kind, const char *what);
 
+/* check_handle refuses a distributed matrix. A call that supports one uses this instead. */
+GrB_Info check_any_handle(const void *handle, enum handle_kind kind, const char *what);
+
 /* "A holds point, which cannot be cast to GrB_FP32, the type of the multiply's x". A NULL `to`
  * takes any type. */
 GrB_Info check_cast(const struct type *to, const char *to_what, const struct type *from,

@@ -3,6 +3,7 @@
 
 #include "api/global.h"
 #include "api/kinds.h"
+#include "ops/distributed/distributed.h"
 #include "runtime/device.h"
 
 static void destroy(struct handle *handle)
@@ -21,7 +22,8 @@ static void destroy(struct handle *handle)
         monoid_free((struct monoid *)handle);
         break;
     case HANDLE_OBJECT:
-        object_free((struct object *)handle);
+    case HANDLE_DISTRIBUTED:
+        any_object_free((struct object *)handle);
         break;
     case HANDLE_CONTEXT:
         context_free(handle);
@@ -41,8 +43,9 @@ static GrB_Info release(const char *name, void *address, enum handle_kind kind)
         *handle = NULL;
     if (!handle || !*handle)
         return GrB_SUCCESS;
-    if ((*handle)->kind != kind)
-        return api_leave(name, NULL, check_handle(*handle, kind, "the object"));
+    GrB_Info info = check_any_handle(*handle, kind, "the object");
+    if (info != GrB_SUCCESS)
+        return api_leave(name, NULL, info);
     if (!(*handle)->built_in) {
         destroy(*handle);
         *handle = NULL;
@@ -72,7 +75,7 @@ static GrB_Info wait_for_device(const struct object *object)
 
 static GrB_Info complete(void *handle, enum handle_kind kind, int mode)
 {
-    CHECK(check_handle(handle, kind, "the object"));
+    CHECK(check_any_handle(handle, kind, "the object"));
     if (mode != GrB_COMPLETE && mode != GrB_MATERIALIZE)
         return fail(GrB_INVALID_VALUE, "%d is neither GrB_COMPLETE nor GrB_MATERIALIZE", mode);
     if (kind != HANDLE_OBJECT)
@@ -85,7 +88,8 @@ static GrB_Info tell_error(const char **message, const void *object, enum handle
 {
     const struct handle *handle = object;
     CHECK(check_pointer(message, "the address for the message"));
-    CHECK(check_optional_handle(handle, kind, "the object"));
+    if (handle)
+        CHECK(check_any_handle(handle, kind, "the object"));
     *message = handle && handle->error ? handle->error : "";
     return GrB_SUCCESS;
 }

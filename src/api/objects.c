@@ -1,10 +1,10 @@
 /* Making scalars, vectors and matrices, and asking their sizes. */
 #include "api/objects.h"
 
-#include "object/delta.h"
-
 #include "api/delivery.h"
 #include "base/memory.h"
+#include "object/delta.h"
+#include "ops/distributed/distributed.h"
 
 GrB_Info check_object(const void *handle, enum rank rank, const char *what)
 {
@@ -17,6 +17,12 @@ GrB_Info check_object(const void *handle, enum rank rank, const char *what)
     return fail(GrB_INVALID_OBJECT, "%s is %lld x %lld, which is not a %s", what,
                 (long long)object_height(object), (long long)object_width(object),
                 rank == RANK_VECTOR ? "vector" : "scalar");
+}
+
+GrB_Info check_any_object(const void *handle, enum rank rank, const char *what)
+{
+    bool is_taken = rank == RANK_MATRIX && is_distributed(handle);
+    return is_taken ? GrB_SUCCESS : check_object(handle, rank, what);
 }
 
 GrB_Info check_c_type(const struct type **c_type, const struct type *other, const char *what)
@@ -43,8 +49,8 @@ static GrB_Info duplicate(void *result, void *original, enum rank rank)
 {
     struct object *copy;
     CHECK(clear_result(result));
-    CHECK(check_object(original, rank, "the original"));
-    CHECK(object_duplicate(&copy, original));
+    CHECK(check_any_object(original, rank, "the original"));
+    CHECK((is_distributed(original) ? distributed_duplicate : object_duplicate)(&copy, original));
     const char *name = ((struct object *)original)->handle.name;
     copy->handle.name = name ? memory_copy_string(name) : NULL;
     return deliver_object(result, copy,
@@ -53,13 +59,13 @@ static GrB_Info duplicate(void *result, void *original, enum rank rank)
 
 static GrB_Info clear(void *object, enum rank rank)
 {
-    CHECK(check_object(object, rank, "the object"));
-    return object_clear(object);
+    CHECK(check_any_object(object, rank, "the object"));
+    return is_distributed(object) ? distributed_clear(object) : object_clear(object);
 }
 
 static GrB_Info check_question(const void *answer, const void *object, enum rank rank)
 {
-    CHECK(check_object(object, rank, "the object"));
+    CHECK(check_any_object(object, rank, "the object"));
     return check_pointer(answer, "the address for the answer");
 }
 
@@ -74,7 +80,7 @@ static GrB_Info count(GrB_Index *nvals, void *object, enum rank rank)
 {
     int64_t entries;
     CHECK(check_question(nvals, object, rank));
-    CHECK(object_entries(object, &entries));
+    CHECK((is_distributed(object) ? any_object_count : object_entries)(object, &entries));
     *nvals = (GrB_Index)entries;
     return GrB_SUCCESS;
 }

@@ -16,6 +16,9 @@ enum rank { RANK_SCALAR, RANK_VECTOR, RANK_MATRIX };
 /* A live object that may pass for that rank: a matrix is a vector if it has one column. */
 GrB_Info check_object(const void *object, enum rank rank, const char *what);
 
+/* The same, for a call that also supports a distributed matrix. */
+GrB_Info check_any_object(const void *object, enum rank rank, const char *what);
+
 /* Resolves a C_TYPE against the type that its values are cast to or from. */
 GrB_Info check_c_type(const struct type **c_type, const struct type *other, const char *what);
 

@@ -1,11 +1,16 @@
 /* Checks that the operations share. */
 #include "api/operations.h"
 
+#include "ops/distributed/team.h"
+
 GrB_Info operation_begin(struct call *call, const struct request *request)
 {
     const struct descriptor *flags;
-    CHECK(check_object(request->output, request->rank, "the output"));
-    CHECK(check_optional_handle(request->mask, HANDLE_OBJECT, "the mask"));
+    if (is_distributed(request->output) || is_distributed(request->mask))
+        team_expect_call();
+    CHECK(check_any_object(request->output, request->rank, "the output"));
+    if (request->mask)
+        CHECK(check_any_handle(request->mask, HANDLE_OBJECT, "the mask"));
     CHECK(check_optional_handle(request->accum, HANDLE_BINARY_OP, "the accumulator"));
     CHECK(check_descriptor(&flags, request->descriptor));
     *call = (struct call){.name = request->name,
@@ -27,7 +32,9 @@ GrB_Info operation_take(struct operand *operand, void *object, enum rank rank, c
 {
     operand->object = object;
     operand->transposed &= rank == RANK_MATRIX;
-    return check_object(object, rank, what);
+    if (is_distributed(object))
+        team_expect_call();
+    return check_any_object(object, rank, what);
 }
 
 GrB_Info check_write(const struct type *stored, const struct op *accum, const struct type *type)

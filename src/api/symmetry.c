@@ -5,7 +5,7 @@
 
 static GrB_Info assume_symmetric(struct object *object)
 {
-    CHECK(check_handle(object, HANDLE_OBJECT, "A"));
+    CHECK(check_any_handle(object, HANDLE_OBJECT, "A"));
     if (object_height(object) != object_width(object))
         return fail(GrB_DIMENSION_MISMATCH, "A is %lld x %lld, but must be square",
                     (long long)object_height(object), (long long)object_width(object));

@@ -1,6 +1,8 @@
 /* The entry points of build and extractTuples. */
 #include "api/objects.h"
 
+#include "ops/distributed/distributed.h"
+#include "ops/distributed/team.h"
 #include "ops/tuples.h"
 
 /* Anywhere but in a build it is SECOND on Booleans. */
@@ -42,7 +44,7 @@ static GrB_Info check_dup(struct build *build, GrB_BinaryOp dup, const struct ty
 static GrB_Info check_empty(struct object *output)
 {
     int64_t entries;
-    CHECK(object_count(output, &entries));
+    CHECK(any_object_count(output, &entries));
     if (entries > 0)
         return fail(GrB_OUTPUT_NOT_EMPTY, "the output has %lld entries; clear it first",
                     (long long)entries);
@@ -53,7 +55,9 @@ static GrB_Info check_empty(struct object *output)
 static GrB_Info take_indices(struct host_tuples *lists, void *output, enum rank rank,
                              const GrB_Index *rows, const GrB_Index *columns, GrB_Index count)
 {
-    CHECK(check_object(output, rank, "the output"));
+    if (is_distributed(output))
+        team_expect_call();
+    CHECK(check_any_object(output, rank, "the output"));
     CHECK(check_pointer(rows, rank == RANK_MATRIX ? "the list of rows" : "the list of indices"));
     if (rank == RANK_MATRIX)
         CHECK(check_pointer(columns, "the list of columns"));
@@ -77,7 +81,7 @@ static GrB_Info build_from_arrays(const char *name, void *output, enum rank rank
     CHECK(check_empty(output));
     lists.values = (void *)values;
     lists.type = type;
-    return op_build(&build, &lists, NULL);
+    return (is_distributed(output) ? distributed_build : op_build)(&build, &lists, NULL);
 }
 
 static GrB_Info check_only_value(struct build *build, struct object *scalar)
@@ -99,7 +103,7 @@ static GrB_Info build_from_scalar(const char *name, void *output, enum rank rank
     CHECK(take_indices(&lists, output, rank, rows, columns, count));
     CHECK(check_only_value(&build, scalar));
     CHECK(check_empty(output));
-    return op_build(&build, &lists, scalar);
+    return (is_distributed(output) ? distributed_build : op_build)(&build, &lists, scalar);
 }
 
 static GrB_Info extract(const char *name, struct host_tuples lists, GrB_Index *nvals, void *handle,

@@ -18,7 +18,8 @@ enum handle_kind {
     HANDLE_DESCRIPTOR,
     HANDLE_OBJECT, /* a Scalar, Vector or Matrix: each may be cast to the next */
     HANDLE_CONTEXT,
-    HANDLE_GLOBAL
+    HANDLE_GLOBAL,
+    HANDLE_DISTRIBUTED /* a Matrix, of which this process holds a block of rows */
 };
 
 struct handle {
@@ -30,7 +31,7 @@ struct handle {
 
 static inline bool handle_is_live(const struct handle *handle)
 {
-    return handle->kind >= HANDLE_TYPE && handle->kind <= HANDLE_GLOBAL;
+    return handle->kind >= HANDLE_TYPE && handle->kind <= HANDLE_DISTRIBUTED;
 }
 
 /* Frees the handle and the object that it begins. */

@@ -1,6 +1,7 @@
 #include "base/settings.h"
 
 #include "base/error.h"
+#include "base/machine.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -11,6 +12,7 @@
 #include <strings.h>
 
 struct settings settings;
+struct machine_share machine_share;
 
 static const char *const backend_words[] = {"auto", "cpu", "cuda", NULL};
 static const char *const jit_words[] = {"auto", "always", "off", "cached", "warm", NULL};
@@ -89,7 +91,8 @@ GrB_Info settings_load(void)
         .backend = (weft_backend)backend,
         .jit = (weft_jit)jit,
         .strategy = (weft_strategy)strategy,
-        .threads = (int)threads,
+        .threads = threads ? (int)threads : machine_share.threads,
+        .gpu_id = machine_share.place,
         .trace = (int)trace,
         .deterministic = deterministic,
         .wide_indices = wide,

@@ -79,6 +79,19 @@ extern struct common_options {
     char **command_line; /* from the first operand on, if the command takes one */
 } common;
 
+/* process.c: all that differs when a command runs on several ranks. */
+
+enum status process_begin(void);
+bool process_offers(const struct command *command);
+
+/* Whether this process is the one that prints and writes. */
+bool process_speaks(void);
+void process_print_error(const char *text);
+
+/* A failure of any process's becomes a failure of all. */
+enum status process_agree(enum status status);
+void process_report(void);
+
 /* arguments.c */
 
 extern const struct flag common_flags[];

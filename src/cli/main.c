@@ -36,8 +36,9 @@ static void print_help(FILE *to)
           "Usage: weft COMMAND [OPTION]...\n\n",
           to);
     for (const struct command *const *command = commands; *command; command++)
-        fprintf(to, "  %-11s %-11s %s\n", (*command)->name, (*command)->operands,
-                (*command)->purpose);
+        if (process_offers(*command))
+            fprintf(to, "  %-11s %-11s %s\n", (*command)->name, (*command)->operands,
+                    (*command)->purpose);
     fprintf(to, "\n%s\n\nTry: weft triangles kron:16\n     weft COMMAND --help\n", about_inputs);
 }
 
@@ -84,7 +85,8 @@ static enum status run_command(const struct command *command, const char *const 
     ATTEMPT(choose_backend(command));
     ATTEMPT(command->run(operands));
     progress_clear();
-    ATTEMPT(report_show(command->has_product));
+    if (process_speaks())
+        ATTEMPT(report_show(command->has_product));
 done:
     report_end();
     GrB_finalize();
@@ -95,7 +97,7 @@ static enum status dispatch(char **arguments)
 {
     const char *name = arguments[0];
     if (!name) {
-        print_help(stderr);
+        print_help(process_speaks() ? stderr : stdout);
         return BAD_USAGE;
     }
     if (strcmp(name, "--version") == 0) {
@@ -111,6 +113,8 @@ static enum status dispatch(char **arguments)
     const char *operands[MAX_OPERANDS] = {0};
     if (!command)
         return complain(BAD_USAGE, "'%s' is not a command; see weft --help", arguments[help]);
+    if (!process_offers(command))
+        return complain(BAD_USAGE, "%s runs in one process only; use weft", command->name);
     if (!help)
         REQUIRE(parse_arguments(command, arguments + 1, operands));
     if (!help && !common.help)
@@ -121,8 +125,10 @@ static enum status dispatch(char **arguments)
 
 int main(int count, char **arguments)
 {
-    enum status status = dispatch(arguments + (count > 0));
+    enum status status = process_begin();
+    if (status == DONE)
+        status = dispatch(arguments + (count > 0));
     if (fflush(stdout) != 0 || ferror(stdout))
         status = complain(BAD_INPUT, "cannot write the standard output: %s", strerror(errno));
-    return (int)status;
+    return (int)process_agree(status);
 }

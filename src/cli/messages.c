@@ -3,13 +3,15 @@
 
 void print_error(const char *format, ...)
 {
+    char *text;
     va_list arguments;
     va_start(arguments, format);
-    progress_clear();
-    fputs("weft: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    bool has_room = vasprintf(&text, format, arguments) >= 0;
     va_end(arguments);
+    progress_clear();
+    process_print_error(has_room ? text : "out of memory");
+    if (has_room)
+        free(text);
 }
 
 /* The name of the function that failed means nothing to someone at a shell, so it is left off. */

@@ -20,7 +20,8 @@ static struct {
 void progress_begin(void)
 {
     const char *terminal = getenv("TERM");
-    line.wanted = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
+    line.wanted =
+        process_speaks() && isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
     line.started = seconds_now();
     line.next_drawing = line.started + QUIET_SECONDS;
     weft_set_progress_handler(line.wanted ? progress_show : NULL, NULL);

@@ -94,6 +94,9 @@ GrB_Info list_vertices(GrB_Vector *list, GrB_Index *count, const struct graph *g
 GrB_Info new_pattern(GrB_Matrix *P, GrB_Index height, GrB_Index width, GrB_Vector rows,
                      GrB_Vector columns);
 
+/* w(places(i)) = min(w(places(i)), values(i)) for each i, in GrB_INT64. */
+GrB_Info scatter_min(GrB_Vector w, GrB_Vector places, GrB_Vector values);
+
 /* Replaces each label, a number below n, by the least vertex that has it. */
 GrB_Info name_by_least_member(GrB_Vector labels, GrB_Index n);
 
@@ -115,6 +118,10 @@ void stack_free(struct stack *stack);
  * entries. */
 
 GrB_Info colour_greedily(struct stack *classes, const struct graph *graph);
+
+/* hooking.c: weak components, each named by its least vertex. */
+
+GrB_Info components_by_hooking(GrB_Vector *labels, const struct graph *graph, weft_graph_kind kind);
 
 /* betweenness.c */
 

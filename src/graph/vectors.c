@@ -101,9 +101,8 @@ done:
     return info;
 }
 
-/* w(places(i)) = min(w(places(i)), values(i)) for each i. That is a product with the matrix that
- * has an entry at each (i, places(i)). */
-static GrB_Info scatter_min(GrB_Vector w, GrB_Vector places, GrB_Vector values)
+/* It is a product with the matrix that has an entry at each (i, places(i)). */
+GrB_Info scatter_min(GrB_Vector w, GrB_Vector places, GrB_Vector values)
 {
     GrB_Info info;
     GrB_Index n;

@@ -84,6 +84,16 @@ static void find_strong(struct job *job, void *context)
     grouping->count = commit_groups(job, grouping->labels, groups, graph.vertices);
 }
 
+static GrB_Info run_templates(struct grouping *grouping, const struct graph *graph, bool strong)
+{
+    bool is_thick = graph->entries >= DEVICE_STRONG_ENTRIES &&
+                    graph->entries / DEVICE_STRONG_DEGREE >= (int64_t)graph->n;
+    grouping->call = (struct graph_call){graph, strong ? find_strong : find_weak, graph_size(graph),
+                                         !strong || is_thick, NULL};
+    GrB_Info info = GrB_Vector_new(&grouping->labels, GrB_INT64, graph->n);
+    return info == GrB_SUCCESS ? run_graph_call(&grouping->call) : info;
+}
+
 static GrB_Info find_components(const char *caller, GrB_Vector *labels, GrB_Index *count,
                                 GrB_Matrix A, weft_graph_kind kind, bool strong)
 {
@@ -91,12 +101,12 @@ static GrB_Info find_components(const char *caller, GrB_Vector *labels, GrB_Inde
     struct graph graph;
     struct grouping grouping = {.symmetric = kind == WEFT_UNDIRECTED};
     STEP(graph_open(&graph, caller, labels, A, kind));
-    STEP(GrB_Vector_new(&grouping.labels, GrB_INT64, graph.n));
-    bool is_thick = graph.entries >= DEVICE_STRONG_ENTRIES &&
-                    graph.entries / DEVICE_STRONG_DEGREE >= (int64_t)graph.n;
-    grouping.call = (struct graph_call){&graph, strong ? find_strong : find_weak,
-                                        graph_size(&graph), !strong || is_thick, NULL};
-    STEP(run_graph_call(&grouping.call));
+    if (is_distributed(A) && !strong) {
+        STEP(components_by_hooking(&grouping.labels, &graph, kind));
+        STEP(count_groups(&grouping.count, grouping.labels, graph.n));
+    } else {
+        STEP(run_templates(&grouping, &graph, strong));
+    }
     if (count)
         *count = grouping.count;
     deliver(labels, &grouping.labels);

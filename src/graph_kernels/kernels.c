@@ -9,6 +9,7 @@
 static GrB_Info place(struct graph_call *call)
 {
     const struct graph *graph = call->graph;
+    CHECK(check_handle(graph->A, HANDLE_OBJECT, "the graph"));
     if (graph->n > INT32_MAX)
         return fail(GrB_INVALID_VALUE,
                     "the graph has %" PRIu64 " vertices, but the limit is 2^31 - 1", graph->n);

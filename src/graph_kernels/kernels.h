@@ -17,7 +17,7 @@ struct graph_call {
     GrB_Vector list;   /* what else it reads, or NULL */
 };
 
-/* Refuses a graph that has too many vertices for the templates. */
+/* Refuses a graph that is distributed, or has too many vertices for the templates. */
 GrB_Info run_graph_call(struct graph_call *call);
 
 static inline int64_t graph_size(const struct graph *graph)

@@ -68,7 +68,7 @@ static int64_t steps_allowed(const struct graph *graph, bool wants_weighted_tree
     bool has_room =
         graph->n <= INT32_MAX &&
         (graph->n <= FREE_VERTICES || (int64_t)graph->n / VERTICES_PER_ENTRY <= graph->entries);
-    if (!has_room || placement_backend() == WEFT_BACKEND_CUDA)
+    if (!has_room || is_distributed(graph->A) || placement_backend() == WEFT_BACKEND_CUDA)
         return INT64_MAX;
     if (graph->entries < LOOP_ENTRIES ||
         (wants_weighted_tree && thread_limit() < TREE_THREADS &&

@@ -3,6 +3,7 @@
 
 #include "api/entry.h"
 #include "io/generators.h"
+#include "io/shares.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +11,7 @@
 struct generator {
     const char *prefix;
     int largest; /* keeps the number of vertices below 2^31 */
-    GrB_Info (*make)(struct object **object, int size, uint64_t seed);
+    GrB_Info (*make)(struct object **object, int size, uint64_t seed, bool is_shared);
 };
 
 static const struct generator generators[] = {
@@ -33,7 +34,7 @@ bool is_recipe(const char *text)
     return find_generator(text) != NULL;
 }
 
-GrB_Info generate(struct object **object, const char *recipe, uint64_t seed)
+GrB_Info generate(struct object **object, const char *recipe, uint64_t seed, bool is_shared)
 {
     CHECK(check_pointer(object, "A"));
     CHECK(check_pointer(recipe, "the recipe"));
@@ -46,10 +47,27 @@ GrB_Info generate(struct object **object, const char *recipe, uint64_t seed)
     if (digits[strspn(digits, "0123456789")] || size < 1 || size > generator->largest)
         return fail(GrB_INVALID_VALUE, "%s: the size must be a whole number from 1 to %d", recipe,
                     generator->largest);
-    return generator->make(object, (int)size, seed);
+    if (is_shared) {
+        team_insist(generator - generators);
+        team_insist((int64_t)size);
+        team_insist((int64_t)seed);
+    }
+    return generator->make(object, (int)size, seed, is_shared);
+}
+
+static GrB_Info generate_as_team(struct object **object, const char *recipe, uint64_t seed)
+{
+    struct object *made = NULL;
+    team_begin("generate");
+    CHECK(end_sharing(&made, generate(object ? &made : NULL, recipe, seed, true)));
+    if (object)
+        *object = made;
+    return GrB_SUCCESS;
 }
 
 GrB_Info weft_generate(GrB_Matrix *A, const char *recipe, uint64_t seed)
 {
-    return ENTER(NULL, generate((struct object **)A, recipe, seed));
+    struct object **object = (struct object **)A;
+    return ENTER(NULL, team.size ? generate_as_team(object, recipe, seed)
+                                 : generate(object, recipe, seed, false));
 }

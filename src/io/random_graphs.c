@@ -5,6 +5,7 @@
 #include "base/random.h"
 #include "base/thresholds.h"
 #include "io/assemble.h"
+#include "io/shares.h"
 #include "runtime/cpu/threads.h"
 
 enum { EDGE_FACTOR = 16, NUMBERS_PER_EDGE = 16, SHUFFLE_ROUNDS = 4 };
@@ -17,6 +18,8 @@ struct edge {
 struct drawing {
     struct edge (*draw)(const struct drawing *drawing, uint64_t edge);
     int scale;
+    bool is_shared;
+    int64_t first_edge; /* of those that this process draws */
     uint32_t last_vertex;
     uint64_t stream;
     uint64_t shuffle_keys[SHUFFLE_ROUNDS];
@@ -68,16 +71,26 @@ static void draw_slice(const void *context, int64_t slice, int worker)
     uint32_t *columns = drawing->list.indices[1];
     int64_t end = smaller(drawing->list.count / 2, (slice + 1) * HOST_SLICE);
     for (int64_t k = slice * HOST_SLICE; k < end; k++) {
-        struct edge edge = drawing->draw(drawing, (uint64_t)k);
+        struct edge edge = drawing->draw(drawing, (uint64_t)(drawing->first_edge + k));
         rows[2 * k] = columns[2 * k + 1] = edge.from;
         columns[2 * k] = rows[2 * k + 1] = edge.to;
     }
+}
+
+static GrB_Info assemble_simple(struct object **object, struct entry_list *list, const void *unused)
+{
+    (void)unused;
+    return assemble(object, list, NULL, false);
 }
 
 static GrB_Info draw_graph(struct object **object, struct drawing drawing, uint64_t seed)
 {
     int64_t vertices = (int64_t)1 << drawing.scale;
     int64_t edges = EDGE_FACTOR * vertices;
+    if (drawing.is_shared) {
+        drawing.first_edge = even_cut(edges, team.rank);
+        edges = even_cut(edges, team.rank + 1) - drawing.first_edge;
+    }
     drawing.last_vertex = (uint32_t)(vertices - 1);
     drawing.stream = random_at(seed, 0);
     for (uint64_t round = 0; round < SHUFFLE_ROUNDS; round++)
@@ -89,18 +102,23 @@ static GrB_Info draw_graph(struct object **object, struct drawing drawing, uint6
         drawing.list.count = 2 * edges;
         placement_begin_making(drawing.list.count);
         run_tasks(draw_slice, &drawing, divide_up(edges, HOST_SLICE), threads_for(edges));
-        info = assemble(object, &drawing.list, NULL, false);
+        info = assemble_share(object, &drawing.list, drawing.is_shared,
+                              (struct assembler){.run = assemble_simple});
     }
     entry_list_free(&drawing.list);
     return info;
 }
 
-GrB_Info generate_kron(struct object **object, int scale, uint64_t seed)
+GrB_Info generate_kron(struct object **object, int scale, uint64_t seed, bool is_shared)
 {
-    return draw_graph(object, (struct drawing){.draw = draw_skewed, .scale = scale}, seed);
+    return draw_graph(object,
+                      (struct drawing){.draw = draw_skewed, .scale = scale, .is_shared = is_shared},
+                      seed);
 }
 
-GrB_Info generate_urand(struct object **object, int scale, uint64_t seed)
+GrB_Info generate_urand(struct object **object, int scale, uint64_t seed, bool is_shared)
 {
-    return draw_graph(object, (struct drawing){.draw = draw_uniform, .scale = scale}, seed);
+    return draw_graph(
+        object, (struct drawing){.draw = draw_uniform, .scale = scale, .is_shared = is_shared},
+        seed);
 }

@@ -4,6 +4,9 @@
 #include "api/entry.h"
 #include "io/edges/ids.h"
 #include "io/generators.h"
+#include "io/shares.h"
+
+#include <sys/stat.h>
 
 static GrB_Info check_options(const weft_read_options *options)
 {
@@ -19,10 +22,11 @@ static GrB_Info check_options(const weft_read_options *options)
 }
 
 static GrB_Info read_file(weft_input *result, struct text_input *input, const char *path,
-                          const weft_read_options *options, struct text *notes)
+                          const weft_read_options *options, struct text *notes, bool is_shared)
 {
     const struct file_format *format = matrix_format(options->format);
     CHECK(open_source(input, path, &format));
+    input->is_shared = is_shared;
     if (!format->load && !format->read_matrix)
         return text_refuse(
             input, 0, "the file is %s: a cloud, and not a matrix or a graph%s", format->name,
@@ -35,8 +39,18 @@ static GrB_Info read_file(weft_input *result, struct text_input *input, const ch
     return GrB_SUCCESS;
 }
 
-GrB_Info read_source(weft_input *result, const char *source, const weft_read_options *options,
-                     struct text *notes)
+static GrB_Info check_not_pipe(const char *path)
+{
+    struct stat facts;
+    if (strcmp(path, "-") != 0 &&
+        (stat(path, &facts) != 0 || S_ISREG(facts.st_mode) || S_ISDIR(facts.st_mode)))
+        return GrB_SUCCESS;
+    return fail(GrB_INVALID_VALUE, "%s: several ranks cannot share a pipe; save it as a file first",
+                path);
+}
+
+static GrB_Info read_any(weft_input *result, const char *source, const weft_read_options *options,
+                         struct text *notes, bool is_shared)
 {
     CHECK(check_pointer(result, "the input"));
     CHECK(check_pointer(source, "the source"));
@@ -44,16 +58,18 @@ GrB_Info read_source(weft_input *result, const char *source, const weft_read_opt
     if (options->format == WEFT_FORMAT_GENERATOR ||
         (options->format == WEFT_FORMAT_AUTO && is_recipe(source))) {
         struct object *object;
-        CHECK(generate(&object, source, options->seed));
+        CHECK(generate(&object, source, options->seed, is_shared));
         *result = (weft_input){.matrix = (GrB_Matrix)object,
                                .format = WEFT_FORMAT_GENERATOR,
                                .format_name = "generated",
                                .symmetric = true};
         return GrB_SUCCESS;
     }
+    if (is_shared)
+        CHECK(check_not_pipe(source));
     struct text_input input;
     weft_input made = {0};
-    GrB_Info info = read_file(&made, &input, source, options, notes);
+    GrB_Info info = read_file(&made, &input, source, options, notes, is_shared);
     text_close(&input);
     if (info == GrB_SUCCESS)
         *result = made;
@@ -62,10 +78,33 @@ GrB_Info read_source(weft_input *result, const char *source, const weft_read_opt
     return info;
 }
 
+GrB_Info read_source(weft_input *result, const char *source, const weft_read_options *options,
+                     struct text *notes)
+{
+    return read_any(result, source, options, notes, false);
+}
+
+static GrB_Info read_as_team(weft_input *result, const char *source,
+                             const weft_read_options *options)
+{
+    weft_input made = {0};
+    team_begin("read");
+    GrB_Info info = check_pointer(result, "the input");
+    if (info == GrB_SUCCESS)
+        info = read_any(&made, source, options, NULL, true);
+    info = end_sharing((struct object **)&made.matrix, info);
+    if (info == GrB_SUCCESS && result)
+        *result = made;
+    else
+        input_free(&made);
+    return info;
+}
+
 GrB_Info weft_read(weft_input *input, const char *source, const weft_read_options *options)
 {
-    return ENTER(NULL,
-                 read_source(input, source, options ? options : &(weft_read_options){0}, NULL));
+    weft_read_options chosen = options ? *options : (weft_read_options){0};
+    return ENTER(NULL, team.size ? read_as_team(input, source, &chosen)
+                                 : read_source(input, source, &chosen, NULL));
 }
 
 /* It leaves the latest message alone, since it is often called on the way out of a failure. */

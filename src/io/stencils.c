@@ -1,7 +1,9 @@
 /* Stencils on regular grids. Rows come out in order, so they are counted, scanned and filled. */
 #include "io/generators.h"
 
+#include "base/memory.h"
 #include "io/assemble.h"
+#include "io/shares.h"
 #include "runtime/cpu/threads.h"
 
 enum { BOX_POINTS = 27 };
@@ -10,6 +12,9 @@ struct stencil {
     int64_t side;
     int64_t layers;
     bool whole_box; /* all 27 points with values, or else the nearest neighbours as a graph */
+    bool is_shared;
+    int64_t first_line; /* this process makes the rows of these */
+    int64_t lines;
     bool wide;
     int64_t *starts;
     void *columns; /* NULL while counting */
@@ -33,10 +38,11 @@ static int list_neighbours(const struct stencil *stencil, int64_t point, int64_t
 }
 
 /* One line of the grid. */
-static void visit_line(const void *context, int64_t line, int worker)
+static void visit_line(const void *context, int64_t task, int worker)
 {
     (void)worker;
     const struct stencil *stencil = context;
+    int64_t line = stencil->first_line + task;
     for (int64_t point = line * stencil->side; point < (line + 1) * stencil->side; point++) {
         int64_t neighbours[BOX_POINTS];
         int count = list_neighbours(stencil, point, neighbours);
@@ -58,7 +64,7 @@ static void visit_line(const void *context, int64_t line, int worker)
 
 static void visit_lines(const struct job *job, const struct stencil *stencil)
 {
-    int64_t lines = stencil->side * stencil->layers;
+    int64_t lines = stencil->lines;
     if (job_ok(job))
         run_tasks(visit_line, stencil, lines, threads_for(lines * stencil->side * BOX_POINTS));
 }
@@ -74,6 +80,8 @@ static struct matrix stencil_contents(struct job *job, const struct object *obje
     }
     struct matrix a = matrix_new_sparse(
         job, shape, &(struct matrix){.format = SPARSE, .row_count = shape.height});
+    if (stencil.is_shared)
+        job_fill(job, a.starts, 0);
     stencil.starts = job_write(job, a.starts);
     visit_lines(job, &stencil);
     matrix_allocate_entries(job, &a, job_scan_total(job, a.starts, a.height));
@@ -81,25 +89,53 @@ static struct matrix stencil_contents(struct job *job, const struct object *obje
     stencil.columns = job_write(job, a.columns);
     stencil.values = job_write(job, a.iso ? NULL : a.values);
     visit_lines(job, &stencil);
-    return a;
+    /* A share is not symmetric. */
+    return stencil.is_shared && object->by_column ? matrix_transpose(job, &a) : a;
+}
+
+static GrB_Info generate_share(struct object **object, struct matrix shape, struct stencil stencil)
+{
+    GrB_Info info;
+    struct object *made = NULL;
+    int64_t *cuts = memory_new(bytes_for(team.size + 1, sizeof *cuts));
+    if (!cuts)
+        return GrB_OUT_OF_MEMORY;
+    cut_evenly(cuts, stencil.lines);
+    stencil.first_line = cuts[team.rank];
+    stencil.lines = cuts[team.rank + 1] - stencil.first_line;
+    for (int rank = 0; rank <= team.size; rank++)
+        cuts[rank] *= stencil.side;
+    TRY(fill_on_host(&made, shape, stencil_contents, &stencil));
+    TRY(distribute_as_cut(made, cuts));
+    *object = made;
+    made = NULL;
+done:
+    any_object_free(made);
+    memory_free(cuts);
+    return info;
 }
 
 static GrB_Info generate_stencil(struct object **object, struct stencil stencil)
 {
     int64_t points = stencil.side * stencil.side * stencil.layers;
     const struct type *type = &built_in_types[stencil.whole_box ? TYPE_FP64 : TYPE_BOOL];
-    return fill_on_host(object, matrix_shape(type, points, points), stencil_contents, &stencil);
+    struct matrix shape = matrix_shape(type, points, points);
+    stencil.lines = stencil.side * stencil.layers;
+    return stencil.is_shared ? generate_share(object, shape, stencil)
+                             : fill_on_host(object, shape, stencil_contents, &stencil);
 }
 
-GrB_Info generate_grid2d(struct object **object, int side, uint64_t seed)
-{
-    (void)seed;
-    return generate_stencil(object, (struct stencil){.side = side, .layers = 1});
-}
-
-GrB_Info generate_lap3d(struct object **object, int side, uint64_t seed)
+GrB_Info generate_grid2d(struct object **object, int side, uint64_t seed, bool is_shared)
 {
     (void)seed;
     return generate_stencil(object,
-                            (struct stencil){.side = side, .layers = side, .whole_box = true});
+                            (struct stencil){.side = side, .layers = 1, .is_shared = is_shared});
+}
+
+GrB_Info generate_lap3d(struct object **object, int side, uint64_t seed, bool is_shared)
+{
+    (void)seed;
+    return generate_stencil(
+        object,
+        (struct stencil){.side = side, .layers = side, .whole_box = true, .is_shared = is_shared});
 }

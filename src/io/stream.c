@@ -24,6 +24,8 @@ bool has_ending(const char *path, const char *ending)
 static size_t read_file(struct stream *stream, char *to, size_t bytes)
 {
     size_t got = 0;
+    if (stream->has_end)
+        bytes = (size_t)smaller((int64_t)bytes, larger(0, stream->end - (int64_t)stream->bytes_in));
     while (got < bytes && !stream->problem) {
         ssize_t more = read(stream->file, to + got, bytes - got);
         if (more == 0)
@@ -139,6 +141,18 @@ GrB_Info stream_peek(struct stream *stream, size_t bytes)
     if (!head)
         return GrB_OUT_OF_MEMORY;
     stream->unread = (struct span){head, head + read_further(stream, head, bytes)};
+    return GrB_SUCCESS;
+}
+
+GrB_Info stream_seek(struct stream *stream, int64_t first, int64_t end)
+{
+    stream->ahead.at = stream->ahead.end;
+    stream->unread.at = stream->unread.end;
+    stream->bytes_in = (uint64_t)first;
+    stream->end = end;
+    stream->has_end = true;
+    if (lseek(stream->file, first, SEEK_SET) < 0)
+        return fail(GrB_INVALID_VALUE, "%s: %s", stream->name, strerror(errno));
     return GrB_SUCCESS;
 }
 

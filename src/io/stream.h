@@ -23,6 +23,8 @@ struct stream {
     struct span unread; /* the part of it that stream_read has yet to give */
     uint64_t bytes_in;
     uint64_t bytes_out;
+    int64_t end; /* where reading stops, once stream_seek has been called */
+    bool has_end;
     const char *problem; /* why reading stopped early, or NULL */
 };
 
@@ -42,6 +44,9 @@ GrB_Info stream_open(struct stream *stream, const char *path);
 
 /* Puts the first bytes in `unread`, without using them up. Only before any other reading. */
 GrB_Info stream_peek(struct stream *stream, size_t bytes);
+
+/* From now on, a plain file has only the bytes from first to end - 1. */
+GrB_Info stream_seek(struct stream *stream, int64_t first, int64_t end);
 
 /* Gives fewer bytes than asked only at the end, or on a problem. */
 size_t stream_read(struct stream *stream, void *to, size_t bytes);

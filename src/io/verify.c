@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "io/assemble.h"
+#include "ops/distributed/team.h"
 #include "runtime/cpu/threads.h"
 
 #include <math.h>
@@ -35,7 +36,7 @@ static void weigh_rows(const void *context, int64_t task, int worker)
                                         : ((const uint32_t *)balance->columns)[p];
             uint64_t seed = (uint64_t)smaller(i, j) * 0xd6e8feb86659fd93U;
             if (size) {
-                const char *value = balance->values + (size_t)p * size;
+                const char *value = balance->values + (balance->a.iso ? 0 : (size_t)p * size);
                 seed += hash_of_span((struct span){value, value + size});
             }
             sum += random_at(seed, (uint64_t)larger(i, j)) * (uint64_t)((i < j) - (i > j));
@@ -61,11 +62,15 @@ GrB_Info check_mirrored(bool *mirrored, struct object *object, bool with_values)
 {
     CHECK(object_finish(object));
     const struct matrix *a = &object->stored;
-    struct balance balance = {.object = object,
-                              .value_size = with_values && !a->iso ? a->type->size : 0};
+    /* One rank's block may be iso where another's is not. */
+    bool values_count = with_values && (!a->iso || is_distributed(object));
+    struct balance balance = {.object = object, .value_size = values_count ? a->type->size : 0};
     if (a->format != FULL || balance.value_size)
         CHECK(run_on(HOST, "read", weigh_matrix, &balance));
-    *mirrored = a->height == a->width && balance.sum == 0;
+    int64_t sum = (int64_t)balance.sum;
+    if (is_distributed(object))
+        CHECK(team_sum(&sum));
+    *mirrored = a->height == a->width && sum == 0;
     return GrB_SUCCESS;
 }
 

@@ -64,6 +64,8 @@ struct object {
     struct sequence *sequence;
     bool is_scratch;
 
+    struct distribution *distribution; /* see ops/distributed; usually NULL */
+
     struct loan *_Atomic loan; /* see loans.h; usually NULL */
     int8_t hints[HINTS];
     int8_t hints_when_written[HINTS]; /* the global ones */
@@ -79,6 +81,11 @@ struct object {
     struct object *next_with_transpose;
     struct object **link_with_transpose; /* what points to it in that list */
 };
+
+static inline bool is_distributed(const void *handle)
+{
+    return handle && ((const struct handle *)handle)->kind == HANDLE_DISTRIBUTED;
+}
 
 static inline int64_t object_height(const struct object *object)
 {

@@ -2,6 +2,7 @@
 #include "ops/table.h"
 
 #include "ops/deferred/deferred.h"
+#include "ops/distributed/distributed.h"
 #include "ops/small_updates.h"
 
 struct matrix rows_like_output(const struct computation *computation, struct operand operand)
@@ -114,6 +115,9 @@ GrB_Info run_call(enum operation kind, struct call *call)
 {
     const struct operation_row *operation = &operations[kind];
     call->kind = kind;
+    if (is_distributed(call->output) || is_distributed(call->mask.object) ||
+        is_distributed(call->a.object) || is_distributed(call->b.object))
+        return run_distributed(call);
     /* The complement of no mask allows nothing. */
     if (operation->compute && !call->mask.object && call->mask_complemented)
         return call->replace ? object_clear(call->output) : GrB_SUCCESS;

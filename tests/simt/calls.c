@@ -138,7 +138,7 @@ int cuGetErrorString(int error, const char **text)
 int cuDeviceGet(int *device, int ordinal)
 {
     *device = ordinal;
-    return ordinal >= 0 && ordinal < GPUS ? CUDA_SUCCESS : INVALID_DEVICE;
+    return ordinal >= 0 && ordinal < posed("WEFT_SIMT_GPUS", GPUS) ? CUDA_SUCCESS : INVALID_DEVICE;
 }
 
 int cuDevicePrimaryCtxRetain(void **context, int device)

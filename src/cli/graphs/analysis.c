@@ -164,9 +164,11 @@ enum status analyse(const char *path, const struct method *method)
     if (job->kind == WEFT_DIRECTED)
         ATTEMPT(report_lack_of_reverses(&job->input));
     ATTEMPT(report_run(&timing, &job->product));
+    process_report();
     if (copies_report)
         report_is_product();
-    if (job->writes_results)
+    ATTEMPT(process_agree(DONE));
+    if (job->writes_results && process_speaks())
         ATTEMPT(write_results(job, method->column_names));
 done:
     free_results(job);

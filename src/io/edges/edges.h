@@ -90,7 +90,7 @@ struct first_edge {
 
 struct first_edge note_first_edge(const struct edge_layout *layout);
 
-/* The list has the file's numbers, or its names numbered in the order of their appearance. */
+/* The list has the file's numbers, or its names numbered alike on every rank. */
 GrB_Info check_first_edge(const struct first_edge *first, const struct edge_layout *layout,
                           const struct entry_list *list);
 

@@ -2,6 +2,8 @@
  * vertices and edges, or the names of the columns. */
 #include "io/edges/edges.h"
 
+#include "io/shares.h"
+
 #include <math.h>
 
 enum { FEW_EDGES = 3, FEW_LINES = 8, SHORT_NAME = 2 };
@@ -70,12 +72,12 @@ struct first_edge note_first_edge(const struct edge_layout *layout)
 }
 
 /* Vertices and edges; or rows, columns and entries, as in Matrix Market. */
-static bool holds_counts(const struct first_edge *first, const struct entry_list *list)
+static bool holds_counts(const struct first_edge *first, const struct entry_list *list,
+                         int64_t edges, bool has_first)
 {
-    int64_t edges = list->count - 1;
     if (first->count < 2 || first->counts[first->count - 1] != edges || edges + first->count < 5)
         return false;
-    for (int64_t k = 1; k < list->count; k++)
+    for (int64_t k = has_first; k < list->count; k++)
         if (entry_list_index(list, FROM, k) > (uint64_t)first->counts[0] ||
             entry_list_index(list, TO, k) > (uint64_t)first->counts[first->count - 2])
             return false;
@@ -119,26 +121,42 @@ static bool holds_places(const struct first_edge *first, const struct entry_list
            (others >= MANY_ROWS && (lesser_end(list, 1) > 2 || (repeats && !list->pattern)));
 }
 
-static bool names_recur(const struct entry_list *list)
+static GrB_Info find_recurring_names(bool *recur, const struct text_input *input,
+                                     const struct entry_list *list, bool has_first)
 {
-    uint64_t last = entry_list_index(list, TO, 0);
-    for (int64_t k = 1; k < list->count; k++)
-        if (entry_list_index(list, FROM, k) <= last || entry_list_index(list, TO, k) <= last)
-            return true;
-    return false;
+    int64_t ends[2];
+    for (int role = FROM; role <= TO; role++) {
+        ends[role] = has_first ? (int64_t)entry_list_index(list, role, 0) : 0;
+        CHECK(sum_over_readers(input, &ends[role]));
+    }
+    *recur = false;
+    for (int64_t k = 2 * (int64_t)has_first; k < 2 * list->count && !*recur; k++) {
+        int64_t name = (int64_t)entry_list_index(list, (int)(k % 2), k / 2);
+        *recur = name == ends[FROM] || name == ends[TO];
+    }
+    return is_true_of_any_reader(input, recur);
 }
 
 GrB_Info check_first_edge(const struct first_edge *first, const struct edge_layout *layout,
                           const struct entry_list *list)
 {
-    if (!layout->names && holds_counts(first, list))
+    const struct text_input *input = layout->text.input;
+    bool has_first = list->count && (!input->is_shared || team.rank == 0);
+    int64_t edges = list->count;
+    CHECK(sum_over_readers(input, &edges));
+    bool is_no_count = layout->names || !holds_counts(first, list, edges - 1, has_first);
+    bool names_recur = true;
+    CHECK(is_true_of_any_reader(input, &is_no_count));
+    if (first->may_be_names && edges)
+        CHECK(find_recurring_names(&names_recur, input, list, has_first));
+    if (!is_no_count)
         return text_refuse(layout->text.input, first->line,
                            "this looks like the numbers of vertices and edges%s; give --header to "
                            "pass over it, or --no-header if it is an edge",
                            first->count == 3 ? " of Matrix Market without its banner"
                                              : " (for METIS, give --format metis)");
-    if (layout->names ? first->may_be_names && list->count && !names_recur(list)
-                      : holds_places(first, list, layout->text.separator))
+    if (layout->names ? !names_recur
+                      : has_first && holds_places(first, list, layout->text.separator))
         return text_refuse(layout->text.input, first->line,
                            "%s may be a header or an edge; say which with --header or --no-header",
                            first->text.chars);

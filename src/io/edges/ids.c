@@ -4,6 +4,7 @@
 #include "api/entry.h"
 #include "base/memory.h"
 #include "io/text/values.h"
+#include "ops/distributed/distributed.h"
 
 weft_ids *ids_new(int64_t count, size_t char_count)
 {
@@ -90,8 +91,7 @@ GrB_Info weft_vertex_of_id(GrB_Index *vertex, const weft_ids *ids, const char *i
 
 void input_free(weft_input *input)
 {
-    if (input->matrix)
-        object_free((struct object *)input->matrix);
+    any_object_free((struct object *)input->matrix);
     ids_free(input->ids);
     *input = (weft_input){0};
 }

@@ -37,6 +37,10 @@ int64_t ids_rank(const weft_ids *ids, uint64_t number, const char *name);
 /* numbers.c: makes the ids from a list's indices, and replaces those by their ranks. */
 GrB_Info rank_numbers(weft_ids **ids, const struct entry_list *list);
 
+/* share.c: the ids that some rank has take the place of this rank's, and so do their ranks in the
+ * list. It is collective. */
+GrB_Info unite_ids(weft_ids **ids, struct entry_list *list);
+
 /* names.c */
 
 struct name_table {

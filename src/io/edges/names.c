@@ -101,7 +101,8 @@ GrB_Info rank_names(weft_ids **made, const struct entry_list *list, const struct
     uint64_t *ranks = ids ? memory_new(bytes_for(met->count, sizeof *ranks)) : NULL;
     if (!ranks)
         return GrB_OUT_OF_MEMORY;
-    memcpy(ids->chars, met->chars, met->char_count);
+    if (met->char_count)
+        memcpy(ids->chars, met->chars, met->char_count);
     for (int64_t k = 0; k < ids->count; k++)
         ids->keys[k] = (uint64_t)k;
     qsort_r(ids->keys, (size_t)ids->count, sizeof *ids->keys, compare_names, (void *)met);

@@ -132,6 +132,8 @@ static GrB_Info rank_by_sorting(weft_ids **ids, const struct entry_list *list, i
 
 GrB_Info rank_numbers(weft_ids **ids, const struct entry_list *list)
 {
+    if (list->count == 0)
+        return (*ids = ids_new(0, 0)) ? GrB_SUCCESS : GrB_OUT_OF_MEMORY;
     uint64_t bound = entry_list_map(list, NULL, NULL) | 1;
     int64_t word_count = (int64_t)(bound / 64) + 1;
     if (word_count <= FREE_BITMAP_WORDS + list->count / EDGES_PER_BITMAP_WORD)

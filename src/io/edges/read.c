@@ -2,8 +2,8 @@
 #include "io/edges/edges.h"
 
 #include "base/memory.h"
-#include "io/assemble.h"
 #include "io/edges/ids.h"
+#include "io/shares.h"
 #include "io/text/plain_entry.h"
 
 #include <math.h>
@@ -250,6 +250,21 @@ static void name_roles(weft_input *result, const struct edge_layout *layout)
     }
 }
 
+/* Numbers are judged as the file has them, and names once all ranks have numbered them alike. */
+static GrB_Info number_vertices(weft_input *result, struct reading *reading,
+                                const struct first_edge *first)
+{
+    const struct edge_layout *layout = &reading->layout;
+    struct entry_list *list = &reading->list;
+    if (!layout->names)
+        CHECK(check_first_edge(first, layout, list));
+    CHECK(layout->names ? rank_names(&result->ids, list, &reading->names)
+                        : rank_numbers(&result->ids, list));
+    if (layout->text.input->is_shared)
+        CHECK(unite_ids(&result->ids, list));
+    return layout->names ? check_first_edge(first, layout, list) : GrB_SUCCESS;
+}
+
 static GrB_Info gather_edges(weft_input *result, struct reading *reading)
 {
     struct edge_layout *layout = &reading->layout;
@@ -269,17 +284,21 @@ static GrB_Info gather_edges(weft_input *result, struct reading *reading)
                                    .parse = parse_line,
                                    .keep = keep_edges};
     int64_t lines;
-    CHECK(parse_records(layout->text.input, &parser, &lines));
+    CHECK(parse_share(layout->text.input, &parser, &lines));
     CHECK(check_promised_rows(&layout->text, lines));
-    CHECK(check_first_edge(&first, layout, list));
+    if (lines == 0)
+        return text_refuse(layout->text.input, 0, "the file holds no edges");
+    CHECK(number_vertices(result, reading, &first));
+    bool saw_directed = reading->saw_directed;
+    CHECK(is_true_of_any_reader(layout->text.input, &saw_directed));
     result->data_lines = (GrB_Index)lines;
     result->header_lines = (GrB_Index)layout->text.first_row;
     result->named = layout->names;
-    if (has_directions && !reading->saw_directed)
+    if (has_directions && !saw_directed)
         drop_images(list);
     result->symmetric = result->undirected = list->mirrored =
-        has_directions ? !reading->saw_directed : layout->undirected;
-    return lines ? GrB_SUCCESS : text_refuse(layout->text.input, 0, "the file holds no edges");
+        has_directions ? !saw_directed : layout->undirected;
+    return GrB_SUCCESS;
 }
 
 GrB_Info read_edge_list(weft_input *result, struct text_input *input,
@@ -295,14 +314,14 @@ GrB_Info read_edge_list(weft_input *result, struct text_input *input,
     struct entry_list *list = &reading.list;
     weft_input made = {.format = WEFT_FORMAT_EDGE_LIST};
     TRY(gather_edges(&made, &reading));
-    TRY(made.named ? rank_names(&made.ids, list, &reading.names) : rank_numbers(&made.ids, list));
     list->height = list->width = made.ids->count;
     TRY(entry_list_set_wide(list, made.ids->count > UINT32_MAX));
     /* An edge that is given both ways is still one edge, so its two weights are not added. */
     if (!list->pattern)
         list->both_ways =
             (const struct op *)(options->repeats == GrB_MIN_FP64 ? GrB_MIN_FP64 : GrB_MAX_FP64);
-    TRY(assemble((struct object **)&made.matrix, list, (const struct op *)options->repeats, true));
+    TRY(assemble_share((struct object **)&made.matrix, list, input->is_shared,
+                       edge_assembler(options->repeats)));
     *result = made;
     made.ids = NULL;
 done:

@@ -4,6 +4,7 @@
 #include "api/entry.h"
 #include "base/memory.h"
 #include "io/assemble.h"
+#include "io/shares.h"
 
 struct renumbering {
     struct object *old;
@@ -90,6 +91,48 @@ static GrB_Info gather_ids(weft_ids **all, const weft_ids *more)
     ids_free(*all);
     *all = wider;
     return wider ? GrB_SUCCESS : GrB_OUT_OF_MEMORY;
+}
+
+static GrB_Info add_ids_of(int rank, weft_ids **all, weft_ids *own)
+{
+    GrB_Info info;
+    int64_t sizes[2] = {own->count, (int64_t)own->char_count};
+    CHECK(team_broadcast(rank, sizes, sizeof sizes));
+    weft_ids *given = rank == team.rank ? own : ids_new(sizes[0], (size_t)sizes[1]);
+    if (!given)
+        return GrB_OUT_OF_MEMORY;
+    TRY(team_broadcast(rank, given->keys, bytes_for(given->count, sizeof *given->keys)));
+    TRY(team_broadcast(rank, given->chars, given->char_count));
+    if (given->count)
+        TRY(gather_ids(all, given));
+done:
+    if (given != own)
+        ids_free(given);
+    return info;
+}
+
+static uint64_t look_up(const void *vertices, uint64_t old)
+{
+    return ((const uint64_t *)vertices)[old];
+}
+
+GrB_Info unite_ids(weft_ids **ids, struct entry_list *list)
+{
+    GrB_Info info = GrB_SUCCESS;
+    weft_ids *own = *ids;
+    *ids = NULL;
+    for (int rank = 0; rank < team.size; rank++)
+        TRY(add_ids_of(rank, ids, own));
+    /* The own keys, once they have served, become the new vertices. */
+    for (int64_t k = 0, vertex = 0; *ids && k < own->count; own->keys[k++] = (uint64_t)vertex)
+        while (ids_compare(*ids, vertex, own->keys[k], name_of(own, k)) < 0)
+            vertex++;
+    if (*ids && (*ids)->count > UINT32_MAX)
+        TRY(entry_list_set_wide(list, true));
+    entry_list_map(list, look_up, own->keys);
+done:
+    ids_free(own);
+    return info;
 }
 
 static GrB_Info share_ids(weft_input *inputs, int count)

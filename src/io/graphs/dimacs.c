@@ -152,7 +152,7 @@ static GrB_Info check_count(const struct reading *reading, const struct text_inp
 {
     int64_t entries;
     int64_t lines = (int64_t)result->data_lines;
-    CHECK(object_count((struct object *)result->matrix, &entries));
+    CHECK(any_object_count((struct object *)result->matrix, &entries));
     int64_t promised = reading->promised;
     bool listed_twice = lines == entries && lines == saturating_product(2, promised);
     bool counted_twice = promised == entries && promised == 2 * lines && lines >= MANY_EDGES;
@@ -177,10 +177,11 @@ GrB_Info read_dimacs(weft_input *result, struct text_input *input, const weft_re
                                    .most_per_line = 1,
                                    .parse = parse_line,
                                    .keep = keep_edges};
-    TRY(parse_records(input, &parser, &lines));
+    TRY(parse_share(input, &parser, &lines));
     result->data_lines = (GrB_Index)lines;
     TRY(blame_line(input, 0,
-                   finish_numbered(result, &reading.list, reading.problem->undirected, options,
+                   finish_numbered(result, input, &reading.list, reading.problem->undirected,
+                                   options,
                                    "an undirected edge is given both ways, with two weights")));
     TRY(check_count(&reading, input, result));
 done:

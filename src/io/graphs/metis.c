@@ -11,6 +11,7 @@ struct reading {
     bool weighted;         /* the file is; the list may not be */
     int64_t header_line;
     int64_t rows;
+    int64_t neighbours;
     int64_t loops;
     struct entry_list list;
 };
@@ -82,22 +83,28 @@ static bool parse_row(struct reading *reading, struct span line)
         if (!list->pattern)
             ((double *)list->values)[list->count] = weight;
         list->count++;
+        reading->neighbours++;
         reading->loops += neighbour == (uint64_t)reading->rows;
     }
     reading->rows++;
     return true;
 }
 
+/* A line's vertex is known only by counting, so each of several ranks goes through all the lines,
+ * and they take turns to keep one. */
 static GrB_Info read_rows(struct reading *reading, struct text_input *input)
 {
     GrB_Info info;
     struct entry_list *list = &reading->list;
     for (struct span line; (info = text_next_line(input, &line)) == GrB_SUCCESS;) {
-        int64_t most = list->count + (int64_t)span_length(line) / 2 + 1;
+        int64_t kept = list->count;
+        int64_t most = kept + (int64_t)span_length(line) / 2 + 1;
         if (most > list->capacity)
             CHECK(entry_list_reserve(list, most + most / 2));
         if (!is_remark(line) && !parse_row(reading, line))
             return text_refuse(input, input->line, "%s" OR_EDGE_LIST, error_message());
+        if (input->is_shared && reading->rows % team.size != team.rank)
+            list->count = kept;
     }
     return info == GrB_NO_VALUE ? GrB_SUCCESS : info;
 }
@@ -105,7 +112,7 @@ static GrB_Info read_rows(struct reading *reading, struct text_input *input)
 /* With no line end after it, a last blank line cannot be seen. A loop may be listed once. */
 static GrB_Info check_counts(const struct reading *reading, const struct text_input *input)
 {
-    int64_t listed = reading->list.count;
+    int64_t listed = reading->neighbours;
     int64_t due = saturating_product(2, reading->edges);
     if (reading->rows < reading->vertices - (reading->vertex_values == 0))
         return text_refuse(input, reading->header_line,
@@ -130,7 +137,7 @@ GrB_Info read_metis(weft_input *result, struct text_input *input, const weft_rea
     TRY(check_counts(&reading, input));
     result->data_lines = (GrB_Index)reading.edges;
     TRY(blame_line(input, 0,
-                   finish_numbered(result, &reading.list, true, options,
+                   finish_numbered(result, input, &reading.list, true, options,
                                    "a vertex lists a neighbour that does not list it back, with "
                                    "the same weight" OR_EDGE_LIST)));
 done:

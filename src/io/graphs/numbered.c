@@ -1,6 +1,5 @@
 #include "io/graphs/numbered.h"
 
-#include "io/assemble.h"
 #include "io/verify.h"
 
 struct entry_list numbered_edges(int64_t vertices, bool weighted)
@@ -36,12 +35,13 @@ bool take_weight(struct span *line, double *weight)
            fail(false, "the weight %s is not a number that a double holds", excerpt(word).chars);
 }
 
-GrB_Info finish_numbered(weft_input *result, struct entry_list *list, bool undirected,
-                         const weft_read_options *options, const char *complaint)
+GrB_Info finish_numbered(weft_input *result, const struct text_input *input,
+                         struct entry_list *list, bool undirected, const weft_read_options *options,
+                         const char *complaint)
 {
     struct object *object;
     bool sound = true;
-    CHECK(assemble(&object, list, (const struct op *)options->repeats, true));
+    CHECK(assemble_share(&object, list, input->is_shared, edge_assembler(options->repeats)));
     result->matrix = (GrB_Matrix)object;
     result->symmetric = result->undirected = undirected;
     if (undirected)

@@ -4,6 +4,7 @@
 
 #include "io/entry_list.h"
 #include "io/formats.h"
+#include "io/shares.h"
 #include "io/text/numbers.h"
 
 /* Like an edge list's: GrB_FP64, or else a pattern. */
@@ -15,7 +16,8 @@ bool take_weight(struct span *line, double *weight);
 
 /* Makes the result's matrix. An undirected one must come out symmetric, or else the file is refused
  * with `complaint`. */
-GrB_Info finish_numbered(weft_input *result, struct entry_list *list, bool undirected,
-                         const weft_read_options *options, const char *complaint);
+GrB_Info finish_numbered(weft_input *result, const struct text_input *input,
+                         struct entry_list *list, bool undirected, const weft_read_options *options,
+                         const char *complaint);
 
 #endif

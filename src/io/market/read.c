@@ -1,6 +1,7 @@
 /* The lines of data. */
 #include "io/market/market.h"
 
+#include "io/shares.h"
 #include "io/text/plain_entry.h"
 #include "io/text/values.h"
 #include "io/verify.h"
@@ -160,22 +161,32 @@ static GrB_Info keep_entries(void *context, const struct harvest *harvest)
 
 /* The entries that the matrix must have, or UNKNOWN if any number will do: a file that is marked
  * symmetric but lists both halves would have its values doubled. */
-static int64_t entries_due(const struct reading *reading)
+static GrB_Info count_entries_due(int64_t *due, const struct text_input *input,
+                                  const struct reading *reading)
 {
     const struct entry_list *list = &reading->list;
-    if (!reading->saw_side[0] || !reading->saw_side[1] || list->pattern)
-        return UNKNOWN;
-    int64_t due = list->count;
+    bool saw_side[2] = {reading->saw_side[0], reading->saw_side[1]};
+    CHECK(is_true_of_any_reader(input, &saw_side[0]));
+    CHECK(is_true_of_any_reader(input, &saw_side[1]));
+    *due = UNKNOWN;
+    if (!saw_side[0] || !saw_side[1] || list->pattern)
+        return GrB_SUCCESS;
+    *due = list->count;
     for (int64_t k = 0; list->mirrored && k < list->count; k++)
-        due += entry_list_index(list, 0, k) != entry_list_index(list, 1, k);
-    return due;
+        *due += entry_list_index(list, 0, k) != entry_list_index(list, 1, k);
+    return sum_over_readers(input, due);
+}
+
+static GrB_Info assemble_list(struct object **object, struct entry_list *list, const void *input)
+{
+    return blame_line(input, 0, assemble_without_wrapping(object, list));
 }
 
 static GrB_Info check_halves(const struct text_input *input, const struct reading *reading,
                              struct object *object, int64_t due)
 {
     int64_t entries;
-    CHECK(object_count(object, &entries));
+    CHECK(any_object_count(object, &entries));
     if (due == UNKNOWN || entries == due)
         return GrB_SUCCESS;
     return text_refuse(input, reading->header.size_line,
@@ -208,19 +219,22 @@ static GrB_Info read_entries(struct saved *saved, struct text_input *input,
                                    .parse = parse_line,
                                    .keep = keep_entries};
     int64_t lines;
+    int64_t due;
+    input->is_shared &= !header->array; /* its values have no indices to be sent on with */
+    int readers = input->is_shared ? team.size : 1;
     /* Growing the list would cost page faults, but the promise is trusted no further than the
      * file's size. */
-    TRY(entry_list_reserve(&reading.list,
-                           smaller(header->promised, input->stream.size / SHORT_LINE_BYTES)));
-    TRY(parse_records(input, &parser, &lines));
+    TRY(entry_list_reserve(
+        &reading.list, smaller(header->promised, input->stream.size / SHORT_LINE_BYTES) / readers));
+    TRY(parse_share(input, &parser, &lines));
     if (lines != header->promised)
         TRY(text_refuse(input, header->size_line,
                         "the header promises %lld entries but the file holds %lld",
                         (long long)header->promised, (long long)lines));
-    int64_t due = entries_due(&reading);
-    TRY(header->array
-            ? assemble_array(&saved->object, header, reading.list.values)
-            : blame_line(input, 0, assemble_without_wrapping(&saved->object, &reading.list)));
+    TRY(count_entries_due(&due, input, &reading));
+    TRY(header->array ? assemble_array(&saved->object, header, reading.list.values)
+                      : assemble_share(&saved->object, &reading.list, input->is_shared,
+                                       (struct assembler){assemble_list, input}));
     TRY(check_halves(input, &reading, saved->object, due));
     saved->symmetric = header->symmetry != GENERAL;
     saved->lines = lines;

@@ -11,6 +11,7 @@
 #include "io/edges/ids.h"
 #include "io/text/values.h"
 #include "io/verify.h"
+#include "ops/distributed/distributed.h"
 
 #include <stdio.h>
 #include <sys/stat.h>
@@ -51,9 +52,10 @@ static GrB_Info restore_ids(weft_input *result, const struct saved *saved, bool 
     return GrB_SUCCESS;
 }
 
-static GrB_Info restore_least_weights(const struct saved *saved)
+/* Those in the rows from first to end - 1. */
+static GrB_Info set_least_weights(struct object *object, const struct saved *saved, int64_t first,
+                                  int64_t end)
 {
-    struct object *object = saved->object;
     for (struct span words, notes = notes_of(saved); take_note(&notes, "least", &words);) {
         int64_t i;
         int64_t j;
@@ -64,9 +66,29 @@ static GrB_Info restore_least_weights(const struct saved *saved)
             !decimal_to_double(&number, &weight) || object->stored.type->code != TYPE_FP64 ||
             i < 1 || j < 1 || i > object_height(object) || j > object_width(object))
             return unsound("the weight of a repeated edge is damaged");
-        CHECK(object_set(object, i - 1, j - 1, &weight));
+        if (i > first && i <= end)
+            CHECK(object_set(object, i - 1, j - 1, &weight));
     }
     return object_finish(object);
+}
+
+static GrB_Info restore_least_weights(const struct saved *saved)
+{
+    GrB_Info info;
+    struct object *object = saved->object;
+    struct object *block = NULL;
+    struct object *own;
+    int64_t first;
+    int64_t end;
+    if (!is_distributed(object))
+        return set_least_weights(object, saved, 0, object_height(object));
+    TRY(distributed_own_rows(&own, &first, &end, object));
+    TRY(object_duplicate(&block, own));
+    TRY(set_least_weights(block, saved, first, end));
+    TRY(distributed_replace_rows(object, block));
+done:
+    any_object_free(block);
+    return info;
 }
 
 static GrB_Info restore(weft_input *result, const struct saved *saved,

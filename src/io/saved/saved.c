@@ -1,6 +1,7 @@
 #include "io/saved/saved.h"
 
 #include "io/output.h"
+#include "ops/distributed/distributed.h"
 
 static GrB_Info check_notes(const struct saved *saved)
 {
@@ -19,8 +20,7 @@ GrB_Info saved_load(struct saved *saved, struct text_input *input, saved_loader 
 
 void saved_free(struct saved *saved)
 {
-    if (saved->object)
-        object_free(saved->object);
+    any_object_free(saved->object);
     text_free(&saved->notes);
 }
 

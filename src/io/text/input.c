@@ -131,6 +131,21 @@ void text_read_ahead(struct text_input *input)
         input->problem = "the line is longer than the limit of 4 MiB";
 }
 
+int64_t text_offset(const struct text_input *input, const char *at)
+{
+    return input->block_offset + (at - input->blocks[0]);
+}
+
+GrB_Info text_seek(struct text_input *input, int64_t first, int64_t end)
+{
+    input->block_offset = first;
+    input->rest = input->unfinished = (struct span){input->blocks[0], input->blocks[0]};
+    input->next = (struct span){NULL, NULL};
+    input->problem = NULL;
+    input->ended = false;
+    return stream_seek(&input->stream, first, end);
+}
+
 GrB_Info text_refill(struct text_input *input)
 {
     if (!span_is_empty(input->rest))
@@ -144,6 +159,8 @@ GrB_Info text_refill(struct text_input *input)
         return text_refuse(input, input->line + 1, "%s", input->problem);
     if (span_is_empty(input->next))
         return GrB_NO_VALUE;
+    if (input->rest.end)
+        input->block_offset = text_offset(input, input->rest.end);
     char *used = input->blocks[0];
     input->blocks[0] = input->blocks[1];
     input->blocks[1] = used;

@@ -15,6 +15,7 @@ enum { TEXT_SLACK_BYTES = 8 };
 struct text_input {
     struct span rest; /* the unread lines of the current block; a reader may look ahead in them */
     int64_t line;     /* how many lines have been taken */
+    bool is_shared;   /* by a team of ranks: see io/shares.h */
 
     struct stream stream;
     iconv_t from_utf16; /* NULL for any other encoding */
@@ -22,6 +23,7 @@ struct text_input {
     size_t undecoded_count;
     char quotes_after;      /* the separator, if quoted fields may hold line ends; else 0 */
     char *blocks[2];        /* the current one, and the next */
+    int64_t block_offset;   /* of the current one, in a plain file */
     struct span unfinished; /* the start of a line, after the current block's whole lines */
     struct span next;       /* whole lines of the next block; `at` is NULL until they are read */
     const char *problem;    /* with the line that follows `next`, or NULL */
@@ -38,6 +40,11 @@ void text_join_quoted_lines(struct text_input *input, char separator);
 
 /* Moves on to a later line of `rest`, which is that many of a reader's lines ahead. */
 void text_advance(struct text_input *input, const char *to, int64_t lines);
+
+/* These two are for a plain file that is not UTF-16. The first takes an address in the current
+ * block. After the second, the input has only those bytes, which must start a line. */
+int64_t text_offset(const struct text_input *input, const char *at);
+GrB_Info text_seek(struct text_input *input, int64_t first, int64_t end);
 
 /* Makes sure that `rest` is not empty. GrB_NO_VALUE at the end of the file. */
 GrB_Info text_refill(struct text_input *input);

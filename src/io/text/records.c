@@ -157,14 +157,25 @@ static GrB_Info parse_block(struct parsing *parsing)
     return GrB_SUCCESS;
 }
 
+static GrB_Info pass_over_block(struct text_input *input)
+{
+    struct span rest = input->rest;
+    int64_t lines = 0;
+    for (; !span_is_empty(rest); lines++)
+        take_line(&rest);
+    text_advance(input, rest.end, lines);
+    return GrB_SUCCESS;
+}
+
 GrB_Info parse_records(struct text_input *input, const struct record_parser *parser,
                        int64_t *data_lines)
 {
     struct parsing parsing = {.input = input, .parser = parser};
     GrB_Info info = text_refill(input);
-    while (info == GrB_SUCCESS) {
+    for (int64_t block = 0; info == GrB_SUCCESS; block++) {
         stream_report_progress(&input->stream);
-        info = parse_block(&parsing);
+        bool is_own = !parser->turns || block % parser->turns == parser->turn;
+        info = is_own ? parse_block(&parsing) : pass_over_block(input);
         if (parser->most_lines && parsing.data_lines == parser->most_lines)
             break;
         if (info == GrB_SUCCESS)

@@ -27,6 +27,8 @@ struct record_parser {
     int most_per_line;
     size_t least_line_bytes; /* of a line that gives records; it bounds the room for wide ones */
     int64_t most_lines;      /* if not 0, stop after this many that are not blank */
+    int turn; /* unless `turns` is 0, it parses only this one of every so many blocks */
+    int turns;
 
     /* Writes a line's records and returns their number, or sets the error message and returns
      * LINE_REFUSED. Many threads call it at once, and it may see a line twice. */

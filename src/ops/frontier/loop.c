@@ -1,6 +1,7 @@
 /* Choosing how to run a frontier loop, and giving its results. */
 #include "ops/frontier/frontier.h"
 
+#include "ops/distributed/distributed.h"
 #include "ops/multiply/methods.h"
 
 void commit_frontier_loop(struct job *job, const struct frontier_loop *loop,
@@ -38,6 +39,8 @@ GrB_Info run_frontier_loop(const struct frontier_loop *loop)
     struct attempt attempt = {loop, false};
     struct placement placement = {
         .name = loop->name, .objects = {loop->a.object, loop->values, loop->steps, loop->frontier}};
+    if (is_distributed(loop->a.object))
+        return run_distributed_loop(loop);
     CHECK(finish_placed(&placement));
     placement.work =
         loop->a.object->stored.slots / (monoid_stops_early(loop->add) ? EARLY_EXIT_GAIN : 1);

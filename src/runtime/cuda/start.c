@@ -3,6 +3,7 @@
 #include "runtime/device.h"
 
 #include "base/error.h"
+#include "base/machine.h"
 #include "base/settings.h"
 #include "runtime/cuda/driver.h"
 
@@ -108,11 +109,22 @@ done:
     return info;
 }
 
+/* The ranks on a machine take its GPUs in turn, and share them if there are too few. */
+static void take_turn_at_gpus(void)
+{
+    int count = 1;
+    while (count <= machine_share.place && driver.cuDeviceGet(&(int){0}, count) == CUDA_SUCCESS)
+        count++;
+    if (settings.gpu_id == machine_share.place)
+        settings.gpu_id %= count;
+}
+
 GrB_Info start_device(void)
 {
     int device = 0;
     CHECK(driver_load());
     CHECK(driver_check(driver.cuInit(0), "starting the driver"));
+    take_turn_at_gpus();
     CHECK(driver_check(driver.cuDeviceGet(&device, settings.gpu_id), "choosing the GPU"));
     CHECK(examine(device));
     CHECK(driver_check(driver.cuDevicePrimaryCtxRetain(&driver.context, device),

@@ -1,0 +1,172 @@
+#include "io/shares.h"
+
+#include "base/memory.h"
+#include "io/assemble.h"
+#include "ops/distributed/trade.h"
+#include "ops/parts.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+enum { PROBE_BYTES = 4096 };
+
+/* The start of the first line at or after a byte of a plain file, or else the file's end. */
+static GrB_Info find_line_start(const struct text_input *input, int64_t *offset)
+{
+    char bytes[PROBE_BYTES];
+    for (int64_t at = *offset - 1;;) {
+        ssize_t got = pread(input->stream.file, bytes, sizeof bytes, at);
+        if (got < 0 && errno != EINTR)
+            return text_refuse(input, 0, "%s", strerror(errno));
+        const char *end = got > 0 ? memchr(bytes, '\n', (size_t)got) : NULL;
+        at += end ? end + 1 - bytes : larger(got, 0);
+        if (end || got == 0) {
+            *offset = at;
+            return GrB_SUCCESS;
+        }
+    }
+}
+
+/* Rank 0 takes the whole of the current block, from which the file's layout is judged. */
+static GrB_Info find_share(const struct text_input *input, int rank, int64_t *offset)
+{
+    int64_t first = text_offset(input, input->rest.at);
+    int64_t size = input->stream.size;
+    *offset = rank == 0 ? first : first + even_cut(larger(0, size - first), rank);
+    if (rank == 0 || rank == team.size)
+        return GrB_SUCCESS;
+    *offset = smaller(size, larger(*offset, text_offset(input, input->rest.end)));
+    return find_line_start(input, offset);
+}
+
+static GrB_Info discard(void *context, const struct harvest *harvest)
+{
+    (void)context;
+    (void)harvest;
+    return GrB_SUCCESS;
+}
+
+/* A rank does not know its lines' numbers, so it finds the first fault again from the start. */
+static GrB_Info find_first_fault(struct text_input *input, struct record_parser parser,
+                                 int64_t first, int64_t line)
+{
+    parser.keep = discard;
+    input->line = line;
+    CHECK(text_seek(input, first, input->stream.size));
+    CHECK(parse_records(input, &parser, &line));
+    return text_refuse(input, 0,
+                       "two ranks' shares meet inside a quoted field; compress the file, so that "
+                       "each rank goes through all of it");
+}
+
+static GrB_Info parse_own_bytes(struct text_input *input, const struct record_parser *parser,
+                                int64_t *data_lines)
+{
+    int64_t first = text_offset(input, input->rest.at);
+    int64_t line = input->line;
+    int64_t ends[2];
+    CHECK(find_share(input, team.rank, &ends[0]));
+    CHECK(find_share(input, team.rank + 1, &ends[1]));
+    CHECK(text_seek(input, ends[0], ends[1]));
+    GrB_Info info = parse_records(input, parser, data_lines);
+    return info == GrB_INVALID_VALUE ? find_first_fault(input, *parser, first, line) : info;
+}
+
+/* Otherwise a line's start can be found only by going through all that comes before. */
+static bool can_start_anywhere(const struct text_input *input)
+{
+    return input->stream.codec == STREAM_PLAIN && !input->from_utf16 &&
+           !(input->quotes_after &&
+             memchr(input->rest.at, QUOTED_LINE_END, span_length(input->rest)));
+}
+
+GrB_Info parse_share(struct text_input *input, const struct record_parser *parser,
+                     int64_t *data_lines)
+{
+    if (!input->is_shared)
+        return parse_records(input, parser, data_lines);
+    team_insist(input->stream.size);
+    struct record_parser in_turns = *parser;
+    in_turns.turn = team.rank;
+    in_turns.turns = team.size;
+    CHECK(can_start_anywhere(input) ? parse_own_bytes(input, parser, data_lines)
+                                    : parse_records(input, &in_turns, data_lines));
+    return team_sum(data_lines);
+}
+
+static GrB_Info deal_list(struct entry_list *list, int64_t *cuts)
+{
+    struct owned_tuples own;
+    struct owned_tuples given = {.type = list->pattern ? NULL : list->type,
+                                 .height = list->height,
+                                 .width = list->width,
+                                 .count = list->count,
+                                 .wide = list->wide,
+                                 .indices = {list->indices[0], list->indices[1]},
+                                 .values = list->values};
+    GrB_Info info = deal_tuples(&own, cuts, &given, list->mirrored, true);
+    for (int axis = 0; axis < 2; axis++) {
+        memory_free(given.indices[axis]);
+        list->indices[axis] = own.indices[axis];
+    }
+    memory_free(given.values);
+    list->values = own.values;
+    list->count = list->capacity = own.count;
+    return info;
+}
+
+static GrB_Info mirror(struct object *object, const struct op *both_ways)
+{
+    const GrB_BinaryOp seconds[] = OPS_BY_TYPE(SECOND);
+    const struct op *second = (const struct op *)seconds[object->stored.type->code];
+    return run_call(OP_ADD, &(struct call){.name = "build",
+                                           .output = object,
+                                           .a = {object, false},
+                                           .b = {object, true},
+                                           .op = both_ways ? both_ways : second});
+}
+
+static GrB_Info assemble_edges(struct object **object, struct entry_list *list, const void *repeats)
+{
+    return assemble(object, list, repeats, true);
+}
+
+struct assembler edge_assembler(GrB_BinaryOp repeats)
+{
+    return (struct assembler){assemble_edges, repeats};
+}
+
+GrB_Info assemble_share(struct object **object, struct entry_list *list, bool is_shared,
+                        struct assembler assembler)
+{
+    if (!is_shared)
+        return assembler.run(object, list, assembler.context);
+    GrB_Info info;
+    struct object *made = NULL;
+    bool mirrored = list->mirrored;
+    int64_t *cuts = memory_new(bytes_for(team.size + 1, sizeof *cuts));
+    TRY(cuts ? deal_list(list, cuts) : GrB_OUT_OF_MEMORY);
+    list->mirrored = false;
+    TRY(assembler.run(&made, list, assembler.context));
+    TRY(distribute_as_cut(made, cuts));
+    if (mirrored && is_distributed(made))
+        TRY(mirror(made, list->both_ways));
+    *object = made;
+    made = NULL;
+done:
+    any_object_free(made);
+    memory_free(cuts);
+    return info;
+}
+
+GrB_Info end_sharing(struct object **object, GrB_Info own)
+{
+    if (own == GrB_SUCCESS && *object && !is_distributed(*object) && object_width(*object) != 1)
+        own = distribute(*object);
+    GrB_Info info = team_end(own);
+    if (info != GrB_SUCCESS) {
+        any_object_free(*object);
+        *object = NULL;
+    }
+    return info;
+}

@@ -1,0 +1,239 @@
+#include "ops/distributed/team.h"
+
+#include "base/random.h"
+#include "base/sizes.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MESSAGE_BYTES = 1024 };
+
+/* What a rank says in an agreement. */
+struct word {
+    int64_t status;
+    int64_t waited; /* agreements that it has spent in team_meet, or 0 if it is in a call */
+    uint64_t step;  /* a hash of the call's name, facts and agreements so far */
+    int64_t number;
+};
+
+struct team team;
+
+static struct {
+    weft_team carrier;
+    struct word *words;
+    uint64_t step;
+    int depth;
+    bool failure_is_agreed;
+    bool is_broken;
+} state;
+
+static _Thread_local bool expects_call;
+
+/* The team may outlast the library, so its memory is not from the library's allocator. */
+GrB_Info team_join(const weft_team *given)
+{
+    if (team.size)
+        return fail(GrB_INVALID_VALUE, "this process is in a team already");
+    if (given->size > MOST_RANKS || given->rank < 0 || given->rank >= given->size)
+        return fail(GrB_INVALID_VALUE, "the rank is %d of %d, but a team has from 1 to %d ranks",
+                    given->rank, given->size, MOST_RANKS);
+    size_t size = (size_t)given->size;
+    team = (struct team){.rank = given->rank,
+                         .size = given->size,
+                         .number = team.number + 1,
+                         .shared = calloc(size, sizeof *team.shared),
+                         .sends = calloc(size, sizeof *team.sends),
+                         .receives = calloc(size, sizeof *team.receives)};
+    state.carrier = *given;
+    state.is_broken = false;
+    state.words = calloc(size, sizeof *state.words);
+    if (team.shared && team.sends && team.receives && state.words)
+        return GrB_SUCCESS;
+    team_leave();
+    return fail(GrB_OUT_OF_MEMORY, "out of host memory");
+}
+
+void team_leave(void)
+{
+    free(team.shared);
+    free(team.sends);
+    free(team.receives);
+    free(state.words);
+    state.words = NULL;
+    team = (struct team){.number = team.number};
+}
+
+GrB_Info team_check(void)
+{
+    return team.size ? GrB_SUCCESS
+                     : fail(GrB_INVALID_VALUE, "there is no team; call weft_mpi_init first");
+}
+
+static GrB_Info carried(bool worked)
+{
+    state.is_broken = !worked;
+    return worked ? GrB_SUCCESS : fail(GrB_PANIC, "the ranks can no longer reach one another");
+}
+
+static GrB_Info carry_to_all(const void *own, void *all, size_t bytes)
+{
+    return carried(!state.is_broken &&
+                   state.carrier.all_gather(state.carrier.context, own, all, bytes));
+}
+
+GrB_Info team_exchange(void)
+{
+    weft_message *own = &team.receives[team.rank];
+    if (own->bytes && own->at != team.sends[team.rank].at)
+        memcpy(own->at, team.sends[team.rank].at, own->bytes);
+    own->bytes = team.sends[team.rank].bytes = 0;
+    GrB_Info info = carried(!state.is_broken && state.carrier.exchange(state.carrier.context,
+                                                                       team.sends, team.receives));
+    memset(team.sends, 0, bytes_for(team.size, sizeof *team.sends));
+    memset(team.receives, 0, bytes_for(team.size, sizeof *team.receives));
+    return info;
+}
+
+static GrB_Info carry_from(int root, void *block, size_t bytes)
+{
+    team.receives[root] = (weft_message){block, bytes};
+    for (int rank = 0; team.rank == root && rank < team.size; rank++)
+        team.sends[rank] = team.receives[root];
+    return team_exchange();
+}
+
+/* The rank that failed first, or -1. Those that have waited less may only have heard from it. */
+static int find_culprit(bool *is_everyone)
+{
+    const struct word *words = state.words;
+    int culprit = -1;
+    for (int rank = 0; rank < team.size; rank++)
+        if (words[rank].status && (culprit < 0 || words[rank].waited > words[culprit].waited))
+            culprit = rank;
+    *is_everyone = culprit >= 0;
+    for (int rank = 0; *is_everyone && rank < team.size; rank++)
+        *is_everyone = words[rank].status && words[rank].waited == words[culprit].waited;
+    return culprit;
+}
+
+static GrB_Info take_on_failure(int culprit, bool is_everyone)
+{
+    char message[MESSAGE_BYTES] = "";
+    snprintf(message, sizeof message, "%.*s", MESSAGE_BYTES - 1, error_message());
+    CHECK(carry_from(culprit, message, sizeof message));
+    GrB_Info info = (GrB_Info)state.words[culprit].status;
+    return is_everyone ? fail(info, "%s", message)
+                       : fail(info, "%s (on rank %d)", message, culprit);
+}
+
+static GrB_Info check_steps(void)
+{
+    const struct word *words = state.words;
+    for (int rank = 1; rank < team.size; rank++)
+        if (words[rank].step != words[0].step)
+            return fail(GrB_INVALID_VALUE,
+                        "ranks 0 and %d differ in their calls or in the arguments, but all must "
+                        "make the same ones",
+                        rank);
+    return GrB_SUCCESS;
+}
+
+static GrB_Info agree(struct word own)
+{
+    bool is_everyone;
+    CHECK(carry_to_all(&own, state.words, sizeof own));
+    int culprit = find_culprit(&is_everyone);
+    return culprit < 0 ? check_steps() : take_on_failure(culprit, is_everyone);
+}
+
+static GrB_Info agree_in_call(GrB_Info own, int64_t number)
+{
+    GrB_Info info = agree((struct word){own, 0, ++state.step, number});
+    state.failure_is_agreed = info != GrB_SUCCESS;
+    return info;
+}
+
+void team_begin(const char *name)
+{
+    expects_call = false;
+    if (state.depth++ > 0)
+        return;
+    state.failure_is_agreed = false;
+    for (state.step = 0; *name; name++)
+        team_insist(*name);
+}
+
+void team_insist(int64_t fact)
+{
+    state.step = random_at(state.step, (uint64_t)fact);
+}
+
+void team_expect_call(void)
+{
+    expects_call = team.size > 0;
+}
+
+GrB_Info team_share_refusal(GrB_Info own)
+{
+    bool is_owed = expects_call && own < GrB_SUCCESS;
+    expects_call = false;
+    return is_owed ? agree((struct word){.status = own}) : own;
+}
+
+GrB_Info team_end(GrB_Info own)
+{
+    state.depth--;
+    return state.failure_is_agreed ? own : agree_in_call(own, 0);
+}
+
+GrB_Info team_share(int64_t number)
+{
+    CHECK(agree_in_call(GrB_SUCCESS, number));
+    for (int rank = 0; rank < team.size; rank++)
+        team.shared[rank] = state.words[rank].number;
+    return GrB_SUCCESS;
+}
+
+/* It wraps, so that hashes can be summed too. */
+GrB_Info team_sum(int64_t *number)
+{
+    uint64_t sum = 0;
+    CHECK(team_share(*number));
+    for (int rank = 0; rank < team.size; rank++)
+        sum += (uint64_t)team.shared[rank];
+    *number = (int64_t)sum;
+    return GrB_SUCCESS;
+}
+
+GrB_Info team_all_gather(const void *own, void *all, size_t bytes)
+{
+    CHECK(team_agree());
+    return carry_to_all(own, all, bytes);
+}
+
+GrB_Info team_broadcast(int root, void *block, size_t bytes)
+{
+    CHECK(team_agree());
+    return carry_from(root, block, bytes);
+}
+
+static bool all_have_come(void)
+{
+    for (int rank = 0; rank < team.size; rank++)
+        if (!state.words[rank].waited)
+            return false;
+    return true;
+}
+
+GrB_Info team_meet(GrB_Info own)
+{
+    char message[MESSAGE_BYTES];
+    snprintf(message, sizeof message, "%.*s", MESSAGE_BYTES - 1, own ? error_message() : "");
+    for (int64_t waited = 1;; waited++) {
+        error_set("%s", message);
+        GrB_Info info = agree((struct word){.status = own, .waited = waited});
+        if (state.is_broken || all_have_come())
+            return info;
+    }
+}

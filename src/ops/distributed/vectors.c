@@ -1,0 +1,97 @@
+/* Making one vector of the ranks' parts. A sparse one goes from every rank to every other. A dense
+ * one goes in slices, straight into their places, and a sum first sends each slice to one rank to
+ * be added: a reduce-scatter and an all-gather (Rabenseifner, 2004). */
+#include "ops/distributed/trade.h"
+
+enum { PLACES_PER_SPARSE_ENTRY = 16 }; /* with fewer, lists and their merging cost more */
+
+/* Sums the entries over the ranks. */
+static bool is_dense_in_all(struct job *job, const struct matrix *v, int64_t *entries)
+{
+    return job_ok(job) && job_check(job, team_sum(entries)) &&
+           *entries > v->width / PLACES_PER_SPARSE_ENTRY;
+}
+
+static struct matrix gathered_lists(struct job *job, const struct matrix *v, const struct op *add)
+{
+    struct matrix list = matrix_as_sparse(job, v);
+    return matrix_gathered(job, &list, add);
+}
+
+static struct matrix plain_bitmap(struct job *job, const struct matrix *v)
+{
+    struct matrix bitmap = matrix_as(job, v, BITMAP);
+    return matrix_expand_iso(job, &bitmap);
+}
+
+static struct matrix new_bitmap(struct job *job, const struct type *type, int64_t width)
+{
+    return matrix_new_dense(job, matrix_shape(type, 1, width), BITMAP);
+}
+
+/* Between plain bitmaps. Only that much leaves the GPU. */
+static void copy_places(struct job *job, const struct matrix *to, int64_t to_first,
+                        const struct matrix *from, int64_t from_first, int64_t count)
+{
+    size_t size = to->type->size;
+    char *present = job_write(job, to->present);
+    char *values = job_write(job, to->values);
+    if (!job_ok(job))
+        return;
+    job_fetch(job, present + to_first, from->present, (size_t)from_first, (size_t)count);
+    job_fetch(job, values + bytes_for(to_first, size), from->values, bytes_for(from_first, size),
+              bytes_for(count, size));
+}
+
+static GrB_Info share_slices(char *array, size_t size, const int64_t *cuts)
+{
+    for (int rank = 0; rank < team.size; rank++)
+        team.receives[rank] = (weft_message){array + bytes_for(cuts[rank], size),
+                                             bytes_for(cuts[rank + 1] - cuts[rank], size)};
+    for (int rank = 0; rank < team.size; rank++)
+        team.sends[rank] = team.receives[team.rank];
+    return team_exchange();
+}
+
+/* This rank's slice is in a plain bitmap, from `first` on. */
+static struct matrix gathered_slices(struct job *job, const struct matrix *own, int64_t first,
+                                     const int64_t *cuts)
+{
+    struct matrix v = new_bitmap(job, own->type, cuts[team.size]);
+    copy_places(job, &v, cuts[team.rank], own, first, cuts[team.rank + 1] - cuts[team.rank]);
+    if (job_ok(job) && job_check(job, team_agree()) &&
+        job_check(job, share_slices(v.present->copies[HOST], 1, cuts)))
+        job_check(job, share_slices(v.values->copies[HOST], v.type->size, cuts));
+    return v;
+}
+
+struct matrix vector_joined(struct job *job, const struct matrix *v, int64_t entries,
+                            const int64_t *cuts)
+{
+    if (!is_dense_in_all(job, v, &entries))
+        return gathered_lists(job, v, NULL);
+    struct matrix own = plain_bitmap(job, v);
+    struct matrix whole = gathered_slices(job, &own, cuts[team.rank], cuts);
+    whole.entries = entries;
+    return whole;
+}
+
+struct matrix vector_summed(struct job *job, const struct matrix *v, int64_t entries,
+                            const struct op *add)
+{
+    if (!is_dense_in_all(job, v, &entries))
+        return gathered_lists(job, v, add);
+    size_t scope = job_enter(job);
+    int64_t *cuts = host_array(job, team.size + 1, sizeof *cuts);
+    struct matrix *slices = host_array(job, team.size, sizeof *slices);
+    struct matrix own = plain_bitmap(job, v);
+    if (!job_ok(job))
+        return *v;
+    cut_evenly(cuts, v->width);
+    for (int rank = 0; rank < team.size; rank++) {
+        slices[rank] = new_bitmap(job, v->type, cuts[rank + 1] - cuts[rank]);
+        copy_places(job, &slices[rank], 0, &own, cuts[rank], slices[rank].width);
+    }
+    struct matrix sum = pieces_traded(job, slices, add);
+    return matrix_leave(job, scope, gathered_slices(job, &sum, 0, cuts));
+}
