@@ -96,7 +96,7 @@ static void survey_lines(const void *context, int64_t task, int worker)
         }
         struct line line = line_at(traits, lines, number);
         bool has_arrays = line.first == line.end || lines->indices;
-        if (!line_is_sound(lines, line) || !has_arrays) {
+        if (!line_is_sound(traits, lines, line) || !has_arrays) {
             note_unsound(surveying, number);
             return;
         }
@@ -124,7 +124,7 @@ static GrB_Info refuse_line(unsigned traits, const struct lines *lines, int64_t 
     if (!is_below(line.i, lines->height))
         return fail(GrB_INDEX_OUT_OF_BOUNDS, "entry %lld is in row %lld, outside %lld .. %lld",
                     number + base, line.i + base, base, lines->height - 1 + base);
-    if (!line_is_sound(lines, line))
+    if (!line_is_sound(traits, lines, line))
         return fail(GrB_INVALID_VALUE, "line %lld of the arrays starts at %lld and ends at %lld",
                     number + base, line.first + base, line.end + base);
     if (!lines->indices)
@@ -181,13 +181,14 @@ static void measure_lines(const void *context, int64_t task, int worker)
 {
     (void)worker;
     const struct copying *copying = context;
-    const struct lines *lines = &copying->from->lines;
+    const struct lines lines = copying->from->lines;
+    unsigned traits = copying->from->line_traits;
+    int64_t *starts = copying->to.starts;
     bool keeps_places = copying->keeps_places;
-    int64_t end = smaller(lines->count, (task + 1) * HOST_SLICE);
+    int64_t end = smaller(lines.count, (task + 1) * HOST_SLICE);
     for (int64_t number = task * HOST_SLICE; number < end; number++) {
-        struct line line = line_at(copying->from->line_traits, lines, number);
-        copying->to.starts[number] =
-            keeps_places ? line.first : (line.end - line.first) * lines->block;
+        struct line line = line_at(traits, &lines, number);
+        starts[number] = keeps_places ? line.first : (line.end - line.first) * lines.block;
     }
 }
 

@@ -24,7 +24,7 @@ static bool visit(const struct sparse *a, struct position at, const struct numbe
     for (int64_t number = listed ? 0 : at.i; number < (listed ? lines->count : at.i + 1);
          number++) {
         struct line line = line_at(traits, lines, number);
-        if (line.i != at.i || !line_is_sound(lines, line))
+        if (line.i != at.i || !line_is_sound(traits, lines, line))
             continue;
         EACH_STORED(entry, traits, lines, line) {
             if (entry.j == at.j && value)

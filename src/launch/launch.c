@@ -95,8 +95,8 @@ static struct jit_request request_for(const struct dispatch *dispatch)
     const struct kernel *kernel = dispatch->kernel;
     enum side side = dispatch->job->side;
     bool has_matrices = kernel->a || kernel->b || kernel->c || kernel->mask;
-    enum kernel_form form =
-        has_matrices && dispatch->work >= JIT_LAYOUT_WORK ? KERNEL_FIXED : KERNEL_TYPED;
+    bool is_fixed = kernel->fixes_layouts || dispatch->work >= JIT_LAYOUT_WORK;
+    enum kernel_form form = has_matrices && is_fixed ? KERNEL_FIXED : KERNEL_TYPED;
     enum jit_need need = needs[settings.jit];
     /* The GPU has no generic build but what is compiled. */
     if (side == DEVICE && settings.jit == WEFT_JIT_OFF) {

@@ -30,6 +30,7 @@ struct kernel {
     int batch;            /* GPU: GB_BATCH */
     bool is_in_place;     /* it writes over its inputs, so it must not be interrupted half way */
     bool needs_types;     /* GPU: the step has no generic form */
+    bool fixes_layouts;   /* however little the work, since it will be repeated */
     int64_t work;         /* for the choice of threads and tier; by default, the items */
     int64_t slice_length; /* items in a slice; a multiple of 32 for a step that uses marks */
     int workers;          /* CPU: at most this many threads, for a step with scratch for each */

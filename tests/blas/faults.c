@@ -119,6 +119,41 @@ Test(blas_faults, one_flaw_among_many_lines_is_found)
     DONE(mkl_sparse_destroy(a));
 }
 
+/* Each place of a row is read by some loop of its own: in pairs, alone, or as a vector. */
+Test(blas_faults, every_reading_finds_a_flaw_at_any_place_of_a_long_row)
+{
+    enum { SIDE = 35, ROW = 9 };
+    static int starts[SIDE + 1], columns[SIDE * SIDE];
+    static double values[SIDE * SIDE], x[SIDE], y[SIDE];
+    const struct matrix_descr diagonal = {SPARSE_MATRIX_TYPE_DIAGONAL, lower.mode, lower.diag};
+    const struct matrix_descr symmetric = {SPARSE_MATRIX_TYPE_SYMMETRIC, lower.mode, lower.diag};
+    const struct matrix_descr readings[] = {general, symmetric, lower, diagonal};
+    const sparse_status_t invalid = SPARSE_STATUS_INVALID_VALUE;
+    sparse_matrix_t a;
+    for (int p = 0; p < SIDE * SIDE; p++) {
+        starts[p / SIDE + 1] = p + 1;
+        columns[p] = p % SIDE;
+        values[p] = p + 1;
+        x[p % SIDE] = 1;
+    }
+    DONE(mkl_sparse_d_create_csr(&a, SPARSE_INDEX_BASE_ZERO, SIDE, SIDE, starts, starts + 1,
+                                 columns, values));
+    for (int j = 0, p = starts[ROW]; j < SIDE; columns[p++] = j++) {
+        columns[p] = j % 2 ? SIDE : -1;
+        for (int choice = 0; choice < 8; choice++) {
+            sparse_operation_t how = choice % 2 ? SPARSE_OPERATION_TRANSPOSE : as_it_is;
+            REFUSED(invalid, "outside", mkl_sparse_d_mv(how, 1, a, readings[choice / 2], x, 0, y));
+            if (choice >= 4)
+                REFUSED(invalid, "outside",
+                        mkl_sparse_d_trsv(how, 1, a, readings[choice / 2], x, y));
+        }
+        columns[p] = ROW;
+        DONE(mkl_sparse_d_mv(as_it_is, 1, a, diagonal, x, 0, y));
+        cr_assert_eq(y[ROW], values[starts[ROW] + ROW] + (j == ROW ? 0 : values[p]));
+    }
+    DONE(mkl_sparse_destroy(a));
+}
+
 /* The entries are at places 2 and 4, so a list of two values does not reach them. */
 Test(blas_faults, new_values_are_not_read_past_their_count)
 {

@@ -10,7 +10,10 @@
 
 #include "common/blas/lines.h"
 
-enum { REACH_STEP = 1024 }; /* sums cleared at a time */
+enum {
+    REACH_STEP = 1024, /* sums cleared at a time */
+    LONG_LINE = 24,    /* entries that repay a vector loop */
+};
 
 GB_INLINE struct number with_term(unsigned traits, const struct lines_arguments *k,
                                   struct line line, struct stored_entry entry, struct number sum)
@@ -21,77 +24,111 @@ GB_INLINE struct number with_term(unsigned traits, const struct lines_arguments 
                            load_number(traits, k->x.values, entry.j)));
 }
 
-/* Each addition waits for the one before, so a real row has four sums that take its terms in turn.
- * Returns their total, and leaves the line its last few entries. */
-GB_INLINE double sum_by_fours(unsigned traits, const struct lines_arguments *k, struct line *line)
-{
-    typedef double four __attribute__((vector_size(4 * sizeof(double))));
-    four sums = {0};
-    for (int64_t p = line->first; p + 4 <= line->end; line->first = p += 4) {
-#define A(n) load_part(traits, k->lines.values, p + (n))
-#define X(n) load_part(traits, k->x.values, entry_at(traits, &k->lines, *line, p + (n), 0).j)
-        sums += (four){A(0), A(1), A(2), A(3)} * (four){X(0), X(1), X(2), X(3)};
-    }
-    return (sums[0] + sums[2]) + (sums[1] + sums[3]);
-}
+/* Each addition waits for the one before, so a real row has two pairs of sums that take its terms
+ * in turn. */
+typedef double pair __attribute__((vector_size(2 * sizeof(double))));
 
-GB_INLINE struct number sum_of_line(unsigned traits, const struct lines_arguments *k,
-                                    struct line line)
+/* Takes the line's first two entries. Here and below, false means an index out of range. */
+GB_INLINE bool add_pair(unsigned traits, const struct lines_arguments *k, struct line *line,
+                        pair *sums)
 {
-    enum { LONG_LINE = 8 };
-    struct number sum = {0, 0};
-    unsigned kind = traits & (READ_ALL | LINES_OF_BLOCKS);
-    if (kind == READ_ALL && !(traits & NUMBERS_COMPLEX) && line.end - line.first >= LONG_LINE)
-        sum.re = sum_by_fours(traits, k, &line);
-    EACH_STORED(entry, traits, &k->lines, line)
-        sum = with_term(traits, k, line, entry, sum);
-    return sum;
-}
-
-/* Lines that have been checked, and what they reach. */
-struct run {
-    int64_t first;
-    int64_t end;
-    struct band rows;
-    struct band columns;
-};
-
-/* False once there are no more lines before the limit, or one is unsound. */
-GB_INLINE bool check_next_run(unsigned traits, const struct lines_arguments *k, struct run *run,
-                              int64_t limit)
-{
-    if (run->end == limit)
+    const struct lines *lines = &k->lines;
+    int64_t p = line->first;
+    int64_t j[] = {entry_at(traits, lines, *line, p, 0).j,
+                   entry_at(traits, lines, *line, p + 1, 0).j};
+    if (UNLIKELY(!is_below(j[0], lines->width)) || UNLIKELY(!is_below(j[1], lines->width)))
         return false;
-    run->first = run->end;
-    run->end = least_of(run->first + lines_to_check(traits, &k->lines, run->first), limit);
-    bool is_sound =
-        lines_are_sound(&run->rows, &run->columns, traits, &k->lines, run->first, run->end);
-    if (!is_sound)
-        raise_flag(k->faulty);
-    return is_sound;
+    pair a = {load_part(traits, lines->values, p), load_part(traits, lines->values, p + 1)};
+    pair x = {load_part(traits, k->x.values, j[0]), load_part(traits, k->x.values, j[1])};
+    *sums += a * x;
+    line->first += 2;
+    return true;
+}
+
+GB_INLINE bool sum_by_pairs(unsigned traits, const struct lines_arguments *k, struct line line,
+                            struct number *sum)
+{
+    pair even = {0};
+    pair odd = {0};
+    while (line.first + 4 <= line.end)
+        if (!add_pair(traits, k, &line, &even) || !add_pair(traits, k, &line, &odd))
+            return false;
+    if (line.first + 2 <= line.end && !add_pair(traits, k, &line, &even))
+        return false;
+    even += odd;
+    sum->re = even[0] + even[1];
+    if (line.first == line.end)
+        return true;
+    struct stored_entry last = entry_at(traits, &k->lines, line, line.first, 0);
+    if (UNLIKELY(!is_below(last.j, k->lines.width)))
+        return false;
+    *sum = with_term(traits, k, line, last, *sum);
+    return true;
+}
+
+/* Cuts a long line of 32-bit indices down to its entry on the diagonal, in a loop that a compiler
+ * can vectorise. A line that has not just one, or is unsound, is left whole. */
+GB_INLINE struct line near_diagonal(unsigned traits, const struct lines *lines, struct line line)
+{
+    int64_t length = line.end - line.first;
+    if (length > INT32_MAX || lines->width > INT32_MAX)
+        return line;
+    const uint32_t *indices = (const uint32_t *)lines->indices + line.first;
+    uint32_t most = 0;
+    uint32_t count = 0;
+    uint32_t place = 0;
+    for (uint32_t n = 0; n < (uint32_t)length; n++) {
+        uint32_t j = indices[n] - (uint32_t)base_of(traits);
+        most = j > most ? j : most;
+        count += j == (uint32_t)line.i;
+        place |= j == (uint32_t)line.i ? n : 0;
+    }
+    if (count == 1 && most < lines->width)
+        line = (struct line){line.i, line.first + place, line.first + place + 1, 0};
+    return line;
+}
+
+GB_INLINE bool sum_line(unsigned traits, const struct lines_arguments *k, struct line line,
+                        struct number *sum)
+{
+    if ((traits & (READ_ALL | LINES_OF_BLOCKS | NUMBERS_COMPLEX)) == READ_ALL)
+        return sum_by_pairs(traits, k, line, sum);
+    if ((traits & (READ_ALL | LINES_OF_BLOCKS | LINES_WIDE)) == READ_DIAGONAL &&
+        UNLIKELY(line.end - line.first >= LONG_LINE))
+        line = near_diagonal(traits, &k->lines, line);
+    GB_PRAGMA(GCC unroll 4)
+    EACH_STORED(entry, traits, &k->lines, line) {
+        if (UNLIKELY(!is_below(entry.j, k->lines.width)))
+            return false;
+        if (__builtin_expect(is_read(traits, k->lines.block, line.i, entry.j),
+                             (traits & READ_ALL) != READ_DIAGONAL))
+            *sum = with_term(traits, k, line, entry, *sum);
+    }
+    return true;
 }
 
 /* Over the lines, each of which is a row of y. */
 GB_KERNEL(blas_gather, struct lines_arguments)
 {
     unsigned traits = GB_TRAITS;
-    for (struct run run = {.end = slice.first}; check_next_run(traits, k, &run, slice.end);) {
-        for (int64_t i = run.first; i < run.end; i++) {
-            struct line line = line_at(traits, &k->lines, i);
-            prefetch_after(traits, &k->lines, line, 1);
-            store_number(traits, k->sums, i, sum_of_line(traits, k, line));
+    GB_EACH(i) {
+        struct line line = line_at(traits, &k->lines, i);
+        struct number sum = {0, 0};
+        prefetch_after(traits, &k->lines, line, 1);
+        if (UNLIKELY(!line_is_sound(traits, &k->lines, line)) || !sum_line(traits, k, line, &sum)) {
+            raise_flag(k->faulty);
+            return;
         }
+        store_number(traits, k->sums, i, sum);
     }
 }
 
-/* Widens a band to hold some more places, and clears the sums that it gains. */
-static struct band widened(struct band band, struct band more, int64_t limit, char *sums,
-                           size_t size)
+/* Widens a band to hold a place, and clears the sums that it gains. */
+static __attribute__((noinline, cold)) struct band widened(struct band band, int64_t i,
+                                                           int64_t limit, char *sums, size_t size)
 {
-    if (more.first == more.end)
-        return band;
-    int64_t first = more.first / REACH_STEP * REACH_STEP;
-    int64_t end = least_of(limit, (more.end + REACH_STEP - 1) / REACH_STEP * REACH_STEP);
+    int64_t first = i / REACH_STEP * REACH_STEP;
+    int64_t end = least_of(limit, first + REACH_STEP);
     if (band.first == band.end)
         band.first = band.end = first;
     struct band wider = {least_of(band.first, first), most_of(band.end, end)};
@@ -100,13 +137,41 @@ static struct band widened(struct band band, struct band more, int64_t limit, ch
     return wider;
 }
 
+/* A place that has been cleared is in range, so it needs no other check. */
+GB_INLINE bool reach(unsigned traits, const struct lines_arguments *k, struct band *band,
+                     void *sums, int64_t i)
+{
+    if (!UNLIKELY(i < band->first) && !UNLIKELY(i >= band->end))
+        return true;
+    if (!is_below(i, k->y_height))
+        return false;
+    *band = widened(*band, i, k->y_height, sums, (size_t)size_of_number(traits));
+    return true;
+}
+
 GB_INLINE void add_to(unsigned traits, void *sums, int64_t i, struct number term)
 {
     store_number(traits, sums, i, plus(load_number(traits, sums, i), term));
 }
 
-GB_INLINE void scatter_line(unsigned traits, const struct lines_arguments *k, struct line line,
-                            void *sums)
+/* The term of an entry's transposed or mirrored image. */
+GB_INLINE void add_image(unsigned traits, const struct lines *lines, struct line line,
+                         struct stored_entry entry, struct number x, void *sums)
+{
+    struct number a = conjugate_if(traits & READ_HERMITIAN, value_read(traits, lines, line, entry));
+    add_to(traits, sums, entry.j, times(traits, a, x));
+}
+
+/* The band holds row i already, so for a half's entry it has only one end to test. */
+GB_INLINE bool holds_mirror_image(unsigned traits, struct band band, int64_t i, int64_t j)
+{
+    return (traits & (READ_MIRRORED | READ_BY_BLOCKS)) == READ_MIRRORED &&
+           (traits & READ_ABOVE ? j > i && j < band.end
+                                : traits & READ_BELOW && j < i && j >= band.first);
+}
+
+GB_INLINE bool scatter_line(unsigned traits, const struct lines_arguments *k, struct line line,
+                            struct band *band, void *sums)
 {
     const struct lines *lines = &k->lines;
     bool transposed = traits & READ_TRANSPOSED;
@@ -114,18 +179,25 @@ GB_INLINE void scatter_line(unsigned traits, const struct lines_arguments *k, st
     unsigned scattered = mirrored ? traits & ~(unsigned)READ_DIAGONAL : transposed ? traits : 0;
     struct number sum = {0, 0};
     struct number own = scattered ? load_number(traits, k->x.values, line.i) : sum;
+    if (!transposed && !reach(traits, k, band, sums, line.i))
+        return false;
+    GB_PRAGMA(GCC unroll 4)
     EACH_STORED(entry, traits, lines, line) {
+        if (__builtin_expect(holds_mirror_image(traits, *band, line.i, entry.j), true)) {
+            sum = with_term(traits | READ_ALL, k, line, entry, sum);
+            add_image(traits, lines, line, entry, own, sums);
+            continue;
+        }
+        if (scattered ? !reach(traits, k, band, sums, entry.j) : !is_below(entry.j, lines->width))
+            return false;
         if (!transposed)
             sum = with_term(traits, k, line, entry, sum);
         if (is_read(scattered, lines->block, line.i, entry.j))
-            add_to(
-                traits, sums, entry.j,
-                times(traits,
-                      conjugate_if(traits & READ_HERMITIAN, value_read(traits, lines, line, entry)),
-                      own));
+            add_image(traits, lines, line, entry, own, sums);
     }
     if (!transposed)
         add_to(traits, sums, line.i, sum);
+    return true;
 }
 
 GB_INLINE void *sums_of_band(unsigned traits, const struct lines_arguments *k, int64_t band)
@@ -137,18 +209,15 @@ GB_INLINE void *sums_of_band(unsigned traits, const struct lines_arguments *k, i
 GB_KERNEL(blas_scatter, struct lines_arguments)
 {
     unsigned traits = GB_TRAITS;
-    size_t size = (size_t)size_of_number(traits);
     void *sums = sums_of_band(traits, k, slice.index);
     struct band band = {0, 0};
-    for (struct run run = {.end = slice.first}; check_next_run(traits, k, &run, slice.end);) {
-        if (traits & (READ_TRANSPOSED | READ_MIRRORED))
-            band = widened(band, run.columns, k->y_height, sums, size);
-        if (!(traits & READ_TRANSPOSED))
-            band = widened(band, run.rows, k->y_height, sums, size);
-        for (int64_t number = run.first; number < run.end; number++) {
-            struct line line = line_at(traits, &k->lines, number);
-            prefetch_after(traits, &k->lines, line, 1);
-            scatter_line(traits, k, line, sums);
+    GB_EACH(number) {
+        struct line line = line_at(traits, &k->lines, number);
+        prefetch_after(traits, &k->lines, line, 1);
+        if (UNLIKELY(!line_is_sound(traits, &k->lines, line)) ||
+            !scatter_line(traits, k, line, &band, sums)) {
+            raise_flag(k->faulty);
+            return;
         }
     }
     k->bands[slice.index] = band;

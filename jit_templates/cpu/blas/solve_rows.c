@@ -15,26 +15,38 @@ GB_INLINE int64_t row_of_step(const struct solve_arguments *k, int64_t height, i
     return k->forward ? step : height - 1 - step;
 }
 
+enum outcome { SOLVED, UNSOUND, TOO_HASTY };
+
+/* Whether the triangle takes (i, j) off its diagonal. The same comparison shows j to be in range.
+ */
+GB_INLINE bool is_beside_pivot(unsigned traits, const struct lines *lines, int64_t i, int64_t j)
+{
+    return traits & READ_BELOW ? is_below(j, i)
+                               : traits & READ_ABOVE && is_below(j - i - 1, lines->width - i - 1);
+}
+
 /* A line of a user's arrays that is a row of T. If it is sorted, it is read towards its pivot, so
  * that the newest unknown comes last. */
-GB_INLINE void solve_row(unsigned traits, const struct solve_arguments *k, struct line line,
-                         void *x)
+GB_INLINE enum outcome solve_row(unsigned traits, const struct solve_arguments *k, struct line line,
+                                 void *x, struct number rest)
 {
     const struct lines *lines = &k->lines;
     struct number pivot = {0, 0};
-    struct number rest = load_number(traits, x, line.i);
     for (int64_t n = line.first; n < line.end; n++) {
         int64_t p = traits & READ_ABOVE ? line.end - 1 - (n - line.first) : n;
         for (int64_t within = 0; within < block_of(traits, lines); within++) {
             struct stored_entry entry = entry_at(traits, lines, line, p, within);
-            if (is_read(traits & (READ_BELOW | READ_ABOVE), 1, line.i, entry.j))
+            if (is_beside_pivot(traits, lines, line.i, entry.j))
                 rest = minus(rest, times(traits, value_read(traits, lines, line, entry),
                                          load_number(traits, x, entry.j)));
             else if (entry.j == line.i)
                 pivot = plus(pivot, value_read(traits, lines, line, entry));
+            else if (UNLIKELY(!is_below(entry.j, lines->width)))
+                return UNSOUND;
         }
     }
     store_number(traits, x, line.i, unknown_of(traits, k, rest, pivot));
+    return SOLVED;
 }
 
 /* The sum of a line's entries on the diagonal; or in haste the first, from the end where a sorted
@@ -56,50 +68,67 @@ GB_INLINE struct number pivot_of(unsigned traits, const struct lines *lines, str
     return pivot;
 }
 
-/* The same for a column, whose pivot is needed first. Returns its entries on the diagonal. */
-GB_INLINE int solve_column(unsigned traits, const struct solve_arguments *k, struct line line,
-                           void *x, bool in_haste)
+/* Shortens a line by the pivot at which a sorted triangle's begins or ends, if it does. */
+GB_INLINE bool drop_end_pivot(unsigned traits, const struct lines *lines, struct line *line)
+{
+    int64_t p = traits & READ_BELOW ? line->end - 1 : line->first;
+    if (traits & LINES_OF_BLOCKS || line->first == line->end ||
+        UNLIKELY(entry_at(traits, lines, *line, p, 0).j != line->i))
+        return false;
+    if (traits & READ_BELOW)
+        line->end--;
+    else
+        line->first++;
+    return true;
+}
+
+/* A line that is a column of T, whose pivot is needed first. */
+GB_INLINE enum outcome solve_column(unsigned traits, const struct solve_arguments *k,
+                                    struct line line, void *x, bool in_haste)
 {
     const struct lines *lines = &k->lines;
     struct number unknown = unknown_of(traits, k, load_number(traits, x, line.i),
                                        pivot_of(traits, lines, line, in_haste));
-    int pivots = 0;
     store_number(traits, x, line.i, unknown);
+    int pivots = drop_end_pivot(traits, lines, &line);
     EACH_STORED(entry, traits, lines, line) {
-        if (is_read(traits & (READ_BELOW | READ_ABOVE), 1, line.i, entry.j))
-            store_number(traits, x, entry.j,
-                         minus(load_number(traits, x, entry.j),
-                               times(traits, value_read(traits, lines, line, entry), unknown)));
-        else
+        if (UNLIKELY(!is_beside_pivot(traits, lines, line.i, entry.j))) {
+            if (!is_below(entry.j, lines->width))
+                return UNSOUND;
             pivots += entry.j == line.i;
+            continue;
+        }
+        store_number(traits, x, entry.j,
+                     minus(load_number(traits, x, entry.j),
+                           times(traits, value_read(traits, lines, line, entry), unknown)));
     }
-    return pivots;
+    return in_haste && pivots > 1 ? TOO_HASTY : SOLVED;
 }
 
-enum outcome { SOLVED, UNSOUND, TOO_HASTY };
+GB_INLINE struct number right_side(unsigned traits, const struct solve_arguments *k, int64_t i,
+                                   int64_t column)
+{
+    return scaled(traits, k->alpha, load_at(traits, k->b, i, column));
+}
 
 GB_INLINE enum outcome substitute(unsigned traits, const struct solve_arguments *k, void *x,
-                                  bool in_haste)
+                                  int64_t column, bool in_haste)
 {
     bool forward = !(traits & (traits & READ_TRANSPOSED ? READ_BELOW : READ_ABOVE));
     int64_t height = k->lines.height;
-    for (int64_t first = 0, end; first < height; first = end) {
-        end = least_of(first +
-                           lines_to_check(traits, &k->lines, forward ? first : height - 1 - first),
-                       height);
-        struct band rows;
-        struct band columns;
-        if (!lines_are_sound(&rows, &columns, traits, &k->lines, forward ? first : height - end,
-                             forward ? end : height - first))
+    for (int64_t i = 0; traits & READ_TRANSPOSED && i < height; i++)
+        store_number(traits, x, i, right_side(traits, k, i, column));
+    for (int64_t step = 0; step < height; step++) {
+        struct line line = line_at(traits, &k->lines, forward ? step : height - 1 - step);
+        if (UNLIKELY(!line_is_sound(traits, &k->lines, line)))
             return UNSOUND;
-        for (int64_t step = first; step < end; step++) {
-            struct line line = line_at(traits, &k->lines, forward ? step : height - 1 - step);
-            prefetch_after(traits, &k->lines, line, forward ? 1 : -1);
-            if (!(traits & READ_TRANSPOSED))
-                solve_row(traits, k, line, x);
-            else if (solve_column(traits, k, line, x, in_haste) > 1 && in_haste)
-                return TOO_HASTY;
-        }
+        prefetch_after(traits, &k->lines, line, forward ? 1 : -1);
+        enum outcome outcome =
+            traits & READ_TRANSPOSED
+                ? solve_column(traits, k, line, x, in_haste)
+                : solve_row(traits, k, line, x, right_side(traits, k, line.i, column));
+        if (UNLIKELY(outcome != SOLVED))
+            return outcome;
     }
     return SOLVED;
 }
@@ -112,13 +141,9 @@ GB_KERNEL(solve_lines, struct solve_arguments)
     int64_t height = k->lines.height;
     void *x = (char *)k->aside + slice.worker * height * size_of_number(traits);
     GB_EACH(column) {
-        enum outcome outcome = TOO_HASTY;
-        for (bool in_haste = true; outcome == TOO_HASTY; in_haste = false) {
-            for (int64_t i = 0; i < height; i++)
-                store_number(traits, x, i,
-                             scaled(traits, k->alpha, load_at(traits, k->b, i, column)));
-            outcome = substitute(traits, k, x, in_haste);
-        }
+        enum outcome outcome = substitute(traits, k, x, column, true);
+        if (outcome == TOO_HASTY)
+            outcome = substitute(traits, k, x, column, false);
         if (outcome == UNSOUND) {
             raise_flag(k->faulty);
             return;

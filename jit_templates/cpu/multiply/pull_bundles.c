@@ -127,27 +127,53 @@ GB_INLINE void store_strand(const struct operands *on, const struct pull_argumen
         store_carry(on, k, window->first_share + ~strand.target, sum, strand.length > 0);
 }
 
-GB_INLINE int64_t multiply_bundle(const struct operands *on, const struct pull_arguments *k,
-                                  const struct window *window, const struct strand *strands,
-                                  int count, int64_t p)
+/* One for each sum. B is read first, so that the rest can be vector instructions. */
+GB_INLINE void add_terms(const struct operands *on, void *sums, int count, bool exist, int64_t p)
 {
-    GB_DECLARE_MANY(z, sums, BUNDLE);
-    int32_t shortest = strands->length;
+    GB_DECLARE_MANY(y, rights, BUNDLE);
+    GB_UNROLL
+    for (int s = 0; s < count; s++)
+        GB_LOAD_B(GB_AT(y, rights, s), sparse_column(&on->a, p + s));
+    GB_PRAGMA(GCC unroll 1)
+    for (int s = 0; s < count; s++) {
+        GB_DECLARE(x, left);
+        GB_DECLARE(z, product);
+        bool exists = exist;
+        GB_LOAD_A(left, p + s);
+        GB_MULT(product, left, GB_AT(y, rights, s), 0, 0, 0);
+        GB_ACCUMULATE(GB_AT(z, sums, s), exists, product);
+    }
+}
+
+/* The first `length` terms of each of `count` strands. Returns the next slot. */
+GB_INLINE int64_t sum_side_by_side(const struct operands *on, void *sums, int count, int32_t length,
+                                   int64_t p)
+{
+    int64_t end = p + (int64_t)length * count;
+    bool far = p < end && reads_far_apart(on, (struct span){p, end});
     GB_UNROLL
     for (int s = 0; s < count; s++)
         GB_IDENTITY(GB_AT(z, sums, s));
-    bool far = shortest && reads_far_apart(on, (struct span){p, p + (int64_t)shortest * count});
-    for (int32_t n = 0; n < shortest; n++) {
+    for (bool exists = false; p < end; exists = true) {
         prefetch_stream(&on->a, p);
         if (far) {
             GB_UNROLL
             for (int s = 0; s < count; s++)
                 GB_PREFETCH(GB_AT(y, on->b.values, sparse_column(&on->a, p + s + GATHER_AHEAD)));
         }
-        GB_UNROLL
-        for (int s = 0; s < count; s++)
-            add_term(on, GB_AT(z, sums, s), n > 0, p++);
+        add_terms(on, sums, count, exists, p);
+        p += count;
     }
+    return p;
+}
+
+GB_INLINE int64_t multiply_bundle(const struct operands *on, const struct pull_arguments *k,
+                                  const struct window *window, const struct strand *strands,
+                                  int count, int64_t p)
+{
+    GB_DECLARE_MANY(z, sums, BUNDLE);
+    int32_t shortest = strands->length;
+    p = sum_side_by_side(on, sums, count, shortest, p);
     GB_UNROLL
     for (int s = 0; s < count; s++) {
         for (int32_t n = shortest; n < strands[s].length; n++) {
@@ -159,6 +185,33 @@ GB_INLINE int64_t multiply_bundle(const struct operands *on, const struct pull_a
     return p;
 }
 
+/* Most bundles are rows of one length, with no carry among them and nothing left over. */
+GB_INLINE bool is_even(const struct strand *strands)
+{
+    int32_t targets = 0;
+    GB_UNROLL
+    for (int s = 0; s < BUNDLE; s++)
+        targets |= strands[s].target;
+    return targets >= 0 && strands->length > 0 && strands->length == strands[BUNDLE - 1].length;
+}
+
+GB_INLINE int64_t multiply_even_bundle(const struct operands *on, const struct pull_arguments *k,
+                                       int64_t first_row, const struct strand *strands, int64_t p)
+{
+    GB_DECLARE_MANY(z, sums, BUNDLE);
+    p = sum_side_by_side(on, sums, BUNDLE, strands->length, p);
+    if (GB_SCALED && !(k->scaling.alpha_is_one && k->scaling.beta_is_zero)) {
+        GB_UNROLL
+        for (int s = 0; s < BUNDLE; s++)
+            store_result(on, k, first_row + strands[s].target, GB_AT(z, sums, s), true);
+        return p;
+    }
+    GB_UNROLL
+    for (int s = 0; s < BUNDLE; s++)
+        store_sum(on, first_row + strands[s].target, GB_AT(z, sums, s), true);
+    return p;
+}
+
 /* Over the same slices. A has its own starts, and the packed columns and values. */
 GB_KERNEL(pull_bundles, struct bundles_arguments)
 {
@@ -167,6 +220,10 @@ GB_KERNEL(pull_bundles, struct bundles_arguments)
     int64_t s = 0;
     for (; s < window.count % BUNDLE; s++)
         p = multiply_bundle(on, &k->pull, &window, window.strands + s, 1, p);
-    for (; s < window.count; s += BUNDLE)
-        p = multiply_bundle(on, &k->pull, &window, window.strands + s, BUNDLE, p);
+    for (; s < window.count; s += BUNDLE) {
+        const struct strand *strands = window.strands + s;
+        p = __builtin_expect(is_even(strands), true)
+                ? multiply_even_bundle(on, &k->pull, window.from.row, strands, p)
+                : multiply_bundle(on, &k->pull, &window, strands, BUNDLE, p);
+    }
 }

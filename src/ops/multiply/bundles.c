@@ -1,4 +1,4 @@
-/* A plan for the CPU's product of a matrix whose rows differ in length with one vector. It costs a
+/* A plan for the CPU's product of a sparse matrix with one vector. It costs a
  * second copy of the entries. See jit_templates/cpu/multiply/pull_bundles.c. */
 #include "ops/multiply/plans.h"
 #include "ops/multiply/pull.h"
@@ -6,7 +6,7 @@
 #include "cpu/multiply/packed_rows.h"
 
 enum {
-    BUNDLES_MIN_ENTRIES = 1 << 16, /* at 100,000, a plan saves a tenth */
+    BUNDLES_MIN_ENTRIES = 1 << 12, /* at 7,000, a plan saves two thirds */
     BUNDLES_LONGEST_MEAN = 2048,   /* rows of 1,650 gained up to 40%, and of 49,000 nothing */
     BUNDLES_SHARES = 16,           /* sorted together; on kron:19, 2 were 14% slower than 8 or 32 */
     BUNDLES_TASKS = 128,           /* wanted before a task takes a second share */
@@ -51,8 +51,7 @@ static const struct plan_kind bundles_plans[] = {
     [false] = {PLAN_BUNDLES, .uses = 8, make_plan, OF_PATTERN, &pull_bundles},
     [true] = {PLAN_BUNDLES, .uses = 8, make_plan, OF_PATTERN_AND_VALUES, &pull_bundles}};
 
-/* Complex sums, rows of one length and very long rows gained too little to repay the memory, and
- * some lost a fifth. */
+/* Complex sums and very long rows gained too little to repay the memory, and some lost a fifth. */
 static bool suits_bundles(const struct product *product, const struct kernel *kernel)
 {
     const struct matrix *a = kernel->a;
@@ -61,9 +60,8 @@ static bool suits_bundles(const struct product *product, const struct kernel *ke
         kernel->mask || kernel->op.op->positional || monoid_stops_early(kernel->add) ||
         (code != TYPE_FP32 && code != TYPE_FP64))
         return false;
-    int64_t mean = mean_row_length(a);
     int64_t longest = matrix_row_census(product->job, a).longest;
-    return mean <= BUNDLES_LONGEST_MEAN && longest > mean + 1 &&
+    return mean_row_length(a) <= BUNDLES_LONGEST_MEAN &&
            (longest <= HOST_SLICE || !product->keeps_rows_whole);
 }
 
@@ -72,6 +70,7 @@ bool multiply_by_bundles(const struct product *product, struct kernel kernel)
     struct job *job = product->job;
     struct matrix a = *kernel.a;
     struct plan plan;
+    kernel.fixes_layouts = true;
     if (!suits_bundles(product, &kernel) ||
         !plan_find(job, &plan, &bundles_plans[has_own_values(&a)], &kernel))
         return false;
