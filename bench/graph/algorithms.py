@@ -153,7 +153,8 @@ ALGORITHMS = {
         directed=True,
     ),
     "hits": Algorithm(
-        SPECTRAL,
+        # In a chain all hubs but the last tie, so any mix of them is an answer.
+        {shape: SPECTRAL[shape] for shape in ("skewed", "grid")},
         call("weft_hits", "01-"),
         lambda graph: graph.hub_score(),
         in_proportion,
