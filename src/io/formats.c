@@ -117,6 +117,10 @@ static const struct file_format formats[] = {
     {"Cytoscape's SIF", ".sif",
      .way_out = "make an edge list of it, with -F'\\t' if it has tabs: "
                 "awk '{for (i = 3; i <= NF; i++) print $1 \"\\t\" $i}' FILE"},
+    {"LGL's lists of neighbours", ".lgl",
+     .way_out = IN_PYTHON "igraph.Graph.Read_Lgl(FILE).write_ncol('out.txt'); then give --undirected"},
+    {"Weka's ARFF", ".arff", .openings = "@relation*@attribute*",
+     .way_out = IN_PYTHON "pandas.DataFrame(scipy.io.arff.loadarff(FILE)[0]).to_csv('out.csv', index=False)"},
     {"LIBSVM's sparse text", ".libsvm .svm .svmlight",
      .way_out = IN_PYTHON "scipy.sparse.save_npz('out.npz', sklearn.datasets.load_svmlight_file(FILE)[0])"},
     {"JSON", ".json .jsonl .ndjson", .openings = "{\"* [[]{* [[][[]*",

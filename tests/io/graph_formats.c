@@ -133,6 +133,8 @@ Test(graph_formats, names_what_it_does_not_read)
     check_texts(check_refused, "a.txt", cases, COUNT_OF(cases));
     check_refused(put_bytes("a.arrow", "\377\377\377\377\0", 5), NULL, "is Arrow");
     check_refused(put_text("a.sif", "a pp b\n"), NULL, "SIF");
+    check_refused(put_text("a.lgl", "# A\nB 1\n"), NULL, "Read_Lgl");
+    check_refused(put_text("a", "% iris\n@RELATION iris\n@ATTRIBUTE a REAL\n"), NULL, "loadarff");
     check_refused(put_text("a.libsvm", "1 3:0.5 7:2\n"), NULL, "load_svmlight_file");
     check_refused(
         put_text("a.mtx", "%%MatrixMarket matrix coordinate pattern symmetric\n% 1 2 2\n2 1\n"),

@@ -84,6 +84,13 @@ static bool are_alike(const struct text_layout *text, int a, int b)
             fabs(text->columns[b].most - most) < most / 20);
 }
 
+/* The same text in every line and no name above it, as in "a 1 2" or "1 -> 2". */
+static bool is_mark(const struct text_layout *text, int k)
+{
+    return !text->header.at && !is_numeric(&text->columns[k]) && text->count > 1 &&
+           shared_values(text, k, k) == 1;
+}
+
 /* Whether the third column, counting from `first`, may hold ids: after an edge's number or a time,
  * or around a relation. */
 static bool third_may_be_an_end(const struct text_layout *text, int first)
@@ -99,7 +106,9 @@ static bool third_may_be_an_end(const struct text_layout *text, int first)
     int next_two = shared_values(text, first + 1, first + 2);
     int outer_two = shared_values(text, first, first + 2);
     if (numeric[1] != numeric[2])
-        return numeric[0] == numeric[2] && outer_two;
+        return numeric[0] == numeric[2] && (outer_two || is_mark(text, first + 1));
+    if (numeric[2] && is_mark(text, first))
+        return true;
     if (!numeric[2])
         return next_two || outer_two || (!first_two && (!text->header.at || numeric[0]));
     bool weight_follows = width > 3 && columns[3].fractions;

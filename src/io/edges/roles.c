@@ -6,10 +6,14 @@
 static const char id_words[] = "id ids node vertex name";
 static const char weight_words[] =
     "weight weights w wt value val cost length len distance dist rating score count strength "
-    "capacity similarity km miles meters metres minutes duration travel amount";
+    "capacity similarity km miles meters metres minutes duration travel amount flow trips volume "
+    "freq "
+    "frequency";
 static const char other_words[] =
     "id ids index key type kind label class category group layer relation port color colour "
     "timestamp stamp ts unixtime epoch datetime date year month day created updated since lat lon";
+static const char label_words[] = "idx is flag directed community cluster zip code version";
+static const char time_words[] = "time t week hour step round season";
 
 /* Neo4j's "name:START_ID(Group)" counts as START_ID. */
 static struct span next_telling_word(struct span *name, bool *has_id_word)
@@ -234,11 +238,15 @@ static int weight_rank(const struct edge_layout *layout, int k)
     bool follows = k > larger(layout->columns[FROM], layout->columns[TO]);
     if (!follows && !(has_word(name, weight_words) && is_numeric(column)))
         return 0;
-    if (has_word(name, other_words) || (has_word(name, "time t at") && holds_stamps(column)) ||
-        is_significance(name) || (span_is_empty(name) && k != layout->columns[TO] + 1))
+    bool is_rate = has_word(name, "per"); /* such as trips_per_day */
+    if ((has_word(name, other_words) && !is_rate) ||
+        (has_word(name, "time t at") && holds_stamps(column)) || is_significance(name) ||
+        (span_is_empty(name) && k != layout->columns[TO] + 1))
         return 0;
     if (has_word(name, weight_words) && column->present)
         return 2;
+    if (has_word(name, label_words))
+        return 0;
     struct row row = sample_row(&layout->text, layout->text.first_row);
     return column->numbers[0] || column->numbers[1] || is_amount(row_text(&row, k));
 }
@@ -262,7 +270,7 @@ GrB_Info find_weight(struct edge_layout *layout)
         return GrB_SUCCESS;
     const struct profile *column = &text->columns[*weight];
     bool may_be_time = best == 1 && !layout->is_konect &&
-                       (holds_stamps(column) || has_word(column->name.text, "time t"));
+                       (holds_stamps(column) || has_word(column->name.text, time_words));
     if (rival == NO_COLUMN && !may_be_time)
         return GrB_SUCCESS;
     char doubt[48] = "may hold weights or times";

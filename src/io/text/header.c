@@ -183,6 +183,9 @@ static bool may_name_columns(const struct text_layout *layout, int line)
                            judge(layout, layout->count - 1).step == verdict.step;
     if ((are_places || are_steps) && !rows_step_alike)
         return are_places || !may_be_point || verdict.unlike_rows;
+    struct row row = sample_row(layout, line);
+    if (verdict.in_order && is_one_of(row_text(&row, 0), "id name label sample gene country"))
+        return true;
     bool are_enough = verdict.numbers > 2 || (has_label && line + 2 < layout->count);
     return verdict.in_order && verdict.unlike_rows &&
            (verdict.far_above || (are_enough && !may_be_point));
@@ -199,7 +202,7 @@ static GrB_Info check_first_numbers(const struct text_layout *layout)
 }
 
 /* A count of rows opens a PTS file. In word2vec's files, that of the numbers after each word
- * follows it. */
+ * follows it. Above edges, theirs may be on the line after that of the vertices. */
 static void find_counts(struct text_layout *layout)
 {
     struct row row = sample_row(layout, 0);
@@ -212,6 +215,9 @@ static void find_counts(struct text_layout *layout)
         layout->promised_rows = rows;
         layout->has_row_names = has_words;
         layout->first_row = 1;
+        row = sample_row(layout, 1);
+        layout->first_row += layout->of_edges && layout->count > 2 && row.count == 1 &&
+                             parse_count(row_text(&row, 0), &layout->promised_rows);
     }
 }
 
@@ -335,7 +341,7 @@ GrB_Info find_header(struct text_layout *layout)
             layout->first_row++;
         if (layout->first_row == layout->count || !has_numbers)
             return refuse_lone_header(layout);
-        if (found && !has_names)
+        if (found && (!has_names || is_set_apart(layout, layout->first_row - 1)))
             CHECK(check_first_numbers(layout));
     }
     profile_columns(layout, layout->first_row, !layout->of_edges);
