@@ -91,7 +91,7 @@ static int width_of_flags(const struct command *command)
 void print_command_help(const struct command *command)
 {
     int width = width_of_flags(command);
-    printf("Usage: weft %s %s [OPTION]...\n\n%s\n", command->name, command->operands,
+    printf("Usage: %s %s %s [OPTION]...\n\n%s\n", process_name, command->name, command->operands,
            command->details);
     for (int k = 0; k <= MAX_FLAG_TABLES; k++) {
         const struct flag *flag = flag_table(command, k);

@@ -81,6 +81,8 @@ extern struct common_options {
 
 /* process.c: all that differs when a command runs on several ranks. */
 
+extern const char process_name[];
+
 enum status process_begin(void);
 bool process_offers(const struct command *command);
 

@@ -32,14 +32,16 @@ const char about_inputs[] =
 
 static void print_help(FILE *to)
 {
-    fputs("Weft: sparse matrices and graphs over any semiring, on the GPU or the CPU.\n\n"
-          "Usage: weft COMMAND [OPTION]...\n\n",
-          to);
+    fprintf(to,
+            "Weft: sparse matrices and graphs over any semiring, on the GPU or the CPU.\n\n"
+            "Usage: %s COMMAND [OPTION]...\n\n",
+            process_name);
     for (const struct command *const *command = commands; *command; command++)
         if (process_offers(*command))
             fprintf(to, "  %-11s %-11s %s\n", (*command)->name, (*command)->operands,
                     (*command)->purpose);
-    fprintf(to, "\n%s\n\nTry: weft triangles kron:16\n     weft COMMAND --help\n", about_inputs);
+    fprintf(to, "\n%s\n\nTry: %s triangles kron:16\n     %s COMMAND --help\n", about_inputs,
+            process_name, process_name);
 }
 
 static const struct command *find_command(const char *name)

@@ -1,6 +1,8 @@
 /* The command as one process. weft-mpi has src/mpi/command.c in this file's place. */
 #include "command.h"
 
+const char process_name[] = "weft";
+
 enum status process_begin(void)
 {
     return DONE;

@@ -9,7 +9,9 @@
 static GrB_Info place(struct graph_call *call)
 {
     const struct graph *graph = call->graph;
-    CHECK(check_handle(graph->A, HANDLE_OBJECT, "the graph"));
+    if (is_distributed(graph->A))
+        return fail(GrB_NOT_IMPLEMENTED,
+                    "the graph is distributed, but this algorithm runs in one process only");
     if (graph->n > INT32_MAX)
         return fail(GrB_INVALID_VALUE,
                     "the graph has %" PRIu64 " vertices, but the limit is 2^31 - 1", graph->n);

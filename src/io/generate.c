@@ -3,7 +3,7 @@
 
 #include "api/entry.h"
 #include "io/generators.h"
-#include "io/shares.h"
+#include "io/shares/shares.h"
 
 #include <stdlib.h>
 #include <string.h>

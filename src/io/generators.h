@@ -1,5 +1,5 @@
 /* The matrices that weft_generate makes. All are symmetric, so either orientation stores them. A
- * shared one is distributed, and each rank makes only its part: see shares.h. */
+ * shared one is distributed, and each rank makes only its part: see io/shares/shares.h. */
 #ifndef IO_GENERATORS_H
 #define IO_GENERATORS_H
 

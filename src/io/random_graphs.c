@@ -5,7 +5,7 @@
 #include "base/random.h"
 #include "base/thresholds.h"
 #include "io/assemble.h"
-#include "io/shares.h"
+#include "io/shares/shares.h"
 #include "runtime/cpu/threads.h"
 
 enum { EDGE_FACTOR = 16, NUMBERS_PER_EDGE = 16, SHUFFLE_ROUNDS = 4 };

@@ -4,7 +4,7 @@
 #include "api/entry.h"
 #include "io/edges/ids.h"
 #include "io/generators.h"
-#include "io/shares.h"
+#include "io/shares/shares.h"
 
 #include <sys/stat.h>
 
@@ -27,6 +27,8 @@ static GrB_Info read_file(weft_input *result, struct text_input *input, const ch
     const struct file_format *format = matrix_format(options->format);
     CHECK(open_source(input, path, &format));
     input->is_shared = is_shared;
+    if (is_shared)
+        team_insist(input->stream.size);
     if (!format->load && !format->read_matrix)
         return text_refuse(
             input, 0, "the file is %s: a cloud, and not a matrix or a graph%s", format->name,

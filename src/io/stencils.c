@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "io/assemble.h"
-#include "io/shares.h"
+#include "io/shares/shares.h"
 #include "runtime/cpu/threads.h"
 
 enum { BOX_POINTS = 27 };

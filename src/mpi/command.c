@@ -3,6 +3,8 @@
 
 #include "../cli/report.h"
 
+const char process_name[] = "weft-mpi";
+
 static struct {
     int rank;
     int size;

@@ -83,8 +83,9 @@ static void make_unsupported_calls(GrB_Matrix A, GrB_Vector v)
     REFUSES(GxB_Matrix_sort, A, NULL, GrB_LT_BOOL, A, NULL);
     REFUSES(GxB_Matrix_serialize, &blob, &count, A, NULL);
     REFUSES(GrB_Matrix_set_INT32, A, GrB_COLMAJOR, GrB_STORAGE_ORIENTATION_HINT);
-    FAILS_SAYING(GrB_NOT_IMPLEMENTED, "is distributed",
-                 weft_strong_components(&labels, NULL, A, WEFT_DIRECTED));
+    REFUSES(weft_write_matrix_market, "never.mtx", A);
+    REFUSES(weft_matrix_move, A, WEFT_BACKEND_CPU);
+    REFUSES(weft_strong_components, &labels, NULL, A, WEFT_DIRECTED);
 }
 
 static void reach_all_ranks(void)

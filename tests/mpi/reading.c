@@ -46,6 +46,22 @@ static void write_sample(const struct sample *sample)
     OK(weft_output_close(&output, true));
 }
 
+/* A row of sources and a row of targets. */
+static void write_edge_index(const char *name)
+{
+    char header[128] =
+        "\223NUMPY\1\0\166\0{'descr': '<i4', 'fortran_order': False, 'shape': (2, 999), }";
+    char *text = header + 10;
+    weft_output *output;
+    memset(text + strlen(text), ' ', sizeof header - 10 - strlen(text));
+    header[sizeof header - 1] = '\n';
+    OK(weft_output_open(&output, name));
+    OK(weft_output_write(output, header, sizeof header));
+    for (int32_t k = 0; k < 2 * 999; k++)
+        OK(weft_output_write(output, &(int32_t){k * k % 701 * 3}, sizeof k));
+    OK(weft_output_close(&output, true));
+}
+
 /* By this process so far, or 0 if the system does not say. */
 static int64_t bytes_read(void)
 {
@@ -125,9 +141,11 @@ static void gives_what_one_process_reads(void)
     if (rank == 0) {
         OK(weft_convert(&input, "names.csv", "saved.grb", NULL));
         OK(weft_input_free(&input));
+        write_edge_index("edges.npy");
     }
     sum_of_ranks(0);
     compare_readings("saved.grb", NULL);
+    compare_readings("edges.npy", NULL);
     compare_readings(write_on_first("ring.graph", "4 4\n2 4\n1 3\n2 4\n3 1\n"), NULL);
     compare_readings(write_on_first("counts.txt", "4 3\n1 2\n2 3\n3 4\n"), "numbers of vertices");
     compare_readings("missing.txt", "missing.txt");

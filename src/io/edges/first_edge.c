@@ -2,7 +2,7 @@
  * vertices and edges, or the names of the columns. */
 #include "io/edges/edges.h"
 
-#include "io/shares.h"
+#include "io/shares/shares.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "io/edges/ids.h"
-#include "io/shares.h"
+#include "io/shares/shares.h"
 #include "io/text/plain_entry.h"
 
 #include <math.h>

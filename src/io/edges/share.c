@@ -4,7 +4,7 @@
 #include "api/entry.h"
 #include "base/memory.h"
 #include "io/assemble.h"
-#include "io/shares.h"
+#include "io/shares/shares.h"
 
 struct renumbering {
     struct object *old;

@@ -4,7 +4,7 @@
 
 #include "io/entry_list.h"
 #include "io/formats.h"
-#include "io/shares.h"
+#include "io/shares/shares.h"
 #include "io/text/numbers.h"
 
 /* Like an edge list's: GrB_FP64, or else a pattern. */

@@ -1,7 +1,7 @@
 /* The lines of data. */
 #include "io/market/market.h"
 
-#include "io/shares.h"
+#include "io/shares/shares.h"
 #include "io/text/plain_entry.h"
 #include "io/text/values.h"
 #include "io/verify.h"

@@ -3,13 +3,14 @@
 #include "io/formats.h"
 
 #include "base/memory.h"
-#include "io/assemble.h"
 #include "io/edges/ids.h"
 #include "io/numpy/array.h"
+#include "io/shares/shares.h"
 #include "io/text/numbers.h"
 
 #include <math.h>
 #include <stdio.h>
+#include <sys/mman.h>
 
 enum { FROM, TO, WEIGHT, ROLES, NO_FIELD = -1, EDGES_JUDGED = 1000 };
 
@@ -77,13 +78,13 @@ static GrB_Info find_layout(struct edges *edges, const weft_read_options *option
                                 : "");
 }
 
-static GrB_Info list_edges(struct entry_list *list, const struct edges *edges)
+/* Those from first to end - 1. */
+static GrB_Info list_edges(struct entry_list *list, const struct edges *edges, int64_t first,
+                           int64_t end)
 {
     const struct npy_array *array = &edges->array;
-    int64_t count = array->shape[edges->axis];
-    CHECK(entry_list_reserve(list, count));
-    for (; list->count < count; list->count++) {
-        int64_t k = list->count;
+    CHECK(entry_list_reserve(list, end - first));
+    for (int64_t k = first; k < end; k++, list->count++) {
         for (int role = FROM; role <= TO; role++) {
             uint64_t id;
             if (!npy_get_whole(&id, array, place_of(edges, k, role)))
@@ -92,11 +93,11 @@ static GrB_Info list_edges(struct entry_list *list, const struct edges *edges)
                     "edge %lld has an id that is negative, a fraction, or too large for the "
                     "array's type to hold exactly",
                     (long long)k);
-            entry_list_set_index(list, role, k, id);
+            entry_list_set_index(list, role, list->count, id);
         }
         if (!list->pattern) {
             double stored[2];
-            double *weight = (double *)list->values + k;
+            double *weight = (double *)list->values + list->count;
             npy_get(stored, array, place_of(edges, k, WEIGHT));
             cast_value(weight, list->type, stored, array->item.type);
             if (isnan(*weight))
@@ -109,7 +110,7 @@ static GrB_Info list_edges(struct entry_list *list, const struct edges *edges)
 }
 
 static GrB_Info read_array(weft_input *result, struct entry_list *list, struct span file,
-                           const weft_read_options *options)
+                           const weft_read_options *options, bool is_shared)
 {
     struct edges edges;
     struct object *object;
@@ -118,31 +119,52 @@ static GrB_Info read_array(weft_input *result, struct entry_list *list, struct s
     list->pattern = options->ignore_weights || edges.fields[WEIGHT] == NO_FIELD;
     list->type = &built_in_types[list->pattern ? TYPE_BOOL : TYPE_FP64];
     list->wide = edges.array.item.size > sizeof(uint32_t);
-    CHECK(list_edges(list, &edges));
+    int64_t count = edges.array.shape[edges.axis];
+    CHECK(is_shared
+              ? list_edges(list, &edges, even_cut(count, team.rank), even_cut(count, team.rank + 1))
+              : list_edges(list, &edges, 0, count));
     for (int role = FROM; role < (list->pattern ? WEIGHT : ROLES); role++)
         snprintf(result->columns[role], sizeof *result->columns, "%d%s", edges.fields[role] + 1,
                  edges.axis ? " (transposed)" : "");
-    result->data_lines = (GrB_Index)list->count;
+    result->data_lines = (GrB_Index)count;
     CHECK(rank_numbers(&result->ids, list));
+    if (is_shared)
+        CHECK(unite_ids(&result->ids, list));
     list->height = list->width = result->ids->count;
     CHECK(entry_list_set_wide(list, list->height > UINT32_MAX));
-    CHECK(assemble(&object, list, (const struct op *)options->repeats, true));
+    CHECK(assemble_share(&object, list, is_shared, edge_assembler(options->repeats)));
     result->matrix = (GrB_Matrix)object;
     return GrB_SUCCESS;
+}
+
+/* Of a mapped file, a rank reads only the pages that hold its own edges. NULL if it is to be
+ * loaded. */
+static char *map_file(const struct text_input *input)
+{
+    const struct stream *stream = &input->stream;
+    if (!input->is_shared || stream->codec != STREAM_PLAIN)
+        return NULL;
+    void *file = mmap(NULL, (size_t)stream->size, PROT_READ, MAP_PRIVATE, stream->file, 0);
+    return file == MAP_FAILED ? NULL : file;
 }
 
 GrB_Info read_npy_edges(weft_input *result, struct text_input *input,
                         const weft_read_options *options)
 {
-    char *file;
-    size_t size;
+    char *mapped = map_file(input);
+    char *file = mapped;
+    size_t size = (size_t)input->stream.size;
     struct entry_list list = {0};
-    GrB_Info info = stream_load(&input->stream, SIZE_MAX, &file, &size);
+    GrB_Info info = mapped ? GrB_SUCCESS : stream_load(&input->stream, SIZE_MAX, &file, &size);
     if (info == GrB_SUCCESS)
-        info = blame_line(input, 0,
-                          read_array(result, &list, (struct span){file, file + size}, options));
+        info = blame_line(
+            input, 0,
+            read_array(result, &list, (struct span){file, file + size}, options, input->is_shared));
     entry_list_free(&list);
-    memory_free(file);
+    if (mapped)
+        munmap(mapped, size);
+    else
+        memory_free(file);
     return info;
 }
 

@@ -15,7 +15,7 @@ enum { TEXT_SLACK_BYTES = 8 };
 struct text_input {
     struct span rest; /* the unread lines of the current block; a reader may look ahead in them */
     int64_t line;     /* how many lines have been taken */
-    bool is_shared;   /* by a team of ranks: see io/shares.h */
+    bool is_shared;   /* by a team of ranks: see io/shares/shares.h */
 
     struct stream stream;
     iconv_t from_utf16; /* NULL for any other encoding */

@@ -1,6 +1,6 @@
 /* Reading by a team of ranks, each of which takes its own share of the source. */
-#ifndef IO_SHARES_H
-#define IO_SHARES_H
+#ifndef IO_SHARES_SHARES_H
+#define IO_SHARES_SHARES_H
 
 #include "io/entry_list.h"
 #include "ops/distributed/cuts.h"
@@ -20,9 +20,12 @@ static inline GrB_Info is_true_of_any_reader(const struct text_input *input, boo
     return GrB_SUCCESS;
 }
 
-/* parse_records, for this rank's lines alone if the input is shared. `data_lines` counts all. */
+/* lines.c: parse_records, for this rank's lines alone if the input is shared. `data_lines` counts
+ * all. */
 GrB_Info parse_share(struct text_input *input, const struct record_parser *parser,
                      int64_t *data_lines);
+
+/* assemble.c */
 
 /* How a list becomes an ordinary object. For a shared list it is given only this rank's rows. */
 struct assembler {

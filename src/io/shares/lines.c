@@ -1,9 +1,6 @@
-#include "io/shares.h"
-
-#include "base/memory.h"
-#include "io/assemble.h"
-#include "ops/distributed/trade.h"
-#include "ops/parts.h"
+/* Dividing a text's lines among the ranks: by ranges of bytes where a line's start can be found
+ * from anywhere, and else by turns, a block at a time. */
+#include "io/shares/shares.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -85,88 +82,10 @@ GrB_Info parse_share(struct text_input *input, const struct record_parser *parse
 {
     if (!input->is_shared)
         return parse_records(input, parser, data_lines);
-    team_insist(input->stream.size);
     struct record_parser in_turns = *parser;
     in_turns.turn = team.rank;
     in_turns.turns = team.size;
     CHECK(can_start_anywhere(input) ? parse_own_bytes(input, parser, data_lines)
                                     : parse_records(input, &in_turns, data_lines));
     return team_sum(data_lines);
-}
-
-static GrB_Info deal_list(struct entry_list *list, int64_t *cuts)
-{
-    struct owned_tuples own;
-    struct owned_tuples given = {.type = list->pattern ? NULL : list->type,
-                                 .height = list->height,
-                                 .width = list->width,
-                                 .count = list->count,
-                                 .wide = list->wide,
-                                 .indices = {list->indices[0], list->indices[1]},
-                                 .values = list->values};
-    GrB_Info info = deal_tuples(&own, cuts, &given, list->mirrored, true);
-    for (int axis = 0; axis < 2; axis++) {
-        memory_free(given.indices[axis]);
-        list->indices[axis] = own.indices[axis];
-    }
-    memory_free(given.values);
-    list->values = own.values;
-    list->count = list->capacity = own.count;
-    return info;
-}
-
-static GrB_Info mirror(struct object *object, const struct op *both_ways)
-{
-    const GrB_BinaryOp seconds[] = OPS_BY_TYPE(SECOND);
-    const struct op *second = (const struct op *)seconds[object->stored.type->code];
-    return run_call(OP_ADD, &(struct call){.name = "build",
-                                           .output = object,
-                                           .a = {object, false},
-                                           .b = {object, true},
-                                           .op = both_ways ? both_ways : second});
-}
-
-static GrB_Info assemble_edges(struct object **object, struct entry_list *list, const void *repeats)
-{
-    return assemble(object, list, repeats, true);
-}
-
-struct assembler edge_assembler(GrB_BinaryOp repeats)
-{
-    return (struct assembler){assemble_edges, repeats};
-}
-
-GrB_Info assemble_share(struct object **object, struct entry_list *list, bool is_shared,
-                        struct assembler assembler)
-{
-    if (!is_shared)
-        return assembler.run(object, list, assembler.context);
-    GrB_Info info;
-    struct object *made = NULL;
-    bool mirrored = list->mirrored;
-    int64_t *cuts = memory_new(bytes_for(team.size + 1, sizeof *cuts));
-    TRY(cuts ? deal_list(list, cuts) : GrB_OUT_OF_MEMORY);
-    list->mirrored = false;
-    TRY(assembler.run(&made, list, assembler.context));
-    TRY(distribute_as_cut(made, cuts));
-    if (mirrored && is_distributed(made))
-        TRY(mirror(made, list->both_ways));
-    *object = made;
-    made = NULL;
-done:
-    any_object_free(made);
-    memory_free(cuts);
-    return info;
-}
-
-GrB_Info end_sharing(struct object **object, GrB_Info own)
-{
-    if (own == GrB_SUCCESS && *object && !is_distributed(*object) && object_width(*object) != 1)
-        own = distribute(*object);
-    GrB_Info info = team_end(own);
-    if (info != GrB_SUCCESS) {
-        any_object_free(*object);
-        *object = NULL;
-    }
-    return info;
 }
