@@ -108,6 +108,40 @@ Test(device_arrays, lent_arrays_are_checked_on_request_and_never_changed_or_free
     GrB_free(&secure);
 }
 
+/* Rows of up to three entries, so that a warp's slice has more rows than lanes. */
+Test(device_arrays, one_flaw_among_many_rows_is_found)
+{
+    enum { ROWS = 400, ENTRIES = ROWS / 4 * 6 };
+    int32_t offsets[ROWS + 1] = {0}, indices[ENTRIES];
+    const float values[ENTRIES] = {0};
+    for (int i = 0; i < ROWS; i++) {
+        offsets[i + 1] = offsets[i] + i % 4;
+        for (int j = 0; j < i % 4; j++)
+            indices[offsets[i] + j] = j;
+    }
+    GrB_Descriptor secure = descriptor_with(GxB_IMPORT, GxB_SECURE_IMPORT);
+    for (int last = 5; last < ENTRIES; last += 6 * 7) {
+        int wrong = indices[last] = last / 6 % 4; /* of which 2 is right */
+        weft_csr csr = {GrB_FP32,
+                        ROWS,
+                        3,
+                        .offsets = on_gpu(GrB_INT32, offsets, ROWS + 1, 4),
+                        .indices = on_gpu(GrB_INT32, indices, ENTRIES, 4),
+                        .values = on_gpu(GrB_FP32, values, ENTRIES, 4),
+                        .offset_bits = 32,
+                        .index_bits = 32};
+        GrB_Matrix matrix;
+        cr_assert_eq(weft_matrix_from_csr(&matrix, &csr, NULL, secure),
+                     wrong < 2    ? GrB_INVALID_OBJECT
+                     : wrong == 2 ? GrB_SUCCESS
+                                  : GrB_INDEX_OUT_OF_BOUNDS);
+        GrB_free(&matrix);
+        release(&csr);
+        indices[last] = 2;
+    }
+    GrB_free(&secure);
+}
+
 Test(device_arrays, a_borrowed_dense_array_keeps_its_contents_when_the_matrix_changes)
 {
     struct sample sample = {4, 3, 100, false};

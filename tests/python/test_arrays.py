@@ -155,18 +155,22 @@ def test_a_malformed_matrix_is_refused(kind, flaw, dtype):
 
 
 @pytest.mark.parametrize("dtype", [np.int32, np.int64])
-def test_one_flaw_is_found_anywhere_in_a_large_matrix(rng, dtype):
+def test_one_flaw_is_found_anywhere_in_a_large_matrix(kind, rng, dtype):
     lengths = rng.integers(0, 4, 30_000)
     offsets = np.cumsum([0, *lengths]).astype(dtype)
     indices = (np.arange(offsets[-1]) - np.repeat(offsets[:-1], lengths)).astype(dtype)
     shape, values = (len(lengths), 3), np.ones(len(indices))
-    assert_array_equal(weft.mxm(weft.CSR(offsets, indices, values, shape), np.ones(3)), lengths)
+
+    def row_sums(indices):
+        return weft.mxm(weft.CSR(*map(kind, (offsets, indices, values)), shape), kind(np.ones(3)))
+
+    assert_array_equal(kind.back(row_sums(indices)), lengths)
     for place in rng.choice(np.flatnonzero(indices), 10):
         for wrong, message in (3, f"item {place} "), (-1, f"item {place} "), (0, "two entries"):
             flawed = indices.copy()
             flawed[place] = wrong
             with pytest.raises(ValueError, match=message):
-                weft.mxm(weft.CSR(offsets, flawed, values, shape), np.ones(3))
+                row_sums(flawed)
 
 
 def test_an_index_that_would_wrap_in_32_bits_is_refused(kind):

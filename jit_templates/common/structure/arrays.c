@@ -25,29 +25,28 @@ GB_INLINE bool falls_at(const void *columns, bool wide, int64_t p)
     return index_at(columns, wide, p - 1) >= index_at(columns, wide, p);
 }
 
-/* Whether the slots from `first`, which is above 0, are sound. Their columns may fall only where a
- * row starts, so it counts all falls and those. With no branch on a column, a CPU is three times as
- * fast as when it looks for the first flaw. */
-GB_INLINE bool are_sound(const struct check_arguments *k, bool wide, int64_t first, int64_t end)
+/* Whether a slice from above 0 is sound. Its columns may fall only where a row starts, so it counts
+ * all falls and those. With no branch on a column, a CPU is three times as fast as when it looks
+ * for the first flaw, and a warp searches the starts only once. */
+GB_INLINE bool is_sound(const struct check_arguments *k, bool wide, struct slice slice)
 {
     int falls = 0;
     int strays = 0;
-    for (int64_t p = first; p < end; p++) {
+    GB_EACH(p) {
         falls += falls_at(k->columns, wide, p);
         strays += (uint64_t)index_at(k->columns, wide, p) >= (uint64_t)k->width;
     }
     const int64_t *starts = k->starts;
-    for (int64_t row = lower_bound(starts, true, 0, k->row_count, first); starts[row] < end; row++)
+    for (int64_t row = lower_bound(starts, true, 0, k->row_count, slice.first) + GB_LANE;
+         row < k->row_count && starts[row] < slice.end; row += GB_LANES)
         falls -= (starts[row] < starts[row + 1]) & falls_at(k->columns, wide, starts[row]);
-    return falls == 0 && strays == 0;
+    return lanes_total(falls + strays) == 0;
 }
 
 /* Over the slots, once the starts are known to be sound. */
 GB_KERNEL(check_columns, struct check_arguments)
 {
-    if (GB_LANES == 1 && slice.first > 0 &&
-        (k->wide ? are_sound(k, true, slice.first, slice.end)
-                 : are_sound(k, false, slice.first, slice.end)))
+    if (slice.first > 0 && (k->wide ? is_sound(k, true, slice) : is_sound(k, false, slice)))
         return;
     struct walk walk = {0};
     bool in_order = true;
