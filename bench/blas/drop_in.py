@@ -3,7 +3,8 @@
     python3 bench/blas/drop_in.py [--weft build/weft] [ROW...]
 
 A row is CLIENT/OPERATION/MATRIX[/COLUMNS[/fp64][/int32]]. The values are small whole numbers, so results
-must agree exactly. A time is the best of three loops, each of which waits only at its end.
+must agree exactly. A time is the best of the loops that fill 0.1 s, and of three at least. A loop
+waits only at its end.
 """
 
 import argparse
@@ -123,8 +124,9 @@ def measure(row: str) -> dict[str, Any]:
     try:
         first = seconds(1)
         sums = digest(call())
-        repeats = 1 + int(0.01 / seconds(1))
-        best = min(seconds(repeats) for _ in range(3))
+        once = seconds(1)
+        repeats = 1 + int(0.002 / once)
+        best = min(seconds(repeats) for _ in range(max(3, int(0.1 / once / repeats))))
     except (RuntimeError, MemoryError) as error:
         return {"refused": str(error)[:60]}
     finally:
