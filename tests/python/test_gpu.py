@@ -39,7 +39,6 @@ def test_no_array_is_copied_to_the_host(kind, rng, tmp_path):
         "leiden": lambda: weft.leiden(A),
         "clouds": lambda: (weft.sample_farthest_points(X, 99), weft.knn(X, 4), weft.dbscan(X, 0.1)),
         "balls": lambda: weft.ball_query(X, X, 0.1),
-        "umap": lambda: weft.UMAP(n_epochs=5).fit_transform(X),
     }
     if isinstance(X, torch.Tensor):
         Y = X.clone().requires_grad_()
@@ -48,6 +47,15 @@ def test_no_array_is_copied_to_the_host(kind, rng, tmp_path):
         works["pool"] = lambda: (wt.pool(Y, near) + wt.pool(Y, near, "mean")).sum().backward()
     downloads = {name: largest_download(work, tmp_path) for name, work in works.items()}
     assert max(downloads.values()) < n, downloads
+
+
+@pytest.mark.parametrize("kind", [k for k in KINDS if k.on_gpu], ids=lambda kind: kind.name)
+def test_umap_leaves_its_table_and_its_graph_on_the_gpu(kind, rng, tmp_path):
+    """The host places the start, from a block of eight vectors. The table has two components."""
+    n = 3000
+    X = kind(rng.random((n, 100)) + 9 * (np.arange(n) % 2)[:, None])
+    umap = weft.UMAP(n_neighbors=30, n_epochs=5)
+    assert largest_download(lambda: umap.fit_transform(X), tmp_path) <= n * 8 * 8
 
 
 @pytest.mark.parametrize("kind", [k for k in KINDS if k.on_gpu], ids=lambda kind: kind.name)

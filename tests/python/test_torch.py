@@ -1,9 +1,12 @@
 """weft.torch's products and features, beside plain PyTorch."""
 
+from functools import partial
+
 import pytest
 import torch
-from support import DEVICES, Torch, random_sparse
+from support import DEVICES, Torch, random_sparse, run_script
 from torch.autograd import gradcheck, gradgradcheck
+from torch.fx.experimental.proxy_tensor import make_fx
 from torch.testing import assert_close
 
 import weft
@@ -181,6 +184,22 @@ def test_every_operator_passes_opcheck(rng, device, neighbors):
     assert sorted(registered) == sorted(f"weft::{name}" for name in cases)
     for name, arguments in cases.items():
         torch.library.opcheck(getattr(torch.ops.weft, name), arguments)
+
+
+def test_a_plain_call_needs_no_compiler_but_a_tracer_meets_the_operator(rng, device):
+    script = f"""
+        import sys, torch, weft.torch
+        X = torch.ones(3, 2, device="{device}", requires_grad=True)
+        weft.torch.spmm(torch.eye(3, device="{device}").to_sparse_csr(), X).sum().backward()
+        print("torch._dynamo" in sys.modules)
+    """
+    assert run_script(script) == "False"
+
+    product = partial(wt.spmm, wt.to_csr(Torch(device)(random_sparse(rng, 7, 5, 0.5))))
+    X, Y = torch.randn(2, 5, 3, dtype=torch.float64, device=device)
+    assert_close(make_fx(lambda X: product(X))(X)(Y), product(Y))
+    assert_close(torch.vmap(product)(torch.stack([X, Y]))[1], product(Y))
+    assert wt.group(X.to("meta"), torch.zeros(4, 2, dtype=int, device="meta")).shape == (4, 2, 3)
 
 
 def test_a_model_compiles_whole(A, device):

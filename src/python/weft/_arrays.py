@@ -173,7 +173,11 @@ class CuPyKind(NumPyKind):
             raise ValueError("the result is too large for CuPy's 32-bit indices; pass a weft.CSR")
         # CuPy's sparse matrices cannot hold integers.
         values = csr.values.astype(np.float64) if csr.values.dtype.kind in "iu" else csr.values
-        return self.sparse_module.csr_matrix((values, csr.indices, csr.offsets), csr.shape)
+        arrays = values, csr.indices.astype(np.int32, copy=False), csr.offsets.astype(np.int32)
+        make = self.sparse_module.csr_matrix
+        if hasattr(make, "_from_parts"):  # where it is, the constructor's checks wait for the GPU
+            return make._from_parts(*arrays, csr.shape)
+        return make(arrays, csr.shape)
 
     def to_numpy(self, array: Array) -> Array:
         return self.module.asnumpy(array)
@@ -207,7 +211,7 @@ class TorchKind(NumPyKind):
             return ON_HOST, None
         if self.module.cuda.is_current_stream_capturing():
             raise RuntimeError("Weft's calls wait for counts, so a CUDA graph cannot capture them")
-        return ffi.cast("void *", self.module.cuda.current_stream(self.gpu).cuda_stream), None
+        return ffi.cast("void *", self.module._C._cuda_getCurrentRawStream(self.gpu)), None
 
     def is_sparse(self, array: Array) -> bool:
         return isinstance(array, CSR) or array.layout is not self.module.strided

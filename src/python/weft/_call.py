@@ -153,7 +153,9 @@ class Call:
         type_ = _type_of_values(values, type_)
         bits = _index_bits(offsets, name), _index_bits(indices, name)
         arrays = self._lend(offsets), self._lend(indices), self._lend(values)
-        csr = ffi.new("weft_csr *", (type_.handle, *shape, len(indices), *arrays, *bits, by_column))
+        csr = ffi.new(
+            "weft_csr *", (type_.handle, *shape, *indices.shape, *arrays, *bits, by_column)
+        )
         return csr, type_, shape
 
     def sparse(
@@ -189,9 +191,11 @@ class Call:
     def _shares(self, place: Handle, free: Any, struct: Handle, *parts: Handle) -> list[Share]:
         shares = [Share(part, self.stream, struct, self._stream_keeper) for part in parts]
         free(place)
-        for share in shares:
-            share.claim()
         return shares
+
+    def _wrap(self, share: Share, type_: Type, shape: tuple[int, ...]) -> Array:
+        share.claim()
+        return self.kind.wrap(share, type_, shape)
 
     def _is_full(self, A: Handle) -> bool:
         """By its format, which spares a count."""
@@ -210,7 +214,7 @@ class Call:
         dense = ffi.new("weft_dense *")
         checked.weft_matrix_borrow_dense(dense, A, self.stream)
         (share,) = self._shares(place, lib.GrB_Matrix_free, dense, ffi.addressof(dense, "values"))
-        return self.kind.wrap(share, type_ or BY_HANDLE[dense.type], shape)
+        return self._wrap(share, type_ or BY_HANDLE[dense.type], shape)
 
     def take_vector(self, place: Handle, fill: float | None = None) -> Array:
         v = place[0]
@@ -219,17 +223,25 @@ class Call:
         dense = ffi.new("weft_dense *")
         checked.weft_vector_borrow_dense(dense, v, self.stream)
         (share,) = self._shares(place, lib.GrB_Vector_free, dense, ffi.addressof(dense, "values"))
-        return self.kind.wrap(share, BY_HANDLE[dense.type], (dense.rows,))
+        return self._wrap(share, BY_HANDLE[dense.type], (dense.rows,))
 
-    def take_csr(self, place: Handle, type_: Type | None = None) -> CSR:
+    def _borrow_csr(self, place: Handle) -> tuple[Handle, list[Share]]:
         csr = ffi.new("weft_csr *")
         checked.weft_matrix_borrow_csr(csr, place[0], self.stream)
         parts = [ffi.addressof(csr, part) for part in ("offsets", "indices", "values")]
-        offsets, indices, values = self._shares(place, lib.GrB_Matrix_free, csr, *parts)
+        return csr, self._shares(place, lib.GrB_Matrix_free, csr, *parts)
+
+    def take_values(self, place: Handle) -> Array:
+        """Those of a sparse matrix, without a copy of a pattern that it shares."""
+        csr, (_, _, values) = self._borrow_csr(place)
+        return self._wrap(values, BY_HANDLE[csr.type], (csr.entries,))
+
+    def take_csr(self, place: Handle, type_: Type | None = None) -> CSR:
+        csr, (offsets, indices, values) = self._borrow_csr(place)
         return CSR(
-            self.kind.wrap(offsets, _INDEX_TYPES[64], (csr.rows + 1,)),
-            self.kind.wrap(indices, _INDEX_TYPES[csr.index_bits], (csr.entries,)),
-            self.kind.wrap(values, type_ or BY_HANDLE[csr.type], (csr.entries,)),
+            self._wrap(offsets, _INDEX_TYPES[64], (csr.rows + 1,)),
+            self._wrap(indices, _INDEX_TYPES[csr.index_bits], (csr.entries,)),
+            self._wrap(values, type_ or BY_HANDLE[csr.type], (csr.entries,)),
             (csr.rows, csr.columns),
         )
 

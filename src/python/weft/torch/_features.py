@@ -11,6 +11,7 @@ from torch import Tensor
 
 from weft._call import Call
 from weft._library import NULL, Handle, checked, choice, lib
+from weft.torch._operator import operator
 from weft.torch._sparse import add_by_row, save_inputs, widened
 
 _NO_ROW = -2  # which the library refuses
@@ -20,7 +21,7 @@ def _lend(call: Call, tensor: Tensor, name: str) -> Handle:
     return call.dense(widened(tensor).contiguous(), name).handle
 
 
-@torch.library.custom_op("weft::gather", mutates_args=())
+@operator("gather")
 def _gather(features: Tensor, rows: Tensor) -> Tensor:
     with Call(features, rows) as call:
         listed, table = _lend(call, rows, "the neighbours"), _lend(call, features, "the features")
@@ -65,7 +66,7 @@ def _combine(features: Tensor, rows: Tensor, weights: Tensor | None, how: int) -
         return results + ([call.take_dense(winners, shape)] if winners else [])
 
 
-@torch.library.custom_op("weft::weighted_sum", mutates_args=())
+@operator("weighted_sum")
 def _weighted_sum(features: Tensor, rows: Tensor, weights: Tensor) -> Tensor:
     return _combine(features, rows, weights, lib.WEFT_COMBINE_SUM)[0]
 
@@ -88,7 +89,7 @@ def _weighted_sum_gradient(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, .
 _weighted_sum.register_autograd(_weighted_sum_gradient, setup_context=save_inputs)
 
 
-@torch.library.custom_op("weft::pool_extreme", mutates_args=())
+@operator("pool_extreme")
 def _pool_extreme(features: Tensor, rows: Tensor, minimum: bool) -> tuple[Tensor, Tensor]:
     how = lib.WEFT_COMBINE_MIN if minimum else lib.WEFT_COMBINE_MAX
     extremes, winners = _combine(features, rows, None, how)

@@ -11,6 +11,7 @@ from weft._call import Call
 from weft._clouds import KEEPS, Cloud, index_list, sample, search
 from weft._library import NULL, checked, count, ffi, lib
 from weft.torch._features import _as_one_cloud, _gather, _spread
+from weft.torch._operator import operator
 from weft.torch._sparse import widened
 
 
@@ -19,7 +20,7 @@ def _cloud(call: Call, points: Tensor, sizes: Tensor | None, name: str) -> Cloud
     return Cloud(call, widened(points), name, **batch)
 
 
-@torch.library.custom_op("weft::sample_farthest", mutates_args=())
+@operator("sample_farthest")
 def sample_farthest(
     points: Tensor, sizes: Tensor | None, k: int, counts: Tensor | None, seed: Tensor | None
 ) -> Tensor:
@@ -42,7 +43,7 @@ def _(points: Tensor, sizes: Tensor | None, k: int, *_: Any) -> Tensor:
     return points.new_empty(clouds, k, dtype=torch.int64)
 
 
-@torch.library.custom_op("weft::sample_packed", mutates_args=())
+@operator("sample_packed")
 def sample_packed(points: Tensor, ends: Tensor, sample_ends: Tensor) -> Tensor:
     """All clouds' samples in one list. A cloud with too few points repeats its first."""
     counts = sample_ends.cpu().diff(prepend=torch.zeros(1, dtype=sample_ends.dtype))
@@ -56,7 +57,7 @@ def _(points: Tensor, *_: Tensor) -> Tensor:
     return points.new_empty(torch.library.get_ctx().new_dynamic_size(), dtype=torch.int64)
 
 
-@torch.library.custom_op("weft::neighbors", mutates_args=())
+@operator("neighbors")
 def neighbors(
     queries: Tensor,
     points: Tensor,

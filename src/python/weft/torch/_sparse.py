@@ -10,6 +10,7 @@ from weft._call import Call, Operand, check_shape
 from weft._library import NULL, checked, choice, ffi, lib
 from weft._matrix import BY_KEY, Matrix
 from weft._semirings import built_in
+from weft.torch._operator import operator
 
 
 def widened(tensor: Tensor) -> Tensor:
@@ -41,7 +42,7 @@ def _multiply(A: CSR | Matrix, X: Tensor, transposed: bool) -> Tensor:
         return call.take_dense(C, shape, algebra.zero)
 
 
-@torch.library.custom_op("weft::spmm_held", mutates_args=())
+@operator("spmm_held")
 def _spmm_held(key: int, rows: int, X: Tensor, transposed: bool) -> Tensor:
     if key not in BY_KEY:
         raise RuntimeError("the weft.Matrix of a compiled product is gone; keep it until backward")
@@ -66,7 +67,7 @@ def _held_gradient(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
 _spmm_held.register_autograd(_held_gradient, setup_context=_save_held)
 
 
-@torch.library.custom_op("weft::spmm", mutates_args=())
+@operator("spmm")
 def _spmm(
     offsets: Tensor, indices: Tensor, values: Tensor, columns: int, X: Tensor, transposed: bool
 ) -> Tensor:
@@ -97,7 +98,7 @@ def _spmm_gradient(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
 _spmm.register_autograd(_spmm_gradient, setup_context=_save_spmm)
 
 
-@torch.library.custom_op("weft::sddmm", mutates_args=())
+@operator("sddmm")
 def _sddmm(offsets: Tensor, indices: Tensor, X: Tensor, Y: Tensor) -> Tensor:
     pattern = CSR(offsets, indices, indices, (len(X), len(Y)))
     with Call(pattern, X, Y) as call:
@@ -106,7 +107,7 @@ def _sddmm(offsets: Tensor, indices: Tensor, X: Tensor, Y: Tensor) -> Tensor:
         C = call.new_matrix(x.type, mask.shape)
         semiring = built_in("plus.times", x.type.name).handle
         checked.GrB_mxm(C[0], mask.handle, NULL, semiring, x.handle, y.handle, lib.GrB_DESC_S)
-        products = call.take_csr(C).values
+        products = call.take_values(C)
     if order is None and len(products) == len(indices):
         return products
     # Sums of nothing give no entries, and nor do indices past the last offset.
@@ -158,7 +159,7 @@ def add_by_row(rows: Tensor, terms: Tensor, height: int) -> Tensor:
     return terms.new_zeros(height + 1, terms.shape[1]).scatter_add(0, rows + 1, terms)[1:]
 
 
-@torch.library.custom_op("weft::spmm_extreme", mutates_args=())
+@operator("spmm_extreme")
 def _spmm_extreme(
     offsets: Tensor, indices: Tensor, values: Tensor, X: Tensor, minimum: bool
 ) -> tuple[Tensor, Tensor]:
@@ -225,7 +226,7 @@ def _check_dtype(dtype: torch.dtype, X: Tensor) -> None:
 
 def _in_dtype_of(tensor: Tensor, X: Tensor) -> Tensor:
     _check_dtype(tensor.dtype, X)
-    return tensor.to(X.dtype)
+    return tensor if tensor.dtype is X.dtype else tensor.to(X.dtype)
 
 
 def _check_offsets(A: CSR) -> None:
@@ -262,13 +263,17 @@ _REDUCTIONS = {
 }
 
 
+def _as_tensor(offsets: Tensor, indices: Tensor, values: Tensor, shape: Any) -> Tensor:
+    return torch.sparse_csr_tensor(offsets, indices, values, shape, check_invariants=False)
+
+
 class _AsTensor(torch.autograd.Function):
     """Makes a CSR tensor. The gradient of PyTorch's own constructor passes through a dense one."""
 
     @staticmethod
     def forward(ctx: Any, offsets: Tensor, indices: Tensor, values: Tensor, shape: Any) -> Tensor:
         ctx.save_for_backward(offsets, indices)
-        return torch.sparse_csr_tensor(offsets, indices, values, shape, check_invariants=False)
+        return _as_tensor(offsets, indices, values, shape)
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
@@ -302,5 +307,6 @@ def sddmm(A: Tensor | CSR, X: Tensor, Y: Tensor) -> Tensor | CSR:
     result = CSR(pattern.offsets, pattern.indices, products, pattern.shape)
     if isinstance(A, CSR):
         return result
-    tensor = _AsTensor.apply(*result)
+    make = _AsTensor.apply if products.requires_grad else _as_tensor
+    tensor = make(*result)
     return tensor.to_sparse_coo() if common_kind(pattern).family(A) == "coo" else tensor

@@ -1,0 +1,70 @@
+"""Registered operators that spare a plain call PyTorch's dispatcher.
+
+Its way to a Python function takes as long as a small product, and the first call imports the
+compiler, which takes seconds. Whatever traces or transforms a model still meets the operator.
+"""
+
+import inspect
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import torch
+from torch import Tensor
+
+Function = Callable[..., Any]
+
+_PLAIN_TYPES = Tensor, torch.nn.Parameter
+
+
+def _is_watched() -> bool:
+    return bool(
+        torch.compiler.is_compiling()
+        or torch._C._len_torch_dispatch_stack()
+        or torch._C._are_functorch_transforms_active()
+        or torch._C._get_tracing_state()
+    )
+
+
+def _is_plain(tensor: Tensor) -> bool:
+    return type(tensor) in _PLAIN_TYPES and not tensor.is_meta and torch._C._has_storage(tensor)
+
+
+class Operator:
+    """torch.ops.weft.NAME, with the methods of what torch.library.custom_op returns."""
+
+    def __init__(self, name: str, function: Function) -> None:
+        self._function = self._with_gradient = function
+        self._parameters = list(inspect.signature(function).parameters.values())
+        self._registered = torch.library.custom_op(f"weft::{name}", function, mutates_args=())
+        self.register_fake = self._registered.register_fake
+
+    def register_autograd(self, gradient: Function, setup_context: Function) -> None:
+        def forward(ctx: Any, *inputs: Any) -> Any:
+            output = self._function(*inputs)
+            setup_context(ctx, inputs, output)
+            return output
+
+        methods = {"forward": staticmethod(forward), "backward": staticmethod(gradient)}
+        node: Any = type(self._function.__name__, (torch.autograd.Function,), methods)
+        self._with_gradient = node.apply
+        self._registered.register_autograd(gradient, setup_context=setup_context)
+
+    def __call__(self, *inputs: Any, **options: Any) -> Any:
+        if _is_watched():
+            return self._registered(*inputs, **options)
+        if rest := self._parameters[len(inputs) :]:
+            inputs += tuple(options.get(parameter.name, parameter.default) for parameter in rest)
+        function = self._function
+        for given in inputs:
+            if not isinstance(given, Tensor):
+                continue
+            if not _is_plain(given):
+                return self._registered(*inputs)
+            if given.requires_grad and torch.is_grad_enabled():
+                function = self._with_gradient
+        return function(*inputs)
+
+
+def operator(name: str) -> Callable[[Function], Operator]:
+    return partial(Operator, name)
