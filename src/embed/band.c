@@ -78,9 +78,9 @@ static void fill_row(const void *context, int64_t row)
 struct band make_band(struct job *job, const struct measured *table, const int32_t *rows,
                       struct band_facts place, int strips, const struct type *type)
 {
-    struct band band = {matrix_shape(type, strips * place.count, table->rows.width), place};
-    struct matrix *a = &band.matrix;
     struct buffer *facts = host_buffer(job, ROW_FACTS * place.stride, sizeof(double));
+    struct band band = {matrix_shape(type, strips * place.count, table->rows.width), place, facts};
+    struct matrix *a = &band.matrix;
     a->starts = host_buffer(job, a->height + 1, sizeof(int64_t));
     struct filling filling = {table,
                               rows,
@@ -106,5 +106,25 @@ struct band make_band(struct job *job, const struct measured *table, const int32
     filling.values = (struct real_array){type == DOUBLES, job_read_at_home(job, a->values)};
     for_each_at_home(job, place.count, mean_length(&table->rows), fill_row, &filling);
     band.facts.facts = job_read(job, facts);
+    return band;
+}
+
+static struct buffer *copy_of(struct job *job, struct buffer *array, int64_t count, size_t size)
+{
+    struct buffer *copy = job_new(job, count, size);
+    job_copy(job, copy, 0, array, 0, bytes_for(count, size));
+    return copy;
+}
+
+struct band make_band_on_device(struct job *job, const struct measured *table,
+                                struct band_facts place, const struct type *type)
+{
+    size_t scope = job_enter(job);
+    struct band band = make_band(job, table, NULL, place, 1, type);
+    struct matrix *a = &band.matrix;
+    a->columns = copy_of(job, a->columns, a->slots, sizeof(uint32_t));
+    a->values = copy_of(job, a->values, a->slots, type->size);
+    struct buffer *kept[] = {a->starts, a->columns, a->values, band.facts_buffer};
+    job_leave(job, scope, kept, LENGTH(kept));
     return band;
 }

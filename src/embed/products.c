@@ -6,7 +6,8 @@
  *
  * Where the table searches itself, a product serves both its rows, so a block meets only the panels
  * up to its own end. Blocks and panels are made on the host as they are needed. So the search takes
- * a fraction of the table's memory, and on a GPU the table need not fit. */
+ * a fraction of the table's memory, and on a GPU the table need not fit. One that does fit is sent
+ * once, and its panels are taken from its blocks, so that the GPU does not wait for the host. */
 #include "embed/products.h"
 
 #include "GraphBLAS.h"
@@ -37,6 +38,7 @@ struct search {
     const weft_umap_options *options;
     bool is_mutual;
     int64_t block_rows;
+    struct band *blocks; /* all of them, or NULL */
     struct op own_operator;
     struct product product;
     struct matrix panel; /* all zeros between products */
@@ -44,42 +46,72 @@ struct search {
     double pairs_done;
 };
 
-static void spread(const struct search *search, const struct matrix *rows, bool clears)
+/* The queries of a panel: a band of their own, or a run of a block's rows. */
+struct queries {
+    struct band band;
+    int64_t first_row;
+    int64_t first_slot;
+    int64_t slots;
+};
+
+static struct queries queries_from(const struct search *search, int64_t first)
 {
-    struct job *job = search->job;
-    struct spread_arguments k = {
-        {rows->type == DOUBLES, job_write(job, search->panel.values)}, search->panel.width, clears};
-    LAUNCH(job, spread_rows, &(struct kernel){.a = rows}, rows->slots, k);
+    const struct inquiry *inquiry = search->inquiry;
+    int64_t width = search->panel.width;
+    int64_t count = smaller(width, inquiry->count - first);
+    if (!search->blocks) {
+        struct band band =
+            make_band(search->job, inquiry->queries, inquiry->asked,
+                      (struct band_facts){NULL, width, count, first}, 1, inquiry->type);
+        return (struct queries){band, .slots = band.matrix.slots};
+    }
+    struct band band = search->blocks[first / search->block_rows];
+    int64_t row = first - band.facts.first;
+    const int64_t *starts = job_read_at_home(search->job, band.matrix.starts);
+    if (!starts)
+        return (struct queries){.band = band};
+    band.facts = (struct band_facts){band.facts.facts + row, band.facts.stride, count, first};
+    return (struct queries){band, row, starts[row], starts[row + count] - starts[row]};
 }
 
-static const int32_t *panel_points(const struct search *search, struct band_facts panel)
+static void spread(const struct search *search, const struct queries *queries, bool clears)
 {
-    struct buffer *buffer = host_buffer(search->job, panel.stride, sizeof(int32_t));
-    int32_t *points = job_read_at_home(search->job, buffer);
-    for (int64_t column = 0; column < panel.stride && points; column++)
-        points[column] =
-            column < panel.count ? own_point(search->inquiry, panel.first + column) : -1;
-    return job_read(search->job, buffer);
+    struct job *job = search->job;
+    const struct matrix *rows = &queries->band.matrix;
+    struct spread_arguments k = {{rows->type == DOUBLES, job_write(job, search->panel.values)},
+                                 search->panel.width,
+                                 queries->first_row,
+                                 queries->first_slot,
+                                 clears};
+    LAUNCH(job, spread_rows, &(struct kernel){.a = rows}, queries->slots, k);
+}
+
+/* Of all the panels, end to end. */
+static const int32_t *panel_points(struct job *job, const struct inquiry *inquiry, int64_t width)
+{
+    int64_t count = divide_up(inquiry->count, width) * width;
+    struct buffer *buffer = host_buffer(job, count, sizeof(int32_t));
+    int32_t *points = job_read_at_home(job, buffer);
+    for (int64_t query = 0; query < count && points; query++)
+        points[query] = query < inquiry->count ? own_point(inquiry, query) : -1;
+    return job_read(job, buffer);
 }
 
 /* Within a block each pair comes twice, so it is offered one way. */
 static void meet_panel(struct search *search, const struct band *block, int64_t first)
 {
     struct job *job = search->job;
-    const struct inquiry *inquiry = search->inquiry;
     size_t scope = job_enter(job);
-    int64_t width = search->panel.width;
-    struct band_facts place = {NULL, width, smaller(width, inquiry->count - first), first};
-    struct band queries = make_band(job, inquiry->queries, inquiry->asked, place, 1, inquiry->type);
+    struct queries queries = queries_from(search, first);
     struct offer_arguments k = search->k;
     k.block = block->facts;
-    k.panel = queries.facts;
-    k.panel_points = panel_points(search, place);
+    k.panel = queries.band.facts;
+    k.panel_points += first;
     k.offers_to_block = search->is_mutual;
     k.offers_to_panel = !search->is_mutual || first < block->facts.first;
-    spread(search, &queries.matrix, false);
+    spread(search, &queries, false);
     struct matrix products = sparse_times_dense(&search->product, &block->matrix, &search->panel);
-    spread(search, &queries.matrix, true);
+    spread(search, &queries, true);
     k.products = reals_of(job, &products);
     struct kernel kernel = {.work = products.slots / 8,
                             .slice_length = job->side == HOST ? HOST_SLICE / FEWEST_PANEL_ROWS : 1};
@@ -97,6 +129,23 @@ static void report_pairs(const struct search *search)
                     inquiry->asked ? 1 : search->pairs_done / pairs);
 }
 
+static struct band_facts block_from(const struct search *search, int64_t first)
+{
+    int64_t rows = smaller(search->block_rows, search->inquiry->table->rows.height - first);
+    return (struct band_facts){NULL, search->block_rows, rows, first};
+}
+
+static struct band *send_blocks(const struct search *search)
+{
+    const struct inquiry *inquiry = search->inquiry;
+    int64_t count = divide_up(inquiry->count, search->block_rows);
+    struct band *blocks = host_array(search->job, count, sizeof *blocks);
+    for (int64_t b = 0; b < count && job_ok(search->job); b++)
+        blocks[b] = make_band_on_device(search->job, inquiry->table,
+                                        block_from(search, b * search->block_rows), inquiry->type);
+    return blocks;
+}
+
 /* Rows are often in some order, and were they met in it, each might be the nearest so far. So a
  * block meets its own panels out of order, and then those before it, going away. */
 static void search_block(struct search *search, int64_t first)
@@ -105,10 +154,10 @@ static void search_block(struct search *search, int64_t first)
     const struct measured *table = search->inquiry->table;
     size_t scope = job_enter(job);
     int64_t width = search->panel.width;
-    int64_t rows = smaller(search->block_rows, table->rows.height - first);
-    struct band block = make_band(job, table, NULL, (struct band_facts){NULL, rows, rows, first},
-                                  search->k.strips, search->inquiry->type);
-    int64_t own = search->is_mutual ? divide_up(rows, width) : 0;
+    struct band block = search->blocks ? search->blocks[first / search->block_rows]
+                                       : make_band(job, table, NULL, block_from(search, first),
+                                                   search->k.strips, search->inquiry->type);
+    int64_t own = search->is_mutual ? divide_up(block.facts.count, width) : 0;
     int64_t others = divide_up(search->is_mutual ? first : search->inquiry->count, width);
     for (int64_t step = 0; step < own + others && job_ok(job); step++) {
         int64_t panel = step < own ? others + step * PANEL_STRIDE % own : own + others - 1 - step;
@@ -187,7 +236,9 @@ static void fill_lists(struct job *job, void *context)
         .is_mutual = inquiry->queries == inquiry->table && !inquiry->asked,
         .block_rows = block_rows(table, width, errand->halvings),
         .panel = matrix_new_dense(job, matrix_shape(inquiry->type, table->width, width), FULL),
-        .k = {.form = key_form_of(options->metric),
+        .k = {.width = width,
+              .panel_points = panel_points(job, inquiry, width),
+              .form = key_form_of(options->metric),
               .entries = job_write(job, entries),
               .limits =
                   job_write(job, job_filled(job, inquiry->count, sizeof(int64_t), EMPTY_LIST_BYTE)),
@@ -195,6 +246,8 @@ static void fill_lists(struct job *job, void *context)
     search.k.strips = count_strips(job, &search.panel, table);
     job_fill(job, search.panel.values, 0);
     choose_semiring(&search, inquiry->type);
+    if (job->side == DEVICE && search.is_mutual && errand->halvings == 0)
+        search.blocks = send_blocks(&search);
     for (int64_t first = 0; first < table->height && job_ok(job); first += search.block_rows)
         search_block(&search, first);
     job_fetch(job, errand->entries, entries, 0,

@@ -16,14 +16,15 @@ enum { MOST_PAIRS = GB_LANES > 1 ? 1 : 32, COPIED_LIMITS = GB_LANES > 1 ? 1 : HO
 
 /* Those that a lane takes at once. A CPU's compiler would unroll a loop of a known length in place
  * of vectorising it. */
-#define PAIRS (GB_LANES > 1 ? 1 : (int)least_of(MOST_PAIRS, k->panel.stride))
+#define PAIRS (GB_LANES > 1 ? 1 : (int)least_of(MOST_PAIRS, k->width))
 
-/* Over the slots of A, whose values have the panel's type. */
+/* Over the slots of the rows, whose values have the panel's type. */
 GB_KERNEL(spread_rows, struct spread_arguments)
 {
     struct walk walk = {0, 0, 0, 0};
-    GB_EACH(p) {
-        int64_t at = walk_to(&on->a, &walk, p) * k->width;
+    GB_EACH(item) {
+        int64_t p = k->first_slot + item;
+        int64_t at = walk_to(&on->a, &walk, p) * k->width - k->first_row;
         if (k->panel.wide)
             ((double *)k->panel.values)[at + walk.i] =
                 k->clears ? 0 : ((const double *)on->a.values)[p];
@@ -73,7 +74,7 @@ GB_INLINE void find_key_bits(const struct offer_arguments *k, const double own[R
     double products[MOST_PAIRS];
     float keys[MOST_PAIRS];
     for (int strip = 0; strip < k->strips; strip++) {
-        int64_t at = (strip * k->block.count + row) * k->panel.stride + first;
+        int64_t at = (strip * k->block.count + row) * k->width + first;
         for (int n = 0; n < PAIRS; n++)
             products[n] = (strip ? products[n] : 0) + REAL_AT(k->products, at + n);
     }
@@ -131,7 +132,7 @@ GB_INLINE int64_t offer_run(const struct offer_arguments *k, int32_t i, int64_t 
  * starts at another column, so that the first offers do not all meet at the same lists. */
 GB_KERNEL(offer_products, struct offer_arguments)
 {
-    int width = (int)k->panel.stride;
+    int width = (int)k->width;
     int64_t limits[COPIED_LIMITS];
     for (int column = 0; GB_LANES == 1 && column < width; column++)
         limits[column] = limit_in_panel(k, column);

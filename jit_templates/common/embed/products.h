@@ -51,16 +51,19 @@ struct band_facts {
 };
 
 struct spread_arguments {
-    struct real_array panel; /* a column for each row of A */
+    struct real_array panel; /* a column for each of some rows of A */
     int64_t width;
+    int64_t first_row; /* of those of A that it takes */
+    int64_t first_slot;
     bool clears; /* put zeros back */
 };
 
 struct offer_arguments {
-    struct real_array products; /* [strips][the block's rows][the panel's], to be summed */
+    struct real_array products; /* [strips][the block's rows][width], to be summed */
+    int64_t width;
     int strips;
     struct band_facts block;
-    struct band_facts panel;
+    struct band_facts panel;     /* with facts for the whole width */
     const int32_t *panel_points; /* each one's row in the table, or -1 for a query */
     enum key_form form;
     bool offers_to_block;
