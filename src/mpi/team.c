@@ -51,6 +51,8 @@ static int bytes_after(weft_message message, size_t done)
     return left < MOST_MESSAGE_BYTES ? (int)left : MOST_MESSAGE_BYTES;
 }
 
+/* The sends come first. Otherwise, over TCP, MPI's go-ahead for one large message queues behind the
+ * data of another, and the two directions take turns. */
 static bool exchange(void *context, const weft_message *sends, const weft_message *receives)
 {
     (void)context;
@@ -58,12 +60,12 @@ static bool exchange(void *context, const weft_message *sends, const weft_messag
     for (size_t done = 0; works; done += MOST_MESSAGE_BYTES) {
         int count = 0;
         for (int rank = 0, bytes; works && rank < job.size; rank++)
-            if ((bytes = bytes_after(receives[rank], done)))
-                works = MPI_Irecv((char *)receives[rank].at + done, bytes, MPI_BYTE, rank, 0,
-                                  job.communicator, &job.requests[count++]) == MPI_SUCCESS;
-        for (int rank = 0, bytes; works && rank < job.size; rank++)
             if ((bytes = bytes_after(sends[rank], done)))
                 works = MPI_Isend((char *)sends[rank].at + done, bytes, MPI_BYTE, rank, 0,
+                                  job.communicator, &job.requests[count++]) == MPI_SUCCESS;
+        for (int rank = 0, bytes; works && rank < job.size; rank++)
+            if ((bytes = bytes_after(receives[rank], done)))
+                works = MPI_Irecv((char *)receives[rank].at + done, bytes, MPI_BYTE, rank, 0,
                                   job.communicator, &job.requests[count++]) == MPI_SUCCESS;
         if (count == 0)
             break;
