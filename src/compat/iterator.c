@@ -3,6 +3,7 @@
 #include "api/objects.h"
 
 #include "base/memory.h"
+#include "launch/launch.h"
 #include "object/arrays.h"
 
 enum { NEEDS_WIDE_INDICES = false };
@@ -38,28 +39,42 @@ struct viewing {
     int64_t entries;
 };
 
-static void view_in(struct job *job, void *context)
+static bool must_widen(const struct attachment *attachment)
 {
-    const struct viewing *viewing = context;
+    const struct matrix *a = &((const struct object *)attachment->object)->stored;
+    return attachment->wide && a->columns && !a->wide;
+}
+
+static void describe(const struct viewing *viewing, const struct view *at_home)
+{
     const struct object *object = viewing->attachment->object;
     const struct matrix *a = &object->stored;
-    bool widen = viewing->attachment->wide && a->columns && !a->wide;
     *viewing->arrays = (struct host_arrays){
-        .starts = job_read(job, a->starts),
-        .lines = job_read(job, a->rows),
-        .indices = job_read(job, widen ? wide_columns(job, a) : a->columns),
-        .present = job_read(job, a->present),
-        .values = job_read(job, a->values),
+        .starts = (const uint64_t *)at_home->starts,
+        .lines = (const uint64_t *)at_home->rows,
+        .indices = at_home->columns,
+        .present = (const int8_t *)at_home->present,
+        .values = at_home->values,
         .slots = viewing->entries ? a->slots : 0,
         .line_length = a->width,
         .line_count = a->height,
         .stored_lines = a->row_count,
         .value_size = a->type->size,
         .format = (int)a->format,
-        .wide = a->wide || widen,
+        .wide = a->wide || must_widen(viewing->attachment),
         .iso = a->iso,
         .by_column = object->by_column,
     };
+}
+
+static void view_in(struct job *job, void *context)
+{
+    const struct viewing *viewing = context;
+    struct matrix a = ((const struct object *)viewing->attachment->object)->stored;
+    if (must_widen(viewing->attachment))
+        a.columns = wide_columns(job, &a);
+    struct view at_home = view_brought_home(job, &a);
+    describe(viewing, &at_home);
 }
 
 static GrB_Info view(struct host_arrays *arrays, const struct attachment *attachment)
@@ -74,7 +89,11 @@ static GrB_Info view(struct host_arrays *arrays, const struct attachment *attach
                     object->by_column ? "column" : "row");
     struct viewing viewing = {arrays, attachment, 0};
     CHECK(object_count(object, &viewing.entries));
-    return run_on(HOST, attachment->name, view_in, &viewing);
+    struct view at_home;
+    if (must_widen(attachment) || !view_at_home(&at_home, &object->stored))
+        return run_on(HOST, attachment->name, view_in, &viewing);
+    describe(&viewing, &at_home);
+    return GrB_SUCCESS;
 }
 
 GrB_Info GB_Iterator_host_arrays(struct host_arrays *arrays, const struct attachment *attachment)

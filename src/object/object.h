@@ -215,6 +215,9 @@ void object_drop_transpose(struct object *object);
 
 enum { PLACED_OBJECTS = 6 };
 
+/* Whether a call's body takes a job that streams, should the GPU be too small for it. */
+enum streaming { CANNOT_STREAM, STREAMS_IF_FORCED, STREAMS_IF_FASTER };
+
 struct placement {
     const char *name;                       /* of the call, for the trace */
     struct object *objects[PLACED_OBJECTS]; /* what it reads; any may be NULL */
@@ -223,7 +226,7 @@ struct placement {
     int64_t work;       /* about one for each entry read or product formed */
     int64_t host_bytes; /* of the user's arrays, read or written */
     bool is_one_launch; /* on the GPU, with nothing to count */
-    bool can_stream;    /* its body takes a job that streams */
+    enum streaming streaming;
 };
 
 /* Finishes each of its objects. */

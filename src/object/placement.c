@@ -27,6 +27,7 @@ enum {
 enum {
     MOST_WORKSPACE =
         64, /* bytes that a call may need for a byte of its operands, or a unit of work */
+    STREAMED_PS_PER_BYTE = 200,     /* with the cutting and the joining */
     LEAST_STREAMED_BYTES = 1 << 16, /* of memory; with less, a piece is hardly more than a row */
 };
 
@@ -34,6 +35,7 @@ enum {
 
 /* Time lost for want of a started GPU, and time that its early start has had. */
 static _Atomic int64_t start_regret;
+static _Atomic bool started_early;
 
 static _Thread_local weft_backend overridden_backend;
 
@@ -171,14 +173,15 @@ void placement_begin_making(int64_t entries)
 {
     if (entries < EARLY_START_ENTRIES || device_state() != DEVICE_UNTRIED || !may_choose_device())
         return;
-    if (device_has_driver() && jit_serves_device())
+    started_early = device_has_driver() && jit_serves_device();
+    if (started_early)
         device_start_early();
     error_clear();
 }
 
 void placement_end_making(int64_t entries)
 {
-    if (entries >= EARLY_START_ENTRIES && may_choose_device())
+    if (started_early && may_choose_device())
         start_regret =
             saturating_sum(start_regret, saturating_product(entries, MAKING_PS_PER_ENTRY));
 }
@@ -284,15 +287,16 @@ static bool outgrew_device(const struct job *job, const struct placement *call)
            larger(operand_bytes(call), call->work) >= (int64_t)device_capacity() / MOST_WORKSPACE;
 }
 
-/* One operand is sent again for each panel of the other, and a result comes back. */
+/* One operand is sent again for each panel of the other. */
 static bool is_worth_streaming(const struct placement *call)
 {
-    if (!call->can_stream || device_capacity() < LEAST_STREAMED_BYTES)
+    if (call->streaming == CANNOT_STREAM || device_capacity() < LEAST_STREAMED_BYTES)
         return false;
     double bytes = (double)operand_bytes(call);
     double copied = bytes * (2 + 2 * bytes / (double)device_capacity());
+    double time = (double)device_time(call) + copied * STREAMED_PS_PER_BYTE;
     return placement_backend() == WEFT_BACKEND_CUDA ||
-           (double)device_time(call) + copied * COPY_PS_PER_BYTE < (double)host_time(call);
+           (call->streaming == STREAMS_IF_FASTER && time < (double)host_time(call));
 }
 
 static bool host_may_succeed(const struct job *job, const struct placement *call)
@@ -306,7 +310,7 @@ static bool host_may_succeed(const struct job *job, const struct placement *call
 /* It spares an attempt whose uploads would push everything else off the device, and then fail. */
 static bool must_stream(const struct placement *call)
 {
-    return call->can_stream && device_state() == DEVICE_READY &&
+    return call->streaming != CANNOT_STREAM && device_state() == DEVICE_READY &&
            operand_bytes(call) > (int64_t)device_capacity() && is_worth_streaming(call);
 }
 

@@ -266,6 +266,7 @@ void perform_assignment(struct job *job, const struct call *call)
         mask = mask_in_output(&computation, &masked);
         plan.write.mask = &mask;
         plan.write.replace = call->replace;
+        plan.write.masks_itself = call->mask.object == call->output;
     }
     if (!job_ok(job))
         return;
@@ -285,7 +286,9 @@ int64_t assign_work(const struct call *call)
     const struct matrix *c = &call->output->stored;
     const struct object *mask = call->mask.object;
     int64_t area = saturating_product(lists->rows.count, lists->columns.count);
-    int64_t work = call->a.object && !matrix_is_dense(c) ? call->a.object->stored.slots : area;
+    int64_t work = call->a.object && (call->accum || !matrix_is_dense(c))
+                       ? call->a.object->stored.slots
+                       : area;
     if (mask && !call->mask_complemented)
         work = smaller(work, mask->stored.slots);
     return matrix_is_dense(c) && mask && call->replace ? saturating_sum(work, c->slots) : work;

@@ -27,11 +27,10 @@ static void compute_and_write(struct job *job, const struct call *call)
     }
     size_t scope = job_enter(job);
     struct matrix t = matrix_leave(job, scope, operations[call->kind].compute(&computation));
-    struct write write = {computation.mask,
-                          computation.mask_applied,
-                          call->replace,
-                          {.op = call->accum, .swap_indices = computation.turned},
-                          call->is_small_update};
+    struct write write = {
+        computation.mask,      computation.mask_applied,
+        call->replace,         {.op = call->accum, .swap_indices = computation.turned},
+        call->is_small_update, call->mask.object == call->output};
     write_back(job, call->output, &t, write);
 }
 
@@ -95,6 +94,19 @@ static GrB_Info place_output(struct placement *placement, struct call *call)
     return GrB_SUCCESS;
 }
 
+/* Only dot products do much work for each byte that they move. A tile has indices of its own, and a
+ * matrix whose positions cannot be counted has no bands. */
+static enum streaming streaming_of(const struct call *call)
+{
+    if (!operations[call->kind].streams || (call->op && call->op->positional) ||
+        operands_work(call) == INT64_MAX)
+        return CANNOT_STREAM;
+    bool is_dots = call->op && call->mask.object && !call->mask_complemented &&
+                   !matrix_is_dense(&call->a.object->stored) &&
+                   !matrix_is_dense(&call->b.object->stored);
+    return is_dots ? STREAMS_IF_FASTER : STREAMS_IF_FORCED;
+}
+
 static GrB_Info run_now(struct call *call)
 {
     const struct index_lists *lists = call->lists;
@@ -105,7 +117,7 @@ static GrB_Info run_now(struct call *call)
     CHECK(finish_placed(&placement));
     placement.work = operations[call->kind].estimate(call);
     placement.is_one_launch = is_one_launch(call);
-    placement.can_stream = operations[call->kind].streams && !(call->op && call->op->positional);
+    placement.streaming = streaming_of(call);
     if (call_reads_output(call))
         CHECK(place_output(&placement, call));
     return run_placed(&placement, perform_in, call);

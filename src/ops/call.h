@@ -84,6 +84,7 @@ struct write {
     bool replace;
     struct turned_op accum;
     bool is_small_update;
+    bool masks_itself; /* the mask is the output, and does not just share its pattern */
 };
 
 /* C<mask, replace> = accum(C, T) as a new matrix of C's type. */
@@ -92,6 +93,11 @@ struct matrix matrix_written(struct job *job, const struct matrix *c, const stru
 
 /* Whether small updates would in time make a sparse object a bitmap, as the next function may. */
 bool will_earn_bitmap(const struct object *output);
+
+/* The next, where the output has an entry wherever T has, as when a matrix is assembled again. If
+ * that is not so, it does nothing and returns false. */
+bool overwrite_in_place(struct job *job, struct object *output, const struct matrix *t,
+                        struct turned_op accum);
 
 /* Writes T's entries through the accumulator, and keeps all others. The last thing that a call
  * does.

@@ -80,6 +80,10 @@ static void append_entries(struct object *output, const struct view *a)
 void write_to_delta(struct job *job, struct object *output, const struct matrix *erased,
                     const struct matrix *t, struct turned_op accum)
 {
+    bool owns_values = output->stored.values->references == 1 && is_at_home(output);
+    if (!(erased && erased->slots) && t->slots > 1 && object_is_finished(output) && owns_values &&
+        overwrite_in_place(job, output, t, accum))
+        return;
     struct matrix changes[] = {erased ? matrix_pattern(erased) : (struct matrix){0},
                                accumulated(job, output, t, accum)};
     struct view views[] = {view_brought_home(job, &changes[0]),

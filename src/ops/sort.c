@@ -6,8 +6,9 @@
 #include <string.h>
 
 enum {
-    COUNTED_ROW_MAX = 128,   /* up to here, comparing all pairs of a row beats a radix sort */
-    SORT_WORK_PER_ENTRY = 8, /* a radix sort of 64-bit keys makes about this many passes */
+    COUNTED_ROW_MAX = 128,    /* up to here, comparing all pairs of a row beats a radix sort */
+    LEAST_ROWS_TO_SHARE = 32, /* of the longest, for CPU threads to take a row each */
+    SORT_WORK_PER_ENTRY = 8,  /* a radix sort of 64-bit keys makes about this many passes */
 };
 
 static struct key_order key_order_of(const struct type *type, bool descending)
@@ -25,8 +26,9 @@ static bool is_built_in_family(const struct op *op, const char *prefix)
     return op->handle.built_in && strncmp(op->handle.name, prefix, strlen(prefix)) == 0;
 }
 
-static struct buffer *order_by_counting(struct job *job, const struct matrix *a,
-                                        struct key_order by)
+/* By count_places or order_rows. */
+static struct buffer *order_each_row(struct job *job, const struct matrix *a, struct key_order by,
+                                     const struct step *step)
 {
     struct buffer *order = job_new(job, a->slots, sizeof(int64_t));
     struct order_arguments k = {.keys = job_write(job, job_new(job, a->slots, sizeof(uint64_t))),
@@ -34,7 +36,13 @@ static struct buffer *order_by_counting(struct job *job, const struct matrix *a,
     struct kernel kernel = {.a = a, .work = a->slots * SORT_WORK_PER_ENTRY};
     LAUNCH(job, key_values, &kernel, a->slots, k);
     k.next = job_write(job, order);
-    LAUNCH(job, count_places, &kernel, a->slots, k);
+    if (step == &order_rows) {
+        k.spare_keys = host_array(job, a->slots, sizeof *k.spare_keys);
+        k.spare = host_array(job, a->slots, sizeof *k.spare);
+    }
+    struct matrix pattern = matrix_pattern(a);
+    kernel.a = &pattern;
+    LAUNCH(job, *step, &kernel, a->slots, k);
     return order;
 }
 
@@ -75,8 +83,11 @@ static struct buffer *order_by_keys(struct job *job, const struct matrix *given,
 {
     struct matrix a = matrix_cast(job, given, type);
     struct key_order by = key_order_of(type, descending);
-    return longest_row(job, &a) <= COUNTED_ROW_MAX ? order_by_counting(job, &a, by)
-                                                   : order_by_radix(job, &a, by);
+    int64_t longest = longest_row(job, &a);
+    if (longest <= COUNTED_ROW_MAX)
+        return order_each_row(job, &a, by, &count_places);
+    bool rows_share_out = job->side == HOST && longest <= a.slots / LEAST_ROWS_TO_SHARE;
+    return rows_share_out ? order_each_row(job, &a, by, &order_rows) : order_by_radix(job, &a, by);
 }
 
 static struct buffer *merge_rows(struct job *job, const struct matrix *a, const struct op *op,

@@ -103,8 +103,8 @@ static void update_in_place(struct job *job, struct object *output, const struct
     const struct matrix *mask = write.mask ? &write.mask->matrix : NULL;
     bool by_entries = k.keep_alone && !k.replace && !matrix_is_dense(&t);
     bool by_mask = mask && !k.replace && !write.mask->complemented && !matrix_is_dense(mask);
-    bool allows_every_gap = !mask || (write.mask->complemented && !k.replace && mask->present &&
-                                      mask->present == output->stored.present);
+    bool allows_every_gap = !mask || (write.masks_itself && write.mask->complemented &&
+                                      !k.replace && mask->present == output->stored.present);
     job_write(job, c.present);
     job_write(job, target.values);
     if (by_entries && (!by_mask || t.slots <= mask->slots))
@@ -127,10 +127,9 @@ static void update_in_place(struct job *job, struct object *output, const struct
     }
 }
 
-/* False unless the output has an entry wherever T has, as when a matrix is assembled again. On the
- * GPU a union takes no longer than finding that out. */
-static bool overwrite_in_place(struct job *job, struct object *output, const struct matrix *t,
-                               struct turned_op accum)
+/* On the GPU a union takes no longer than finding the slots. */
+bool overwrite_in_place(struct job *job, struct object *output, const struct matrix *t,
+                        struct turned_op accum)
 {
     const struct matrix *stored = &output->stored;
     if (job->side == DEVICE || matrix_is_dense(stored) || matrix_is_dense(t) || stored->iso ||

@@ -13,6 +13,7 @@
 #include "common/embed/search.h"
 #include "common/multiply/dot.h"
 #include "common/multiply/pull.h"
+#include "common/multiply/rows.h"
 #include "common/multiply/sddmm.h"
 #include "embed/metric.h"
 
@@ -54,7 +55,8 @@ static void list_structural(struct packing *packing)
              "common/elementwise/update.c")
         pack_untyped(packing, file, (struct kernel){0});
     if (!is_for_gpu(packing)) {
-        pack_untyped(packing, "cpu/structure/transpose_buckets.c", (struct kernel){0});
+        FOR_TEXT(file, "cpu/structure/transpose_buckets.c", "cpu/structure/order_rows.c")
+            pack_untyped(packing, file, (struct kernel){0});
         return;
     }
     FOR_TEXT(file, "common/multiply/hot_columns.c", "common/multiply/row_heads.c",
@@ -204,7 +206,7 @@ static void list_generic_sums(struct packing *packing, struct kernel sums)
         {"cuda/multiply/push_block.cu", {DEVICE_BLOCK_PUSH_ITEMS}},
         {"cuda/multiply/row_bitmap.cu", {0}},
         {"cuda/multiply/row_hash.cu", {0}},
-        {"cuda/multiply/row_warp.cu", {0}},
+        {"cuda/multiply/row_warp.cu", {[ROW_WARP_BATCH] = ROWS_IN_FLIGHT}},
         {"cuda/multiply/sddmm.cu", {[SDDMM_RUN] = 1}},
         {"cuda/multiply/sddmm.cu", {[SDDMM_RUN] = size < 4 ? 4 : 16 / (int)size}},
         {"common/multiply/by_diagonal.c", {0}},

@@ -283,7 +283,7 @@ Test(programs, see_the_same_bits_in_both_modes)
 {
     const char *only = getenv("WEFT_TEST_SEED");
     uint64_t first = only ? strtoull(only, NULL, 10) : 0;
-    int count = only ? 1 : case_count(150, 5, 1, 10);
+    int count = only ? 1 : case_count(150, 7, 1, 10);
     int deferrals = 0;
     for (uint64_t seed = first; seed < first + (uint64_t)count; seed++) {
         struct program blocking = run_program(seed, GrB_BLOCKING);

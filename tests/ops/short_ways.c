@@ -97,6 +97,29 @@ Test(short_ways, entries_that_exist_are_updated_in_place_but_not_in_a_duplicate)
     OK(GrB_free(&T));
 }
 
+Test(short_ways, many_long_rows_are_sorted_stably)
+{
+    GrB_Matrix A = matrix_scattered(&seeded, 50, SIDE, 8000);
+    GrB_Matrix values, origins;
+    OK(GrB_Matrix_new(&values, GrB_FP64, 50, SIDE));
+    OK(GrB_Matrix_new(&origins, GrB_INT64, 50, SIDE));
+    OK(GxB_Matrix_sort(values, origins, GrB_GT_FP64, A, NULL));
+    cr_expect(on_device() || kernel_ran("order_rows"));
+    struct listing sorted = listing_taken(values);
+    struct listing from = listing_taken(origins);
+    for (GrB_Index p = 0; p < sorted.count; p++) {
+        double value = 0;
+        OK(GrB_Matrix_extractElement(&value, A, from.rows[p], (GrB_Index)from.values[p]));
+        bool follows = sorted.columns[p] == 0 || value < sorted.values[p - 1] ||
+                       (value == sorted.values[p - 1] && from.values[p] > from.values[p - 1]);
+        if (value != sorted.values[p] || !follows)
+            cr_assert_fail("entry %d is out of place", (int)p);
+    }
+    listing_free(sorted);
+    listing_free(from);
+    OK(GrB_free(&A));
+}
+
 Test(short_ways, a_sum_that_can_stop_early_finds_its_terminal_anywhere)
 {
     enum { SIZE = 300000 };

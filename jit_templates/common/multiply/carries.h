@@ -148,6 +148,19 @@ GB_INLINE void fold_row(const struct operands *on, const struct pull_arguments *
                       exist);
 }
 
+/* Past the last share that carries for a row. A template whose shares are all of one length may
+ * define SHARES_ARE_EQUAL, which spares a search. */
+GB_INLINE int64_t end_of_carries(GB_UNUSED const struct operands *on,
+                                 const struct pull_arguments *k, GB_UNUSED int64_t first,
+                                 int64_t row)
+{
+#ifdef SHARES_ARE_EQUAL
+    return least_of(k->shares, on->a.starts[row + 1] / k->share_length + 1);
+#else
+    return gallop(k->carry_rows, true, first + 1, k->shares, row + 1);
+#endif
+}
+
 /* Over the shares, whose rows must rise. The first to carry for a row adds all that do. */
 GB_INLINE void fold_carries(const struct operands *on, const struct pull_arguments *k,
                             struct slice slice)
@@ -157,8 +170,7 @@ GB_INLINE void fold_carries(const struct operands *on, const struct pull_argumen
         int64_t row = k->carry_rows[at.share];
         if (row < 0 || k->carry_rows[at.share - 1] == row)
             continue;
-        struct span shares = {at.share,
-                              gallop(k->carry_rows, true, at.share + 1, k->shares, row + 1)};
+        struct span shares = {at.share, end_of_carries(on, k, at.share, row)};
         fold_row(on, k, row, shares, at.j);
     }
 }

@@ -34,6 +34,10 @@ enum {
 
 enum { MOST_HASH_PRODUCTS, MOST_BITMAP_SPAN, ROW_MAXIMA };
 
+/* The constant of cuda/multiply/row_warp.cu, and its value. */
+enum { ROW_WARP_BATCH };
+enum { ROWS_IN_FLIGHT = 4 };
+
 struct rows_arguments {
     /* A row goes to a bitmap if it has at most so many columns to a product. */
     int64_t cached_span;

@@ -21,6 +21,8 @@ struct order_arguments {
     int row_shift;  /* of the row within a key; 0 if it is not there */
     int64_t length; /* of the runs that are in order; or how many of each row to mark */
     uint8_t *flags;
+    uint64_t *spare_keys; /* for order_rows, with a place for each slot */
+    int64_t *spare;
 };
 
 struct extreme_arguments {
@@ -31,6 +33,7 @@ struct extreme_arguments {
 
 extern const struct step key_values, key_rows, count_places, merge_runs, merge_whole_runs,
     gather_in_order, flag_leaders;
+extern const struct step order_rows; /* CPU */
 extern const struct step clear_extremes, raise_scores, raise_columns, store_extremes;
 
 #endif

@@ -16,12 +16,13 @@ constexpr bool KEEPS_SLOTS = GB_CONSTANT(DOT_KEEPS_SLOTS);
 
 typedef chosen_type<GB_CONSTANT(DOT_WIDE_COLUMNS), unsigned long long, uint32_t> key_type;
 
+constexpr int WINDOW = KEEPS_SLOTS ? 0 : DOT_WINDOW;
 constexpr key_type VACANT = ~(key_type)0;
 
 struct table {
     key_type *keys;
     uint16_t *slots;   /* counted from the piece's first */
-    uint32_t *window;  /* a bit for each of DOT_WINDOW columns, and then a word of zeros */
+    uint32_t *window;  /* a bit for each of WINDOW columns, and then a word of zeros */
     struct span piece; /* of the held row: its first or its last entries are `windowed` */
     struct span windowed;
     struct span hashed;
@@ -67,15 +68,15 @@ GB_INLINE void divide_piece(struct table &table, const struct view *held)
     struct span piece = table.piece;
     table.hashed = piece;
     table.windowed = {piece.end, piece.end};
-    if (KEEPS_SLOTS)
+    if (!WINDOW)
         return;
     int64_t first = sparse_column(held, piece.begin);
     int64_t middle = sparse_column(held, piece.begin + length_of(piece) / 2);
     int64_t last = sparse_column(held, piece.end - 1);
-    if (least_of(middle - first, last - middle) >= DOT_WINDOW)
+    if (least_of(middle - first, last - middle) >= WINDOW)
         return;
-    bool takes_end = last - middle < middle - first && last - first >= DOT_WINDOW;
-    int64_t border = takes_end ? last + 1 - DOT_WINDOW : first + DOT_WINDOW;
+    bool takes_end = last - middle < middle - first && last - first >= WINDOW;
+    int64_t border = takes_end ? last + 1 - WINDOW : first + WINDOW;
     int64_t cut = piece.begin;
     for (int64_t p = piece.begin; p < piece.end; p += DOT_HASH_THREADS)
         cut += __syncthreads_count(p + threadIdx.x < piece.end &&
@@ -101,7 +102,7 @@ GB_INLINE void mark_window(const struct table &table, const struct view *held, b
 
 GB_INLINE bool is_in_window(const struct table &table, key_type column)
 {
-    uint32_t bit = (uint32_t)min((key_type)(column - table.window_first), (key_type)DOT_WINDOW);
+    uint32_t bit = (uint32_t)min((key_type)(column - table.window_first), (key_type)WINDOW);
     return table.window[bit / 32] >> bit % 32 & 1;
 }
 
@@ -139,7 +140,7 @@ GB_INLINE void hold(struct table &table, const struct view *held, int64_t places
 GB_INLINE void look_up_batch(const struct table &table, const key_type *columns, bool *found,
                              int *slots)
 {
-    bool has_window = !KEEPS_SLOTS && length_of(table.windowed) > 0;
+    bool has_window = WINDOW && length_of(table.windowed) > 0;
     GB_UNROLL
     for (int n = 0; n < BATCH; n++)
         found[n] = has_window && is_in_window(table, columns[n]);
@@ -251,6 +252,20 @@ GB_INLINE void multiply_group(const struct operands *on, const struct dot_argume
     }
 }
 
+/* The part of a row that lies within the span of another's columns. In a triangular matrix, that is
+ * often half. */
+GB_INLINE struct span within_reach(const struct view *view, struct span row,
+                                   const struct view *other, struct span other_row)
+{
+    int64_t first = sparse_column(other, other_row.begin);
+    int64_t last = sparse_column(other, other_row.end - 1);
+    if (sparse_column(view, row.begin + length_of(row) / 8) < first)
+        row.begin = lower_bound(view->columns, is_wide(view), row.begin, row.end, first);
+    else if (sparse_column(view, row.end - 1 - length_of(row) / 8) > last)
+        row.end = lower_bound(view->columns, is_wide(view), row.begin, row.end, last + 1);
+    return row;
+}
+
 /* Over the held pairs, at most one to a thread. */
 GB_BLOCK_KERNEL(dot_hash, struct dot_arguments, DOT_HASH_THREADS)
 {
@@ -258,7 +273,7 @@ GB_BLOCK_KERNEL(dot_hash, struct dot_arguments, DOT_HASH_THREADS)
     GB_DYNAMIC_SHARED(memory);
     key_type *past_keys = (key_type *)memory + k->places;
     struct table table = {(key_type *)memory, (uint16_t *)past_keys, (uint32_t *)past_keys};
-    for (uint32_t at = threadIdx.x; !KEEPS_SLOTS && at <= DOT_WINDOW / 32; at += DOT_HASH_THREADS)
+    for (uint32_t at = threadIdx.x; WINDOW && at <= WINDOW / 32; at += DOT_HASH_THREADS)
         table.window[at] = 0;
     const struct deferred_dot *dots = k->queue + slice.first;
     int count = (int)(slice.end - slice.first);
@@ -266,8 +281,10 @@ GB_BLOCK_KERNEL(dot_hash, struct dot_arguments, DOT_HASH_THREADS)
     if (own < count) {
         struct pair pair = queued_pair(on, dots[own]);
         roster.owners[own] = owner_of(on, &pair);
-        roster.begins[own] = a_is_longer(&pair) ? pair.b.begin : pair.a.begin;
-        roster.lengths[own] = (int)shorter_length(&pair);
+        struct span streamed = a_is_longer(&pair) ? within_reach(&on->b, pair.b, &on->a, pair.a)
+                                                  : within_reach(&on->a, pair.a, &on->b, pair.b);
+        roster.begins[own] = streamed.begin;
+        roster.lengths[own] = (int)length_of(streamed);
         roster.found[own] = false;
     }
     __syncthreads();

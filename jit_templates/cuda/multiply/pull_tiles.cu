@@ -1,4 +1,5 @@
 /* The steps of a product by tiles that needs no plan. */
+#define SHARES_ARE_EQUAL
 #include "common/multiply/carries.h"
 #include "cuda/multiply/pull_tiles.cuh"
 
@@ -10,6 +11,8 @@ GB_KERNEL(pull_tiles, struct pull_arguments)
 
 GB_KERNEL(join_pulled_carries, struct pull_arguments)
 {
+    admit_next_kernel();
+    await_kernel_before();
     join_carries(on, k, slice);
 }
 
@@ -29,6 +32,7 @@ GB_INLINE void scale_empty_rows(const struct operands *on, const struct pull_arg
  * few warps that fold wait on their loads. */
 GB_KERNEL(fold_pulled_carries, struct pull_arguments)
 {
+    await_kernel_before();
     fold_carries(on, k, {0, slice.first, least_of(slice.end, k->shares), 0});
     int64_t first = most_of(0, slice.first - k->shares) * SCALED_ROWS_RUN;
     int64_t end = least_of((slice.end - k->shares) * SCALED_ROWS_RUN, on->a.row_count);

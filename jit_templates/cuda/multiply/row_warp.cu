@@ -7,7 +7,7 @@
 
 constexpr uint32_t VACANT = 0xffffffff;
 constexpr int PLACES = 2 * ROW_WARP_ENTRIES;
-constexpr struct window WHOLE_ROW = {0, 0, true};
+constexpr int BATCH = GB_CONSTANT(ROW_WARP_BATCH);
 
 struct table {
     uint32_t *keys;
@@ -42,6 +42,50 @@ GB_INLINE int place_of(struct table table, uint32_t j, int *added)
     }
 }
 
+/* Calls visit(j, product) on each of a row's products, which are formed only if `VALUES`. A team
+ * takes a row of B, and the loads for BATCH of those are in flight together. False, at once, if one
+ * of them is alone too long to fit. */
+template <bool VALUES, typename Visit>
+GB_INLINE bool each_term(const struct operands *on, int64_t row, Visit visit)
+{
+    struct span a = stored_row(&on->a, row);
+    for (int64_t base = a.begin; base < a.end; base += GB_LANES) {
+        int entries = (int)least_of(GB_LANES, a.end - base);
+        struct span b = {0, 0};
+        if (GB_LANE < entries)
+            b = find_row(&on->b, sparse_column(&on->a, base + GB_LANE));
+        if (!VALUES && __any_sync(GB_ALL_LANES, b.end - b.begin > ROW_WARP_ENTRIES))
+            return false;
+        int length = (int)(b.end - b.begin);
+        for (int first = 0, passed = 0; first < entries;) {
+            int at = passed + GB_LANE % TEAM;
+            uint32_t columns[BATCH];
+            GB_DECLARE_MANY(z, products, BATCH);
+            GB_UNROLL
+            for (int n = 0; n < BATCH; n++) {
+                int entry = first + n * TEAMS + GB_LANE / TEAM;
+                int64_t pb = __shfl_sync(GB_ALL_LANES, b.begin, entry) + at;
+                bool exists = (at < __shfl_sync(GB_ALL_LANES, length, entry)) & (entry < entries);
+                columns[n] = exists ? (uint32_t)sparse_column(&on->b, pb) : VACANT;
+                if (VALUES && exists)
+                    GB_PRODUCT(GB_AT(z, products, n), base + entry, pb, row_index(&on->a, row),
+                               sparse_column(&on->a, base + entry), columns[n]);
+            }
+            GB_UNROLL
+            for (int n = 0; n < BATCH; n++) {
+                if (columns[n] != VACANT)
+                    visit(columns[n], GB_AT(z, products, n));
+                __syncwarp();
+            }
+            bool is_in_batch = GB_LANE >= first && GB_LANE < first + BATCH * TEAMS;
+            bool goes_on = __any_sync(GB_ALL_LANES, is_in_batch && length > passed + TEAM);
+            passed = goes_on ? passed + TEAM : 0;
+            first += goes_on ? 0 : BATCH * TEAMS;
+        }
+    }
+    return true;
+}
+
 /* The row's entries, or more than ROW_WARP_ENTRIES. Each lane's share of the table is bounded, so
  * that the table never fills. */
 GB_INLINE int count_entries(const struct operands *on, int64_t row, int64_t products)
@@ -50,11 +94,11 @@ GB_INLINE int count_entries(const struct operands *on, int64_t row, int64_t prod
     constexpr int LANE_SHARE = 2 * PLACES / GB_LANES - 1;
     struct table table = empty_table(keys, (int)least_of(products, PLACES));
     int added = 0;
-    each_product(on, stored_row(&on->a, row), WHOLE_ROW, [&](int64_t, int64_t, uint32_t j) {
+    bool may_fit = each_term<false>(on, row, [&](uint32_t j, gb_z *) {
         if (added < LANE_SHARE)
             place_of(table, j, &added);
     });
-    return (int)lanes_total(added < LANE_SHARE ? added : ROW_WARP_ENTRIES + 1);
+    return (int)lanes_total(may_fit && added < LANE_SHARE ? added : ROW_WARP_ENTRIES + 1);
 }
 
 /* Over the samples. */
@@ -152,10 +196,8 @@ GB_BLOCK_KERNEL(row_warp_fill, struct rows_arguments, GB_LANES)
     for (int at = GB_LANE; at < places_of(table); at += GB_LANES)
         GB_IDENTITY(sums + at);
     __syncwarp();
-    each_product(on, stored_row(&on->a, row), WHOLE_ROW, [&](int64_t pa, int64_t pb, uint32_t j) {
+    each_term<true>(on, row, [&](uint32_t j, gb_z *product) {
         int added = 0;
-        GB_DECLARE(z, product);
-        GB_PRODUCT(product, pa, pb, row_index(&on->a, row), sparse_column(&on->a, pa), j);
         int at = place_of(table, j, &added);
         if (TEAM < GB_LANES)
             GB_ATOMIC_ADD(sums, at, product);

@@ -122,8 +122,10 @@ static struct matrix updated(const struct call *call, const struct matrix *c,
 {
     bool is_masked = call->mask.object != NULL;
     bool erases = (is_masked && call->replace) || (!call->accum && t->format != FULL);
+    bool allows_every_gap =
+        !is_masked || (call->mask.object == call->output && call->mask_complemented);
     struct matrix result =
-        dense_like(c, !erases && (c->format == FULL || (t->format == FULL && !is_masked)));
+        dense_like(c, !erases && (c->format == FULL || (t->format == FULL && allows_every_gap)));
     result.iso = c->iso && t->iso;
     return result;
 }

@@ -113,12 +113,33 @@ static int64_t matrix_product_work(const struct call *call, int64_t products)
     return smaller(most, dot_work(call));
 }
 
+/* Only the rows that are wanted are read, unless the operand must first be transposed. */
+static int64_t preparing_work(struct operand operand)
+{
+    return operand_is_ready(operand) ? 0 : entries_at_most(operand);
+}
+
+/* A sparse mask wants only some of the matrix's lines. */
+static int64_t masked_vector_work(const struct call *call)
+{
+    struct operand lines = operand_height(call->a) == 1 ? operand_turned(call->b, true) : call->a;
+    const struct matrix *mask = &call->mask.object->stored;
+    if (call->mask_complemented || matrix_is_dense(mask) || !operand_is_ready(lines))
+        return INT64_MAX;
+    int64_t length = 1 + entries_at_most(lines) / larger(1, operand_height(lines));
+    return larger(saturating_product(mask->slots, length),
+                  mask->height == 1 ? sampled_products(mask, lines) : 0);
+}
+
 int64_t multiply_work(const struct call *call)
 {
     int64_t products = estimated_products(call->a, call->b);
-    bool with_vector = operand_height(call->a) == 1 || operand_width(call->b) == 1;
-    if (with_vector)
-        return vector_product_work(call, products);
-    return saturating_sum(matrix_product_work(call, products),
-                          saturating_sum(entries_at_most(call->a), entries_at_most(call->b)));
+    if (operand_height(call->a) == 1 || operand_width(call->b) == 1)
+        return smaller(vector_product_work(call, products),
+                       call->mask.object ? masked_vector_work(call) : INT64_MAX);
+    bool follows_mask = call->mask.object && !call->mask_complemented;
+    int64_t passes = follows_mask
+                         ? saturating_sum(entries_at_most(call->mask), preparing_work(call->a))
+                         : saturating_sum(entries_at_most(call->a), preparing_work(call->b));
+    return saturating_sum(matrix_product_work(call, products), passes);
 }

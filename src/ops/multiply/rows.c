@@ -164,6 +164,7 @@ static void count_short_rows(const struct rows *rows)
     k.votes = job_write(job, job_filled(job, 1, sizeof(int64_t), 0));
     k.sample_stride = count / DEVICE_SAMPLED_ROWS;
     kernel.block_threads = WARP;
+    kernel.constants[ROW_WARP_BATCH] = ROWS_IN_FLIGHT;
     LAUNCH(job, gpu_warp_sample, &kernel, k.sample_stride > 8 ? DEVICE_SAMPLED_ROWS : 0, k);
     kernel.slice_length = smaller(8, divide_up(count, DEVICE_SLICES_WANTED));
     LAUNCH(job, gpu_warp_count, &kernel, count, k);
@@ -175,6 +176,7 @@ static void fill_short_rows(const struct rows *rows, const int64_t *starts)
     struct rows_arguments k = rows->k;
     k.queue += starts[BIN_ONE_WARP];
     kernel.block_threads = WARP;
+    kernel.constants[ROW_WARP_BATCH] = ROWS_IN_FLIGHT;
     kernel.shared_bytes = 2 * (size_t)ROW_WARP_ENTRIES * rows->c.type->size;
     LAUNCH(rows->product->job, gpu_warp_fill, &kernel,
            starts[BIN_ONE_WARP + 1] - starts[BIN_ONE_WARP], k);

@@ -1,5 +1,6 @@
 /* SpMV: A times a dense vector. */
 #include "ops/multiply/pull.h"
+#include "ops/parts.h"
 
 /* Times are an H200's, for kron:22 in fp32 unless they say otherwise. */
 enum {
@@ -118,6 +119,15 @@ static struct matrix count_rows(const struct product *product, const struct matr
     return matrix_cast(job, &c, product_type(product));
 }
 
+/* A row with the list's entries at the indices of hypersparse A's rows. */
+static struct matrix at_stored_rows(struct job *job, const struct matrix *list,
+                                    const struct matrix *a)
+{
+    struct matrix rows = matrix_row_list(job, a);
+    struct matrix placed = slot_list_placed(job, list, &rows);
+    return matrix_spread(job, &placed, &(struct region){indices_all(1), indices_all(a->height)});
+}
+
 struct matrix pull_vector(struct product *product, const struct matrix *given,
                           const struct matrix *b)
 {
@@ -141,6 +151,6 @@ struct matrix pull_vector(struct product *product, const struct matrix *given,
         kernel.mask = &mask;
     }
     pull(product, kernel, tiles);
-    c = on_rows_of(job, &c, &a);
-    return matrix_transpose(job, &c);
+    c = matrix_transpose(job, &c);
+    return a.row_count == a.height ? c : at_stored_rows(job, &c, &a);
 }

@@ -146,6 +146,7 @@ void spmv_by_tiles(const struct product *product, struct kernel kernel)
     if (!pull_hot_tiles(job, kernel, k))
         LAUNCH(job, gpu_pull_tiles, &kernel, a->slots, k);
     kernel.slice_length = WARP;
+    kernel.starts_early = true;
     LAUNCH(job, gpu_join_carries, &kernel, carry_groups(&k), k);
     bool scales_empty_rows = product->scaling && k.filled_rows && !k.scaling.beta_is_one;
     int64_t runs = scales_empty_rows ? divide_up(a->row_count, SCALED_ROWS_RUN) : 0;

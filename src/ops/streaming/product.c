@@ -44,7 +44,7 @@ static bool step_back(struct pace *pace)
     return pace->piece.count > 0;
 }
 
-struct streaming {
+struct tiling {
     const struct product *product;
     struct operand a;
     struct operand b;
@@ -72,78 +72,77 @@ static struct object rows_cut_from(struct job *job, struct operand operand, stru
 
 static void multiply_tile(struct job *device, void *context)
 {
-    struct streaming *streaming = context;
-    struct product product = *streaming->product;
+    struct tiling *tiling = context;
+    struct product product = *tiling->product;
     product.job = device;
-    product.mask = product.mask ? &streaming->mask : NULL;
+    product.mask = product.mask ? &tiling->mask : NULL;
     product.rounded_to = NULL;
-    struct matrix t = multiply_operands(&product, (struct operand){&streaming->band, false},
-                                        (struct operand){&streaming->panel, true});
+    struct matrix t = multiply_operands(&product, (struct operand){&tiling->band, false},
+                                        (struct operand){&tiling->panel, true});
     if (product.mask && !product.mask_applied)
         t = matrix_masked(device, &t, product.mask);
-    streaming->result = t;
+    tiling->result = t;
     send_home(device, &t);
 }
 
 /* Returns the bytes of its band, mask and result, or -1 if it did not fit. */
-static int64_t try_tile(struct streaming *streaming)
+static int64_t try_tile(struct tiling *tiling)
 {
-    struct job *job = streaming->product->job;
-    struct range rows = streaming->bands.piece;
-    struct range columns = streaming->panels.piece;
-    const struct mask *mask = streaming->product->mask;
+    struct job *job = tiling->product->job;
+    struct range rows = tiling->bands.piece;
+    struct range columns = tiling->panels.piece;
+    const struct mask *mask = tiling->product->mask;
     size_t scope = job_enter(job);
-    streaming->band = rows_cut_from(job, streaming->a, rows);
+    tiling->band = rows_cut_from(job, tiling->a, rows);
     if (mask)
-        streaming->mask =
+        tiling->mask =
             (struct mask){piece_of(job, &mask->matrix, rows, columns), mask->complemented};
-    int64_t bytes = matrix_bytes(&streaming->band.stored) + matrix_bytes(&streaming->mask.matrix);
-    bool fits = has_room_for(job, multiply_tile, streaming);
-    object_drop_transpose(&streaming->band);
+    int64_t bytes = matrix_bytes(&tiling->band.stored) + matrix_bytes(&tiling->mask.matrix);
+    bool fits = has_room_for(job, multiply_tile, tiling);
+    object_drop_transpose(&tiling->band);
     job_leave(job, scope, NULL, 0);
     if (!fits || !job_ok(job))
         return -1;
-    bytes += matrix_bytes(&streaming->result);
-    receive_result(&streaming->results,
-                   (struct tile){streaming->result, rows.first, columns.first});
+    bytes += matrix_bytes(&tiling->result);
+    receive_result(&tiling->results, (struct tile){tiling->result, rows.first, columns.first});
     return bytes;
 }
 
 /* False, with no results added, if some row does not fit beside the panel. */
-static bool pass_bands(struct streaming *streaming)
+static bool pass_bands(struct tiling *tiling)
 {
-    struct pace *bands = &streaming->bands;
-    int64_t earlier = streaming->results.count;
-    *bands = pace_through(operand_height(streaming->a), matrix_bytes(&streaming->a.object->stored),
+    struct pace *bands = &tiling->bands;
+    int64_t earlier = tiling->results.count;
+    *bands = pace_through(operand_height(tiling->a), matrix_bytes(&tiling->a.object->stored),
                           BAND_PERCENT);
-    while (bands->piece.count > 0 && job_ok(streaming->product->job)) {
-        int64_t bytes = try_tile(streaming);
+    while (bands->piece.count > 0 && job_ok(tiling->product->job)) {
+        int64_t bytes = try_tile(tiling);
         if (bytes >= 0)
             step_on(bands, bytes);
         else
             step_back(bands);
     }
     if (bands->piece.first < bands->total)
-        streaming->results.count = earlier;
+        tiling->results.count = earlier;
     return bands->piece.first == bands->total;
 }
 
-static void try_panel(struct streaming *streaming)
+static void try_panel(struct tiling *tiling)
 {
-    struct job *job = streaming->product->job;
-    struct pace *panels = &streaming->panels;
+    struct job *job = tiling->product->job;
+    struct pace *panels = &tiling->panels;
     size_t scope = job_enter(job);
-    streaming->panel = rows_cut_from(job, operand_turned(streaming->b, true), panels->piece);
-    matrix_retain(&streaming->panel.stored);
+    tiling->panel = rows_cut_from(job, operand_turned(tiling->b, true), panels->piece);
+    matrix_retain(&tiling->panel.stored);
     job_leave(job, scope, NULL, 0);
-    int64_t bytes = matrix_bytes(&streaming->panel.stored);
-    if (bytes < (int64_t)device_capacity() && pass_bands(streaming))
+    int64_t bytes = matrix_bytes(&tiling->panel.stored);
+    if (bytes < (int64_t)device_capacity() && pass_bands(tiling))
         step_on(panels, bytes);
     else if (!step_back(panels))
         job_fail(job, GrB_OUT_OF_MEMORY,
                  "out of GPU memory: it cannot hold one row and one column");
-    object_drop_transpose(&streaming->panel);
-    matrix_release(&streaming->panel.stored);
+    object_drop_transpose(&tiling->panel);
+    matrix_release(&tiling->panel.stored);
 }
 
 /* Fails at once if the host could not hold the result, as far as that can be told. */
@@ -162,15 +161,15 @@ static void check_room_at_home(const struct product *product, struct operand a, 
 struct matrix multiply_streamed(struct product *product, struct operand a, struct operand b)
 {
     struct job *job = product->job;
-    struct streaming streaming = {
+    struct tiling tiling = {
         product, a, b,
         .panels = pace_through(operand_width(b), matrix_bytes(&b.object->stored), PANEL_PERCENT),
         .results.job = job};
     check_room_at_home(product, a, b);
-    while (streaming.panels.piece.count > 0 && job_ok(job))
-        try_panel(&streaming);
+    while (tiling.panels.piece.count > 0 && job_ok(job))
+        try_panel(&tiling);
     product->mask_applied = true;
     return matrix_of_tiles(job,
                            matrix_shape(product_type(product), operand_height(a), operand_width(b)),
-                           streaming.results.tiles, streaming.results.count);
+                           tiling.results.tiles, tiling.results.count);
 }
