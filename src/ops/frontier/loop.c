@@ -3,6 +3,9 @@
 
 #include "ops/distributed/distributed.h"
 #include "ops/multiply/methods.h"
+#include "runtime/cpu/threads.h"
+
+enum { THIN_ROW = 8 };
 
 void commit_frontier_loop(struct job *job, const struct frontier_loop *loop,
                           const struct matrix results[3])
@@ -33,7 +36,16 @@ static void try_kernel(struct job *job, void *context)
         run_frontier_kernel(job, attempt->loop);
 }
 
-/* It is taken to read the whole matrix, as a search of a connected graph does. */
+/* The loop is taken to read the whole matrix, as a search of a connected graph does. A graph with
+ * short rows has many small levels, in which a CPU can neither pull nor use its threads. */
+static int64_t loop_work(const struct frontier_loop *loop)
+{
+    const struct matrix *a = &loop->a.object->stored;
+    if (mean_row_length(a) < THIN_ROW)
+        return saturating_product(a->slots, threads_for(a->slots));
+    return a->slots / (monoid_stops_early(loop->add) ? EARLY_EXIT_GAIN : 1);
+}
+
 GrB_Info run_frontier_loop(const struct frontier_loop *loop)
 {
     struct attempt attempt = {loop, false};
@@ -42,8 +54,7 @@ GrB_Info run_frontier_loop(const struct frontier_loop *loop)
     if (is_distributed(loop->a.object))
         return run_distributed_loop(loop);
     CHECK(finish_placed(&placement));
-    placement.work =
-        loop->a.object->stored.slots / (monoid_stops_early(loop->add) ? EARLY_EXIT_GAIN : 1);
+    placement.work = loop_work(loop);
     if (frontier_kernel_suits(loop))
         CHECK(run_placed(&placement, try_kernel, &attempt));
     return attempt.is_on_device ? GrB_SUCCESS : run_frontier_calls(loop);
