@@ -3,7 +3,6 @@
 #include "base/thresholds.h"
 #include "common/blas/blas.h"
 #include "common/multiply/dot.h"
-#include "common/multiply/rows.h"
 #include "common/multiply/sddmm.h"
 #include "jit/jit.h"
 #include "jit/source.h"
@@ -55,7 +54,7 @@ static const struct example cuda_examples[] = {
     {"stencil_dense", "cuda/multiply/stencil_dense.cu", FULL, FULL, {27, 4}},
     {"row_bitmap", "cuda/multiply/row_bitmap.cu", SPARSE, SPARSE, {0}},
     {"row_hash", "cuda/multiply/row_hash.cu", SPARSE, SPARSE, {0}},
-    {"row_warp", "cuda/multiply/row_warp.cu", SPARSE, SPARSE, {[ROW_WARP_BATCH] = ROWS_IN_FLIGHT}},
+    {"row_warp", "cuda/multiply/row_warp.cu", SPARSE, SPARSE, {0}},
     {"sddmm", "cuda/multiply/sddmm.cu", FULL, FULL, {[SDDMM_RUN] = 1}},
     {"merge_small", "cuda/elementwise/merge_small.cu", SPARSE, SPARSE, {0}},
     {"cloud_gaps", "cuda/cloud/gaps.cu", FULL, FULL, {0}},

@@ -13,7 +13,6 @@
 #include "common/embed/search.h"
 #include "common/multiply/dot.h"
 #include "common/multiply/pull.h"
-#include "common/multiply/rows.h"
 #include "common/multiply/sddmm.h"
 #include "embed/metric.h"
 
@@ -206,7 +205,7 @@ static void list_generic_sums(struct packing *packing, struct kernel sums)
         {"cuda/multiply/push_block.cu", {DEVICE_BLOCK_PUSH_ITEMS}},
         {"cuda/multiply/row_bitmap.cu", {0}},
         {"cuda/multiply/row_hash.cu", {0}},
-        {"cuda/multiply/row_warp.cu", {[ROW_WARP_BATCH] = ROWS_IN_FLIGHT}},
+        {"cuda/multiply/row_warp.cu", {0}},
         {"cuda/multiply/sddmm.cu", {[SDDMM_RUN] = 1}},
         {"cuda/multiply/sddmm.cu", {[SDDMM_RUN] = size < 4 ? 4 : 16 / (int)size}},
         {"common/multiply/by_diagonal.c", {0}},

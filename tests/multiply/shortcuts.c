@@ -95,31 +95,10 @@ Test(shortcuts, a_tiny_frontier_merges_its_rows)
 /* With the longer reach, some rows have more entries than a warp holds. */
 Test(shortcuts, short_rows_of_a_product_take_one_warp)
 {
-    const char *kernel = on_device() ? "row_warp_fill" : "row_bitmap_fill";
+    const char *kernel = on_device() ? "row_warp_place" : "row_bitmap_fill";
     check((struct product){.A = banded(300, 5, 6), .B = banded(300, 5, 6)}, WEFT_STRATEGY_AUTO,
           kernel);
     check((struct product){.A = matrix_scattered(&seeded, 60, 2000, 1000),
                            .B = banded(2000, 900, 16)},
           WEFT_STRATEGY_AUTO, kernel);
-}
-
-/* Two in three columns are among a few thousand at one place, and the rest among a million. */
-static GrB_Matrix crowded_at(GrB_Index place, GrB_Index height, GrB_Index length)
-{
-    struct listing list = listing_new(height, 1 << 20, height * length);
-    for (GrB_Index p = 0; p < height * length; p++)
-        listing_add(&list, p / length,
-                    p % 3 ? place + random_below(&seeded, 4096) : random_below(&seeded, 4096) << 8,
-                    1);
-    return matrix_listed(list);
-}
-
-Test(shortcuts, a_held_row_may_be_crowded_anywhere)
-{
-    const GrB_Index places[] = {0, 1 << 19, (1 << 20) - 4096};
-    for (size_t k = 0; k < 2 * COUNT_OF(places); k++)
-        check((struct product){matrix_full(&seeded, 3, 6), GxB_PLUS_PAIR_FP64,
-                               crowded_at(places[k / 2], 3, k % 2 ? 3000 : 700),
-                               crowded_at(places[k / 2], 6, 500), true},
-              WEFT_STRATEGY_DOT_HASH, "dot_hash");
 }

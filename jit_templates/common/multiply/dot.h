@@ -64,7 +64,7 @@ struct small_dot_arguments {
 
 /* The GPU kernels' constants. All but the first are dot_hash's alone. */
 enum { DOT_WIDE_COLUMNS, DOT_HASH_LANES, DOT_HASH_BATCH, DOT_KEEPS_SLOTS };
-enum { DOT_HASH_THREADS = 256, DOT_WINDOW = 1 << 17 };
+enum { DOT_HASH_THREADS = 256 };
 
 extern const struct step dot_search, dot_search_long, fold_dot_pieces, dot_dense;
 extern const struct step size_dot_groups, queue_dots;

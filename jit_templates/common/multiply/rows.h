@@ -34,9 +34,13 @@ enum {
 
 enum { MOST_HASH_PRODUCTS, MOST_BITMAP_SPAN, ROW_MAXIMA };
 
-/* The constant of cuda/multiply/row_warp.cu, and its value. */
-enum { ROW_WARP_BATCH };
-enum { ROWS_IN_FLIGHT = 4 };
+/* What a sample says of the rows that one warp might sum. They are doubtful if they have more
+ * products than it has room for entries. */
+struct row_sample {
+    int64_t sure_entries;
+    int64_t doubtful_entries; /* of those that fit */
+    int64_t votes;            /* those that fit, less those that do not */
+};
 
 struct rows_arguments {
     /* A row goes to a bitmap if it has at most so many columns to a product. */
@@ -58,9 +62,12 @@ struct rows_arguments {
     int64_t capacity; /* CPU too: the columns of a bitmap, or the places of a table */
     int64_t shared_values;
 
-    /* GPU: how many more of the sampled rows fitted a warp than did not. */
-    int64_t *votes;
+    /* GPU: for the rows that one warp sums. */
+    struct row_sample *sample;
     int64_t sample_stride;
+    int64_t most_products;    /* of a row that is tried */
+    int64_t *staged;          /* entries so far; there is room for `capacity` */
+    uint32_t *staged_columns; /* their values are in `sums`, and a row's begin at its `firsts` */
 
     /* CPU: for each worker, capacity / 32 words of bits or 2 * capacity keys, and capacity sums. */
     uint64_t *words;

@@ -1,131 +1,135 @@
 /* Rows of A * B that have few entries, however many products, as a mesh's do. A block of one warp
- * sums a row in a small hash table in one pass, and sorts its columns in registers.
+ * sums a row in a small hash table, and sorts its columns in registers.
  *
- * Whether a row fits is found by counting it. Where that is in doubt, a sample of the rows says
- * whether to try, as in Ocean (arXiv 2604.19004). */
+ * Counting such a row would take nearly as long as summing it. So a sample estimates the entries,
+ * as in Ocean (arXiv 2604.19004), and finished rows are staged until their places are known. A row
+ * that overflows the table or the stage is left to the other accumulators. */
 #include "cuda/multiply/rows.cuh"
 
 constexpr uint32_t VACANT = 0xffffffff;
 constexpr int PLACES = 2 * ROW_WARP_ENTRIES;
-constexpr int BATCH = GB_CONSTANT(ROW_WARP_BATCH);
+constexpr int BATCH = 4; /* lap3d:100: 2 were 5% slower, and 7 no faster */
+constexpr int TOO_MANY = ROW_WARP_ENTRIES + 1;
 
 struct table {
     uint32_t *keys;
+    gb_z *sums;
+    uint32_t *listed; /* the keys, as they came */
+    int count;
     int shift; /* 32 less the log of the places in use */
 };
 
-GB_INLINE int places_of(struct table table)
+GB_INLINE struct table empty_table(const struct operands *on, int64_t products)
 {
-    return (int)(VACANT >> table.shift) + 1;
-}
-
-GB_INLINE struct table empty_table(uint32_t *keys, int most)
-{
-    struct table table = {keys, __clz(max(2 * most, GB_LANES) - 1)};
+    __shared__ __align__(16) uint32_t keys[PLACES];
+    __shared__ uint32_t listed[ROW_WARP_ENTRIES + GB_LANES];
+    GB_DYNAMIC_SHARED(sums);
+    int shift = __clz((int)least_of(PLACES, most_of(GB_LANES, 2 * products)) - 1);
+    int places = (int)(VACANT >> shift) + 1;
     __syncwarp();
-    for (int at = GB_LANE; at < places_of(table) / 4; at += GB_LANES)
+    for (int at = GB_LANE; at < places / 4; at += GB_LANES)
         ((uint4 *)keys)[at] = make_uint4(VACANT, VACANT, VACANT, VACANT);
+    for (int at = GB_LANE; TEAM < GB_LANES && at < places; at += GB_LANES)
+        GB_IDENTITY((gb_z *)sums + at);
     __syncwarp();
-    return table;
+    return {keys, (gb_z *)sums, listed, 0, shift};
 }
 
-/* A column's place, which it takes if it has none, and then adds 1 to *added. Most products find
- * their column there already, and need no atomic. */
-GB_INLINE int place_of(struct table table, uint32_t j, int *added)
+/* A column's place, which it takes if it has none. Most products find their column there already,
+ * and need no atomic. */
+GB_INLINE int place_of(const struct table &table, uint32_t j, bool *is_new)
 {
     for (uint32_t at = j * 0x9e3779b1u >> table.shift;; at = (at + 1) & VACANT >> table.shift) {
         uint32_t seen = *(volatile uint32_t *)(table.keys + at);
-        if (seen == VACANT && (seen = atomicCAS(table.keys + at, VACANT, j)) == VACANT)
-            ++*added;
-        if (seen == VACANT || seen == j)
+        if (seen == VACANT)
+            seen = atomicCAS(table.keys + at, VACANT, j);
+        *is_new = seen == VACANT;
+        if (*is_new || seen == j)
             return (int)at;
     }
 }
 
-/* Calls visit(j, product) on each of a row's products, which are formed only if `VALUES`. A team
- * takes a row of B, and the loads for BATCH of those are in flight together. False, at once, if one
- * of them is alone too long to fit. */
-template <bool VALUES, typename Visit>
-GB_INLINE bool each_term(const struct operands *on, int64_t row, Visit visit)
+/* Each lane adds a product, unless its column is VACANT. Where the whole warp has one row of B, the
+ * columns differ, so the sums need no atomics. */
+GB_INLINE void add_products(const struct operands *on, struct table &table, uint32_t j,
+                            gb_z *product)
 {
+    bool is_new = false;
+    if (j != VACANT && table.count < TOO_MANY) {
+        int at = place_of(table, j, &is_new);
+        if (TEAM < GB_LANES)
+            GB_ATOMIC_ADD(table.sums, at, product);
+        else if (is_new)
+            GB_COPY(table.sums + at, product);
+        else
+            GB_ADD(table.sums + at, product);
+    }
+    __syncwarp();
+    uint32_t newcomers = __ballot_sync(GB_ALL_LANES, is_new);
+    if (is_new)
+        table.listed[table.count + __popc(newcomers & ((1u << GB_LANE) - 1))] = j;
+    table.count += __popc(newcomers);
+}
+
+/* Each lane has the row of B for one of A's `entries` from slot `base`. A team takes such a row,
+ * and the loads for BATCH of them are in flight together. */
+GB_INLINE void add_rows(const struct operands *on, struct table &table, int64_t i, int64_t base,
+                        int entries, struct span b)
+{
+    int length = (int)(b.end - b.begin);
+    for (int first = 0, passed = 0; first < entries && table.count < TOO_MANY;) {
+        int at = passed + GB_LANE % TEAM;
+        uint32_t columns[BATCH];
+        GB_DECLARE_MANY(z, products, BATCH);
+        GB_UNROLL
+        for (int n = 0; n < BATCH; n++) {
+            int entry = first + n * TEAMS + GB_LANE / TEAM;
+            int64_t pb = __shfl_sync(GB_ALL_LANES, b.begin, entry) + at;
+            bool exists = (at < __shfl_sync(GB_ALL_LANES, length, entry)) & (entry < entries);
+            columns[n] = exists ? (uint32_t)sparse_column(&on->b, pb) : VACANT;
+            if (exists)
+                GB_PRODUCT(products + n, base + entry, pb, i, sparse_column(&on->a, base + entry),
+                           columns[n]);
+        }
+        GB_UNROLL
+        for (int n = 0; n < BATCH; n++)
+            add_products(on, table, columns[n], products + n);
+        bool is_in_batch = GB_LANE >= first && GB_LANE < first + BATCH * TEAMS;
+        bool goes_on = __any_sync(GB_ALL_LANES, is_in_batch && length > passed + TEAM);
+        passed = goes_on ? passed + TEAM : 0;
+        first += goes_on ? 0 : BATCH * TEAMS;
+    }
+}
+
+/* If the table's count is TOO_MANY or more, the row did not fit. */
+GB_INLINE struct table sum_row(const struct operands *on, int64_t row, int64_t products)
+{
+    struct table table = empty_table(on, products);
     struct span a = stored_row(&on->a, row);
-    for (int64_t base = a.begin; base < a.end; base += GB_LANES) {
+    for (int64_t base = a.begin; base < a.end && table.count < TOO_MANY; base += GB_LANES) {
         int entries = (int)least_of(GB_LANES, a.end - base);
         struct span b = {0, 0};
         if (GB_LANE < entries)
             b = find_row(&on->b, sparse_column(&on->a, base + GB_LANE));
-        if (!VALUES && __any_sync(GB_ALL_LANES, b.end - b.begin > ROW_WARP_ENTRIES))
-            return false;
-        int length = (int)(b.end - b.begin);
-        for (int first = 0, passed = 0; first < entries;) {
-            int at = passed + GB_LANE % TEAM;
-            uint32_t columns[BATCH];
-            GB_DECLARE_MANY(z, products, BATCH);
-            GB_UNROLL
-            for (int n = 0; n < BATCH; n++) {
-                int entry = first + n * TEAMS + GB_LANE / TEAM;
-                int64_t pb = __shfl_sync(GB_ALL_LANES, b.begin, entry) + at;
-                bool exists = (at < __shfl_sync(GB_ALL_LANES, length, entry)) & (entry < entries);
-                columns[n] = exists ? (uint32_t)sparse_column(&on->b, pb) : VACANT;
-                if (VALUES && exists)
-                    GB_PRODUCT(GB_AT(z, products, n), base + entry, pb, row_index(&on->a, row),
-                               sparse_column(&on->a, base + entry), columns[n]);
-            }
-            GB_UNROLL
-            for (int n = 0; n < BATCH; n++) {
-                if (columns[n] != VACANT)
-                    visit(columns[n], GB_AT(z, products, n));
-                __syncwarp();
-            }
-            bool is_in_batch = GB_LANE >= first && GB_LANE < first + BATCH * TEAMS;
-            bool goes_on = __any_sync(GB_ALL_LANES, is_in_batch && length > passed + TEAM);
-            passed = goes_on ? passed + TEAM : 0;
-            first += goes_on ? 0 : BATCH * TEAMS;
-        }
+        add_rows(on, table, row_index(&on->a, row), base, entries, b);
     }
-    return true;
-}
-
-/* The row's entries, or more than ROW_WARP_ENTRIES. Each lane's share of the table is bounded, so
- * that the table never fills. */
-GB_INLINE int count_entries(const struct operands *on, int64_t row, int64_t products)
-{
-    __shared__ __align__(16) uint32_t keys[2 * PLACES];
-    constexpr int LANE_SHARE = 2 * PLACES / GB_LANES - 1;
-    struct table table = empty_table(keys, (int)least_of(products, PLACES));
-    int added = 0;
-    bool may_fit = each_term<false>(on, row, [&](uint32_t j, gb_z *) {
-        if (added < LANE_SHARE)
-            place_of(table, j, &added);
-    });
-    return (int)lanes_total(may_fit && added < LANE_SHARE ? added : ROW_WARP_ENTRIES + 1);
+    __syncwarp();
+    return table;
 }
 
 /* Over the samples. */
 GB_BLOCK_KERNEL(row_warp_sample, struct rows_arguments, GB_LANES)
 {
     int64_t row = slice.first * k->sample_stride;
-    if (k->products[row] <= ROW_WARP_ENTRIES || k->products[row] > ROW_HASH_LARGE)
+    int64_t products = k->products[row];
+    if (products == 0 || products > k->most_products)
         return;
-    bool fits = count_entries(on, row, k->products[row]) <= ROW_WARP_ENTRIES;
-    if (GB_LANE == 0)
-        atomic_increase(k->votes, fits ? 1 : -1);
-}
-
-/* Over A's stored rows: moves those that fit to their own bin. */
-GB_BLOCK_KERNEL(row_warp_count, struct rows_arguments, GB_LANES)
-{
-    int64_t most_products = *k->votes < 0 ? ROW_WARP_ENTRIES : ROW_HASH_LARGE;
-    for (int64_t row = slice.first; row < slice.end; row++) {
-        int64_t products = k->products[row];
-        if (products == 0 || products > most_products)
-            continue;
-        int count = count_entries(on, row, products);
-        if (GB_LANE == 0 && count <= ROW_WARP_ENTRIES) {
-            on->c.starts[row] = count;
-            k->bins[row] = BIN_ONE_WARP;
-        }
-    }
+    int count = sum_row(on, row, products).count;
+    bool is_sure = products <= ROW_WARP_ENTRIES;
+    if (GB_LANE == 0 && count < TOO_MANY)
+        atomic_increase(is_sure ? &k->sample->sure_entries : &k->sample->doubtful_entries, count);
+    if (GB_LANE == 0 && !is_sure)
+        atomic_increase(&k->sample->votes, count < TOO_MANY ? 1 : -1);
 }
 
 /* A bitonic sort of EACH keys in every lane, where key n of a lane is number 32 n + lane. */
@@ -150,69 +154,66 @@ template <int EACH> GB_INLINE void sort_in_registers(uint32_t *keys)
     }
 }
 
-/* Writes `count` listed columns and their sums in order, from slot q of C. */
+/* Writes the table's columns and sums in order, from place q of the stage. */
 template <int EACH>
-GB_INLINE void write_row(const struct operands *on, struct table table, const gb_z *sums,
-                         const uint32_t *listed, int64_t q, int count)
+GB_INLINE void stage_row(const struct operands *on, const struct rows_arguments *k,
+                         const struct table &table, int64_t q)
 {
     uint32_t columns[EACH];
     GB_UNROLL
     for (int n = 0; n < EACH; n++)
-        columns[n] = n * GB_LANES + GB_LANE < count ? listed[n * GB_LANES + GB_LANE] : VACANT;
+        columns[n] =
+            n * GB_LANES + GB_LANE < table.count ? table.listed[n * GB_LANES + GB_LANE] : VACANT;
     sort_in_registers<EACH>(columns);
     GB_UNROLL
-    for (int n = 0, added = 0; n < EACH; n++) {
+    for (int n = 0; n < EACH; n++) {
+        bool is_new;
         if (columns[n] == VACANT)
             continue;
-        set_column(&on->c, q + n * GB_LANES + GB_LANE, columns[n]);
-        GB_STORE(on->c.values, q + n * GB_LANES + GB_LANE,
-                 sums + place_of(table, columns[n], &added));
+        k->staged_columns[q + n * GB_LANES + GB_LANE] = columns[n];
+        GB_STORE(k->sums, q + n * GB_LANES + GB_LANE,
+                 table.sums + place_of(table, columns[n], &is_new));
     }
 }
 
-GB_INLINE void list_keys(uint32_t *listed, struct table table)
+/* Over A's stored rows: stages those that fit, and moves them to their own bin. */
+GB_BLOCK_KERNEL(row_warp_sum, struct rows_arguments, GB_LANES)
 {
-    for (int at = GB_LANE, count = 0; at < places_of(table); at += GB_LANES) {
-        uint32_t taken = __ballot_sync(GB_ALL_LANES, table.keys[at] != VACANT);
-        if (taken >> GB_LANE & 1)
-            listed[count + __popc(taken & ((1u << GB_LANE) - 1))] = table.keys[at];
-        count += __popc(taken);
-    }
-    __syncwarp();
-}
-
-/* Over the bin's rows, one to a block. A whole warp takes one row of B at a time, whose columns
- * differ, so its sums need no atomics. */
-GB_BLOCK_KERNEL(row_warp_fill, struct rows_arguments, GB_LANES)
-{
-    __shared__ __align__(16) uint32_t keys[PLACES];
-    __shared__ uint32_t listed[ROW_WARP_ENTRIES];
-    GB_DYNAMIC_SHARED(memory);
-    gb_z *sums = (gb_z *)memory;
-    int64_t row = k->queue[slice.first];
-    int64_t q = on->c.starts[row];
-    int count = (int)(on->c.starts[row + 1] - q);
-    struct table table = empty_table(keys, count);
-    for (int at = GB_LANE; at < places_of(table); at += GB_LANES)
-        GB_IDENTITY(sums + at);
-    __syncwarp();
-    each_term<true>(on, row, [&](uint32_t j, gb_z *product) {
-        int added = 0;
-        int at = place_of(table, j, &added);
-        if (TEAM < GB_LANES)
-            GB_ATOMIC_ADD(sums, at, product);
-        else if (added && !GB_START_IS_NEUTRAL)
-            GB_COPY(sums + at, product);
+    for (int64_t row = slice.first; row < slice.end; row++) {
+        int64_t products = k->products[row];
+        if (products == 0 || products > k->most_products)
+            continue;
+        struct table table = sum_row(on, row, products);
+        if (table.count >= TOO_MANY)
+            continue;
+        int64_t q =
+            __shfl_sync(GB_ALL_LANES, GB_LANE ? 0 : atomic_increase(k->staged, table.count), 0);
+        if (q + table.count > k->capacity)
+            return;
+        if (table.count <= GB_LANES)
+            stage_row<1>(on, k, table, q);
+        else if (table.count <= 2 * GB_LANES)
+            stage_row<2>(on, k, table, q);
+        else if (table.count <= 4 * GB_LANES)
+            stage_row<4>(on, k, table, q);
         else
-            GB_ADD(sums + at, product);
-    });
-    list_keys(listed, table);
-    if (count <= GB_LANES)
-        write_row<1>(on, table, sums, listed, q, count);
-    else if (count <= 2 * GB_LANES)
-        write_row<2>(on, table, sums, listed, q, count);
-    else if (count <= 4 * GB_LANES)
-        write_row<4>(on, table, sums, listed, q, count);
-    else
-        write_row<ROW_WARP_ENTRIES / GB_LANES>(on, table, sums, listed, q, count);
+            stage_row<ROW_WARP_ENTRIES / GB_LANES>(on, k, table, q);
+        if (GB_LANE == 0) {
+            on->c.starts[row] = table.count;
+            k->firsts[row] = q;
+            k->bins[row] = BIN_ONE_WARP;
+        }
+    }
+}
+
+/* Over the bin's rows, one to a warp. */
+GB_KERNEL(row_warp_place, struct rows_arguments)
+{
+    int64_t row = k->queue[slice.first];
+    struct span place = stored_row(&on->c, row);
+    int64_t shift = k->firsts[row] - place.begin;
+    for (int64_t q = place.begin + GB_LANE; q < place.end; q += GB_LANES) {
+        set_column(&on->c, q, k->staged_columns[q + shift]);
+        GB_STORE(on->c.values, q, GB_AT(z, k->sums, q + shift));
+    }
 }

@@ -181,9 +181,7 @@ static struct kernel hashing_kernel(const struct dots *dots)
     bool wide = has_wide_columns(&kernel);
     kernel.constants[DOT_KEEPS_SLOTS] = keeps_slots;
     kernel.constants[DOT_WIDE_COLUMNS] = wide;
-    kernel.shared_bytes =
-        (size_t)DEVICE_DOT_PLACES * (wide ? 8U : 4U) +
-        (keeps_slots ? DEVICE_DOT_PLACES * sizeof(uint16_t) : DOT_WINDOW / 8 + sizeof(uint32_t));
+    kernel.shared_bytes = (size_t)DEVICE_DOT_PLACES * ((wide ? 8U : 4U) + (keeps_slots ? 2U : 0U));
     kernel.block_threads = DOT_HASH_THREADS;
     return kernel;
 }

@@ -5,6 +5,7 @@
 
 #include "common/structure/transpose.h"
 #include "ops/multiply/methods.h"
+#include "ops/multiply/short_rows.h"
 #include "runtime/cpu/threads.h"
 #include "runtime/device.h"
 
@@ -16,7 +17,6 @@ enum {
     DEVICE_SPREAD = 512,        /* urand:18, at 256: 10 ms by bitmap and 24 by table */
     DEVICE_LONE_ROW = 1 << 14,  /* entries of A that one block walks in a few milliseconds */
     DEVICE_LONE_ROW_COST = 256, /* products sorted in the time that it takes for each */
-    DEVICE_SAMPLED_ROWS = 512,  /* one wave of blocks */
     DEVICE_UNFIT_SPREAD = 4096, /* a thinner row would spend its time clearing windows */
 };
 
@@ -25,10 +25,6 @@ static const struct step gpu_bitmap_steps[] = {
     {"cuda/multiply/row_bitmap.cu", "row_bitmap_fill", NULL}};
 static const struct step gpu_hash_steps[] = {{"cuda/multiply/row_hash.cu", "row_hash_count", NULL},
                                              {"cuda/multiply/row_hash.cu", "row_hash_fill", NULL}};
-
-static const struct step gpu_warp_sample = {"cuda/multiply/row_warp.cu", "row_warp_sample", NULL};
-static const struct step gpu_warp_count = {"cuda/multiply/row_warp.cu", "row_warp_count", NULL};
-static const struct step gpu_warp_fill = {"cuda/multiply/row_warp.cu", "row_warp_fill", NULL};
 
 enum phase { COUNT, FILL };
 
@@ -154,34 +150,6 @@ static void multiply_on_host(struct rows *rows)
     LAUNCH(job, row_hash_fill, kernel, places ? products : 0, hash);
 }
 
-/* Counts the rows that one warp can hold, and puts them in their bin. */
-static void count_short_rows(const struct rows *rows)
-{
-    struct job *job = rows->product->job;
-    int64_t count = rows->c.row_count;
-    struct kernel kernel = rows->kernel;
-    struct rows_arguments k = rows->k;
-    k.votes = job_write(job, job_filled(job, 1, sizeof(int64_t), 0));
-    k.sample_stride = count / DEVICE_SAMPLED_ROWS;
-    kernel.block_threads = WARP;
-    kernel.constants[ROW_WARP_BATCH] = ROWS_IN_FLIGHT;
-    LAUNCH(job, gpu_warp_sample, &kernel, k.sample_stride > 8 ? DEVICE_SAMPLED_ROWS : 0, k);
-    kernel.slice_length = smaller(8, divide_up(count, DEVICE_SLICES_WANTED));
-    LAUNCH(job, gpu_warp_count, &kernel, count, k);
-}
-
-static void fill_short_rows(const struct rows *rows, const int64_t *starts)
-{
-    struct kernel kernel = rows->kernel;
-    struct rows_arguments k = rows->k;
-    k.queue += starts[BIN_ONE_WARP];
-    kernel.block_threads = WARP;
-    kernel.constants[ROW_WARP_BATCH] = ROWS_IN_FLIGHT;
-    kernel.shared_bytes = 2 * (size_t)ROW_WARP_ENTRIES * rows->c.type->size;
-    LAUNCH(rows->product->job, gpu_warp_fill, &kernel,
-           starts[BIN_ONE_WARP + 1] - starts[BIN_ONE_WARP], k);
-}
-
 /* Sorts the rows by bin, and finds where each bin starts. */
 static void sort_into_bins(struct rows *rows, int64_t starts[ROW_BINS + 1])
 {
@@ -232,7 +200,7 @@ static bool multiply_on_device(struct rows *rows)
     rows->kernel.work = estimated_work(rows->kernel.a, b);
     rows->kernel.slice_length = 1;
     if (is_forced(WEFT_STRATEGY_AUTO))
-        count_short_rows(rows);
+        stage_short_rows(job, rows->kernel, &rows->k);
     sort_into_bins(rows, starts);
     if (!job_ok(job) || starts[BIN_UNFIT + 1] > starts[BIN_UNFIT])
         return false;
@@ -243,7 +211,7 @@ static bool multiply_on_device(struct rows *rows)
     allocate_result(rows);
     for (int bin = 0; bin < BIN_ONE_WARP; bin++)
         launch_bin(rows, FILL, bin, starts);
-    fill_short_rows(rows, starts);
+    place_short_rows(job, &rows->kernel, rows->k, starts + BIN_ONE_WARP);
     return true;
 }
 
