@@ -121,6 +121,7 @@ Test(graphs, traversals)
     on_random_graphs(check_traversals, false);
 }
 
+/* One thread takes a sparse graph by another method than four do. */
 static void check_forest(void)
 {
     static struct plain forest;
@@ -130,9 +131,12 @@ static void check_forest(void)
             g.weight[i][j] -= 4;
     load();
     plain_forest(&forest, &g);
-    OK(weft_minimum_spanning_forest(&F, A, kind));
-    check_ran_on_path();
-    check_edges(&F, &forest, 0);
+    for (int threads = 1; threads <= 4; threads += 3) {
+        OK(weft_set_threads(threads));
+        OK(weft_minimum_spanning_forest(&F, A, kind));
+        check_ran_on_path();
+        check_edges(&F, &forest, 0);
+    }
 }
 
 Test(graphs, forest)

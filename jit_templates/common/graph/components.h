@@ -55,12 +55,17 @@ struct forest_arguments {
     int64_t *earliest;
     int64_t *joins; /* so far */
 
+    /* For Kruskal's method. */
+    uint64_t *keys; /* they rise with the weight */
+    int32_t (*ends)[2];
+
     /* Each edge of the forest both ways, and a loop for each tree. */
     int32_t *rows;
     int32_t *columns;
     double *weights;
 };
 
-extern const struct step plant_trees, list_edges, find_lightest, break_ties, join_trees, find_roots;
+extern const struct step plant_trees, list_edges, find_lightest, break_ties, join_trees, find_roots,
+    key_edges, take_edges_in_order;
 
 #endif

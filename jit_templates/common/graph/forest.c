@@ -7,6 +7,7 @@
 #include "common/graph/union_find.h"
 
 #define ALL_BUT_SIGN 0x7fffffffffffffffL
+#define SIGN ((uint64_t)1 << 63)
 #define NO_EDGE (-ALL_BUT_SIGN)
 
 /* Doubles are in the order of their bits, but for the sign. */
@@ -33,9 +34,12 @@ GB_INLINE void put_edge(const struct forest_arguments *k, int64_t v, int32_t i, 
 GB_KERNEL(plant_trees, struct forest_arguments)
 {
     GB_EACH(v) {
-        k->parents[v] = k->roots[v] = (int32_t)v;
-        k->lightest[v] = k->earliest[v] = NO_EDGE;
+        k->parents[v] = (int32_t)v;
         put_edge(k, v, (int32_t)v, (int32_t)v, 0);
+        if (k->roots) {
+            k->roots[v] = (int32_t)v;
+            k->lightest[v] = k->earliest[v] = NO_EDGE;
+        }
     }
 }
 
@@ -111,5 +115,29 @@ GB_KERNEL(find_roots, struct forest_arguments)
         k->roots[v] = root_of(k->parents, k->roots[v]);
         if (k->roots[v] == v)
             k->lightest[v] = k->earliest[v] = NO_EDGE;
+    }
+}
+
+/* Kruskal's method gives the same forest, if edges of one weight stay in the order of their ends.
+ * This is over the entries, and the next takes them in one slice once they are sorted. */
+GB_KERNEL(key_edges, struct forest_arguments)
+{
+    EACH_EDGE(i, p, k->graph, true) {
+        k->keys[p] = (uint64_t)-lightness_of(weight_at(&k->graph, p)) ^ SIGN;
+        k->ends[p][0] = (int32_t)i;
+        k->ends[p][1] = k->graph.columns[p];
+    }
+}
+
+GB_KERNEL(take_edges_in_order, struct forest_arguments)
+{
+    GB_EACH(p) {
+        int32_t a = root_of(k->parents, k->ends[p][0]);
+        int32_t b = root_of(k->parents, k->ends[p][1]);
+        if (a == b)
+            continue;
+        k->parents[most_of(a, b)] = (int32_t)least_of(a, b);
+        put_edge(k, most_of(a, b), k->ends[p][0], k->ends[p][1],
+                 weight_of(-(int64_t)(k->keys[p] ^ SIGN)));
     }
 }
