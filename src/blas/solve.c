@@ -59,6 +59,7 @@ static void solve_from_lines(struct job *job, void *context)
 static void solve_on_host(struct job *job, const struct host_schedule *schedule,
                           struct kernel kernel, struct solve_arguments k)
 {
+    kernel.fixes_layouts = kernel.constants[BLAS_TRAITS] != 0;
     int workers = (int)smaller(schedule->workers, threads_for(kernel.work));
     if (workers <= 1) {
         /* Columns need nothing of each other, so they can be shared out even where rows cannot. */

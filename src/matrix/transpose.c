@@ -60,6 +60,16 @@ static struct matrix transpose_by_sorting(struct job *job, const struct matrix *
     return c;
 }
 
+static struct matrix transpose_in_cache(struct job *job, const struct matrix *a)
+{
+    struct matrix like = {.format = SPARSE, .row_count = a->width};
+    struct matrix c = matrix_new_sparse(job, matrix_shape_like(a, a->width, a->height), &like);
+    matrix_allocate_entries(job, &c, a->slots);
+    LAUNCH_PLAIN(job, transpose_by_counting, (&(struct kernel){.a = a, .c = &c, .work = a->slots}),
+                 1);
+    return c;
+}
+
 static struct matrix transpose_by_buckets(struct job *job, const struct matrix *a)
 {
     int bucket_bits = (int)smaller(HOST_BUCKET_BITS, index_bits(a->slots / HOST_BUCKET_ENTRIES));
@@ -110,6 +120,8 @@ struct matrix matrix_transpose(struct job *job, const struct matrix *a)
     bool rows_fill = a->slots > 0 && a->width / SPARSE_ROWS_PER_ENTRY <= a->slots;
     if (!narrow || !rows_fill)
         return matrix_leave(job, scope, transpose_by_tuples(job, a));
+    if (job->side == HOST && a->slots <= HOST_BUCKET_ENTRIES)
+        return matrix_leave(job, scope, transpose_in_cache(job, a));
     return matrix_leave(job, scope,
                         job->side == HOST ? transpose_by_buckets(job, a)
                                           : transpose_by_sorting(job, a));

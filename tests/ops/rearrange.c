@@ -188,3 +188,33 @@ Test(rearrange, dimensions_cost_nothing)
     OK(GrB_Matrix_resize(A, 2, 2));
     EXPECT(A, {1, 1, 2});
 }
+
+/* The CPU transposes a small matrix by counting, and a larger one through buckets. */
+Test(rearrange, a_transpose_is_right_on_either_side_of_the_caches_size)
+{
+    enum { HEIGHT = 900, WIDTH = 701, STEP = 17, MOST = 36000 };
+    static GrB_Index rows[MOST], columns[MOST];
+    static double values[MOST];
+    for (GrB_Index count = MOST / 4; count <= MOST; count *= 4) {
+        GrB_Matrix A = EMPTY(HEIGHT, WIDTH);
+        GrB_Matrix C = EMPTY(WIDTH, HEIGHT);
+        for (GrB_Index p = 0; p < count; p++) {
+            rows[p] = p * STEP / WIDTH;
+            columns[p] = p * STEP % WIDTH;
+            values[p] = (double)p;
+        }
+        OK(GrB_Matrix_build_FP64(A, rows, columns, values, count, NULL));
+        OK(GrB_Matrix_set_INT32(A, count < MOST ? GxB_HYPERSPARSE : GxB_SPARSE,
+                                GxB_SPARSITY_CONTROL));
+        OK(GrB_transpose(C, NULL, NULL, A, NULL));
+        GrB_Index found = MOST;
+        OK(GrB_Matrix_extractTuples_FP64(columns, rows, values, &found, C));
+        cr_assert_eq(found, count);
+        for (GrB_Index p = 0; p < count; p++) {
+            cr_assert(values[p] * STEP == (double)(rows[p] * WIDTH + columns[p]));
+            cr_assert(!p || columns[p - 1] * HEIGHT + rows[p - 1] < columns[p] * HEIGHT + rows[p]);
+        }
+        GrB_free(&A);
+        GrB_free(&C);
+    }
+}

@@ -30,7 +30,8 @@ static bool check_transposed_use(GrB_Matrix A, const struct grid *grid)
     static struct grid expected;
     GrB_Matrix C = EMPTY(SIDE, SIDE);
     OK(GrB_apply(C, NULL, NULL, GrB_ABS_FP64, A, GrB_DESC_T0));
-    bool transposed = kernel_ran("order_buckets") || kernel_ran("unpack_transposed");
+    bool transposed = kernel_ran("order_buckets") || kernel_ran("transpose_by_counting") ||
+                      kernel_ran("unpack_transposed");
     grid_transpose(&expected, grid);
     expect_grid(C, &expected);
     return transposed;

@@ -22,7 +22,7 @@ struct bucket_arguments {
     uint16_t *rows_within; /* by C's slot: its row, less the bucket's first */
 };
 
-extern const struct step count_buckets, deal_to_buckets, order_buckets;
+extern const struct step count_buckets, deal_to_buckets, order_buckets, transpose_by_counting;
 extern const struct step pack_for_transpose, unpack_transposed, starts_from_keys, transpose_dense;
 
 #endif

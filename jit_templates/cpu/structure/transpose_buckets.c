@@ -67,3 +67,24 @@ GB_KERNEL(order_buckets, struct bucket_arguments)
         move_value(&on->c, q, &on->b, aside + p);
     }
 }
+
+/* One item: the whole of a matrix that the caches hold, which needs no buckets. */
+GB_KERNEL(transpose_by_counting, struct no_arguments)
+{
+    (void)slice;
+    const struct view *a = &on->a;
+    int64_t *starts = on->c.starts;
+    memset(starts, 0, (size_t)(on->c.row_count + 1) * sizeof *starts);
+    for (int64_t p = 0; p < a->slots; p++)
+        starts[sparse_column(a, p)]++;
+    for (int64_t row = 0, end = 0; row <= on->c.row_count; row++)
+        starts[row] = end += starts[row];
+    for (int64_t row = a->row_count - 1; row >= 0; row--) {
+        struct span span = stored_row(a, row);
+        for (int64_t p = span.begin; p < span.end; p++) {
+            int64_t q = --starts[sparse_column(a, p)];
+            set_column(&on->c, q, row_index(a, row));
+            move_value(&on->c, q, a, p);
+        }
+    }
+}

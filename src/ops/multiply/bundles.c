@@ -6,10 +6,10 @@
 #include "cpu/multiply/packed_rows.h"
 
 enum {
-    BUNDLES_MIN_ENTRIES = 1 << 12, /* at 7,000, a plan saves two thirds */
-    BUNDLES_LONGEST_MEAN = 2048,   /* rows of 1,650 gained up to 40%, and of 49,000 nothing */
-    BUNDLES_SHARES = 16,           /* sorted together; on kron:19, 2 were 14% slower than 8 or 32 */
-    BUNDLES_TASKS = 128,           /* wanted before a task takes a second share */
+    BUNDLES_MIN_ENTRIES = 1000,  /* at 7,000, a plan saves over half */
+    BUNDLES_LONGEST_MEAN = 2048, /* rows of 1,650 gained up to 40%, and of 49,000 nothing */
+    BUNDLES_SHARES = 16,         /* sorted together; on kron:19, 2 were 14% slower than 8 or 32 */
+    BUNDLES_TASKS = 128,         /* wanted before a task takes a second share */
 };
 
 _Static_assert((int)HOST_SLICE <= LONGEST_STRAND, "a strand may fill a share");
