@@ -12,7 +12,7 @@ enum {
     BUNDLES_TASKS = 128,         /* wanted before a task takes a second share */
 };
 
-_Static_assert((int)HOST_SLICE <= LONGEST_STRAND, "a strand may fill a share");
+_Static_assert((int)HOST_SLICE <= LONGEST_STRAND, "one row may be as long as a whole share");
 
 enum { STRANDS, CARRY_ROWS, PACKED_COLUMNS, PACKED_VALUES };
 
