@@ -71,12 +71,13 @@ static inline bool suits_runs(const struct operands *on, struct slice slice)
            !((on->a.layout | on->b.layout) & LAYOUT_BITMAP);
 }
 
-/* results[p] = op(A[p], B[p] or its one value), as C's type. */
-static inline bool map_by_runs(const struct operands *on, void *results, struct slice slice,
-                               bool b_is_scalar)
+/* results[p] = op(A[p], B[p] or its one value), as C's type. Whatever lies in a bitmap's gaps is
+ * taken for a value, which no built-in operator minds. */
+static inline bool map_slots_by_runs(const struct operands *on, void *results, struct slice slice,
+                                     bool b_is_scalar)
 {
     const struct generic_algebra *algebra = on->generic;
-    if (!algebra->op_run || !suits_runs(on, slice))
+    if (!algebra->op_run || slice.end - slice.first < SHORTEST_RUN)
         return false;
     struct run_reader left;
     struct run_reader right;
@@ -90,6 +91,31 @@ static inline bool map_by_runs(const struct operands *on, void *results, struct 
                        read_run(on, &left, p, count), read_run(on, &right, p, count), count);
         if (!algebra->copies[CAST_Z_TO_C])
             algebra->cast_runs[CAST_Z_TO_C](to, uncast, NULL, count);
+    }
+    return true;
+}
+
+static inline bool map_by_runs(const struct operands *on, void *results, struct slice slice,
+                               bool b_is_scalar)
+{
+    return suits_runs(on, slice) && map_slots_by_runs(on, results, slice, b_is_scalar);
+}
+
+/* C = op(A, B) at those of the 32 slots from `first` on that have a bit, if many do. */
+static inline bool map_bits_by_runs(const struct operands *on, int64_t first, int64_t end,
+                                    uint32_t bits)
+{
+    uint64_t results[32];
+    struct slice word = {0, first, least_of(first + 32, end), 0};
+    size_t size = on->c.value_size;
+    if (!GB_HAS_OP || size > sizeof *results || __builtin_popcount(bits) < SHORTEST_RUN ||
+        !map_slots_by_runs(on, results, word, false))
+        return false;
+    if (bits == UINT32_MAX)
+        memcpy(generic_value(&on->c, first), results, 32 * size);
+    for (bits = bits == UINT32_MAX ? 0 : bits; bits; bits &= bits - 1) {
+        int n = __builtin_ctz(bits);
+        generic_copy(generic_value(&on->c, first + n), (char *)results + (size_t)n * size, size);
     }
     return true;
 }

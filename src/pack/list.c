@@ -236,14 +236,15 @@ static void list_typed_vector_products(struct packing *packing)
 {
     FOR_TEXT(label, ARITHMETIC, PATHS, SEARCHES, "lor.land.bool", "plus.first.fp64",
              "plus.second.fp32", "plus.second.fp64", "max.second.fp64", "min.second.uint32",
-             "min.second.int64", "min.second.uint64")
+             "min.second.int64", "min.second.uint64", "max.second.fp32", "plus.second.int64",
+             "plus.second.uint64", "plus.first.fp32", "plus.first.int64", "min.secondi.int32")
         pack_product(packing, "cpu/multiply/pull.c", label);
     FOR_TEXT(label, ARITHMETIC, PATHS, SEARCHES, "lor.land.bool", "plus.first.fp32",
              "plus.first.fp64", "min.first.uint64", "bor.first.uint64", "plus.oneb.int32",
-             "plus.oneb.int64") {
+             "plus.oneb.int64", "max.first.fp64", "max.second.fp64", "min.secondi.int64") {
         pack_product(packing, "common/multiply/push.c", label);
         pack_product(packing, "cpu/multiply/push.c", label);
-        pack_product(packing, "cpu/multiply/merge_rows.c", label);
+        pack_product(packing, "cpu/multiply/push_few.c", label);
     }
     FOR_TEXT(label, "plus.times.fp32", "plus.times.fp64", "plus.first.fp32", "plus.first.fp64",
              "min.plus.fp32", "min.plus.fp64")
@@ -264,9 +265,12 @@ static void list_typed_matrix_products(struct packing *packing)
         FOR_TEXT(file, "common/multiply/dot_search.c", "cpu/multiply/dot_hash.c",
                  "cpu/multiply/dot_merge.c")
             pack_product(packing, file, label);
-    FOR_TEXT(label, "plus.times.fp32", "plus.times.fp64", "plus.second.fp64") {
+    FOR_TEXT(label, "lor.oneb.bool", "max.second.fp64")
+        pack_product(packing, "common/multiply/dot_dense.c", label);
+    FOR_TEXT(label, "plus.times.fp32", "plus.times.fp64", "plus.second.fp64", "lor.oneb.bool") {
         struct kernel kernel = semiring(label);
-        for (int run = 4; run * (int)kernel.add->op->z->size <= HOST_DENSE_RUN_BYTES; run *= 2) {
+        for (int run = 4; run <= 64 && run * (int)kernel.add->op->z->size <= HOST_DENSE_RUN_BYTES;
+             run *= 2) {
             FOR_NUMBER(is_one_panel, 0, 1) {
                 kernel.constants[PULL_VALUES] = run;
                 kernel.constants[PULL_ONE_PANEL] = is_one_panel;

@@ -85,11 +85,15 @@ Test(shortcuts, few_products_are_pushed_into_a_large_mask)
           WEFT_STRATEGY_AUTO, "push_masked");
 }
 
-Test(shortcuts, a_tiny_frontier_merges_its_rows)
+Test(shortcuts, a_small_frontier_is_pushed_in_one_go)
 {
-    check((struct product){.A = matrix_scattered(&seeded, 1, 50000, 12),
-                           .B = matrix_scattered(&seeded, 50000, 50000, 100000)},
-          WEFT_STRATEGY_AUTO, on_device() ? "push_block" : "merge_rows");
+    enum { SIDE = 50000 };
+    const char *kernel = on_device() ? "push_block" : "push_few";
+    check((struct product){.A = matrix_scattered(&seeded, 1, SIDE, 300),
+                           .B = matrix_scattered(&seeded, SIDE, SIDE, 100000)},
+          WEFT_STRATEGY_AUTO, kernel);
+    check((struct product){.A = matrix_scattered(&seeded, 1, SIDE, 300), .B = banded(SIDE, 200, 2)},
+          WEFT_STRATEGY_AUTO, kernel);
 }
 
 /* With the longer reach, some rows have more entries than a warp holds. */

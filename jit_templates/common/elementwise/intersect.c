@@ -15,13 +15,21 @@ GB_INLINE void combine(const struct operands *on, int64_t p, int64_t pb, int64_t
     GB_STORE_C(p, result);
 }
 
-GB_INLINE void intersect_bitmaps(const struct operands *on, struct slice slice)
+/* A is a bitmap, and B is dense. */
+GB_INLINE void intersect_by_words(const struct operands *on, struct slice slice)
 {
-    GB_EACH(p)
-        set_present(&on->c, p, on->a.present[p] & on->b.present[p]);
-    for (int64_t first = slice.first; GB_HAS_OP && first < slice.end; first += 32)
-        GB_EACH_SET_BIT(p, first, entry_bits(&on->c, first, slice.end))
-            combine(on, p, p, 0, 0);
+    if (on->b.layout & LAYOUT_BITMAP)
+        GB_EACH(p)
+            set_present(&on->c, p, on->a.present[p] & on->b.present[p]);
+    else
+        GB_EACH(p)
+            set_present(&on->c, p, on->a.present[p]);
+    for (int64_t first = slice.first; GB_HAS_OP && first < slice.end; first += 32) {
+        uint32_t both = entry_bits(&on->a, first, slice.end) & entry_bits(&on->b, first, slice.end);
+        if (!GB_BY_RUNS(map_bits_by_runs(on, first, slice.end, both)))
+            GB_EACH_SET_BIT(p, first, both)
+                combine(on, p, p, 0, 0);
+    }
 }
 
 GB_KERNEL(intersect_entries, struct no_arguments)
@@ -31,8 +39,8 @@ GB_KERNEL(intersect_entries, struct no_arguments)
     bool aligned = is_dense(&on->a) && is_dense(&on->b);
     if (aligned && GB_BY_RUNS(GB_HAS_OP && fill_by_runs(on, slice, false, CAST_B_TO_C)))
         return;
-    if (GB_LANES == 1 && on->a.layout & on->b.layout & LAYOUT_BITMAP && !GB_POSITIONAL) {
-        intersect_bitmaps(on, slice);
+    if (GB_LANES == 1 && aligned && on->a.layout & LAYOUT_BITMAP && !GB_POSITIONAL) {
+        intersect_by_words(on, slice);
         return;
     }
     GB_EACH(p) {

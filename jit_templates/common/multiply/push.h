@@ -31,7 +31,19 @@ struct masked_push_arguments {
     int64_t capacity; /* a power of two */
 };
 
-enum { MERGED_ROWS_MAX = 16 }; /* entries in a row of A, for merge_rows */
+/* For push_few. Each array has a place for every product, of which there are under 2^16. */
+enum { FEW_PRODUCTS_BITS = 16 };
+
+struct factors {
+    int64_t pa;
+    int64_t pb;
+};
+
+struct few_products {
+    uint64_t *keys;
+    uint64_t *spare_keys;
+    struct factors *factors;
+};
 
 enum { BLOCK_PUSH_THREADS = 1024, BLOCK_PUSH_ITEM_BYTES = 10 }; /* besides the item's value */
 
@@ -42,6 +54,6 @@ struct block_push_arguments {
 };
 
 extern const struct step count_products, mark_products, expand_products, fill_identity;
-extern const struct step push_scatter, bin_products, add_bins, push_masked, merge_rows; /* CPU */
+extern const struct step push_scatter, bin_products, add_bins, push_masked, push_few; /* CPU */
 
 #endif

@@ -14,7 +14,7 @@ enum {
     DOT_UNCHECKED_STEPS = 256,      /* per entry of the inputs, before products are counted */
     SCALED_PER_FACTOR = 2,          /* entries, for a look at whether an operand is a diagonal */
     HOST_SMALL_PRODUCT = 4096,      /* terms; 16 x 16 under a mask: 1.3 to 2.4 us, against 3 to 4 */
-    HOST_ROW_PRODUCTS_MAX = 32768,  /* one thread gathers this before others could start */
+    FEW_PRODUCTS_SPREAD = 16, /* positions for each, beyond which a dense result takes longer */
 };
 
 /* Whether the operand's rows need no transposing. A choice between methods that sum in different
@@ -92,13 +92,10 @@ static enum method choose_push(struct problem *problem)
         return METHOD_SORT;
     bool is_dense = area / SCATTER_AREA_PER_PRODUCT <= expansion->products ||
                     (is_forced(WEFT_STRATEGY_PUSH) && area <= INT32_MAX / 16);
-    if (is_dense && can_scatter(product))
-        return METHOD_SCATTER;
-    if (product->job->side == DEVICE || expansion->products > HOST_ROW_PRODUCTS_MAX)
-        return METHOD_SORT;
-    if (can_merge_rows(product->job, &expansion->a))
-        return METHOD_MERGE;
-    return product->mask ? METHOD_SORT : METHOD_ROWS;
+    if (product->job->side == HOST && !is_forced(WEFT_STRATEGY_PUSH) &&
+        are_few_products(expansion) && area / FEW_PRODUCTS_SPREAD > expansion->products)
+        return METHOD_TASK_PUSH;
+    return is_dense && can_scatter(product) ? METHOD_SCATTER : METHOD_SORT;
 }
 
 static bool may_push_in_one_block(const struct problem *problem, int64_t entries, int64_t products)
@@ -287,7 +284,7 @@ static enum method choose_by_shape(struct problem *problem)
         bool gathers = height == 1 && dense_a && is_at_hand(problem, turned(problem->b));
         return gathers ? METHOD_PULL : METHOD_SPMM;
     }
-    bool few_rows = height <= FEW_ROWS && stored(problem->b)->slots > HOST_ROW_PRODUCTS_MAX;
+    bool few_rows = height <= FEW_ROWS && stored(problem->b)->slots > HOST_FEW_PRODUCTS;
     return height == 1 || few_rows || dense_a ? choose_push_or_pull(problem) : choose_rows(problem);
 }
 

@@ -141,9 +141,10 @@ struct matrix push_by_sort(struct product *product, const struct expansion *expa
 /* Into the entries of a mask that is not complemented, which also needs can_scatter. */
 struct matrix push_into_mask(struct product *product, const struct expansion *expansion);
 
-/* On one CPU thread, for an A with short rows: merges the rows of B that each selects. */
-bool can_merge_rows(struct job *job, const struct matrix *a);
-struct matrix push_by_merging(struct product *product, const struct expansion *expansion);
+/* On one CPU thread, which is done before others could start. */
+enum { HOST_FEW_PRODUCTS = 32768 };
+bool are_few_products(const struct expansion *expansion);
+struct matrix push_in_one_task(struct product *product, const struct expansion *expansion);
 
 /* For one row of A, and a B with under 2^31 columns. The first goes by an estimate of the products,
  * and the second is false if they turn out to be too many. */

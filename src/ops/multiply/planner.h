@@ -20,7 +20,7 @@ enum method {
     METHOD_PULL,
     METHOD_PULL_ALLOWED, /* may decline */
     METHOD_BLOCK_PUSH,   /* may decline */
-    METHOD_MERGE,
+    METHOD_TASK_PUSH,
     METHOD_SCATTER,
     METHOD_SORT,
     METHODS

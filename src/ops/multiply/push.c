@@ -121,13 +121,13 @@ struct matrix push_into_mask(struct product *product, const struct expansion *ex
     return slot_list_placed(job, &sums, &wanted.matrix);
 }
 
-bool can_merge_rows(struct job *job, const struct matrix *a)
+bool are_few_products(const struct expansion *expansion)
 {
-    return a->slots <= MERGED_ROWS_MAX ||
-           (a->row_count > 1 && matrix_row_census(job, a).longest <= MERGED_ROWS_MAX);
+    return expansion->products <= HOST_FEW_PRODUCTS &&
+           expansion->b.width >> (62 - FEW_PRODUCTS_BITS) == 0;
 }
 
-struct matrix push_by_merging(struct product *product, const struct expansion *expansion)
+struct matrix push_in_one_task(struct product *product, const struct expansion *expansion)
 {
     struct job *job = product->job;
     const struct matrix *a = &expansion->a;
@@ -138,7 +138,11 @@ struct matrix push_by_merging(struct product *product, const struct expansion *e
     kernel.mask = product->mask;
     kernel.work = expansion->products;
     kernel.slice_length = a->row_count;
-    LAUNCH_PLAIN(job, merge_rows, &kernel, a->row_count);
+    int64_t count = expansion->products;
+    struct few_products k = {host_array(job, 2 * count, sizeof *k.keys),
+                             .factors = host_array(job, count, sizeof *k.factors)};
+    k.spare_keys = k.keys ? k.keys + count : NULL;
+    LAUNCH(job, push_few, &kernel, a->row_count, k);
     c.slots = c.entries = job_fetch_count(job, c.starts, c.row_count);
     product->mask_applied = true;
     return c;

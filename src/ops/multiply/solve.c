@@ -175,9 +175,9 @@ static bool by_block_push(struct matrix *t, struct problem *problem)
     return push_in_one_block(t, &problem->product, &a, &b);
 }
 
-static bool by_merging(struct matrix *t, struct problem *problem)
+static bool by_task_push(struct matrix *t, struct problem *problem)
 {
-    *t = push_by_merging(&problem->product, expanded(problem));
+    *t = push_in_one_task(&problem->product, expanded(problem));
     return true;
 }
 
@@ -207,7 +207,7 @@ static bool (*const methods[METHODS])(struct matrix *t, struct problem *problem)
     [METHOD_PULL] = by_pulling,
     [METHOD_PULL_ALLOWED] = by_pulling_allowed,
     [METHOD_BLOCK_PUSH] = by_block_push,
-    [METHOD_MERGE] = by_merging,
+    [METHOD_TASK_PUSH] = by_task_push,
     [METHOD_SCATTER] = by_scattering,
     [METHOD_SORT] = by_sorting,
 };
