@@ -90,9 +90,12 @@ struct matrix matrix_of_tiles(struct job *job, struct matrix shape, const struct
                                                         : merged_tiles(job, &shape, tiles, count);
 }
 
-/* Tiles with one value before a cast have one after it, though the GPU would be slow to say so. */
+/* Tiles with one value before a cast have one after it, though the GPU would be slow to say so.
+ * The value is taken from the first, and an empty one loses it in a transpose. */
 static bool share_one_value(const struct tiles *given)
 {
+    if (given->count == 0 || given->objects[0]->stored.slots == 0)
+        return false;
     for (int64_t n = 0; n < given->count; n++)
         if (!matrix_same_iso(&given->objects[0]->stored, &given->objects[n]->stored))
             return false;
