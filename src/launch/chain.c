@@ -5,7 +5,8 @@
 
 void chain_begin(struct chain *chain)
 {
-    chain->count = chain->arrays.count = chain->scalars.count = chain->flags.count = 0;
+    chain->count = 0;
+    chain->arrays.count = chain->scalars.count = chain->flags.count = 0;
     chain->is_too_long = false;
     chain->outputs = (struct chain_outputs){.summed = NO_VALUE};
 }

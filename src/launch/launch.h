@@ -16,32 +16,31 @@ struct kernel {
     const struct matrix *c;
     const struct mask *mask;
 
+    const struct chain *chain; /* for fusion/chain.c */
+
     /* With none of these three, the kernel is compiled without types and moves values as bytes. */
     struct turned_op op;
     const struct monoid *add;
     bool casts;
 
-    const struct chain *chain; /* for fusion/chain.c */
-
-    int constants[JIT_CONSTANTS]; /* GB_CONSTANT(name); the template's header has the names */
-
     /* The rest may be left 0. */
-    int team;             /* GPU: GB_TEAM */
-    int batch;            /* GPU: GB_BATCH */
-    bool is_in_place;     /* it writes over its inputs, so it must not be interrupted half way */
-    bool needs_types;     /* GPU: the step has no generic form */
-    bool fixes_layouts;   /* however little the work, since it will be repeated */
-    int64_t work;         /* for the choice of threads and tier; by default, the items */
-    int64_t slice_length; /* items in a slice; a multiple of 32 for a step that uses marks */
-    int workers;          /* CPU: at most this many threads, for a step with scratch for each */
-    int block_threads;    /* GPU: for a GB_BLOCK_KERNEL */
-    size_t shared_bytes;  /* GPU */
+    bool is_in_place;    /* it writes over its inputs, so it must not be interrupted half way */
+    bool fixes_layouts;  /* however little the work, since it will be repeated */
+    bool needs_types;    /* GPU: the step has no generic form */
+    bool is_cooperative; /* GPU: all its blocks run at once, so they may wait for each other */
 
     /* GPU: it may begin before the kernel launched before it has ended. A thread that needs that
      * one's results calls await_kernel_before(). At least one must, so that they end in order. */
     bool starts_early;
 
-    bool is_cooperative; /* GPU: all its blocks run at once, so they may wait for each other */
+    int constants[JIT_CONSTANTS]; /* GB_CONSTANT(name); the template's header has the names */
+    int64_t work;                 /* for the choice of threads and tier; by default, the items */
+    int64_t slice_length; /* items in a slice; a multiple of 32 for a step that uses marks */
+    int workers;          /* CPU: at most this many threads, for a step with scratch for each */
+    int team;             /* GPU: GB_TEAM */
+    int batch;            /* GPU: GB_BATCH */
+    int block_threads;    /* GPU: for a GB_BLOCK_KERNEL */
+    size_t shared_bytes;  /* GPU */
 };
 
 /* The lanes of a GPU team for lists of a length: a power of two, at most a warp. A CPU has one. */

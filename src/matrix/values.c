@@ -16,7 +16,7 @@ static struct matrix map_slots(struct job *job, const struct matrix *a, struct t
     struct kernel kernel = {.a = &input, .c = &output, .op = op, .casts = true};
     if (op.op)
         input = matrix_as_input(job, &input, op_type_of_a(op), op_reads_a(op));
-    if (scalar) {
+    if (op.op && scalar) {
         second = matrix_as_input(job, scalar, op_type_of_b(op), op_reads_b(op));
         kernel.b = &second;
     }

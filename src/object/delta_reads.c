@@ -25,7 +25,8 @@ static struct filling filling_new(struct job *job, const struct object *object, 
     c->rows = host_buffer(job, rows, sizeof(int64_t));
     c->columns = host_buffer(job, entries, c->wide ? sizeof(int64_t) : sizeof(uint32_t));
     c->values = host_buffer(job, entries, c->type->size);
-    if (job_ok(job) && view_at_home(&filling.view, c))
+    filling.view = view_brought_home(job, c);
+    if (filling.view.starts)
         filling.view.starts[0] = 0;
     return filling;
 }
@@ -54,7 +55,7 @@ struct matrix delta_entries_at(struct job *job, const struct object *object,
     struct filling filling =
         filling_new(job, object, smaller(where->row_count, where->slots), where->slots);
     struct walk walk = {0};
-    for (int64_t p = 0; job_ok(job) && p < where->slots; p++) {
+    for (int64_t p = 0; filling.view.starts && p < where->slots; p++) {
         int64_t column = walk_to(&wanted, &walk, p);
         const void *value = delta_find(object, walk.i, column);
         if (value)

@@ -48,6 +48,7 @@ extern struct object_defaults {
     int8_t hints[HINTS];
 } object_defaults;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order of its topics */
 struct object {
     struct handle handle;
     struct matrix stored;

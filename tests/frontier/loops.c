@@ -212,7 +212,7 @@ Test(frontier, agrees_with_a_plain_loop)
         struct random random = {(uint64_t)number};
         bool is_large = number % 10 < 2 && (test_path() == PATH_GPU || long_tests());
         GrB_Index n = is_large ? 60000 : 8 + random_below(&random, 300);
-        struct graph graph = graph_new(&random, number % SHAPES, n,
+        struct graph graph = graph_new(&random, (enum shape)(number % SHAPES), n,
                                        n * (1 + random_below(&random, 12)) * (is_large ? 2 : 1));
         for (int round = 0; round < 7; round++)
             check_search(&graph, &random,

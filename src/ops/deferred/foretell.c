@@ -148,9 +148,11 @@ bool foretell_result(struct matrix *result, const struct call *call,
     const struct matrix *a = inputs[INPUT_A];
     const struct matrix *c = inputs[INPUT_C];
     const struct matrix *mask = inputs[INPUT_MASK];
-    for (int k = 0; k < INPUTS; k++)
+    for (int k = INPUT_B; k < INPUTS; k++)
         if (inputs[k] && !(k == INPUT_B && call->kind == OP_APPLY) && !are_aligned(a, inputs[k]))
             return false;
+    if (a->entries == 0 && matrix_is_dense(a))
+        return false;
     if (mask && (!matrix_is_dense(mask) || (call->replace && !call->accum) ||
                  is_special_assignment(call, inputs)))
         return false;

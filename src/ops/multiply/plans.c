@@ -1,5 +1,6 @@
-/* A plan hangs from one of A's buffers by a header: a small buffer on the host, from which the parts
- * are derived, each in the place of its number. Until the plan is made, a header with no parts counts the uses. */
+/* A plan hangs from one of A's buffers by a header: a small buffer on the host, from which the
+ * parts are derived, each in the place of its number. Until the plan is made, a header with no
+ * parts counts the uses. */
 #include "ops/multiply/plans.h"
 
 #include <string.h>
@@ -21,7 +22,8 @@ static struct header header_for(const struct plan_kind *kind, const struct matri
 {
     if (kind->source == OF_COLUMNS)
         return (struct header){.slots = a->slots};
-    return (struct header){buffer_version(a->starts), buffer_version(a->columns), a->row_count, a->slots};
+    return (struct header){buffer_version(a->starts), buffer_version(a->columns), a->row_count,
+                           a->slots};
 }
 
 static struct buffer *hang_header(struct job *job, const struct plan_kind *kind,
@@ -44,7 +46,8 @@ static struct buffer *recall_header(struct job *job, const struct plan_kind *kin
 {
     struct buffer *header = job_adopt(job, buffer_recall(holder_of(kind, a), kind->place));
     struct header wanted = header_for(kind, a);
-    return header && !memcmp(header->copies[HOST], &wanted, sizeof wanted) ? header : NULL;
+    const struct header *found = header ? header->copies[HOST] : NULL;
+    return found && !memcmp(found, &wanted, sizeof wanted) ? header : NULL;
 }
 
 static void make_plan(enum side side, const struct plan_kind *kind, const struct kernel *kernel)
