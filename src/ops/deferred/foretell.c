@@ -135,10 +135,11 @@ static bool is_special_assignment(const struct call *call,
                                   const struct matrix *const inputs[INPUTS])
 {
     const struct matrix *a = inputs[INPUT_A];
+    const struct matrix *c = inputs[INPUT_C];
     const struct matrix *mask = inputs[INPUT_MASK];
     if (call->kind != OP_ASSIGN || !mask || !call->mask_structural || call->mask_complemented)
         return false;
-    return a->format == FULL ? a->iso && !call->accum && mask->format == inputs[INPUT_C]->format
+    return a->format == FULL ? a->iso && !call->accum && c && mask->format == c->format
                              : !call->replace && mask->format == BITMAP;
 }
 
@@ -156,7 +157,8 @@ bool foretell_result(struct matrix *result, const struct call *call,
     if (mask && (!matrix_is_dense(mask) || (call->replace && !call->accum) ||
                  is_special_assignment(call, inputs)))
         return false;
-    struct matrix t = foretell_t(call, a, inputs[INPUT_B], scalar_is_first(call));
+    struct matrix t =
+        foretell_t(call, a, inputs[INPUT_B] ? inputs[INPUT_B] : a, scalar_is_first(call));
     *result = t;
     if (c && matrix_is_dense(c))
         *result = updated(call, c, &t);
