@@ -2,9 +2,10 @@
  * takes 32 more bytes for each; this works in their own arrays, and takes 8.
  *
  * Tuples in order already are a sparse matrix but for the row starts, so their arrays are handed
- * over. Others are sorted first. The values, and then the positions as keys, are dealt into buckets
- * that fit a core's cache, the keys into the array that the values have left. Each bucket is then
- * sorted by one thread, and written back with its repeats joined. */
+ * over. So are those whose rows each run backwards, as in 10x Genomics' files, once they are
+ * turned. Others are sorted first. The values, and then the positions as keys, are dealt into
+ * buckets that fit a core's cache, the keys into the array that the values have left. Each bucket
+ * is then sorted by one thread, and written back with its repeats joined. */
 #include "matrix/matrix.h"
 
 #include "GraphBLAS/algebra.h"
@@ -25,6 +26,7 @@ enum {
 struct ordering {
     const struct owned_tuples *tuples;
     int axis;
+    bool falls; /* within a row */
     atomic_bool is_broken;
     int64_t *starts;
 };
@@ -37,13 +39,43 @@ static void check_slice(const void *context, int64_t slice, int worker)
     const uint32_t *minor = ordering->tuples->indices[!ordering->axis];
     int64_t end =
         ordering->is_broken ? 0 : smaller(ordering->tuples->count, (slice + 1) * HOST_SLICE);
+    uint32_t flip = ordering->falls ? UINT32_MAX : 0;
     int broken = 0;
 #pragma omp simd reduction(| : broken)
     for (int64_t k = larger(1, slice * HOST_SLICE); k < end; k++)
-        broken |=
-            (major[k] < major[k - 1]) | ((major[k] == major[k - 1]) & (minor[k] <= minor[k - 1]));
+        broken |= (major[k] < major[k - 1]) |
+                  ((major[k] == major[k - 1]) & ((minor[k] ^ flip) <= (minor[k - 1] ^ flip)));
     if (broken)
         ordering->is_broken = true;
+}
+
+static void reverse_items(char *array, size_t size, int64_t first, int64_t last)
+{
+    for (built_in_value held; first < last; first++, last--) {
+        memcpy(&held, array + (size_t)first * size, size);
+        memcpy(array + (size_t)first * size, array + (size_t)last * size, size);
+        memcpy(array + (size_t)last * size, &held, size);
+    }
+}
+
+/* Those that begin in the slice. */
+static void turn_rows(const void *context, int64_t slice, int worker)
+{
+    (void)worker;
+    const struct ordering *ordering = context;
+    const struct owned_tuples *tuples = ordering->tuples;
+    const uint32_t *major = tuples->indices[ordering->axis];
+    for (int64_t k = slice * HOST_SLICE; k < smaller(tuples->count, (slice + 1) * HOST_SLICE);
+         k++) {
+        if (k > 0 && major[k] == major[k - 1])
+            continue;
+        int64_t last = k;
+        while (last + 1 < tuples->count && major[last + 1] == major[k])
+            last++;
+        reverse_items(tuples->indices[!ordering->axis], sizeof(uint32_t), k, last);
+        if (tuples->values)
+            reverse_items(tuples->values, tuples->type->size, k, last);
+    }
 }
 
 /* Or else the matrix is so large or thin that it is better left to matrix_build. */
@@ -56,12 +88,15 @@ static bool suit_row_starts(const struct owned_tuples *tuples)
 
 int tuples_axis_in_order(const struct owned_tuples *tuples)
 {
-    for (int axis = 0; axis < 2 && suit_row_starts(tuples); axis++) {
-        struct ordering ordering = {.tuples = tuples, .axis = axis};
-        run_tasks(check_slice, &ordering, divide_up(tuples->count, HOST_SLICE),
-                  threads_for(tuples->count));
-        if (!ordering.is_broken)
-            return axis;
+    int64_t slices = divide_up(tuples->count, HOST_SLICE);
+    for (int way = 0; way < 4 && suit_row_starts(tuples); way++) {
+        struct ordering ordering = {.tuples = tuples, .axis = way % 2, .falls = way >= 2};
+        run_tasks(check_slice, &ordering, slices, threads_for(tuples->count));
+        if (ordering.is_broken)
+            continue;
+        if (ordering.falls)
+            run_tasks(turn_rows, &ordering, slices, threads_for(tuples->count));
+        return ordering.axis;
     }
     return NO_AXIS;
 }

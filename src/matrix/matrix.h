@@ -165,7 +165,7 @@ struct owned_tuples {
 };
 
 /* 0 if the tuples can be taken as they are by rows, 1 if by columns, and else NO_AXIS. Tuples in
- * order need a job on the host. */
+ * order need a job on the host. If all rows, or all columns, run backwards, this turns them. */
 int tuples_axis_in_order(const struct owned_tuples *tuples);
 
 /* The matrix, or for axis 1 its transpose. Values at one position are joined as they are listed. */

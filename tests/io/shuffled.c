@@ -75,3 +75,29 @@ Test(shuffled, repeats_are_summed_in_the_order_of_the_file)
         free(sums);
     }
 }
+
+/* As 10x Genomics writes them. Some are longer than a thread's slice. */
+Test(shuffled, rows_or_columns_may_run_backwards)
+{
+    static const struct plan plans[] = {{3, 9000, 0}, {9000, 3, 0}, {1, 5, 0}};
+    for (size_t k = 0; k < 2 * COUNT_OF(plans); k++) {
+        struct plan plan = plans[k / 2];
+        int64_t area = plan.height * plan.width;
+        int64_t length = k % 2 ? plan.height : plan.width;
+        double *sums = calloc((size_t)area, sizeof *sums);
+        FILE *file = fopen("a.mtx", "w");
+        fprintf(file, "%%%%MatrixMarket matrix coordinate integer general\n%d %d %d\n",
+                (int)plan.height, (int)plan.width, (int)area);
+        for (int64_t p = 0; p < area; p++) {
+            int64_t ends[] = {p / length, length - 1 - p % length};
+            int64_t i = ends[k % 2];
+            int64_t j = ends[1 - k % 2];
+            fprintf(file, "%d %d %d\n", (int)i + 1, (int)j + 1, (int)p + 1);
+            sums[i * plan.width + j] = (double)p + 1;
+        }
+        fclose(file);
+        check_sums(plan, sums, false);
+        check_sums(plan, sums, true);
+        free(sums);
+    }
+}
