@@ -37,7 +37,7 @@ struct row {
     bool transposed;
     bool by_column;
     bool unoptimized;
-    bool sorts; /* a product's rows */
+    bool sorts;       /* a product's rows */
     const char *work; /* for fem.c, in place of the routine and all after the target */
 };
 

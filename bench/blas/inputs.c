@@ -123,7 +123,10 @@ bool results_agree(const struct row *row, const void *first, const void *second,
     for (int64_t p = 0; p < count; p++) {
         double ours = value_at(row, first, p);
         double theirs = value_at(row, second, p);
-        if (!(fabs(ours - theirs) <= (row->single ? 1e-4 : row->work ? 1e-9 : 1e-12) * fabs(theirs)))
+        if (!(fabs(ours - theirs) <= (row->single ? 1e-4
+                                      : row->work ? 1e-9
+                                                  : 1e-12) *
+                                         fabs(theirs)))
             return fail("value %lld is %.17g against %.17g", (long long)p, ours, theirs);
     }
     return true;
