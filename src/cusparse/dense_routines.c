@@ -6,8 +6,9 @@ static const char too_small[] = "Weft is no faster at this size";
 static const char mismatched[] = "the shapes do not agree";
 
 /* Measured on an H200 against cuSPARSE 12.6. Measuring the rows and planning take 0.09 ms, which
- * fewer entries do not repay. With 256 columns both libraries are bound by reading B. Operands that
- * are stored by columns must be turned, which only long rows repay. */
+ * fewer entries do not repay. With many columns both libraries are bound by reading B: on an H100,
+ * kron:18 x 128 lost 6%. Operands that are stored by columns must be turned, which only long rows
+ * repay. */
 static bool repays_spmm(const struct guest_csr *a, const struct guest_dense *b,
                         const struct guest_dense *c)
 {
@@ -15,7 +16,7 @@ static bool repays_spmm(const struct guest_csr *a, const struct guest_dense *b,
     if (b->by_column || c->by_column)
         return mean >= 16 && b->columns >= 8 && a->entries >= ((int64_t)1 << 26) / b->columns;
     return mean >= 4 && b->columns >= 2 && a->entries >= 1 << 22 &&
-           b->columns <= (a->entries >= 1 << 24 ? 256 : 128);
+           b->columns <= (a->entries >= 1 << 24 ? 256 : 64);
 }
 
 /* A wait for scalars on the GPU, and the turning of an operand, must be repaid too. */
