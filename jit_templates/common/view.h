@@ -147,29 +147,6 @@ GB_INLINE int64_t find_entry(const struct view *view, int64_t i, int64_t j)
     return p < row.end && sparse_column(view, p) == j ? p : -1;
 }
 
-/* The same for one lookup on a CPU, which has no others to overlap with its cache misses. So each
- * round reads seven columns at once, and the value is asked for before its slot is certain. */
-GB_INLINE int64_t find_lone_entry(const struct view *view, int64_t i, int64_t j)
-{
-    if (is_dense(view))
-        return find_entry(view, i, j);
-    struct span row = find_row(view, i);
-    while (row.end - row.begin > 16) {
-        int64_t step = (row.end - row.begin) / 8;
-        int64_t passed = 0;
-        for (int n = 1; n < 8; n++)
-            passed += sparse_column(view, row.begin + n * step) <= j;
-        row.end = passed < 7 ? row.begin + (passed + 1) * step : row.end;
-        row.begin += passed * step;
-    }
-    if (!(view->layout & LAYOUT_ISO)) {
-        GB_PREFETCH((const char *)view->values + row.begin * view->value_size);
-        GB_PREFETCH((const char *)view->values + row.end * view->value_size);
-    }
-    int64_t p = lower_bound(view->columns, is_wide(view), row.begin, row.end, j);
-    return p < row.end && sparse_column(view, p) == j ? p : -1;
-}
-
 /* Follows rising slots through the rows. It starts as all zeros. */
 struct walk {
     int64_t k;

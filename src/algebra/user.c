@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/sizes.h"
 #include "base/text.h"
 #include "runtime/buffer.h"
 
@@ -180,6 +181,6 @@ void op_release(const struct op *op)
         return;
     const struct type *types[] = {op->z, op->x, op->y};
     let_go_of_op((struct op *)op);
-    for (size_t k = 0; k < sizeof types / sizeof *types; k++)
+    for (size_t k = 0; k < LENGTH(types); k++)
         type_release(types[k]);
 }

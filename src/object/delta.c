@@ -2,9 +2,7 @@
 #include "object/delta.h"
 
 #include "base/memory.h"
-#include "cpu/dialect.h"
-
-#include "common/view.h"
+#include "object/lookup.h"
 
 #include <string.h>
 

@@ -1,11 +1,9 @@
 /* Single entries. On the host they are read, and where it changes no layout written, directly. */
 #include "object/object.h"
 
-#include "cpu/dialect.h"
 #include "object/delta.h"
 #include "object/loans.h"
-
-#include "common/view.h"
+#include "object/lookup.h"
 
 enum { COST_OF_A_READ = 16 }; /* through the delta, in entries that a merge moves meanwhile */
 
