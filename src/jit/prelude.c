@@ -171,7 +171,7 @@ void write_prelude(struct text *prelude, const struct jit_spec *spec, enum side 
     text_printf(prelude, "#define GB_CONSTANT(name) (");
     for (int k = 0; k < JIT_CONSTANTS; k++)
         text_printf(prelude, "(name) == %1$d ? GB_CONSTANT_%1$d : ", k);
-    text_printf(prelude, "0)\n");
+    text_printf(prelude, "0) /* NOLINT(bugprone-branch-clone) */\n");
     if (spec->write_codes) {
         write_generic_prelude(prelude, spec);
         return;

@@ -16,7 +16,7 @@ static inline struct span guess_span(const struct view *view, struct span row, i
     p += (int64_t)((double)(j - sparse_column(view, p)) * density);
     p = most_of(row.begin + MARGIN, least_of(p, row.end - MARGIN));
     struct span near = {p - MARGIN, p + MARGIN};
-    bool holds = (near.begin == row.begin || sparse_column(view, near.begin) <= j) &
+    bool holds = (near.begin == row.begin || sparse_column(view, near.begin) <= j) &&
                  (near.end == row.end || sparse_column(view, near.end - 1) >= j);
     return holds ? near : row;
 }

@@ -128,18 +128,18 @@ Test(graph_commands, keep_loops_in_an_undirected_graph)
 
 Test(graph_commands, say_when_they_find_no_weights)
 {
-    put_text("km", "km,from,to\n2.5,1,2\n");
-    check_contains(run_line(0, "paths km --source 1").out, "none were found");
-    check_contains(run_line(0, "pagerank km --weighted").out, "none were found");
-    cr_assert_null(strstr(run_line(0, "pagerank km").out, "none were found"));
-    const char *named = run_line(0, "paths km --source 1 --columns from,to,km").out;
+    put_text("tolls", "toll,from,to\n2.5,1,2\n");
+    check_contains(run_line(0, "paths tolls --source 1").out, "none were found");
+    check_contains(run_line(0, "pagerank tolls --weighted").out, "none were found");
+    cr_assert_null(strstr(run_line(0, "pagerank tolls").out, "none were found"));
+    const char *named = run_line(0, "paths tolls --source 1 --columns from,to,toll").out;
     check_contains(named, "at most 2.5");
     cr_assert_null(strstr(named, "none were found"));
 }
 
 Test(graph_commands, say_which_columns_and_which_direction_they_took)
 {
-    put_text("one_way", "km,to,from,cost\n9,2,1,2.5\n9,3,2,1\n9,3,3,1\n");
+    put_text("one_way", "lane,to,from,cost\n9,2,1,2.5\n9,3,2,1\n9,3,3,1\n");
     static const char columns[] = "\"id_columns\": [\"from\", \"to\"], \"weight_column\": \"cost\"";
     check_contains(run_line(0, "paths one_way --source 1 --json").out, columns);
     check_contains(run_line(0, "info one_way --json").out, columns);

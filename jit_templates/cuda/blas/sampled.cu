@@ -129,7 +129,7 @@ GB_INLINE real dot_products(const struct sampled_arguments *k, int own_row, int 
             real sum = sums[n];
             GB_UNROLL
             for (int v = 0; v < RUN; v++)
-                sum = fma(x.items[v], y[n].items[v], sum);
+                sum = (real)fma(x.items[v], y[n].items[v], sum);
             sums[n] = is_within ? sum : sums[n];
         }
     }
