@@ -38,12 +38,32 @@ static struct buffer *narrow_columns(struct job *job, const struct matrix *a)
     return narrow;
 }
 
-void matrix_fill_view(struct job *job, struct view *view, const struct matrix *a)
+static inline void *address_at_home(const struct buffer *buffer, bool *is_missing)
 {
-    if (!a) {
-        *view = (struct view){0};
-        return;
-    }
+    void *address = buffer ? buffer->copies[HOST] : NULL;
+    *is_missing |= buffer && !address;
+    return address;
+}
+
+static inline bool fill_view_at_home(struct view *view, const struct matrix *a)
+{
+    bool is_missing = false;
+    view->starts = address_at_home(a->starts, &is_missing);
+    view->rows = address_at_home(a->rows, &is_missing);
+    view->columns = address_at_home(a->columns, &is_missing);
+    view->present = address_at_home(a->present, &is_missing);
+    view->values = address_at_home(a->type ? a->values : NULL, &is_missing);
+    view->row_count = a->row_count;
+    view->width = a->width;
+    view->slots = a->slots;
+    view->layout = matrix_layout(a, HOST);
+    view->value_size = a->type ? (uint32_t)a->type->size : 0;
+    return !is_missing;
+}
+
+static OUT_OF_LINE void bring_and_fill_view(struct job *job, struct view *view,
+                                            const struct matrix *a)
+{
     uint32_t layout = matrix_layout(a, job->side);
     bool narrowed = a->columns && a->wide && !(layout & LAYOUT_WIDE);
     *view = (struct view){
@@ -60,6 +80,14 @@ void matrix_fill_view(struct job *job, struct view *view, const struct matrix *a
     };
 }
 
+void matrix_fill_view(struct job *job, struct view *view, const struct matrix *a)
+{
+    if (!a)
+        *view = (struct view){0};
+    else if (job->side == DEVICE || !job_ok(job) || !fill_view_at_home(view, a))
+        bring_and_fill_view(job, view, a);
+}
+
 struct view matrix_view(struct job *job, const struct matrix *a)
 {
     struct view view;
@@ -69,23 +97,7 @@ struct view matrix_view(struct job *job, const struct matrix *a)
 
 bool view_at_home(struct view *view, const struct matrix *a)
 {
-    void *addresses[LENGTH(a->buffers)];
-    for (size_t k = 0; k < LENGTH(addresses); k++) {
-        addresses[k] = a->buffers[k] ? a->buffers[k]->copies[HOST] : NULL;
-        if (a->buffers[k] && !addresses[k])
-            return false;
-    }
-    *view = (struct view){addresses[0],
-                          addresses[1],
-                          addresses[2],
-                          addresses[3],
-                          addresses[4],
-                          a->row_count,
-                          a->width,
-                          a->slots,
-                          matrix_layout(a, HOST),
-                          a->type ? (uint32_t)a->type->size : 0};
-    return true;
+    return fill_view_at_home(view, a);
 }
 
 struct view view_brought_home(struct job *job, const struct matrix *a)

@@ -38,15 +38,22 @@ static _Atomic int64_t start_regret;
 static _Atomic bool started_early;
 
 static _Thread_local weft_backend overridden_backend;
+static _Atomic bool was_ever_overridden; /* until then, no thread need find its own variable */
 
 void placement_override(weft_backend backend)
 {
+    was_ever_overridden = true;
     overridden_backend = backend;
+}
+
+static weft_backend own_backend(void)
+{
+    return was_ever_overridden ? overridden_backend : WEFT_BACKEND_AUTO;
 }
 
 weft_backend placement_backend(void)
 {
-    return overridden_backend == WEFT_BACKEND_AUTO ? settings.backend : overridden_backend;
+    return own_backend() == WEFT_BACKEND_AUTO ? settings.backend : own_backend();
 }
 
 static int64_t bytes_missing(const struct object *object, enum side side)
@@ -218,7 +225,7 @@ static int64_t time_at_home(const struct placement *call)
 
 static enum side choose_side(const struct placement *call)
 {
-    if (overridden_backend == WEFT_BACKEND_CPU)
+    if (own_backend() == WEFT_BACKEND_CPU)
         return HOST;
     if (device_state() == DEVICE_RETIRED)
         return do_without_device();

@@ -4,6 +4,7 @@
 #include "ops/deferred/deferred.h"
 #include "ops/distributed/distributed.h"
 #include "ops/small_updates.h"
+#include "runtime/device.h"
 
 struct matrix rows_like_output(const struct computation *computation, struct operand operand)
 {
@@ -117,7 +118,8 @@ static GrB_Info run_now(struct call *call)
     CHECK(finish_placed(&placement));
     placement.work = operations[call->kind].estimate(call);
     placement.is_one_launch = is_one_launch(call);
-    placement.streaming = streaming_of(call);
+    if (device_state() == DEVICE_READY)
+        placement.streaming = streaming_of(call);
     if (call_reads_output(call))
         CHECK(place_output(&placement, call));
     return run_placed(&placement, perform_in, call);

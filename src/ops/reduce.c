@@ -3,16 +3,14 @@
 #include "ops/streaming/streaming.h"
 #include "ops/table.h"
 
-static struct matrix terms_of(struct job *job, const struct call *call)
-{
-    const struct matrix *a = &call->a.object->stored;
-    return job->streams ? sums_streamed(job, a, call->add) : *a;
-}
-
 struct matrix compute_sum(struct computation *computation)
 {
-    struct matrix terms = terms_of(computation->job, computation->call);
-    return matrix_reduce(computation->job, &terms, computation->call->add);
+    struct job *job = computation->job;
+    const struct call *call = computation->call;
+    struct matrix terms = call->a.object->stored;
+    if (job->streams)
+        terms = sums_streamed(job, &terms, call->add);
+    return matrix_reduce(job, &terms, call->add);
 }
 
 /* An accumulator may have only text, so it takes a kernel. */
@@ -33,8 +31,13 @@ void perform_sum_to_value(struct job *job, const struct call *call)
     const struct type *type = call->add->op->z;
     built_in_value small;
     void *room = type->size <= sizeof small ? &small : host_array(job, 1, type->size);
-    struct matrix terms = terms_of(job, call);
-    bool exists = matrix_sum_into(job, room, &terms, call->add);
+    const struct matrix *terms = &call->a.object->stored;
+    struct matrix sums;
+    if (job->streams) {
+        sums = sums_streamed(job, terms, call->add);
+        terms = &sums;
+    }
+    bool exists = matrix_sum_into(job, room, terms, call->add);
     const void *sum = exists ? room : call->add->identity;
     if (call->accum)
         accumulate_value(job, call, sum);

@@ -10,6 +10,8 @@ static _Thread_local struct {
     bool stopped;
 } watch;
 
+static _Atomic bool was_ever_watched; /* until then, no thread need find its own variable */
+
 /* The coarse clock costs a few nanoseconds, so it can be read before every task. */
 static double now(void)
 {
@@ -20,6 +22,7 @@ static double now(void)
 
 void interrupt_watch(weft_interrupt_handler *handler, void *context, double seconds)
 {
+    was_ever_watched = true;
     watch.handler = handler;
     watch.context = context;
     watch.interval = seconds;
@@ -38,7 +41,7 @@ static bool is_interrupted(void)
 
 bool interrupt_spares(struct job *job)
 {
-    if (is_interrupted())
+    if (was_ever_watched && is_interrupted())
         job_fail(job, WEFT_CANCELLED, "the interrupt handler cancelled it");
     return job_ok(job);
 }
@@ -63,7 +66,7 @@ static void run_watched(const void *context, int64_t task, int worker)
 void run_tasks_until_interrupt(struct job *job, task_function *function, const void *context,
                                int64_t tasks, int threads)
 {
-    if (!watch.handler || tasks <= 1) {
+    if (tasks <= 1 || !watch.handler) {
         run_tasks(function, context, tasks, threads);
         return;
     }
