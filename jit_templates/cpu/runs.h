@@ -71,8 +71,7 @@ static inline bool suits_runs(const struct operands *on, struct slice slice)
            !((on->a.layout | on->b.layout) & LAYOUT_BITMAP);
 }
 
-/* results[p] = op(A[p], B[p] or its one value), as C's type. Whatever lies in a bitmap's gaps is
- * taken for a value, which no built-in operator minds. */
+/* results[p] = op(A[p], B[p] or its one value), as C's type, for a slice with no gaps. */
 static inline bool map_slots_by_runs(const struct operands *on, void *results, struct slice slice,
                                      bool b_is_scalar)
 {
@@ -101,15 +100,16 @@ static inline bool map_by_runs(const struct operands *on, void *results, struct 
     return suits_runs(on, slice) && map_slots_by_runs(on, results, slice, b_is_scalar);
 }
 
-/* C = op(A, B) at those of the 32 slots from `first` on that have a bit, if many do. */
-static inline bool map_bits_by_runs(const struct operands *on, int64_t first, int64_t end,
+/* C = op(A, B) at those of the 32 slots from `first` on that have a bit, if many do and both
+ * operands have all 32. */
+static inline bool map_bits_by_runs(const struct operands *on, int64_t first, uint32_t in_both,
                                     uint32_t bits)
 {
     uint64_t results[32];
-    struct slice word = {0, first, least_of(first + 32, end), 0};
+    struct slice word = {0, first, first + 32, 0};
     size_t size = on->c.value_size;
-    if (!GB_HAS_OP || size > sizeof *results || __builtin_popcount(bits) < SHORTEST_RUN ||
-        !map_slots_by_runs(on, results, word, false))
+    if (!GB_HAS_OP || in_both != UINT32_MAX || size > sizeof *results ||
+        __builtin_popcount(bits) < SHORTEST_RUN || !map_slots_by_runs(on, results, word, false))
         return false;
     if (bits == UINT32_MAX)
         memcpy(generic_value(&on->c, first), results, 32 * size);

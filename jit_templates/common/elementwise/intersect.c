@@ -26,7 +26,7 @@ GB_INLINE void intersect_by_words(const struct operands *on, struct slice slice)
             set_present(&on->c, p, on->a.present[p]);
     for (int64_t first = slice.first; GB_HAS_OP && first < slice.end; first += 32) {
         uint32_t both = entry_bits(&on->a, first, slice.end) & entry_bits(&on->b, first, slice.end);
-        if (!GB_BY_RUNS(map_bits_by_runs(on, first, slice.end, both)))
+        if (!GB_BY_RUNS(map_bits_by_runs(on, first, both, both)))
             GB_EACH_SET_BIT(p, first, both)
                 combine(on, p, p, 0, 0);
     }

@@ -41,7 +41,7 @@ GB_INLINE void update_by_words(const struct operands *on, const struct update_ar
         uint32_t in_a = entry_bits(&on->a, first, slice.end);
         uint32_t in_b = entry_bits(&on->b, first, slice.end);
         uint32_t written = allowed_bits(on, first, slice.end, k->keep_alone ? in_b : in_a | in_b);
-        if (!GB_BY_RUNS(map_bits_by_runs(on, first, slice.end, written & in_b & in_a)))
+        if (!GB_BY_RUNS(map_bits_by_runs(on, first, in_a & in_b, written & in_b & in_a)))
             GB_EACH_SET_BIT(p, first, written & in_b & in_a)
                 update_position(on, k, 0, p, p, true);
         GB_EACH_SET_BIT(p, first, written & in_b & ~in_a)
