@@ -45,7 +45,7 @@ static inline void *address_at_home(const struct buffer *buffer, bool *is_missin
     return address;
 }
 
-static inline bool fill_view_at_home(struct view *view, const struct matrix *a)
+bool view_at_home(struct view *view, const struct matrix *a)
 {
     bool is_missing = false;
     view->starts = address_at_home(a->starts, &is_missing);
@@ -84,7 +84,7 @@ void matrix_fill_view(struct job *job, struct view *view, const struct matrix *a
 {
     if (!a)
         *view = (struct view){0};
-    else if (job->side == DEVICE || !job_ok(job) || !fill_view_at_home(view, a))
+    else if (job->side == DEVICE || !job_ok(job) || !view_at_home(view, a))
         bring_and_fill_view(job, view, a);
 }
 
@@ -93,11 +93,6 @@ struct view matrix_view(struct job *job, const struct matrix *a)
     struct view view;
     matrix_fill_view(job, &view, a);
     return view;
-}
-
-bool view_at_home(struct view *view, const struct matrix *a)
-{
-    return fill_view_at_home(view, a);
 }
 
 struct view view_brought_home(struct job *job, const struct matrix *a)
