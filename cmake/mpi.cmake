@@ -14,7 +14,7 @@ target_link_libraries(weft_mpi PUBLIC weft PRIVATE weft_options MPI::MPI_C)
 set_target_properties(weft_mpi PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
                       INSTALL_RPATH $ORIGIN)
 
-add_executable(weft_mpi_command src/mpi/command.c)
+add_executable(weft_mpi_command src/mpi/binding.c src/mpi/command.c)
 target_link_libraries(weft_mpi_command PRIVATE weft_cli weft_mpi weft_options MPI::MPI_C)
 set_target_properties(weft_mpi_command PROPERTIES OUTPUT_NAME weft-mpi INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
 
