@@ -79,6 +79,18 @@ void trace_kernel_end(struct job *job, const char *kernel, int64_t count, double
         report->kernels[report->kernel_count++] = kernel;
 }
 
+double trace_messages_begin(void)
+{
+    return settings.trace ? milliseconds_when_idle(HOST) : 0;
+}
+
+void trace_messages_end(const char *name, size_t bytes_received, double started)
+{
+    if (settings.trace)
+        fprintf(stderr, "weft: %s between ranks: %.3f ms, %zu bytes received\n", name,
+                milliseconds_when_idle(HOST) - started, bytes_received);
+}
+
 void trace_deferral(const char *name)
 {
     latest.is_deferred = true;

@@ -21,6 +21,10 @@ void trace_call_end(const struct job *job, double started);
 double trace_kernel_begin(struct job *job);
 void trace_kernel_end(struct job *job, const char *kernel, int64_t count, double started);
 
+/* Around the messages between ranks. The time includes that of waiting for the others. */
+double trace_messages_begin(void);
+void trace_messages_end(const char *name, size_t bytes_received, double started);
+
 void trace_deferral(const char *name);
 void trace_compile(const char *file, enum side side, bool in_background);
 

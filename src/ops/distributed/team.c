@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 #include "base/sizes.h"
+#include "runtime/trace.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -78,18 +79,31 @@ static GrB_Info carried(bool worked)
 
 static GrB_Info carry_to_all(const void *own, void *all, size_t bytes)
 {
-    return carried(!state.is_broken &&
-                   state.carrier.all_gather(state.carrier.context, own, all, bytes));
+    double started = trace_messages_begin();
+    GrB_Info info = carried(!state.is_broken &&
+                            state.carrier.all_gather(state.carrier.context, own, all, bytes));
+    trace_messages_end("all-gather", bytes_for(team.size - 1, bytes), started);
+    return info;
+}
+
+static size_t bytes_to_receive(void)
+{
+    size_t bytes = 0;
+    for (int rank = 0; rank < team.size; rank++)
+        bytes += team.receives[rank].bytes;
+    return bytes;
 }
 
 GrB_Info team_exchange(void)
 {
+    double started = trace_messages_begin();
     weft_message *own = &team.receives[team.rank];
     if (own->bytes && own->at != team.sends[team.rank].at)
         memcpy(own->at, team.sends[team.rank].at, own->bytes);
     own->bytes = team.sends[team.rank].bytes = 0;
     GrB_Info info = carried(!state.is_broken && state.carrier.exchange(state.carrier.context,
                                                                        team.sends, team.receives));
+    trace_messages_end("exchange", bytes_to_receive(), started);
     memset(team.sends, 0, bytes_for(team.size, sizeof *team.sends));
     memset(team.receives, 0, bytes_for(team.size, sizeof *team.receives));
     return info;

@@ -26,7 +26,8 @@ struct matrix matrix_dealt(struct job *job, const struct matrix *a, const int64_
 
 /* vectors.c: matrix_gathered for one row, which may be dense. This rank's has `entries` entries. */
 
-/* Each rank's entries lie between its cuts. */
+/* Each rank's entries lie between its cuts. If only one object has v's arrays, the result may be
+ * written over them. */
 struct matrix vector_joined(struct job *job, const struct matrix *v, int64_t entries,
                             const int64_t *cuts);
 struct matrix vector_summed(struct job *job, const struct matrix *v, int64_t entries,

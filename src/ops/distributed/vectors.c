@@ -53,15 +53,29 @@ static GrB_Info share_slices(char *array, size_t size, const int64_t *cuts)
     return team_exchange();
 }
 
-/* This rank's slice is in a plain bitmap, from `first` on. */
-static struct matrix gathered_slices(struct job *job, const struct matrix *own, int64_t first,
-                                     const int64_t *cuts)
+/* A new bitmap of the whole width, with this rank's slice, which in `own` begins at `first`. */
+static struct matrix placed_slice(struct job *job, const struct matrix *own, int64_t first,
+                                  const int64_t *cuts)
 {
     struct matrix v = new_bitmap(job, own->type, cuts[team.size]);
     copy_places(job, &v, cuts[team.rank], own, first, cuts[team.rank + 1] - cuts[team.rank]);
+    return v;
+}
+
+/* Receives the others' slices into a plain bitmap. If it will be full, only the values travel. */
+static struct matrix with_all_slices(struct job *job, struct matrix v, int64_t entries,
+                                     const int64_t *cuts)
+{
+    bool is_full = entries == v.width;
+    v.present = is_full ? NULL : job_unshared(job, v.present);
+    v.values = job_unshared(job, v.values);
+    char *present = job_write(job, v.present);
+    char *values = job_write(job, v.values);
     if (job_ok(job) && job_check(job, team_agree()) &&
-        job_check(job, share_slices(v.present->copies[HOST], 1, cuts)))
-        job_check(job, share_slices(v.values->copies[HOST], v.type->size, cuts));
+        (is_full || job_check(job, share_slices(present, 1, cuts))))
+        job_check(job, share_slices(values, v.type->size, cuts));
+    v.format = is_full ? FULL : BITMAP;
+    v.entries = entries;
     return v;
 }
 
@@ -71,9 +85,9 @@ struct matrix vector_joined(struct job *job, const struct matrix *v, int64_t ent
     if (!is_dense_in_all(job, v, &entries))
         return gathered_lists(job, v, NULL);
     struct matrix own = plain_bitmap(job, v);
-    struct matrix whole = gathered_slices(job, &own, cuts[team.rank], cuts);
-    whole.entries = entries;
-    return whole;
+    if (job_ok(job) && !own.values->copies[HOST])
+        own = placed_slice(job, &own, cuts[team.rank], cuts);
+    return with_all_slices(job, own, entries, cuts);
 }
 
 struct matrix vector_summed(struct job *job, const struct matrix *v, int64_t entries,
@@ -93,5 +107,10 @@ struct matrix vector_summed(struct job *job, const struct matrix *v, int64_t ent
         copy_places(job, &slices[rank], 0, &own, cuts[rank], slices[rank].width);
     }
     struct matrix sum = pieces_traded(job, slices, add);
-    return matrix_leave(job, scope, gathered_slices(job, &sum, 0, cuts));
+    entries = matrix_count(job, &sum);
+    if (job_ok(job))
+        job_check(job, team_sum(&entries));
+    sum = plain_bitmap(job, &sum);
+    sum = with_all_slices(job, placed_slice(job, &sum, 0, cuts), entries, cuts);
+    return matrix_leave(job, scope, sum);
 }
