@@ -14,6 +14,11 @@ extern "C" {
 GrB_Info weft_mxm_reduce(GrB_Scalar s, GrB_BinaryOp accum, GrB_Monoid total, GrB_Matrix Mask,
                          GrB_Semiring semiring, GrB_Matrix A, GrB_Matrix B, GrB_Descriptor desc);
 
+/* C = A * B with every entry present: where there is nothing to sum, C has the identity of the
+ * semiring's monoid. For a dense B this spares GrB_mxm's bitmap, and the assign that fills it. */
+GrB_Info weft_mxm_full(GrB_Matrix C, GrB_Semiring semiring, GrB_Matrix A, GrB_Matrix B,
+                       GrB_Descriptor desc);
+
 #ifdef __cplusplus
 }
 #endif

@@ -42,6 +42,7 @@
 /* Each casts on the way. A load does nothing if the operator ignores that operand. */
 #define GB_LOAD_A(x, p) gb_a_to_x(x, GB_VALUE(a, p))
 #define GB_LOAD_B(y, p) gb_b_to_y(y, GB_VALUE(b, p))
+#define GB_CAST_A(x, stored) gb_a_to_x(x, stored)
 #define GB_CAST_B(y, stored) gb_b_to_y(y, stored)
 #define GB_MOVE_A(pc, pa) gb_a_to_c(GB_VALUE(c, pc), GB_VALUE(a, pa))
 #define GB_MOVE_B(pc, pb) gb_b_to_c(GB_VALUE(c, pc), GB_VALUE(b, pb))

@@ -18,6 +18,12 @@ GB_INLINE void prefetch_stream(const struct view *a, int64_t p)
     prefetch_value(a, p + STREAM_AHEAD);
 }
 
+/* What a full C has in a row with no terms, unless the product is scaled. */
+GB_INLINE void zero_values(const struct view *c, int64_t first, int count)
+{
+    memset((char *)c->values + first * c->value_size, 0, (size_t)count * c->value_size);
+}
+
 /* Whether a row of a run or more reads B over more than the caches hold for it. */
 GB_INLINE bool reads_far_apart(const struct operands *on, struct span span)
 {

@@ -12,7 +12,7 @@
 
 #include "common/view.h"
 
-typedef uint64_t gb_x, gb_y, gb_b;
+typedef uint64_t gb_x, gb_y, gb_a, gb_b;
 typedef GB_SUM_WORD gb_z;
 
 namespace c_library::algebra
@@ -129,6 +129,7 @@ GB_INLINE void gb_store_c(const struct operands *on, int64_t p, uint64_t bits,
 /* An operand that is not read has no size here. */
 #define GB_LOAD_A(to, p) \
     (*(to) = gb_cast(gb_load(&on->a, on->coded->a_read, p), on->coded->x, on->coded->a_read))
+#define GB_CAST_A(to, bits) (*(to) = gb_cast(*(bits), on->coded->x, on->coded->a_read))
 #define GB_CAST_B(to, bits) (*(to) = gb_cast(*(bits), on->coded->y, on->coded->b_read))
 #define GB_LOAD_B(to, p) \
     (*(to) = gb_cast(gb_load(&on->b, on->coded->b_read, p), on->coded->y, on->coded->b_read))

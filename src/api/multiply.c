@@ -1,4 +1,4 @@
-/* GrB_mxm, GrB_mxv, GrB_vxm and weft_mxm_reduce. */
+/* GrB_mxm, GrB_mxv, GrB_vxm, weft_mxm_reduce and weft_mxm_full. */
 #include "api/operations.h"
 #include "weft/fused.h"
 
@@ -84,4 +84,22 @@ GrB_Info weft_mxm_reduce(GrB_Scalar s, GrB_BinaryOp accum, GrB_Monoid total, GrB
     struct request request = {__func__, RANK_SCALAR, s, Mask, accum, desc};
     return ENTER(s, multiply_and_reduce(&request, (const struct monoid *)total, semiring, MATRIX(A),
                                         MATRIX(B)));
+}
+
+static GrB_Info multiply_and_fill(const struct request *request, GrB_Semiring semiring,
+                                  struct factor a, struct factor b)
+{
+    struct call call;
+    CHECK(operation_begin(&call, request));
+    CHECK(take_factors(&call, semiring, a, b));
+    CHECK(check_result(&call, call.op->z, operand_height(call.a), operand_width(call.b)));
+    call.mask_complemented = false;
+    return run_call(OP_FULL_PRODUCT, &call);
+}
+
+GrB_Info weft_mxm_full(GrB_Matrix C, GrB_Semiring semiring, GrB_Matrix A, GrB_Matrix B,
+                       GrB_Descriptor desc)
+{
+    struct request request = {__func__, RANK_MATRIX, C, NULL, NULL, desc};
+    return ENTER(C, multiply_and_fill(&request, semiring, MATRIX(A), MATRIX(B)));
 }

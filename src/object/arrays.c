@@ -165,12 +165,22 @@ static void count_dense(struct job *job, struct matrix *a, const struct arrays *
 
 /* Wide columns stay so on the host. Narrowing those that are on the GPU alone cannot be left to the
  * first kernel that reads them, which would do it by way of the host. */
-static struct matrix with_usable_columns(struct job *job, const struct matrix *a)
+static struct matrix checked_and_usable(struct job *job, struct matrix a, struct arrays *arrays)
 {
-    if (!job_ok(job) || matrix_is_dense(a))
-        return *a;
-    bool stays_wide = a->wide && (a->columns->copies[HOST] || job->side == HOST);
-    return matrix_with_columns(job, a, stays_wide || needs_wide_columns(a->width));
+    if (!job_ok(job))
+        return a;
+    bool stays_wide =
+        a.wide && !matrix_is_dense(&a) && (a.columns->copies[HOST] || job->side == HOST);
+    bool wide = stays_wide || needs_wide_columns(a.width);
+    bool check_narrows = arrays->distrusted && !matrix_is_dense(&a) && a.wide && !wide;
+    struct buffer *narrowed = check_narrows ? job_new(job, a.slots, sizeof(uint32_t)) : NULL;
+    if (arrays->distrusted && matrix_check(job, &a, arrays, narrowed))
+        arrays->jumbled = false;
+    if (check_narrows) {
+        a.columns = narrowed;
+        a.wide = false;
+    }
+    return job_ok(job) ? matrix_with_columns(job, &a, wide) : a;
 }
 
 struct matrix matrix_of_arrays(struct job *job, struct arrays *arrays)
@@ -191,7 +201,5 @@ struct matrix matrix_of_arrays(struct job *job, struct arrays *arrays)
     for (enum part part = PART_COLUMNS; part < PARTS && job_ok(job); part++)
         borrow_part(job, &a, arrays, part);
     arrays->jumbled &= !matrix_is_dense(&a) && a.slots > 1;
-    if (arrays->distrusted && matrix_check(job, &a, arrays))
-        arrays->jumbled = false;
-    return with_usable_columns(job, &a);
+    return checked_and_usable(job, a, arrays);
 }

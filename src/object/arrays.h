@@ -65,8 +65,10 @@ struct matrix matrix_of_arrays(struct job *job, struct arrays *arrays);
 
 /* arrays_check.c */
 
-/* Fails the job unless every index and flag is sound. Returns whether the rows are in order. */
-bool matrix_check(struct job *job, const struct matrix *a, const struct arrays *origin);
+/* Fails the job unless every index and flag is sound. Returns whether the rows are in order.
+ * `narrowed`, unless it is NULL, gets A's wide columns in 32 bits. */
+bool matrix_check(struct job *job, const struct matrix *a, const struct arrays *origin,
+                  struct buffer *narrowed);
 
 /* widths.c */
 

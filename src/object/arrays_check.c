@@ -70,14 +70,17 @@ static void check_count(struct job *job, const struct matrix *a)
                  (long long)entries, (long long)a->entries);
 }
 
-bool matrix_check(struct job *job, const struct matrix *a, const struct arrays *origin)
+bool matrix_check(struct job *job, const struct matrix *a, const struct arrays *origin,
+                  struct buffer *narrowed)
 {
     size_t scope = job_enter(job);
-    struct checker checker = {
-        .job = job,
-        .findings = job_filled(job, FLAW_KINDS, sizeof(int64_t), 0),
-        .arguments = {
-            .row_count = a->row_count, .height = a->height, .width = a->width, .wide = a->wide}};
+    struct checker checker = {.job = job,
+                              .findings = job_filled(job, FLAW_KINDS, sizeof(int64_t), 0),
+                              .arguments = {.narrowed = job_write(job, narrowed),
+                                            .row_count = a->row_count,
+                                            .height = a->height,
+                                            .width = a->width,
+                                            .wide = a->wide}};
     if (!matrix_is_dense(a))
         check_sparse(&checker, a, origin);
     if (a->format == BITMAP) {

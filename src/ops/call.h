@@ -33,6 +33,7 @@ enum operation {
     OP_ROW_SUMS,     /* T(i) = the sum of row i of a by add */
     OP_MULTIPLY,     /* T = a * b over (add, op) */
     OP_MULTIPLY_TRANSPOSED, /* T = (a * b)', since a vector is a column */
+    OP_FULL_PRODUCT,        /* T = a * b, and add's identity where that has no entry */
     OP_SUMMED_PRODUCT,      /* the sum of what the mask allows of a * b, by a struct monoid */
     OP_COMPARE, /* for vectors, by add: see common/structure/offers.c; a bool: b is a scalar, a
                    bound */

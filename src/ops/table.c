@@ -28,6 +28,7 @@ const struct operation_row operations[OPERATIONS] = {
                      .shortcut = multiply_shortcut},
     [OP_MULTIPLY_TRANSPOSED] = {multiply_work, .compute = compute_transposed_product,
                                 .streams = true, .shortcut = multiply_shortcut},
+    [OP_FULL_PRODUCT] = {multiply_work, .compute = compute_full_product, .streams = true},
     [OP_SUMMED_PRODUCT] = {multiply_work, .perform = perform_summed_product, .streams = true},
     [OP_COMPARE] = {comparison_work, .compute = compute_comparison},
 };

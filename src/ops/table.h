@@ -40,7 +40,7 @@ compute_function compute_addition, compute_union, compute_intersection, compute_
     compute_application, compute_selection, compute_extraction, compute_kronecker,
     compute_diagonal_matrix, compute_diagonal_vector, compute_concatenation, compute_top,
     compute_extremes, compute_sum, compute_row_sums, compute_product, compute_transposed_product,
-    compute_comparison;
+    compute_full_product, compute_comparison;
 
 perform_function perform_assignment, perform_resize, perform_reshape, perform_sort,
     perform_sum_to_value, perform_summed_product;

@@ -1,5 +1,7 @@
-/* weft_mxm_reduce against GrB_mxm followed by GrB_reduce. */
+/* weft_mxm_reduce and weft_mxm_full, against GrB_mxm followed by a reduce or an assign. */
 #include "support/allocator.h"
+
+#include <math.h>
 
 COUNTED_SUITE(fused);
 
@@ -100,4 +102,69 @@ Test(fused, refuses_a_mask_of_another_shape)
     GrB_free(&A);
     GrB_free(&M);
     GrB_free(&s);
+}
+
+static void check_full(GrB_Type type, GrB_Semiring semiring, double identity, GrB_Matrix A,
+                       GrB_Matrix B)
+{
+    GrB_Index height, width, equal;
+    GrB_Matrix C, expected;
+    OK(GrB_Matrix_nrows(&height, A));
+    OK(GrB_Matrix_ncols(&width, B));
+    OK(GrB_Matrix_new(&C, type, height, width));
+    OK(GrB_Matrix_new(&expected, type, height, width));
+    OK(GrB_mxm(expected, NULL, NULL, semiring, A, B, NULL));
+    OK(GrB_Matrix_assign_FP64(expected, expected, NULL, identity, GrB_ALL, 0, GrB_ALL, 0,
+                              GrB_DESC_SC));
+    OK(weft_mxm_full(C, semiring, A, B, NULL));
+    check_ran_on_path();
+    OK(GrB_Matrix_eWiseMult_BinaryOp(C, NULL, NULL, GrB_EQ_FP64, C, expected, NULL));
+    OK(GrB_Matrix_reduce_UINT64(&equal, NULL, GrB_PLUS_MONOID_UINT64, C, NULL));
+    cr_assert_eq(equal, height * width);
+    GrB_free(&C);
+    GrB_free(&expected);
+}
+
+Test(fused, a_full_product_has_the_identity_in_its_gaps)
+{
+    GrB_Matrix B;
+    GrB_Matrix sparse = random_matrix(60, 12, 30, 1);
+    OK(GrB_Matrix_new(&B, GrB_FP32, 60, 12));
+    OK(GrB_Matrix_assign_FP32(B, NULL, NULL, 2, GrB_ALL, 0, GrB_ALL, 0, NULL));
+    OK(GrB_Matrix_assign(B, NULL, GrB_PLUS_FP32, sparse, GrB_ALL, 0, GrB_ALL, 0, NULL));
+    const int entries[] = {0, 2, 70};
+    for (size_t k = 0; k < COUNT_OF(entries); k++) {
+        GrB_Matrix A = random_matrix(90, 60, entries[k], 2);
+        check_full(GrB_FP32, GrB_PLUS_TIMES_SEMIRING_FP32, 0, A, B);
+        if (entries[k] > 2) {
+            check_full(WEFT_FP16, GrB_PLUS_TIMES_SEMIRING_FP32, 0, A, B);
+            check_full(GrB_FP32, GrB_MIN_PLUS_SEMIRING_FP32, INFINITY, A, B);
+            check_full(GrB_FP32, GrB_PLUS_TIMES_SEMIRING_FP32, 0, A, sparse);
+        }
+        GrB_free(&A);
+    }
+    GrB_free(&B);
+    GrB_free(&sparse);
+}
+
+/* From its fourth product, the CPU multiplies a banded matrix by a plan. */
+Test(fused, a_full_product_zeroes_the_empty_rows_of_a_banded_matrix)
+{
+    enum { N = 20000 };
+    if (on_device())
+        cr_skip_test("the GPU's plan is for matrices with no empty row");
+    GrB_Matrix A, B;
+    OK(GrB_Matrix_new(&A, GrB_FP32, N, N + 4));
+    OK(GrB_Matrix_new(&B, GrB_FP32, N + 4, 4));
+    for (GrB_Index i = 0; i < N; i++)
+        for (GrB_Index j = 0; j < 4; j++) {
+            OK(GrB_Matrix_setElement_FP32(B, (float)(i % 5 + j), i, j));
+            if (i % 1000)
+                OK(GrB_Matrix_setElement_FP32(A, (float)j + 1, i, i + j));
+        }
+    OK(GrB_Matrix_assign_FP32(B, B, NULL, 1, GrB_ALL, 0, GrB_ALL, 0, GrB_DESC_SC));
+    for (int product = 0; product < 4; product++)
+        check_full(GrB_FP32, GrB_PLUS_TIMES_SEMIRING_FP32, 0, A, B);
+    GrB_free(&A);
+    GrB_free(&B);
 }

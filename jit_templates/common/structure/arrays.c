@@ -43,9 +43,19 @@ GB_INLINE bool is_sound(const struct check_arguments *k, bool wide, struct slice
     return lanes_total(falls + strays) == 0;
 }
 
-/* Over the slots, once the starts are known to be sound. */
+GB_INLINE void narrow_slice(uint32_t *__restrict__ to, const uint64_t *__restrict__ from,
+                            struct slice slice)
+{
+    GB_EACH(p)
+        to[p] = (uint32_t)from[p];
+}
+
+/* Over the slots, once the starts are known to be sound. Narrowing them leaves the slice in the
+ * cache for the check. */
 GB_KERNEL(check_columns, struct check_arguments)
 {
+    if (k->narrowed)
+        narrow_slice(k->narrowed, (const uint64_t *)k->columns, slice);
     if (slice.first > 0 && (k->wide ? is_sound(k, true, slice) : is_sound(k, false, slice)))
         return;
     struct walk walk = {0};
@@ -84,8 +94,7 @@ GB_KERNEL(resize_indices, struct resize_arguments)
         GB_EACH(p)
             ((uint64_t *)k->to)[p] = ((const uint32_t *)k->from)[p];
     } else {
-        GB_EACH(p)
-            ((uint32_t *)k->to)[p] = (uint32_t)((const uint64_t *)k->from)[p];
+        narrow_slice((uint32_t *)k->to, (const uint64_t *)k->from, slice);
     }
 }
 

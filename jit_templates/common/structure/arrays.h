@@ -18,6 +18,7 @@ struct check_arguments {
     const int64_t *starts;
     const int64_t *rows; /* or NULL */
     const void *columns;
+    uint32_t *narrowed; /* gets a copy of wide columns; or NULL */
     const uint8_t *flags;
     const uint8_t *present; /* which flags matter; NULL for all */
     int64_t *flaws;         /* start as zeros */

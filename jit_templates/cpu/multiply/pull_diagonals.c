@@ -82,6 +82,8 @@ GB_INLINE void multiply_loose_row(const struct operands *on, const struct pull_a
         multiply_rows(on, &k->scaling, (struct rows){row, 1, 0, span, 0, values, 1, values});
         return;
     }
+    if (!GB_SCALED && !on->c.present && span.begin == span.end)
+        zero_values(&on->c, row * WIDTH, WIDTH);
     for (int v = 0; v < WIDTH; v++)
         store_result(on, k, row * WIDTH + v, sum, WIDTH == 1 && stream_span(on, sum, row, span));
 }

@@ -89,6 +89,10 @@ GB_INLINE void multiply_span(const struct operands *on, int64_t row, struct span
         }
         return;
     }
+    if (!to.exists && span.begin == span.end) {
+        zero_values(&on->c, to.q + panel.j + panel.skipped, PANEL - panel.skipped);
+        return;
+    }
     for (int v = 0; v < PANEL; v++)
         GB_CLEAR(GB_AT(z, sums, v), exist[v]);
     for (int64_t p = span.begin; p < least_of(span.end, span.begin + STREAM_AHEAD); p += STREAM_RUN)

@@ -109,6 +109,16 @@ GB_INLINE void scale_run(const struct operands *on, struct scaling by, run_of<gb
         scale_sum(on, &by, sums->items + v, exist, old->items + v);
 }
 
+/* What a full C has in a row with no terms, unless the product is scaled. */
+GB_INLINE void store_zeros(const struct operands *on, int64_t place)
+{
+#if GB_IS_GENERIC
+    store_run(on->c.values, place, run_of<gb_z>{});
+#else
+    store_run(on->c.values, place, run_of<gb_c>{});
+#endif
+}
+
 /* The run at column j of a batch of the rows that have no entries, from the `first` of them. */
 GB_INLINE void finish_empty_rows(const struct operands *on, const struct pull_arguments *k,
                                  int64_t first, int64_t j)
@@ -127,8 +137,10 @@ GB_INLINE void finish_empty_rows(const struct operands *on, const struct pull_ar
         scale_run(on, k->scaling, &sums, false, old + (READS_C ? n : 0));
         if (GB_SCALED)
             store_run(on->c.values, places[n], sums);
-        else
+        else if (on->c.layout & LAYOUT_BITMAP)
             store_run(on->c.present, places[n], run_of_flags(false));
+        else
+            store_zeros(on, places[n]);
     }
 }
 

@@ -16,26 +16,22 @@ template <typename Item> struct alignas(IS_ONE_LOAD ? RUN * sizeof(Item) : align
     Item items[RUN];
 };
 
-/* Only a lone value may need a cast, but a generic kernel widens each to a word. */
-GB_INLINE run_of<gb_x> run_of_a(const struct operands *on, int64_t p)
+/* Of A or B, as it is stored, but that a generic kernel widens each value to a word. */
+template <typename Item>
+GB_INLINE run_of<Item> load_run(const struct view *operand, bool is_read, int64_t p)
 {
-    run_of<gb_x> run;
+    run_of<Item> run;
     if constexpr (IS_ONE_LOAD)
-        return *(const run_of<gb_x> *)GB_AT(x, on->a.values, p);
+        return *(const run_of<Item> *)((const Item *)operand->values + p);
+    p = operand->layout & LAYOUT_ISO ? 0 : p;
     GB_UNROLL
-    for (int v = 0; v < RUN; v++)
-        GB_LOAD_A(run.items + v, p + v);
-    return run;
-}
-
-GB_INLINE run_of<gb_y> run_of_b(const struct operands *on, int64_t p)
-{
-    run_of<gb_y> run;
-    if constexpr (IS_ONE_LOAD)
-        return *(const run_of<gb_y> *)GB_AT(y, on->b.values, p);
-    GB_UNROLL
-    for (int v = 0; v < RUN; v++)
-        GB_LOAD_B(run.items + v, p + v);
+    for (int v = 0; v < RUN && is_read; v++) {
+#if GB_IS_GENERIC
+        run.items[v] = load_word(operand->values, operand->value_size, p + v);
+#else
+        run.items[v] = ((const Item *)operand->values)[p + v];
+#endif
+    }
     return run;
 }
 
@@ -55,14 +51,14 @@ GB_INLINE void add_runs(const struct operands *on, gb_z *sums, struct round roun
     bool is_within = at < width;
     at = is_within ? at : 0;
     uint32_t columns[BATCH];
-    run_of<gb_y> y[BATCH];
+    run_of<gb_b> b[BATCH];
     GB_UNROLL
     for (int n = 0; n < BATCH; n++) {
         columns[n] = __shfl_sync(GB_ALL_LANES, round.j, member + n, GB_TEAM);
-        y[n] = run_of_b(on, (int64_t)columns[n] * width + at);
+        b[n] = load_run<gb_b>(&on->b, GB_READS_B, (int64_t)columns[n] * width + at);
     }
-    run_of<gb_x> x =
-        run_of_a(on, (int64_t)__shfl_sync(GB_ALL_LANES, round.i, member, GB_TEAM) * width + at);
+    int64_t first_row = __shfl_sync(GB_ALL_LANES, round.i, member, GB_TEAM);
+    run_of<gb_a> a = load_run<gb_a>(&on->a, GB_READS_A, first_row * width + at);
     if (!loads_are_needed(is_within))
         return;
     uint32_t changes = round.changes >> (GB_LANE / GB_TEAM * GB_TEAM + member);
@@ -70,12 +66,16 @@ GB_INLINE void add_runs(const struct operands *on, gb_z *sums, struct round roun
     for (int n = 0; n < BATCH; n++) {
         int64_t i = __shfl_sync(GB_ALL_LANES, round.i, member + n, GB_TEAM);
         if (n > 0 && changes >> n & 1)
-            x = run_of_a(on, i * width + at);
+            a = load_run<gb_a>(&on->a, GB_READS_A, i * width + at);
         bool exists = exist;
         GB_UNROLL
         for (int v = 0; v < RUN && is_within; v++) {
+            GB_DECLARE(x, x);
+            GB_DECLARE(y, y);
             GB_DECLARE(z, term);
-            GB_MULT(term, x.items + v, y[n].items + v, i, at + v, (int64_t)columns[n]);
+            GB_CAST_A(x, a.items + v);
+            GB_CAST_B(y, b[n].items + v);
+            GB_MULT(term, x, y, i, at + v, (int64_t)columns[n]);
             GB_ACCUMULATE(sums + n, exists, term);
         }
     }

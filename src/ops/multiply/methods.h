@@ -17,8 +17,9 @@ struct product {
     bool mask_applied;             /* set by a method whose result has only what the mask allows */
     const struct scaling *scaling; /* for multiply_scaled alone */
     const struct type
-        *rounded_to;       /* a half that sparse x dense may give in place of fp32; or NULL */
-    bool keeps_rows_whole; /* CPU: a pull sums in a push's order, however long the row */
+        *rounded_to;        /* a half that sparse x dense may give in place of fp32; or NULL */
+    bool keeps_rows_whole;  /* CPU: a pull sums in a push's order, however long the row */
+    bool zeroes_empty_rows; /* sparse x dense may give zero bits for them, in place of a bitmap */
 };
 
 static inline bool is_forced(weft_strategy strategy)

@@ -4,6 +4,7 @@
 #include "ops/multiply/methods.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     FRONTIER_SAMPLES = 32, /* rows measured to estimate a product with a sparse vector */
@@ -12,13 +13,23 @@ enum {
 
 enum { MOST_SKEW = 32 }; /* of a graph's products, over what its mean row would give */
 
+/* with_iso_noticed would overwrite the zeros of a monoid that stops early. */
+static bool may_zero_empty_rows(const struct call *call)
+{
+    if (call->kind != OP_FULL_PRODUCT || monoid_stops_early(call->add))
+        return false;
+    const char *identity = call->add->identity;
+    return !identity[0] && memcmp(identity, identity + 1, call->add->op->z->size - 1) == 0;
+}
+
 static struct matrix compute(struct computation *computation, bool flip)
 {
     const struct call *call = computation->call;
     struct product product = {.job = computation->job,
                               .multiply.op = call->op,
                               .add = call->add,
-                              .mask = computation->mask};
+                              .mask = computation->mask,
+                              .zeroes_empty_rows = may_zero_empty_rows(call)};
     const struct type *stored = call->output->stored.type;
     if (is_half(stored) && !call->accum && product_type(&product) == widened_half(stored))
         product.rounded_to = stored;
@@ -38,6 +49,19 @@ struct matrix compute_product(struct computation *computation)
 struct matrix compute_transposed_product(struct computation *computation)
 {
     return compute(computation, !computation->turned);
+}
+
+struct matrix compute_full_product(struct computation *computation)
+{
+    struct job *job = computation->job;
+    const struct monoid *add = computation->call->add;
+    struct matrix t = compute_product(computation);
+    if (!job_ok(job) || t.format == FULL)
+        return t;
+    struct matrix everywhere = matrix_everywhere(t.height, t.width);
+    struct matrix identity = matrix_of_value(job, add->op->z, add->identity);
+    everywhere = matrix_with_value(&everywhere, &identity);
+    return matrix_union(job, &everywhere, &t, (struct turned_op){0}, t.type);
 }
 
 static const struct matrix *stored_by_rows(struct operand operand)

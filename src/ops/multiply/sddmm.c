@@ -7,13 +7,13 @@ static const struct step gpu_sddmm = {"cuda/multiply/sddmm.cu", "sddmm", NULL};
 
 static bool can_load_runs(struct job *job, const struct matrix *a, const struct type *type)
 {
-    return a->type == type && !a->iso && is_aligned(job, a->values);
+    return widened_half(a->type) == type && !a->iso && is_aligned(job, a->values);
 }
 
-/* As many values as a vector holds, if the operands are as the multiply takes them. */
+/* As many values as a vector holds, if the operands are as the multiply takes them, or halves. */
 static int run_length(const struct product *product, const struct matrix *a, const struct matrix *b)
 {
-    size_t size = a->type->size;
+    size_t size = widened_half(a->type)->size;
     int run = size == 4 || size == 8 ? VECTOR_BYTES / (int)size : 1;
     bool suits = a->type == b->type && a->width % run == 0 &&
                  can_load_runs(product->job, a, op_type_of_a(product->multiply)) &&

@@ -230,8 +230,8 @@ struct matrix sparse_times_dense(struct product *product, const struct matrix *g
     if (census.filled < a.row_count / SPARSE_ROWS_PER_ENTRY)
         a = matrix_as(job, &a, HYPERSPARSE);
     const struct type *type = product->rounded_to ? product->rounded_to : product_type(product);
-    struct matrix c =
-        dense_result(job, type, &a, b->width, b->format == FULL && census.filled == a.row_count);
+    bool has_all_rows = census.filled == a.row_count || product->zeroes_empty_rows;
+    struct matrix c = dense_result(job, type, &a, b->width, b->format == FULL && has_all_rows);
     spmm_into(product, product_kernel(product, &a, b, &c));
     return on_rows_of(job, &c, &a);
 }

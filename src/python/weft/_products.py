@@ -69,8 +69,12 @@ def mxm(
             if like is None and m.is_sparse and not complement:
                 like = mask
         C = call.new_matrix(algebra.type, shape)
-        checked.GrB_mxm(C[0], allowed, NULL, algebra.handle, a.handle, b.handle, descriptor)
         kept = shape[a_is_vector : 2 - b_is_vector]
-        if like is not None and len(kept) == 2:
+        is_sparse = like is not None and len(kept) == 2
+        if mask is None and not is_sparse:
+            checked.weft_mxm_full(C[0], algebra.handle, a.handle, b.handle, NULL)
+            return call.take_dense(C, kept, type_=algebra.type)
+        checked.GrB_mxm(C[0], allowed, NULL, algebra.handle, a.handle, b.handle, descriptor)
+        if is_sparse:
             return call.take_sparse(C, like, algebra.type)
         return call.take_dense(C, kept, algebra.zero, algebra.type)

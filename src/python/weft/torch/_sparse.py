@@ -38,8 +38,8 @@ def _multiply(A: CSR | Matrix, X: Tensor, transposed: bool) -> Tensor:
         shape = a.shape[transposed], x.shape[1]
         C = call.new_matrix(x.type, shape)
         descriptor = lib.GrB_DESC_T0 if transposed else NULL
-        checked.GrB_mxm(C[0], NULL, NULL, algebra.handle, a.handle, x.handle, descriptor)
-        return call.take_dense(C, shape, algebra.zero)
+        checked.weft_mxm_full(C[0], algebra.handle, a.handle, x.handle, descriptor)
+        return call.take_dense(C, shape)
 
 
 @operator("spmm_held")
