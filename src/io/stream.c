@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zstd_errors.h>
@@ -187,6 +188,29 @@ GrB_Info stream_load(struct stream *stream, size_t most, char **bytes, size_t *c
     }
     return stream->problem ? fail(GrB_INVALID_VALUE, "%s: %s", stream->name, stream->problem)
                            : GrB_SUCCESS;
+}
+
+GrB_Info stream_fetch(struct stream *stream, struct whole_file *file, enum fetching fetching)
+{
+    size_t size = (size_t)stream->size;
+    int flags = MAP_PRIVATE | (fetching == FETCH_BY_MAPPING ? MAP_POPULATE : 0);
+    char *bytes = fetching != FETCH_BY_LOADING && stream->codec == STREAM_PLAIN && size
+                      ? mmap(NULL, size, PROT_READ, flags, stream->file, 0)
+                      : MAP_FAILED;
+    bool is_mapped = bytes != MAP_FAILED;
+    if (is_mapped)
+        stream->bytes_in = size;
+    GrB_Info info = is_mapped ? GrB_SUCCESS : stream_load(stream, SIZE_MAX, &bytes, &size);
+    *file = (struct whole_file){{bytes, bytes ? bytes + size : NULL}, is_mapped};
+    return info;
+}
+
+void whole_file_free(struct whole_file file)
+{
+    if (file.is_mapped)
+        munmap((void *)file.bytes.at, span_length(file.bytes));
+    else
+        memory_free((void *)file.bytes.at);
 }
 
 void stream_report_progress(const struct stream *stream)

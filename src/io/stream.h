@@ -55,6 +55,18 @@ size_t stream_read(struct stream *stream, void *to, size_t bytes);
  * even if this fails. A problem does set the message. */
 GrB_Info stream_load(struct stream *stream, size_t most, char **bytes, size_t *count);
 
+/* How a plain file's bytes come into memory. Those of any other stream are loaded. */
+enum fetching { FETCH_BY_LOADING, FETCH_BY_MAPPING, FETCH_TOUCHED_PAGES };
+
+struct whole_file {
+    struct span bytes;
+    bool is_mapped;
+};
+
+/* Only before any reading but stream_peek. Free the file even if this fails. */
+GrB_Info stream_fetch(struct stream *stream, struct whole_file *file, enum fetching fetching);
+void whole_file_free(struct whole_file file);
+
 /* Says how much has been read, and of how much if it is a plain file. */
 void stream_report_progress(const struct stream *stream);
 

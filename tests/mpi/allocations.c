@@ -81,6 +81,8 @@ static void fail_on_one_rank(void)
     fail_allocations(read_graph, NULL, "kron:5");
     fail_allocations(read_graph, NULL, "grid2d:4");
     fail_allocations(read_graph, NULL, write_on_first("names.txt", "a b 1\nb c 2\nc a 3\nd a 4\n"));
+    fail_allocations(read_graph, NULL, convert_on_first("names.txt", "names.grb"));
+    fail_allocations(read_graph, NULL, convert_on_first("names.txt", "names.npz"));
     OK(weft_generate(&A, "grid2d:3", 0));
     fail_allocations(search, NULL, A);
     OK(GrB_free(&A));

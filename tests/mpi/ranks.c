@@ -65,6 +65,17 @@ char *write_on_first(char *name, const char *text)
     return name;
 }
 
+char *convert_on_first(const char *source, char *name)
+{
+    weft_input input;
+    if (rank == 0) {
+        OK(weft_convert(&input, source, name, NULL));
+        OK(weft_input_free(&input));
+    }
+    sum_of_ranks(0);
+    return name;
+}
+
 bool is_distributed(GrB_Matrix A)
 {
     return weft_own_rows(NULL, NULL, NULL, A) == GrB_SUCCESS;

@@ -27,8 +27,9 @@ int64_t sum_of_ranks(int64_t own);
 /* Ends the test unless every rank has this status and, if it is an error, the same message. */
 void check_agreed(GrB_Info info);
 
-/* In the current folder, by rank 0; the others wait for it. Returns the name. */
+/* In the current folder, by rank 0; the others wait for it. Each returns the name. */
 char *write_on_first(char *name, const char *text);
+char *convert_on_first(const char *source, char *name);
 
 bool is_distributed(GrB_Matrix A);
 

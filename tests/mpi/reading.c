@@ -10,7 +10,7 @@ enum { LINES = 60000, VERTICES = 5000, PADDING = 200 };
 struct sample {
     const char *name;
     const char *header;
-    const char *line; /* it takes two vertices and a weight */
+    const char *line; /* it takes two vertices and a weight, or the first of them */
     const char *last_line;
     const char *refusal; /* or NULL */
 };
@@ -22,6 +22,7 @@ static const struct sample samples[] = {
     {"names.csv", "source,target,weight\r\n", "v%d,\"v%d\",%d", "last,v1,1", NULL},
     {"general.mtx", MARKET "general\n5000 5000 60000\n", "%d %d %d", "", NULL},
     {"symmetric.mtx", MARKET "symmetric\n5000 5000 60000\n", "%d %d %d", "", NULL},
+    {"array.mtx", "%%MatrixMarket matrix array integer general\n200 300\n", "%d", "", NULL},
     {"packed.txt.gz", "", "%d %d %d", "", NULL},
     {"roads.gr", "p sp 5000 60000\n", "a %d %d %d", "", NULL},
     {"bad.txt", "", "%d %d %d", "1 2 heavy\n", "bad.txt:60001: "},
@@ -124,6 +125,72 @@ static int64_t compare_readings(const char *source, const char *refusal)
     return bytes;
 }
 
+/* As another program would save it: with no notes, and so no checksum. */
+static void serialize_on_first(const char *name, GrB_Index height, int orientation, int method)
+{
+    GrB_Matrix A;
+    GrB_Descriptor descriptor;
+    void *blob;
+    void (*release)(void *);
+    GrB_Index bytes;
+    weft_output *output;
+    OK(GrB_Matrix_new(&A, GrB_INT16, height, height + 5));
+    OK(GrB_set(A, orientation, GrB_STORAGE_ORIENTATION_HINT));
+    for (GrB_Index k = 0; k < VERTICES; k++)
+        OK(GrB_Matrix_setElement(A, k, k * k % 997 * (height / 997), k * 7 % 1003));
+    OK(GrB_Descriptor_new(&descriptor));
+    OK(GrB_set(descriptor, method, GxB_COMPRESSION));
+    OK(GxB_Matrix_serialize(&blob, &bytes, A, descriptor));
+    if (rank == 0) {
+        OK(weft_output_open(&output, name));
+        OK(weft_output_write(output, blob, bytes));
+        OK(weft_output_close(&output, true));
+    }
+    OK(GrB_Global_get_VOID(GrB_GLOBAL, (void *)&release, GxB_FREE_FUNCTION));
+    release(blob);
+    OK(GrB_free(&descriptor));
+    OK(GrB_free(&A));
+    sum_of_ranks(0);
+}
+
+static void damage_on_first(const char *name, long offset, int whence)
+{
+    sum_of_ranks(0);
+    FILE *file = rank == 0 ? fopen(name, "r+") : NULL;
+    cr_assert(rank > 0 ||
+              (file && fseek(file, offset, whence) == 0 &&
+               fputs("\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f", file) >= 0 && fclose(file) == 0));
+    sum_of_ranks(0);
+}
+
+/* Only some ranks see the damage, so the words need not be those of one process. */
+static void check_refused(const char *name)
+{
+    weft_input input;
+    FAILS_SAYING(GrB_INVALID_VALUE, "damaged", weft_read(&input, name, NULL));
+    check_agreed(GrB_INVALID_VALUE);
+}
+
+static void compare_saved_matrices(void)
+{
+    static char *const names[] = {"saved.grb", "saved.npz"};
+    for (size_t k = 0; k < COUNT_OF(names); k++) {
+        convert_on_first("names.csv", names[k]);
+        compare_readings(names[k], NULL);
+        damage_on_first(names[k], -(LINES * 4), SEEK_END);
+        compare_readings(names[k], "damaged");
+    }
+    serialize_on_first("packed.grb", 1000, GrB_ROWMAJOR, GxB_COMPRESSION_LZ4);
+    compare_readings("packed.grb", NULL);
+    for (int k = 0; k < 4; k++) {
+        serialize_on_first("bare.grb", k < 2 ? 1000 : 1000000000000,
+                           k % 2 ? GrB_COLMAJOR : GrB_ROWMAJOR, GxB_COMPRESSION_NONE);
+        compare_readings("bare.grb", NULL);
+        damage_on_first("bare.grb", k % 2 ? 400 : -(VERTICES * 3), k % 2 ? SEEK_SET : SEEK_END);
+        check_refused("bare.grb");
+    }
+}
+
 static void gives_what_one_process_reads(void)
 {
     static const char *const recipes[] = {"kron:12", "urand:10", "grid2d:50", "lap3d:9"};
@@ -137,14 +204,10 @@ static void gives_what_one_process_reads(void)
         if (!strstr(samples[k].name, ".gz"))
             cr_assert_leq(bytes, (9 << 19) + LINES * PADDING / ranks, "%s", samples[k].name);
     }
-    weft_input input;
-    if (rank == 0) {
-        OK(weft_convert(&input, "names.csv", "saved.grb", NULL));
-        OK(weft_input_free(&input));
+    compare_saved_matrices();
+    if (rank == 0)
         write_edge_index("edges.npy");
-    }
     sum_of_ranks(0);
-    compare_readings("saved.grb", NULL);
     compare_readings("edges.npy", NULL);
     compare_readings(write_on_first("ring.graph", "4 4\n2 4\n1 3\n2 4\n3 1\n"), NULL);
     compare_readings(write_on_first("counts.txt", "4 3\n1 2\n2 3\n3 4\n"), "numbers of vertices");

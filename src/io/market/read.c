@@ -177,6 +177,25 @@ static GrB_Info count_entries_due(int64_t *due, const struct text_input *input,
     return sum_over_readers(input, due);
 }
 
+/* An array runs down the columns, and this rank's values follow those of the ranks before it. */
+static GrB_Info index_own_values(struct entry_list *list)
+{
+    int64_t place = 0;
+    CHECK(team_share(list->count));
+    for (int rank = 0; rank < team.rank; rank++)
+        place += team.shared[rank];
+    struct entry_list indices = {.pattern = true, .wide = list->wide};
+    GrB_Info info = entry_list_reserve(&indices, list->count);
+    memcpy(list->indices, indices.indices, sizeof list->indices);
+    list->capacity = list->count;
+    list->values_only = false;
+    for (int64_t k = 0; info == GrB_SUCCESS && k < list->count; k++, place++) {
+        entry_list_set_index(list, 0, k, (uint64_t)(place % list->height));
+        entry_list_set_index(list, 1, k, (uint64_t)(place / list->height));
+    }
+    return info;
+}
+
 static GrB_Info assemble_list(struct object **object, struct entry_list *list, const void *input)
 {
     return blame_line(input, 0, assemble_without_wrapping(object, list));
@@ -220,7 +239,9 @@ static GrB_Info read_entries(struct saved *saved, struct text_input *input,
                                    .keep = keep_entries};
     int64_t lines;
     int64_t due;
-    input->is_shared &= !header->array; /* its values have no indices to be sent on with */
+    /* Of an array, a rank must be able to tell where its values belong. */
+    input->is_shared &=
+        !header->array || (header->symmetry == GENERAL && can_start_anywhere(input));
     int readers = input->is_shared ? team.size : 1;
     /* Growing the list would cost page faults, but the promise is trusted no further than the
      * file's size. */
@@ -232,9 +253,11 @@ static GrB_Info read_entries(struct saved *saved, struct text_input *input,
                         "the header promises %lld entries but the file holds %lld",
                         (long long)header->promised, (long long)lines));
     TRY(count_entries_due(&due, input, &reading));
-    TRY(header->array ? assemble_array(&saved->object, header, reading.list.values)
-                      : assemble_share(&saved->object, &reading.list, input->is_shared,
-                                       (struct assembler){assemble_list, input}));
+    if (header->array && input->is_shared)
+        TRY(index_own_values(&reading.list));
+    TRY(reading.list.values_only ? assemble_array(&saved->object, header, reading.list.values)
+                                 : assemble_share(&saved->object, &reading.list, input->is_shared,
+                                                  (struct assembler){assemble_list, input}));
     TRY(check_halves(input, &reading, saved->object, due));
     saved->symmetric = header->symmetry != GENERAL;
     saved->lines = lines;

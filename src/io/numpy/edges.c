@@ -2,7 +2,6 @@
  * of sources and a row of targets. */
 #include "io/formats.h"
 
-#include "base/memory.h"
 #include "io/edges/ids.h"
 #include "io/numpy/array.h"
 #include "io/shares/shares.h"
@@ -10,7 +9,6 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <sys/mman.h>
 
 enum { FROM, TO, WEIGHT, ROLES, NO_FIELD = -1, EDGES_JUDGED = 1000 };
 
@@ -78,13 +76,11 @@ static GrB_Info find_layout(struct edges *edges, const weft_read_options *option
                                 : "");
 }
 
-/* Those from first to end - 1. */
-static GrB_Info list_edges(struct entry_list *list, const struct edges *edges, int64_t first,
-                           int64_t end)
+static GrB_Info list_edges(struct entry_list *list, const struct edges *edges, struct share share)
 {
     const struct npy_array *array = &edges->array;
-    CHECK(entry_list_reserve(list, end - first));
-    for (int64_t k = first; k < end; k++, list->count++) {
+    CHECK(entry_list_reserve(list, share.end - share.first));
+    for (int64_t k = share.first; k < share.end; k++, list->count++) {
         for (int role = FROM; role <= TO; role++) {
             uint64_t id;
             if (!npy_get_whole(&id, array, place_of(edges, k, role)))
@@ -120,9 +116,7 @@ static GrB_Info read_array(weft_input *result, struct entry_list *list, struct s
     list->type = &built_in_types[list->pattern ? TYPE_BOOL : TYPE_FP64];
     list->wide = edges.array.item.size > sizeof(uint32_t);
     int64_t count = edges.array.shape[edges.axis];
-    CHECK(is_shared
-              ? list_edges(list, &edges, even_cut(count, team.rank), even_cut(count, team.rank + 1))
-              : list_edges(list, &edges, 0, count));
+    CHECK(list_edges(list, &edges, own_share(count, is_shared)));
     for (int role = FROM; role < (list->pattern ? WEIGHT : ROLES); role++)
         snprintf(result->columns[role], sizeof *result->columns, "%d%s", edges.fields[role] + 1,
                  edges.axis ? " (transposed)" : "");
@@ -137,34 +131,17 @@ static GrB_Info read_array(weft_input *result, struct entry_list *list, struct s
     return GrB_SUCCESS;
 }
 
-/* Of a mapped file, a rank reads only the pages that hold its own edges. NULL if it is to be
- * loaded. */
-static char *map_file(const struct text_input *input)
-{
-    const struct stream *stream = &input->stream;
-    if (!input->is_shared || stream->codec != STREAM_PLAIN)
-        return NULL;
-    void *file = mmap(NULL, (size_t)stream->size, PROT_READ, MAP_PRIVATE, stream->file, 0);
-    return file == MAP_FAILED ? NULL : file;
-}
-
 GrB_Info read_npy_edges(weft_input *result, struct text_input *input,
                         const weft_read_options *options)
 {
-    char *mapped = map_file(input);
-    char *file = mapped;
-    size_t size = (size_t)input->stream.size;
+    struct whole_file file;
     struct entry_list list = {0};
-    GrB_Info info = mapped ? GrB_SUCCESS : stream_load(&input->stream, SIZE_MAX, &file, &size);
+    GrB_Info info = fetch_for_readers(input, &file, FETCH_BY_LOADING);
     if (info == GrB_SUCCESS)
-        info = blame_line(
-            input, 0,
-            read_array(result, &list, (struct span){file, file + size}, options, input->is_shared));
+        info =
+            blame_line(input, 0, read_array(result, &list, file.bytes, options, input->is_shared));
     entry_list_free(&list);
-    if (mapped)
-        munmap(mapped, size);
-    else
-        memory_free(file);
+    whole_file_free(file);
     return info;
 }
 

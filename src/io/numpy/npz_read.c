@@ -6,6 +6,7 @@
 #include "io/numpy/array.h"
 #include "io/numpy/zip.h"
 #include "io/saved/saved.h"
+#include "io/shares/shares.h"
 #include "io/verify.h"
 
 /* Each member, in the order in which they are read. */
@@ -16,6 +17,7 @@ struct reading {
     struct zip_member members[MEMBERS];
     struct npy_array arrays[MEMBERS];
     char form[8];
+    struct share own; /* of the entries, which the list gets */
     struct entry_list list;
 };
 
@@ -85,39 +87,45 @@ static GrB_Info read_shape(struct reading *reading)
     return GrB_SUCCESS;
 }
 
-static GrB_Info copy_indices(const struct entry_list *list, int axis,
+static GrB_Info copy_indices(const struct reading *reading, int axis,
                              const struct npy_array *indices)
 {
+    const struct entry_list *list = &reading->list;
+    int64_t count = reading->arrays[VALUES].count;
     uint64_t size = (uint64_t)(axis ? list->width : list->height);
-    if (indices->count != list->count)
-        return fail(GrB_INVALID_VALUE, "there are %lld values, but %lld indices",
-                    (long long)list->count, (long long)indices->count);
-    for (int64_t k = 0; k < list->count; k++) {
+    if (indices->count != count)
+        return fail(GrB_INVALID_VALUE, "there are %lld values, but %lld indices", (long long)count,
+                    (long long)indices->count);
+    for (int64_t k = reading->own.first; k < reading->own.end; k++) {
         uint64_t index;
         if (!npy_get_whole(&index, indices, k) || index >= size)
             return fail(GrB_INVALID_VALUE, "the %s of entry %lld is outside the matrix",
                         axis ? "column" : "row", (long long)k);
-        entry_list_set_index(list, axis, k, index);
+        entry_list_set_index(list, axis, k - reading->own.first, index);
     }
     return GrB_SUCCESS;
 }
 
-static GrB_Info expand_starts(const struct entry_list *list, int axis,
+static GrB_Info expand_starts(const struct reading *reading, int axis,
                               const struct npy_array *starts)
 {
-    int64_t k = 0;
+    const struct entry_list *list = &reading->list;
+    struct share own = reading->own;
+    int64_t count = reading->arrays[VALUES].count;
+    uint64_t end = 0;
     bool sound = starts->count == (axis ? list->width : list->height) + 1;
     for (int64_t next = 0; sound && next < starts->count; next++) {
-        uint64_t end;
-        sound = npy_get_whole(&end, starts, next) && end >= (uint64_t)k &&
-                end <= (uint64_t)(next ? list->count : 0);
-        for (; sound && k < (int64_t)end; k++)
-            entry_list_set_index(list, axis, k, (uint64_t)next - 1);
+        uint64_t start = end;
+        sound = npy_get_whole(&end, starts, next) && end >= start &&
+                end <= (uint64_t)(next ? count : 0);
+        for (int64_t k = larger((int64_t)start, own.first);
+             sound && k < smaller((int64_t)end, own.end); k++)
+            entry_list_set_index(list, axis, k - own.first, (uint64_t)next - 1);
     }
-    if (sound && k == list->count)
+    if (sound && end == (uint64_t)count)
         return GrB_SUCCESS;
     return fail(GrB_INVALID_VALUE, "indptr does not rise from 0 to %lld, with a start for each %s",
-                (long long)list->count, axis ? "column" : "row");
+                (long long)count, axis ? "column" : "row");
 }
 
 static GrB_Info list_entries(struct reading *reading, bool ignore_values)
@@ -132,13 +140,20 @@ static GrB_Info list_entries(struct reading *reading, bool ignore_values)
     list->type = ignore_values ? &built_in_types[TYPE_BOOL] : values->item.type;
     list->pattern = ignore_values || (list->type->code == TYPE_BOOL &&
                                       !memchr(values->body.at, 0, span_length(values->body)));
-    CHECK(entry_list_reserve(list, values->count));
-    list->count = values->count;
-    CHECK((is_coo ? copy_indices : expand_starts)(list, axis, &reading->arrays[MAJOR]));
-    CHECK(copy_indices(list, !axis, &reading->arrays[MINOR]));
+    struct share own = reading->own = own_share(values->count, reading->zip.is_shared);
+    CHECK(entry_list_reserve(list, own.end - own.first));
+    list->count = own.end - own.first;
+    CHECK((is_coo ? copy_indices : expand_starts)(reading, axis, &reading->arrays[MAJOR]));
+    CHECK(copy_indices(reading, !axis, &reading->arrays[MINOR]));
     for (int64_t k = 0; !list->pattern && k < list->count; k++)
-        npy_get((char *)list->values + (size_t)k * list->type->size, values, k);
+        npy_get((char *)list->values + (size_t)k * list->type->size, values, own.first + k);
     return GrB_SUCCESS;
+}
+
+static GrB_Info assemble_list(struct object **object, struct entry_list *list, const void *context)
+{
+    (void)context;
+    return assemble_without_wrapping(object, list);
 }
 
 static GrB_Info read_archive(struct saved *saved, struct reading *reading, bool ignore_values)
@@ -146,8 +161,9 @@ static GrB_Info read_archive(struct saved *saved, struct reading *reading, bool 
     CHECK(read_form(reading));
     CHECK(read_shape(reading));
     CHECK(list_entries(reading, ignore_values));
-    saved->lines = reading->list.count;
-    CHECK(assemble_without_wrapping(&saved->object, &reading->list));
+    saved->lines = reading->arrays[VALUES].count;
+    CHECK(assemble_share(&saved->object, &reading->list, reading->zip.is_shared,
+                         (struct assembler){assemble_list, NULL}));
     GrB_Info info = zip_extract(&reading->members[NOTES], &reading->zip, NPZ_NOTES);
     struct span notes = reading->members[NOTES].bytes;
     if (info == GrB_SUCCESS)
@@ -157,18 +173,17 @@ static GrB_Info read_archive(struct saved *saved, struct reading *reading, bool 
 
 GrB_Info load_npz(struct saved *saved, struct text_input *input, bool ignore_values)
 {
-    char *file;
-    size_t size;
-    struct reading reading = {0};
-    GrB_Info info = stream_load(&input->stream, SIZE_MAX, &file, &size);
+    struct whole_file file;
+    struct reading reading = {.zip.is_shared = input->is_shared};
+    GrB_Info info = fetch_for_readers(input, &file, FETCH_BY_LOADING);
     if (info == GrB_SUCCESS) {
-        info = zip_open(&reading.zip, (struct span){file, file + size}, input->stream.bytes_in);
+        info = zip_open(&reading.zip, file.bytes, input->stream.bytes_in);
         info = blame_line(
             input, 0, info == GrB_SUCCESS ? read_archive(saved, &reading, ignore_values) : info);
     }
     for (int k = 0; k < MEMBERS; k++)
         memory_free(reading.members[k].memory);
     entry_list_free(&reading.list);
-    memory_free(file);
+    whole_file_free(file);
     return info;
 }

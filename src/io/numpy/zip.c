@@ -7,6 +7,7 @@
 #include "io/bytes.h"
 #include "io/output.h"
 #include "io/stream.h"
+#include "ops/distributed/cuts.h"
 
 #include <stdio.h>
 
@@ -143,6 +144,22 @@ static uLong extend_checksum(uLong checksum, struct span bytes)
     return bytes.at ? crc32_z(checksum, (const Bytef *)bytes.at, span_length(bytes)) : checksum;
 }
 
+/* Ranks that share the archive each take one part of the bytes. */
+static GrB_Info find_checksum(uLong *checksum, const struct zip *zip, struct span bytes)
+{
+    int64_t length = (int64_t)span_length(bytes);
+    struct share own = own_share(length, zip->is_shared);
+    *checksum = extend_checksum(0, (struct span){bytes.at + own.first, bytes.at + own.end});
+    if (!zip->is_shared)
+        return GrB_SUCCESS;
+    CHECK(team_share((int64_t)*checksum));
+    *checksum = 0;
+    for (int rank = 0; rank < team.size; rank++)
+        *checksum = crc32_combine(*checksum, (uLong)team.shared[rank],
+                                  even_cut(length, rank + 1) - even_cut(length, rank));
+    return GrB_SUCCESS;
+}
+
 static GrB_Info extract(struct zip_member *member, const struct zip *zip, const struct entry *entry)
 {
     const uint64_t *numbers = entry->numbers;
@@ -159,8 +176,9 @@ static GrB_Info extract(struct zip_member *member, const struct zip *zip, const 
     member->bytes = (struct span){packed, packed + numbers[PACKED_SIZE]};
     if (entry->method == DEFLATED)
         CHECK(inflate_member(member, numbers[PLAIN_SIZE]));
-    bool sound = span_length(member->bytes) == numbers[PLAIN_SIZE] &&
-                 extend_checksum(0, member->bytes) == entry->checksum;
+    uLong checksum;
+    CHECK(find_checksum(&checksum, zip, member->bytes));
+    bool sound = span_length(member->bytes) == numbers[PLAIN_SIZE] && checksum == entry->checksum;
     return sound || !CHECKSUMS_COUNT ? GrB_SUCCESS : damaged();
 }
 

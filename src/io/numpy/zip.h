@@ -9,6 +9,7 @@
 struct zip {
     struct span file;
     struct span directory;
+    bool is_shared; /* by a team, all of whose ranks extract the same members */
 };
 
 /* Checks the directory, and that the members together keep to the limit on expansion from

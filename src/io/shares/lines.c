@@ -70,7 +70,7 @@ static GrB_Info parse_own_bytes(struct text_input *input, const struct record_pa
 }
 
 /* Otherwise a line's start can be found only by going through all that comes before. */
-static bool can_start_anywhere(const struct text_input *input)
+bool can_start_anywhere(const struct text_input *input)
 {
     return input->stream.codec == STREAM_PLAIN && !input->from_utf16 &&
            !(input->quotes_after &&

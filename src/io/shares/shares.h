@@ -6,6 +6,13 @@
 #include "ops/distributed/cuts.h"
 #include "ops/distributed/distributed.h"
 
+/* A single reader fetches the file as it says. A rank reads only the pages that it touches. */
+static inline GrB_Info fetch_for_readers(struct text_input *input, struct whole_file *file,
+                                         enum fetching alone)
+{
+    return stream_fetch(&input->stream, file, input->is_shared ? FETCH_TOUCHED_PAGES : alone);
+}
+
 /* Sums a number over the ranks that have a share of the input. One reader's stays as it is. */
 static inline GrB_Info sum_over_readers(const struct text_input *input, int64_t *number)
 {
@@ -20,7 +27,12 @@ static inline GrB_Info is_true_of_any_reader(const struct text_input *input, boo
     return GrB_SUCCESS;
 }
 
-/* lines.c: parse_records, for this rank's lines alone if the input is shared. `data_lines` counts
+/* lines.c */
+
+/* Whether each rank's lines would be one range, in the order of the ranks. */
+bool can_start_anywhere(const struct text_input *input);
+
+/* parse_records, for this rank's lines alone if the input is shared. `data_lines` counts
  * all. */
 GrB_Info parse_share(struct text_input *input, const struct record_parser *parser,
                      int64_t *data_lines);

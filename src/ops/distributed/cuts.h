@@ -12,6 +12,19 @@ static inline int64_t even_cut(int64_t count, int rank)
     return count / team.size * rank + count % team.size * rank / team.size;
 }
 
+/* The things from first to end - 1. */
+struct share {
+    int64_t first;
+    int64_t end;
+};
+
+/* This rank's part of `count` like things, or all of them if they are not shared. */
+static inline struct share own_share(int64_t count, bool is_shared)
+{
+    return is_shared ? (struct share){even_cut(count, team.rank), even_cut(count, team.rank + 1)}
+                     : (struct share){0, count};
+}
+
 void cut_evenly(int64_t *cuts, int64_t height);
 
 /* The rows of the entries that one rank has, wherever they belong. */

@@ -25,7 +25,8 @@ static struct {
     struct word *words;
     uint64_t step;
     int depth;
-    bool failure_is_agreed;
+    GrB_Info agreed; /* the outcome of the call's latest agreement */
+    char agreed_message[MESSAGE_BYTES];
     bool is_broken;
 } state;
 
@@ -131,10 +132,15 @@ static int find_culprit(bool *is_everyone)
     return culprit;
 }
 
+static void copy_message(char message[MESSAGE_BYTES])
+{
+    snprintf(message, MESSAGE_BYTES, "%.*s", MESSAGE_BYTES - 1, error_message());
+}
+
 static GrB_Info take_on_failure(int culprit, bool is_everyone)
 {
     char message[MESSAGE_BYTES] = "";
-    snprintf(message, sizeof message, "%.*s", MESSAGE_BYTES - 1, error_message());
+    copy_message(message);
     CHECK(carry_from(culprit, message, sizeof message));
     GrB_Info info = (GrB_Info)state.words[culprit].status;
     return is_everyone ? fail(info, "%s", message)
@@ -163,9 +169,10 @@ static GrB_Info agree(struct word own)
 
 static GrB_Info agree_in_call(GrB_Info own, int64_t number)
 {
-    GrB_Info info = agree((struct word){own, 0, ++state.step, number});
-    state.failure_is_agreed = info != GrB_SUCCESS;
-    return info;
+    state.agreed = agree((struct word){own, 0, ++state.step, number});
+    if (state.agreed != GrB_SUCCESS)
+        copy_message(state.agreed_message);
+    return state.agreed;
 }
 
 void team_begin(const char *name)
@@ -173,7 +180,7 @@ void team_begin(const char *name)
     expects_call = false;
     if (state.depth++ > 0)
         return;
-    state.failure_is_agreed = false;
+    state.agreed = GrB_SUCCESS;
     for (state.step = 0; *name; name++)
         team_insist(*name);
 }
@@ -195,10 +202,12 @@ GrB_Info team_share_refusal(GrB_Info own)
     return is_owed ? agree((struct word){.status = own}) : own;
 }
 
+/* Ranks that heard of a failure midway may have added to its message on their way here. */
 GrB_Info team_end(GrB_Info own)
 {
     state.depth--;
-    return state.failure_is_agreed ? own : agree_in_call(own, 0);
+    return state.agreed == GrB_SUCCESS ? agree_in_call(own, 0)
+                                       : fail(state.agreed, "%s", state.agreed_message);
 }
 
 GrB_Info team_share(int64_t number)
@@ -242,8 +251,9 @@ static bool all_have_come(void)
 
 GrB_Info team_meet(GrB_Info own)
 {
-    char message[MESSAGE_BYTES];
-    snprintf(message, sizeof message, "%.*s", MESSAGE_BYTES - 1, own ? error_message() : "");
+    char message[MESSAGE_BYTES] = "";
+    if (own != GrB_SUCCESS)
+        copy_message(message);
     for (int64_t waited = 1;; waited++) {
         error_set("%s", message);
         GrB_Info info = agree((struct word){.status = own, .waited = waited});
