@@ -84,12 +84,6 @@ GB_INLINE void raise_flag(uint8_t *flag)
         __atomic_store_n(flag, 1, __ATOMIC_RELAXED);
 }
 
-/* Raises a mailbox's flag, once all that this thread has written can be seen. */
-GB_INLINE void post_to_host(int32_t *flag)
-{
-    __atomic_store_n(flag, 1, __ATOMIC_RELEASE);
-}
-
 /* Each returns the value from before. */
 GB_INLINE int64_t atomic_increase(int64_t *counter, int64_t amount)
 {

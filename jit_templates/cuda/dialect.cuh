@@ -38,6 +38,11 @@ typedef unsigned long uintptr_t;
 #define GB_DYNAMIC_SHARED(name) extern __shared__ __align__(16) unsigned char name[]
 #endif
 
+/* A variable of the module's, which starts as zeros. */
+#ifndef GB_DEVICE_VARIABLE
+#define GB_DEVICE_VARIABLE static __device__
+#endif
+
 #ifndef GB_SIGNATURE
 #define GB_SIGNATURE(name, Parameter, bounds) \
     extern "C" __global__ void bounds name(const Parameter launch)

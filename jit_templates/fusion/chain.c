@@ -85,7 +85,7 @@ GB_INLINE void sum_slots_by_words(const struct operands *on, const struct chain_
         if (part_exists)
             GB_ACCUMULATE(total, total_exists, part);
     }
-    store_sum(on, &k->sums, slice, total, total_exists);
+    store_sum(on, k->summing.sums, slice, total, total_exists);
 }
 
 GB_KERNEL(fused_chain, struct chain_arguments)
@@ -95,5 +95,5 @@ GB_KERNEL(fused_chain, struct chain_arguments)
     else if (GB_CHAIN_SUMS_GAPS && GB_LANES == 1)
         sum_slots_by_words(on, k, slice);
     else
-        sum_in_rotation(on, k, &k->sums, slice);
+        sum_slice(on, k, &k->summing, slice);
 }

@@ -11,7 +11,7 @@ struct chain_arguments {
     uint64_t scalars[CHAIN_SCALARS][CHAIN_SCALAR_BYTES / 8];
     void *stored_values[CHAIN_STORES];
     uint8_t *stored_present[CHAIN_STORES];
-    struct reduce_arguments sums;
+    struct reduce_arguments summing;
 };
 
 #endif

@@ -47,28 +47,75 @@ static bool is_one_slice(const struct job *job, const struct matrix *terms)
     return terms->slots <= terms_per_slice(job->side, terms->slots);
 }
 
-struct reduce_arguments sums_of_slices_new(struct job *job, struct matrix *sums,
-                                           struct kernel *kernel, int64_t count)
+_Static_assert((int)MOST_QUEUES <= (int)MOST_MAILBOXES, "a kernel keeps a count for each");
+
+struct posting {
+    struct job *job;
+    const struct summing *summing;
+};
+
+/* The sum comes first in the mailbox, and then whether there is one. */
+static GrB_Info launch_posting(struct mailbox *mailbox, const void *context)
 {
-    kernel->slice_length = terms_per_slice(job->side, count);
-    int64_t slices = divide_up(count, kernel->slice_length);
-    *sums = matrix_new_dense(job, matrix_shape(kernel->add->op->z, 1, slices), BITMAP);
-    return (struct reduce_arguments){job_write(job, sums->values), job_write(job, sums->present),
-                                     NULL};
+    const struct posting *posting = context;
+    const struct summing *summing = posting->summing;
+    struct reduce_arguments *k = summing->k;
+    k->posted = &mailbox->is_full;
+    k->mailbox = mailbox->number;
+    k->total =
+        (struct slice_sums){mailbox->bytes, mailbox->bytes + summing->kernel->add->op->z->size};
+    if (summing->count <= summing->kernel->slice_length)
+        k->sums = k->total;
+    launch(posting->job, summing->step, summing->kernel, summing->count, summing->arguments,
+           summing->bytes);
+    return posting->job->status;
 }
 
-static struct matrix sums_of_slices(struct job *job, const struct matrix *terms,
-                                    const struct monoid *add)
+static struct matrix total_by_mail(struct job *job, const struct summing *summing)
 {
-    struct matrix sums;
-    struct kernel kernel = {.a = terms, .add = add};
-    struct reduce_arguments k = sums_of_slices_new(job, &sums, &kernel, terms->slots);
-    LAUNCH(job, reduce_slices, &kernel, terms->slots, k);
+    const struct type *type = summing->kernel->add->op->z;
+    struct buffer *letter = host_buffer(job, (int64_t)type->size + 1, 1);
+    uint8_t *bytes = job_read_at_home(job, letter);
+    if (summing->kernel->a)
+        matrix_view(job, summing->kernel->a); /* a copy may need the mailbox too */
+    if (!job_ok(job) || !job_check(job, device_receive(bytes, letter->bytes, launch_posting,
+                                                       &(struct posting){job, summing})))
+        return matrix_of_list(type, NULL, 0);
+    job->report.bytes_copied += type->size;
+    return matrix_of_list(type, letter, bytes[type->size]);
+}
+
+struct matrix launch_summing(struct job *job, struct summing *summing)
+{
+    struct kernel *kernel = summing->kernel;
+    const struct type *type = kernel->add->op->z;
+    kernel->slice_length = terms_per_slice(job->side, summing->count);
+    int64_t slices = divide_up(summing->count, kernel->slice_length);
+    bool posts = summing->is_for_host && job->side == DEVICE && slices <= DEVICE_LONGEST_SLICE &&
+                 type->size < MAILBOX_BYTES;
+    struct matrix sums = matrix_shape(type, 1, slices);
+    if (!posts || slices > 1)
+        sums = matrix_new_dense(job, sums, BITMAP);
+    *summing->k = (struct reduce_arguments){
+        .sums = {job_write(job, sums.values), job_write(job, sums.present)}};
+    if (posts)
+        return total_by_mail(job, summing);
+    launch(job, summing->step, kernel, summing->count, summing->arguments, summing->bytes);
     return sums;
 }
 
+static struct matrix sums_of_slices(struct job *job, const struct matrix *terms,
+                                    const struct monoid *add, bool is_for_host)
+{
+    struct reduce_arguments k;
+    struct kernel kernel = {.a = terms, .add = add};
+    return launch_summing(job, &(struct summing){&reduce_slices, &kernel, terms->slots, &k,
+                                                 sizeof k, &k, is_for_host});
+}
+
 /* For an A of more than a slice: at most a slice of terms that have the same sum. */
-static struct matrix fewer_terms(struct job *job, const struct matrix *a, const struct monoid *add)
+static struct matrix fewer_terms(struct job *job, const struct matrix *a, const struct monoid *add,
+                                 bool is_for_host)
 {
     if (a->iso && a->format == FULL && a->slots > ISO_DOUBLING_MIN_SLOTS) {
         struct matrix sum = matrix_iso_value(a);
@@ -77,7 +124,7 @@ static struct matrix fewer_terms(struct job *job, const struct matrix *a, const 
     }
     struct matrix terms = matrix_values_only(a);
     while (!is_one_slice(job, &terms))
-        terms = sums_of_slices(job, &terms, add);
+        terms = sums_of_slices(job, &terms, add, is_for_host);
     return terms;
 }
 
@@ -88,55 +135,36 @@ struct matrix matrix_reduce(struct job *job, const struct matrix *a, const struc
         struct matrix none = matrix_empty(job, matrix_shape(add->op->z, 1, 1));
         return matrix_leave(job, scope, matrix_as(job, &none, BITMAP));
     }
-    struct matrix terms = is_one_slice(job, a) ? matrix_values_only(a) : fewer_terms(job, a, add);
-    return matrix_leave(job, scope, sums_of_slices(job, &terms, add));
+    struct matrix terms =
+        is_one_slice(job, a) ? matrix_values_only(a) : fewer_terms(job, a, add, false);
+    return matrix_leave(job, scope, sums_of_slices(job, &terms, add, false));
 }
 
-struct last_round {
-    struct job *job;
-    const struct kernel *kernel;
-};
-
-/* The sum comes first in the mailbox, and then whether there is one. */
-static GrB_Info post_sum(struct mailbox *mailbox, const void *context)
+/* Whether the list is a sum that has come by mail, or is as good as one. */
+static bool is_total_at_home(const struct matrix *terms, const struct monoid *add)
 {
-    const struct last_round *round = context;
-    const struct kernel *kernel = round->kernel;
-    struct reduce_arguments k = {mailbox->bytes, mailbox->bytes + kernel->add->op->z->size,
-                                 &mailbox->is_full};
-    LAUNCH(round->job, reduce_slices, kernel, kernel->a->slots, k);
-    return round->job->status;
-}
-
-static bool sum_by_mail(struct job *job, void *sum, const struct kernel *kernel)
-{
-    unsigned char letter[MAILBOX_BYTES];
-    size_t size = kernel->add->op->z->size;
-    matrix_view(job, kernel->a); /* a copy may need the mailbox too */
-    if (!job_ok(job) || !job_check(job, device_receive(letter, size + 1, post_sum,
-                                                       &(struct last_round){job, kernel})))
-        return false;
-    job->report.bytes_copied += size;
-    memcpy(sum, letter, size);
-    return letter[size];
+    return terms->slots <= 1 && terms->format == FULL && terms->type == add->op->z &&
+           (!terms->values || terms->values->copies[HOST]);
 }
 
 static bool sum_all_into(struct job *job, void *sum, const struct matrix *a,
                          const struct monoid *add)
 {
-    struct matrix terms = is_one_slice(job, a) ? matrix_values_only(a) : fewer_terms(job, a, add);
-    struct kernel kernel = {.a = &terms, .add = add, .slice_length = terms.slots};
+    struct matrix terms =
+        is_one_slice(job, a) ? matrix_values_only(a) : fewer_terms(job, a, add, true);
     uint8_t exists = false;
     if (job->side == HOST) {
+        struct kernel kernel = {.a = &terms, .add = add, .slice_length = terms.slots};
         LAUNCH(job, reduce_slices, &kernel, terms.slots,
-               ((struct reduce_arguments){sum, &exists, NULL}));
-    } else if (add->op->z->size < MAILBOX_BYTES) {
-        exists = sum_by_mail(job, sum, &kernel);
-    } else {
-        struct matrix total = sums_of_slices(job, &terms, add);
-        job_fetch(job, &exists, total.present, 0, 1);
-        job_fetch(job, sum, total.values, 0, add->op->z->size);
+               ((struct reduce_arguments){.sums = {sum, &exists}}));
+        return exists && job_ok(job);
     }
+    if (!is_total_at_home(&terms, add))
+        terms = sums_of_slices(job, &terms, add, true);
+    exists = terms.slots > 0;
+    if (terms.present)
+        job_fetch(job, &exists, terms.present, 0, 1);
+    job_fetch(job, sum, terms.values, 0, add->op->z->size);
     return exists && job_ok(job);
 }
 

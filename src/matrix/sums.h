@@ -6,8 +6,18 @@
 #include "launch/launch.h"
 #include "matrix/matrix.h"
 
-/* Cuts `count` terms into the kernel's slices, and makes a list for their sums. */
-struct reduce_arguments sums_of_slices_new(struct job *job, struct matrix *sums,
-                                           struct kernel *kernel, int64_t count);
+struct summing {
+    const struct step *step;
+    struct kernel *kernel;
+    int64_t count;
+    const void *arguments;
+    size_t bytes;
+    struct reduce_arguments *k; /* among the arguments; the launch fills them */
+    bool is_for_host;           /* the total is wanted there next */
+};
+
+/* Returns a shorter list with the same sum: the sum of each slice, or else the total, at home.
+ * Nothing that can fail follows the launch but the GPU itself. */
+struct matrix launch_summing(struct job *job, struct summing *summing);
 
 #endif

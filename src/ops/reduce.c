@@ -3,14 +3,16 @@
 #include "ops/streaming/streaming.h"
 #include "ops/table.h"
 
+static struct matrix terms_of(struct job *job, const struct call *call)
+{
+    const struct matrix *a = &call->a.object->stored;
+    return job->streams ? sums_streamed(job, a, call->add) : *a;
+}
+
 struct matrix compute_sum(struct computation *computation)
 {
-    struct job *job = computation->job;
-    const struct call *call = computation->call;
-    struct matrix terms = call->a.object->stored;
-    if (job->streams)
-        terms = sums_streamed(job, &terms, call->add);
-    return matrix_reduce(job, &terms, call->add);
+    struct matrix terms = terms_of(computation->job, computation->call);
+    return matrix_reduce(computation->job, &terms, computation->call->add);
 }
 
 /* An accumulator may have only text, so it takes a kernel. */
@@ -25,22 +27,26 @@ static void accumulate_value(struct job *job, const struct call *call, const voi
         cast_value(place->value, place->type, at_home, after.type);
 }
 
+/* Both values are on the host, so the GPU is spared three copies and a launch. */
+static void accumulate_at_home(struct job *job, const struct call *call, const void *sum)
+{
+    struct job at_home;
+    job_begin(&at_home, HOST);
+    job_check(&at_home, job->status);
+    accumulate_value(&at_home, call, sum);
+    job_check(job, job_end(&at_home));
+}
+
 void perform_sum_to_value(struct job *job, const struct call *call)
 {
     const struct value_place *place = call->details;
     const struct type *type = call->add->op->z;
     built_in_value small;
     void *room = type->size <= sizeof small ? &small : host_array(job, 1, type->size);
-    const struct matrix *terms = &call->a.object->stored;
-    struct matrix sums;
-    if (job->streams) {
-        sums = sums_streamed(job, terms, call->add);
-        terms = &sums;
-    }
-    bool exists = matrix_sum_into(job, room, terms, call->add);
-    const void *sum = exists ? room : call->add->identity;
+    struct matrix terms = terms_of(job, call);
+    const void *sum = matrix_sum_into(job, room, &terms, call->add) ? room : call->add->identity;
     if (call->accum)
-        accumulate_value(job, call, sum);
+        (call->accum->function ? accumulate_at_home : accumulate_value)(job, call, sum);
     else if (job_ok(job))
         cast_value(place->value, place->type, sum, type);
 }

@@ -10,6 +10,7 @@ enum { MAILBOX_BYTES = 256 };
 struct mailbox {
     unsigned char bytes[MAILBOX_BYTES]; /* first, so aligned for any number */
     int32_t is_full;                    /* the host clears it, and the kernel sets it last */
+    int32_t number;                     /* its queue's */
 };
 
 #endif

@@ -13,6 +13,7 @@
 
 /* The queues that have used a block since it was last written, the writer included: a bit each. */
 typedef _Atomic uint64_t queue_set;
+enum { MOST_QUEUES = 64 };
 
 /* Each makes the current queue wait for what that use of the block must come after, and notes it.
  */

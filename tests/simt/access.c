@@ -26,7 +26,8 @@ static inline void check(const void *address, size_t bytes, size_t alignment, bo
     if (span_holds(launch.stack, address, bytes) ||
         (!writes && span_holds(launch.parameter, address, bytes)) ||
         span_holds(launch.dynamic_shared, address, bytes) ||
-        span_holds(launch.static_shared, address, bytes) || bytes == 0)
+        span_holds(launch.static_shared, address, bytes) ||
+        span_holds(launch.variables, address, bytes) || bytes == 0)
         return;
     if (memory_is_allocated(address, bytes)) {
         if (!memory_note_use(address, bytes, writes))

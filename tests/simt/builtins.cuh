@@ -15,9 +15,12 @@ void *memcpy(void *to, const void *from, size_t bytes) __asm__("simt_memcpy");
 void *memset(void *to, int byte, size_t bytes) __asm__("simt_memset");
 int printf(const char *format, ...);
 
-/* The linker's marks. Nothing but __shared__ variables lies between the last two. */
+/* The linker's marks. Nothing but __shared__ variables lies between the second and the third. */
 extern char __ehdr_start[], __bss_start[], _end[];
-extern const struct simt_image simt_image = {__ehdr_start, __bss_start, _end};
+extern char __start_variables[] __attribute__((weak, visibility("hidden")));
+extern char __stop_variables[] __attribute__((weak, visibility("hidden")));
+extern const struct simt_image simt_image = {__ehdr_start, __bss_start, _end, __start_variables,
+                                             __stop_variables};
 }
 #include "mathematics.cuh"
 #pragma GCC visibility pop
@@ -34,6 +37,7 @@ extern const struct simt_image simt_image = {__ehdr_start, __bss_start, _end};
 #define __builtin_assume(fact) ((fact) ? (void)0 : simt_trap("a false assumption"))
 #define __trap() simt_trap("a trap")
 
+#define GB_DEVICE_VARIABLE static __attribute__((section("variables")))
 #define GB_DYNAMIC_SHARED(name) unsigned char *const name = simt_dynamic_shared
 #define GB_SIGNATURE(name, Parameter, bounds)                                                  \
     static void name(const Parameter &launch);                                                 \

@@ -257,6 +257,7 @@ int cuLaunchKernelEx(const struct launch_configuration *configuration, void *fun
             .parameter = {arguments[0], called->kernel->parameter_bytes},
             .dynamic_shared = {(char *)simt_dynamic_shared, shared_bytes},
             .static_shared = {image->shared, (size_t)(image->end - image->shared)},
+            .variables = {image->variables, (size_t)(image->variables_end - image->variables)},
             .constants = {image->first, (size_t)(image->shared - image->first)},
             .mapped = mapped,
             .place = place,

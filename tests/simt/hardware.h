@@ -20,6 +20,8 @@ struct simt_image {
     char *first;
     char *shared;
     char *end;
+    char *variables; /* in device memory; they lie among the constants */
+    char *variables_end;
 };
 
 /* Each kernel comes with one of these, named simt_KERNEL. */

@@ -120,6 +120,7 @@ struct launch {
     struct span dynamic_shared;
     struct span static_shared;
     struct span constants;
+    struct span variables;
     struct span mapped; /* host memory */
     struct span stack;  /* the running thread's */
     struct simt_place place;

@@ -33,7 +33,7 @@ GB_INLINE void sum_by_words(const struct operands *on, const struct reduce_argum
         if (part_exists)
             GB_ACCUMULATE(total, total_exists, part);
     }
-    store_sum(on, k, slice, total, total_exists);
+    store_sum(on, k->sums, slice, total, total_exists);
 }
 
 GB_KERNEL(reduce_slices, struct reduce_arguments)
@@ -41,5 +41,5 @@ GB_KERNEL(reduce_slices, struct reduce_arguments)
     if (GB_LANES == 1 && on->a.layout & LAYOUT_BITMAP)
         sum_by_words(on, k, slice);
     else
-        sum_in_rotation(on, NULL, k, slice);
+        sum_slice(on, NULL, k, slice);
 }

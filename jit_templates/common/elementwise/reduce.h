@@ -3,13 +3,21 @@
 
 #include "common/operands.h"
 
-enum { SUMS_IN_ROTATION = 8 };
+enum { SUMS_IN_ROTATION = 8, MOST_MAILBOXES = 64 };
 
-/* The first two have a place for every slice. */
-struct reduce_arguments {
-    void *sums;
+/* Each of these has a place for every slice. */
+struct slice_sums {
+    void *values;
     uint8_t *exist;
-    int32_t *posted; /* if there is one slice, and they are in a mailbox, its flag; or NULL */
+};
+
+struct reduce_arguments {
+    struct slice_sums sums;
+
+    /* On the GPU, the total may be posted to a mailbox by the slice that ends last. */
+    int32_t *posted; /* the mailbox's flag, or NULL */
+    struct slice_sums total;
+    int32_t mailbox;
 };
 
 extern const struct step reduce_slices;

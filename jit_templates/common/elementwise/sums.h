@@ -16,14 +16,33 @@
 #define NO_LOOP_VECTORIZER
 #endif
 
-GB_INLINE void store_sum(GB_UNUSED const struct operands *on, const struct reduce_arguments *k,
+GB_INLINE void store_sum(GB_UNUSED const struct operands *on, struct slice_sums to,
                          struct slice slice, const void *sum, bool exists)
 {
-    k->exist[slice.index] = exists;
+    to.exist[slice.index] = exists;
     if (exists)
-        GB_STORE(k->sums, slice.index, sum);
-    if (k->posted)
-        post_to_host(k->posted);
+        GB_STORE(to.values, slice.index, sum);
+}
+
+/* The terms are the template's, unless they are the sums of an earlier round. */
+struct terms {
+    const TERM_SOURCE *source;
+    bool are_sums;
+    struct slice_sums sums;
+};
+
+GB_INLINE void fetch_any_terms(const struct operands *on, struct terms from, int64_t p, int count,
+                               void *terms, bool *exist)
+{
+    if (!from.are_sums) {
+        fetch_terms(on, from.source, p, count, GB_AT(z, terms, 0), exist);
+        return;
+    }
+    GB_UNROLL
+    for (int64_t s = 0; s < count; s++) {
+        exist[s] = from.sums.exist[p + s * GB_LANES];
+        GB_LOAD(GB_AT(z, terms, s), from.sums.values, p + s * GB_LANES);
+    }
 }
 
 GB_INLINE bool has_whole_round(int64_t p, struct slice slice)
@@ -32,8 +51,8 @@ GB_INLINE bool has_whole_round(int64_t p, struct slice slice)
 }
 
 /* Each lane keeps several sums in rotation, which hides the latency of both loads and adds. */
-GB_INLINE void sum_in_rotation(const struct operands *on, const TERM_SOURCE *source,
-                               const struct reduce_arguments *results, struct slice slice)
+GB_INLINE void sum_in_rotation(const struct operands *on, struct terms from, struct slice_sums to,
+                               struct slice slice)
 {
     GB_DECLARE_MANY(z, sums, SUMS_IN_ROTATION);
     GB_DECLARE_MANY(z, terms, SUMS_IN_ROTATION);
@@ -49,7 +68,7 @@ GB_INLINE void sum_in_rotation(const struct operands *on, const TERM_SOURCE *sou
         if (GB_BY_RUNS(exist[0] && rotate_by_runs(on, sums, SUMS_IN_ROTATION, &p, slice.end)))
             break;
         NO_LOOP_VECTORIZER;
-        fetch_terms(on, source, p, SUMS_IN_ROTATION, terms, term_exists);
+        fetch_any_terms(on, from, p, SUMS_IN_ROTATION, terms, term_exists);
         GB_UNROLL
         for (int s = 0; s < SUMS_IN_ROTATION; s++)
             if (term_exists[s])
@@ -60,14 +79,53 @@ GB_INLINE void sum_in_rotation(const struct operands *on, const TERM_SOURCE *sou
         if (exist[s])
             GB_ACCUMULATE(total, total_exists, GB_AT(z, sums, s));
     for (; p < slice.end; p += GB_LANES) {
-        fetch_terms(on, source, p, 1, terms, term_exists);
+        fetch_any_terms(on, from, p, 1, terms, term_exists);
         if (term_exists[0])
             GB_ACCUMULATE(total, total_exists, terms);
     }
 
     GB_SUM_LANES(total, total_exists, GB_LANES);
     if (GB_LANE == 0)
-        store_sum(on, results, slice, total, total_exists);
+        store_sum(on, to, slice, total, total_exists);
+}
+
+#ifdef GB_CUDA
+/* One launch at a time uses a mailbox, and leaves its count at 0. */
+GB_DEVICE_VARIABLE int64_t slices_ended[MOST_MAILBOXES];
+
+/* For a whole warp. If it is the last, it can read what all the others have written. */
+GB_INLINE bool ends_last(int64_t *ended, int64_t slices)
+{
+    __threadfence();
+    bool is_last = GB_LANE == 0 && atomic_increase(ended, 1) == slices - 1;
+    if (is_last)
+        *ended = 0;
+    __threadfence();
+    return __any_sync(GB_ALL_LANES, is_last);
+}
+
+/* The second round of a sum, in the order in which a launch of its own would add. */
+GB_INLINE void post_total(const struct operands *on, const struct reduce_arguments *k)
+{
+    int64_t slices = (on->count + on->slice_length - 1) / on->slice_length;
+    if (slices > 1 && !ends_last(&slices_ended[k->mailbox], slices))
+        return;
+    if (slices > 1)
+        sum_in_rotation(on, {NULL, true, k->sums}, k->total, {0, 0, slices, 0});
+    if (GB_LANE == 0)
+        post_to_host(k->posted);
+}
+#endif
+
+GB_INLINE void sum_slice(const struct operands *on, const TERM_SOURCE *source,
+                         const struct reduce_arguments *k, struct slice slice)
+{
+    struct terms own = {source, false, {NULL, NULL}};
+    sum_in_rotation(on, own, k->sums, slice);
+#ifdef GB_CUDA
+    if (k->posted)
+        post_total(on, k);
+#endif
 }
 
 #endif

@@ -230,7 +230,9 @@ GrB_Info force_record(struct sequence *sequence, struct record *target, const st
 {
     if (target->is_running)
         return fail(GrB_INVALID_OBJECT, "another thread was computing it when the process forked");
-    struct forcing forcing = {{sequence, .target = target, .add = sum ? sum->add : NULL}, sum};
+    struct forcing forcing = {{sequence, .target = target, .add = sum ? sum->add : NULL,
+                               .is_for_host = sum && sum->kind == OP_SUM_TO_VALUE},
+                              sum};
     struct buffer *arrays[MOST_PENDING * INPUTS];
     choose_steps(&forcing.steps);
     note_evaluation(&forcing.steps);

@@ -194,18 +194,20 @@ bool run_fused(struct job *job, const struct steps *steps, struct matrix *sums)
         return false;
 
     struct chain_arguments k;
-    if (steps->add)
-        k.sums = sums_of_slices_new(job, sums, &kernel, slots);
     size_t scope = job_enter(job);
     struct matrix results[MOST_PENDING];
     prepare_results(job, &fusing, results, &k);
     chain_fill_arguments(job, &k, &fusing.chain);
-    LAUNCH(job, fused_chain, &kernel, slots, k);
+    if (steps->add)
+        *sums = launch_summing(job, &(struct summing){&fused_chain, &kernel, slots, &k, sizeof k,
+                                                      &k.summing, steps->is_for_host});
+    else
+        LAUNCH(job, fused_chain, &kernel, slots, k);
     fork_postpone();
     for (int n = 0; n < steps->count && job_ok(job); n++)
         if (fusing.outcomes[n].is_stored)
             record_complete(steps->sequence, steps->records[n], &results[n]);
     fork_allow();
-    job_leave(job, scope, NULL, 0);
+    *sums = matrix_leave(job, scope, *sums);
     return true;
 }

@@ -83,9 +83,11 @@ struct steps {
     int count;
     struct record *target;
     const struct monoid *add; /* sums the target, or is NULL */
+    bool is_for_host;         /* that sum */
 };
 
-/* Runs them as one kernel, unless that is not ready. With a monoid, it gives the sums of slices. */
+/* Runs them as one kernel, unless that is not ready. With a monoid, it gives a list to be summed.
+ */
 bool run_fused(struct job *job, const struct steps *steps, struct matrix *sums);
 
 #endif

@@ -53,6 +53,7 @@ static GrB_Info receive(void *host, size_t bytes, mail_sender *send, const void 
         CHECK(driver_check(allocate_mailboxes(), "allocating a mailbox"));
     struct mailbox *mailbox = &mailboxes[queue_number()].mailbox;
     pthread_mutex_lock(&in_use[queue_number()]);
+    mailbox->number = queue_number();
     __atomic_store_n(&mailbox->is_full, 0, __ATOMIC_SEQ_CST);
     GrB_Info info = send(mailbox, context);
     /* After a fault nothing arrives, and it is the wait that reports it. */

@@ -6,8 +6,6 @@
 #include "runtime/cuda/driver.h"
 #include "runtime/queues.h"
 
-enum { MOST_QUEUES = 64 }; /* the bits of a queue_set */
-
 /* The current queue is open from the first of these until the thread gives back the context. The
  * second passes over a stream that the program has chosen, and always opens one. */
 int queue_open(void);
