@@ -1,18 +1,24 @@
 #include "io/assemble.h"
 
+#include "base/memory.h"
 #include "base/thresholds.h"
+#include "io/text/values.h"
+#include "ops/distributed/distributed.h"
+#include "ops/distributed/trade.h"
+#include "ops/parts.h"
+
+#include <math.h>
 
 struct filling {
-    struct object *object;
     contents_function *contents;
     const void *source;
+    struct object *object;
 };
 
 struct assembly {
-    struct entry_list *list;
+    const struct entry_list *list;
     struct owned_tuples *tuples; /* its arrays */
-    const struct op *repeats;
-    bool keep_diagonal;
+    bool may_wrap;
 };
 
 static void fill_object(struct job *job, void *context)
@@ -38,29 +44,68 @@ static GrB_Info fill_new(struct object **object, struct matrix shape, struct fil
 GrB_Info fill_on_host(struct object **object, struct matrix shape, contents_function *contents,
                       const void *source)
 {
-    return fill_new(object, shape, (struct filling){NULL, contents, source}, NULL);
+    return fill_new(object, shape, (struct filling){contents, source, NULL}, NULL);
 }
 
-static const struct op *plus_of(const struct type *type)
+static struct owned_tuples tuples_of(const struct entry_list *list)
 {
-    const GrB_BinaryOp sums[TYPE_USER] = {
-        GrB_PLUS_BOOL,  GrB_PLUS_INT8,   GrB_PLUS_UINT8, GrB_PLUS_INT16,  GrB_PLUS_UINT16,
-        GrB_PLUS_INT32, GrB_PLUS_UINT32, GrB_PLUS_INT64, GrB_PLUS_UINT64, GrB_PLUS_FP32,
-        GrB_PLUS_FP64,  GxB_PLUS_FC32,   GxB_PLUS_FC64};
-    return (const struct op *)sums[type->code];
+    return (struct owned_tuples){.type = list->type,
+                                 .height = list->height,
+                                 .width = list->width,
+                                 .count = list->count,
+                                 .wide = list->wide,
+                                 .indices = {list->indices[0], list->indices[1]},
+                                 .values = list->values};
 }
 
-struct owned_tuples tuples_of(const struct entry_list *list)
+static void take_arrays(struct entry_list *list, const struct owned_tuples *tuples)
 {
-    struct owned_tuples tuples = {.type = list->type,
-                                  .height = list->height,
-                                  .width = list->width,
-                                  .count = list->count,
-                                  .wide = list->wide,
-                                  .indices = {list->indices[0], list->indices[1]},
-                                  .values = list->values};
-    tuples.axis_in_order = tuples_axis_in_order(&tuples);
-    return tuples;
+    memcpy(list->indices, tuples->indices, sizeof list->indices);
+    list->values = tuples->values;
+}
+
+static double half_range(const struct type *type)
+{
+    return ldexp(1, 8 * (int)type->size - 1);
+}
+
+static bool may_wrap(const struct entry_list *list)
+{
+    double total = 0;
+    if (list->type->code == TYPE_BOOL || list->type->code > TYPE_UINT64)
+        return false;
+    for (int64_t k = 0; k < list->count; k++)
+        total += fabs(real_value((char *)list->values + (size_t)k * list->type->size, list->type));
+    return total >= half_range(list->type) / 2;
+}
+
+/* A sum that has wrapped is a whole range away from the same sum in doubles. */
+static void check_sums(struct job *job, const struct matrix *sums, const struct matrix *reals)
+{
+    const char *values = job_read(job, sums->values);
+    const double *exact = job_read(job, reals->values);
+    for (int64_t p = 0; p < sums->slots && job_ok(job); p++)
+        if (fabs(real_value(values + (size_t)p * sums->type->size, sums->type) - exact[p]) >
+            half_range(sums->type))
+            job_fail(job, GrB_INVALID_VALUE,
+                     "repeated entries add up to %.17g, which %s cannot hold; give the file a "
+                     "wider type",
+                     exact[p], type_name(sums->type));
+}
+
+static struct matrix build_listed(struct job *job, const struct assembly *assembly, int axis)
+{
+    const GrB_BinaryOp sums[] = OPS_BY_TYPE(PLUS);
+    const struct entry_list *list = assembly->list;
+    const struct op *repeats =
+        list->repeats ? list->repeats : (const struct op *)sums[list->type->code];
+    if (!assembly->may_wrap)
+        return matrix_build_owned(job, assembly->tuples, axis, repeats);
+    struct matrix reals =
+        matrix_build_borrowed(job, assembly->tuples, axis, (const struct op *)GrB_PLUS_FP64);
+    struct matrix a = matrix_build_owned(job, assembly->tuples, axis, repeats);
+    check_sums(job, &a, &reals);
+    return a;
 }
 
 static struct matrix build_contents(struct job *job, const struct object *object,
@@ -68,33 +113,33 @@ static struct matrix build_contents(struct job *job, const struct object *object
 {
     const struct assembly *assembly = source;
     const struct entry_list *list = assembly->list;
+    bool mirrored = list->mirrored && !list->is_shared;
     /* A list that is to be mirrored will do either way round. */
-    int axis = list->mirrored ? assembly->tuples->axis_in_order == 1 : object->by_column;
+    int axis = mirrored ? assembly->tuples->axis_in_order == 1 : object->by_column;
     size_t scope = job_enter(job);
-    struct matrix a = matrix_leave(
-        job, scope, matrix_build_owned(job, assembly->tuples, axis, assembly->repeats));
-    if (list->mirrored) {
+    struct matrix a = matrix_leave(job, scope, build_listed(job, assembly, axis));
+    if (mirrored) {
         struct matrix image = matrix_transpose(job, &a);
         a = matrix_leave(
             job, scope,
             matrix_union(job, &a, &image, (struct turned_op){.op = list->both_ways}, a.type));
     }
-    if (assembly->keep_diagonal)
+    if (!list->drops_loops)
         return a;
     struct matrix zero = matrix_of_value(job, &built_in_types[TYPE_INT64], &(int64_t){0});
     return matrix_select(job, &a, (struct turned_op){.op = (const struct op *)GrB_OFFDIAG}, &zero);
 }
 
-GrB_Info assemble(struct object **object, struct entry_list *list, const struct op *repeats,
-                  bool keep_diagonal)
+/* Entries in order do not repeat, and are taken as they are, on the host. */
+static GrB_Info assemble_here(struct object **object, struct entry_list *list)
 {
     if (list->count == 0)
         return object_new(object, list->type, list->height, list->width);
-    struct owned_tuples owned = tuples_of(list);
-    struct assembly assembly = {list, &owned, repeats ? repeats : plus_of(list->type),
-                                keep_diagonal};
-    size_t entry_bytes = 2 * (list->wide ? sizeof(uint64_t) : sizeof(uint32_t)) +
-                         (list->pattern ? 0 : list->type->size);
+    struct owned_tuples tuples = tuples_of(list);
+    tuples.axis_in_order = tuples_axis_in_order(&tuples);
+    bool is_shuffled = tuples.axis_in_order == NO_AXIS;
+    struct assembly assembly = {list, &tuples, is_shuffled && may_wrap(list)};
+    size_t entry_bytes = 2 * index_size(list) + (list->pattern ? 0 : list->type->size);
     struct placement placement = {
         .name = "build",
         .work = list->count * TRANSPOSE_WORK_PER_ENTRY,
@@ -102,10 +147,58 @@ GrB_Info assemble(struct object **object, struct entry_list *list, const struct 
     };
     placement_begin_making(list->count);
     GrB_Info info = fill_new(object, matrix_shape(list->type, list->height, list->width),
-                             (struct filling){NULL, build_contents, &assembly},
-                             owned.axis_in_order == NO_AXIS ? &placement : NULL);
+                             (struct filling){build_contents, &assembly, NULL},
+                             is_shuffled && !assembly.may_wrap ? &placement : NULL);
     placement_end_making(list->count);
-    memcpy(list->indices, owned.indices, sizeof owned.indices);
-    list->values = owned.values;
+    take_arrays(list, &tuples);
     return info;
+}
+
+static GrB_Info deal_list(struct entry_list *list, int64_t *cuts)
+{
+    struct owned_tuples own;
+    struct owned_tuples given = tuples_of(list);
+    given.type = list->pattern ? NULL : list->type;
+    GrB_Info info = deal_tuples(&own, cuts, &given, list->mirrored, true);
+    take_arrays(list, &given);
+    entry_list_free(list);
+    take_arrays(list, &own);
+    list->count = list->capacity = own.count;
+    return info;
+}
+
+static GrB_Info mirror_distributed(struct object *object, const struct op *both_ways)
+{
+    const GrB_BinaryOp seconds[] = OPS_BY_TYPE(SECOND);
+    const struct op *second = (const struct op *)seconds[object->stored.type->code];
+    return run_call(OP_ADD, &(struct call){.name = "build",
+                                           .output = object,
+                                           .a = {object, false},
+                                           .b = {object, true},
+                                           .op = both_ways ? both_ways : second});
+}
+
+/* Each entry goes to the rank that holds its row, which builds its block as one process builds a
+ * whole matrix. Mirror images are added afterwards, by a transpose, which sends less. */
+static GrB_Info assemble_shared(struct object **object, struct entry_list *list)
+{
+    GrB_Info info;
+    struct object *made = NULL;
+    int64_t *cuts = memory_new(bytes_for(team.size + 1, sizeof *cuts));
+    TRY(cuts ? deal_list(list, cuts) : GrB_OUT_OF_MEMORY);
+    TRY(assemble_here(&made, list));
+    TRY(distribute_as_cut(made, cuts));
+    if (list->mirrored && is_distributed(made))
+        TRY(mirror_distributed(made, list->both_ways));
+    *object = made;
+    made = NULL;
+done:
+    any_object_free(made);
+    memory_free(cuts);
+    return info;
+}
+
+GrB_Info assemble(struct object **object, struct entry_list *list)
+{
+    return list->is_shared ? assemble_shared(object, list) : assemble_here(object, list);
 }

@@ -4,13 +4,9 @@
 
 #include "io/entry_list.h"
 
-/* Values at one position are joined by `repeats`, or summed if it is NULL. Afterwards the list
- * may have lost its arrays. */
-GrB_Info assemble(struct object **object, struct entry_list *list, const struct op *repeats,
-                  bool keep_diagonal);
-
-/* The list's arrays as the engine's build takes them, with their order found. */
-struct owned_tuples tuples_of(const struct entry_list *list);
+/* It refuses integers whose sum at one position does not fit their type. Afterwards the list may
+ * have lost its arrays. */
+GrB_Info assemble(struct object **object, struct entry_list *list);
 
 /* The contents of a new, empty object, in its own orientation. */
 typedef struct matrix contents_function(struct job *job, const struct object *object,

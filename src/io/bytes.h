@@ -1,17 +1,26 @@
-/* Numbers in binary files, which need not be aligned or in this machine's byte order. */
+/* Blocks of bytes, and numbers in them that need not be aligned or in this machine's byte order. */
 #ifndef IO_BYTES_H
 #define IO_BYTES_H
 
-#include <stdbool.h>
+#include "base/error.h"
+#include "base/memory.h"
+
 #include <stdint.h>
 #include <string.h>
 
-/* A fuzzer cannot mend a checksum, and must reach what is behind it. */
-#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
-enum { CHECKSUMS_COUNT = false };
-#else
-enum { CHECKSUMS_COUNT = true };
-#endif
+/* Makes a block from memory_new, or NULL, hold so many bytes. It grows by doubling at least. */
+static inline GrB_Info reserve_bytes(void **block, size_t *capacity, size_t bytes)
+{
+    if (*block && bytes <= *capacity)
+        return GrB_SUCCESS;
+    bytes = bytes > 2 * *capacity ? bytes : 2 * *capacity;
+    void *grown = memory_grow(*block, *capacity, bytes);
+    if (!grown)
+        return GrB_OUT_OF_MEMORY;
+    *block = grown;
+    *capacity = bytes;
+    return GrB_SUCCESS;
+}
 
 static inline uint64_t little_endian(const void *bytes, size_t count)
 {

@@ -22,9 +22,8 @@ GrB_Info entry_list_reserve(struct entry_list *list, int64_t capacity)
 {
     if (capacity <= list->capacity)
         return GrB_SUCCESS;
-    size_t index_size = list->wide ? sizeof(uint64_t) : sizeof(uint32_t);
     for (int axis = 0; axis < 2 && !list->values_only; axis++)
-        CHECK(grow(&list->indices[axis], index_size, list->count, capacity));
+        CHECK(grow(&list->indices[axis], index_size(list), list->count, capacity));
     if (!list->pattern)
         CHECK(grow(&list->values, list->type->size, list->count, capacity));
     list->capacity = capacity;
@@ -35,8 +34,7 @@ GrB_Info entry_list_set_wide(struct entry_list *list, bool wide)
 {
     struct entry_list after = {.wide = wide};
     for (int axis = 0; axis < 2 && list->wide != wide && list->capacity; axis++) {
-        after.indices[axis] =
-            memory_new(bytes_for(list->capacity, wide ? sizeof(uint64_t) : sizeof(uint32_t)));
+        after.indices[axis] = memory_new(bytes_for(list->capacity, index_size(&after)));
         if (!after.indices[axis])
             return GrB_OUT_OF_MEMORY;
         for (int64_t k = 0; k < list->count; k++)
@@ -86,7 +84,6 @@ void entry_list_free(struct entry_list *list)
     memory_free(list->indices[0]);
     memory_free(list->indices[1]);
     memory_free(list->values);
-    *list = (struct entry_list){0};
 }
 
 struct mapping {
@@ -119,4 +116,14 @@ uint64_t entry_list_map(const struct entry_list *list, index_map *map, const voi
     struct mapping mapping = {list, map, context, 0};
     run_tasks(map_slice, &mapping, divide_up(list->count, HOST_SLICE), threads_for(list->count));
     return mapping.all_bits;
+}
+
+static uint64_t look_up(const void *places, uint64_t index)
+{
+    return ((const uint64_t *)places)[index];
+}
+
+void entry_list_renumber(const struct entry_list *list, const uint64_t *places)
+{
+    entry_list_map(list, look_up, places);
 }

@@ -12,6 +12,9 @@ struct entry_list {
     bool values_only;           /* it has no indices */
     bool wide;                  /* indices have 64 bits, not 32 */
     bool mirrored;              /* each entry stands for its mirror image too */
+    bool drops_loops;           /* entries on the diagonal are left out of the matrix */
+    bool is_shared;             /* each rank has a part of it, and the matrix is distributed */
+    const struct op *repeats;   /* joins the values at one position; NULL for their sum */
     const struct op *both_ways; /* joins an entry that is listed with its image, if one may be */
     int64_t height;
     int64_t width;
@@ -32,6 +35,11 @@ static inline size_t entry_size(const struct entry_list *list)
     return sizeof(struct entry) + (list->pattern ? 0 : (list->type->size + 7) / 8 * 8);
 }
 
+static inline size_t index_size(const struct entry_list *list)
+{
+    return list->wide ? sizeof(uint64_t) : sizeof(uint32_t);
+}
+
 static inline uint64_t entry_list_index(const struct entry_list *list, int axis, int64_t k)
 {
     return list->wide ? ((const uint64_t *)list->indices[axis])[k]
@@ -47,6 +55,24 @@ static inline void entry_list_set_index(const struct entry_list *list, int axis,
         ((uint32_t *)list->indices[axis])[k] = (uint32_t)index;
 }
 
+/* Edges, whose weights are GrB_FP64 if they have any. */
+static inline struct entry_list list_of_edges(bool weighted, GrB_BinaryOp repeats, bool is_shared)
+{
+    return (struct entry_list){.type = &built_in_types[weighted ? TYPE_FP64 : TYPE_BOOL],
+                               .pattern = !weighted,
+                               .is_shared = is_shared,
+                               .repeats = (const struct op *)repeats};
+}
+
+/* Writes an entry's mirror image after it, and returns the image. */
+static inline struct entry *add_image(const struct entry_list *list, struct entry *entry)
+{
+    struct entry *image = memcpy((char *)entry + entry_size(list), entry, entry_size(list));
+    image->indices[0] = entry->indices[1];
+    image->indices[1] = entry->indices[0];
+    return image;
+}
+
 GrB_Info entry_list_reserve(struct entry_list *list, int64_t capacity);
 GrB_Info entry_list_set_wide(struct entry_list *list, bool wide);
 
@@ -57,6 +83,9 @@ GrB_Info entry_list_append(struct entry_list *list, const struct harvest *harves
  * the indices as they were. */
 typedef uint64_t index_map(const void *context, uint64_t index);
 uint64_t entry_list_map(const struct entry_list *list, index_map *map, const void *context);
+
+/* Replaces every index k by places[k]. */
+void entry_list_renumber(const struct entry_list *list, const uint64_t *places);
 
 void entry_list_free(struct entry_list *list);
 

@@ -2,12 +2,12 @@
 #include "io/formats.h"
 
 #include "api/entry.h"
-#include "io/table/table.h"
+#include "io/text/cells.h"
 #include "object/object.h"
 
 #include <fnmatch.h>
 
-enum { OPENING_CHARS = 1024, TAR_MAGIC_AT = 257, BYTES_PER_ENTRY = 16 };
+enum { OPENING_CHARS = 1024, TAR_MAGIC_AT = 257, BYTES_PER_ENTRY = 16, LIBSVM_LINES = 100 };
 
 static bool is_tar(struct span head)
 {
@@ -20,6 +20,31 @@ static bool is_workbook(struct span head)
     return span_begins_with(head, "PK\3\4") &&
            (memmem(head.at, span_length(head), "xl/worksheets/", 14) ||
             memmem(head.at, span_length(head), "opendocument.spreadsheet", 24));
+}
+
+/* LIBSVM's lines are a label and then pairs such as 7:0.5, whose indices rise. */
+static bool is_libsvm(struct span head)
+{
+    int most_pairs = 0;
+    for (int lines = 0; lines < LIBSVM_LINES && !span_is_empty(head); lines++) {
+        struct span line = take_line(&head);
+        struct span label = take_word(&line);
+        if (!is_comment(label) && strspn(label.at, "0123456789+-.,e") < span_length(label))
+            return false;
+        uint64_t least = 0;
+        for (int pairs = 1; !is_comment(label) && !is_comment(line); pairs++) {
+            struct span word = take_word(&line);
+            uint64_t index;
+            if (span_begins_with(word, "qid:"))
+                continue;
+            if (is_padded(word) || !take_digits(&word, &index) || index < least ||
+                *word.at++ != ':' || !parse_decimal(word, '.', &(struct decimal){0}))
+                return false;
+            least = index + 1;
+            most_pairs = (int)larger(most_pairs, pairs);
+        }
+    }
+    return most_pairs > 1;
 }
 
 #define IN_PYTHON "convert it in Python: "
@@ -121,7 +146,7 @@ static const struct file_format formats[] = {
      .way_out = IN_PYTHON "igraph.Graph.Read_Lgl(FILE).write_ncol('out.txt'); then give --undirected"},
     {"Weka's ARFF", ".arff", .openings = "@relation*@attribute*",
      .way_out = IN_PYTHON "pandas.DataFrame(scipy.io.arff.loadarff(FILE)[0]).to_csv('out.csv', index=False)"},
-    {"LIBSVM's sparse text", ".libsvm .svm .svmlight",
+    {"LIBSVM's sparse text", ".libsvm .svm .svmlight", .opens = is_libsvm,
      .way_out = IN_PYTHON "scipy.sparse.save_npz('out.npz', sklearn.datasets.load_svmlight_file(FILE)[0])"},
     {"JSON", ".json .jsonl .ndjson", .openings = "{\"* [[]{* [[][[]*",
      .way_out = BY_PANDAS("read_json(FILE)") ", with lines=True for a record on each line; or for "
@@ -258,7 +283,7 @@ GrB_Info open_source(struct text_input *input, const char *path, const struct fi
     *input = (struct text_input){0};
     CHECK(stream_open(stream, path));
     placement_begin_making(stream->size / BYTES_PER_ENTRY);
-    CHECK(stream_peek(stream, MAX_HEADER_BYTES));
+    CHECK(stream_peek(stream));
     if (stream->problem || span_is_empty(stream->unread))
         return text_refuse(input, 0, "%s", stream->problem ? stream->problem : "the file is empty");
     struct span head = stream->unread;

@@ -1,73 +1,47 @@
 /* Recipes such as "kron:20". */
-#include "weft/io.h"
-
-#include "api/entry.h"
 #include "io/generators.h"
-#include "io/shares/shares.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include "io/text/numbers.h"
+#include "ops/distributed/team.h"
 
-struct generator {
+static const struct {
     const char *prefix;
     int largest; /* keeps the number of vertices below 2^31 */
-    GrB_Info (*make)(struct object **object, int size, uint64_t seed, bool is_shared);
-};
+} generators[] = {[KRON] = {"kron:", 30},
+                  [URAND] = {"urand:", 30},
+                  [GRID2D] = {"grid2d:", 46340},
+                  [LAP3D] = {"lap3d:", 1290}};
 
-static const struct generator generators[] = {
-    {"kron:", 30, generate_kron},
-    {"urand:", 30, generate_urand},
-    {"grid2d:", 46340, generate_grid2d},
-    {"lap3d:", 1290, generate_lap3d},
-};
-
-static const struct generator *find_generator(const char *recipe)
+static unsigned find_generator(const char *text)
 {
-    for (size_t k = 0; k < LENGTH(generators); k++)
-        if (strncmp(recipe, generators[k].prefix, strlen(generators[k].prefix)) == 0)
-            return &generators[k];
-    return NULL;
+    unsigned k = 0;
+    while (k < NO_GENERATOR &&
+           strncmp(text, generators[k].prefix, strlen(generators[k].prefix)) != 0)
+        k++;
+    return k;
 }
 
 bool is_recipe(const char *text)
 {
-    return find_generator(text) != NULL;
+    return find_generator(text) != NO_GENERATOR;
 }
 
-GrB_Info generate(struct object **object, const char *recipe, uint64_t seed, bool is_shared)
+GrB_Info generate(struct object **object, const char *text, uint64_t seed, bool is_shared)
 {
-    CHECK(check_pointer(object, "A"));
-    CHECK(check_pointer(recipe, "the recipe"));
-    const struct generator *generator = find_generator(recipe);
-    if (!generator)
+    unsigned kind = find_generator(text);
+    int64_t size;
+    if (kind == NO_GENERATOR)
         return fail(GrB_INVALID_VALUE, "%s is not one of kron:S, urand:S, grid2d:N and lap3d:N",
-                    recipe);
-    const char *digits = recipe + strlen(generator->prefix);
-    long size = strtol(digits, NULL, 10);
-    if (digits[strspn(digits, "0123456789")] || size < 1 || size > generator->largest)
-        return fail(GrB_INVALID_VALUE, "%s: the size must be a whole number from 1 to %d", recipe,
-                    generator->largest);
+                    text);
+    if (!parse_count(span_of(strchr(text, ':') + 1), &size) || size < 1 ||
+        size > generators[kind].largest)
+        return fail(GrB_INVALID_VALUE, "%s: the size must be a whole number from 1 to %d", text,
+                    generators[kind].largest);
     if (is_shared) {
-        team_insist(generator - generators);
-        team_insist((int64_t)size);
+        team_insist(kind);
+        team_insist(size);
         team_insist((int64_t)seed);
     }
-    return generator->make(object, (int)size, seed, is_shared);
-}
-
-static GrB_Info generate_as_team(struct object **object, const char *recipe, uint64_t seed)
-{
-    struct object *made = NULL;
-    team_begin("generate");
-    CHECK(end_sharing(&made, generate(object ? &made : NULL, recipe, seed, true)));
-    if (object)
-        *object = made;
-    return GrB_SUCCESS;
-}
-
-GrB_Info weft_generate(GrB_Matrix *A, const char *recipe, uint64_t seed)
-{
-    struct object **object = (struct object **)A;
-    return ENTER(NULL, team.size ? generate_as_team(object, recipe, seed)
-                                 : generate(object, recipe, seed, false));
+    struct recipe recipe = {kind, (int)size, seed, is_shared};
+    return kind <= URAND ? generate_random_graph(object, recipe) : generate_stencil(object, recipe);
 }

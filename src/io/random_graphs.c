@@ -5,7 +5,7 @@
 #include "base/random.h"
 #include "base/thresholds.h"
 #include "io/assemble.h"
-#include "io/shares/shares.h"
+#include "ops/distributed/cuts.h"
 #include "runtime/cpu/threads.h"
 
 enum { EDGE_FACTOR = 16, NUMBERS_PER_EDGE = 16, SHUFFLE_ROUNDS = 4 };
@@ -18,7 +18,6 @@ struct edge {
 struct drawing {
     struct edge (*draw)(const struct drawing *drawing, uint64_t edge);
     int scale;
-    bool is_shared;
     int64_t first_edge; /* of those that this process draws */
     uint32_t last_vertex;
     uint64_t stream;
@@ -77,48 +76,30 @@ static void draw_slice(const void *context, int64_t slice, int worker)
     }
 }
 
-static GrB_Info assemble_simple(struct object **object, struct entry_list *list, const void *unused)
+GrB_Info generate_random_graph(struct object **object, struct recipe recipe)
 {
-    (void)unused;
-    return assemble(object, list, NULL, false);
-}
-
-static GrB_Info draw_graph(struct object **object, struct drawing drawing, uint64_t seed)
-{
-    int64_t vertices = (int64_t)1 << drawing.scale;
+    int64_t vertices = (int64_t)1 << recipe.size;
     int64_t edges = EDGE_FACTOR * vertices;
-    if (drawing.is_shared) {
+    struct drawing drawing = {.draw = recipe.kind == KRON ? draw_skewed : draw_uniform,
+                              .scale = recipe.size,
+                              .last_vertex = (uint32_t)(vertices - 1),
+                              .stream = random_at(recipe.seed, 0),
+                              .list = list_of_edges(false, NULL, recipe.is_shared)};
+    if (recipe.is_shared) {
         drawing.first_edge = even_cut(edges, team.rank);
         edges = even_cut(edges, team.rank + 1) - drawing.first_edge;
     }
-    drawing.last_vertex = (uint32_t)(vertices - 1);
-    drawing.stream = random_at(seed, 0);
     for (uint64_t round = 0; round < SHUFFLE_ROUNDS; round++)
-        drawing.shuffle_keys[round] = random_at(seed, 1 + round);
-    drawing.list = (struct entry_list){
-        .type = &built_in_types[TYPE_BOOL], .pattern = true, .height = vertices, .width = vertices};
+        drawing.shuffle_keys[round] = random_at(recipe.seed, 1 + round);
+    drawing.list.height = drawing.list.width = vertices;
+    drawing.list.drops_loops = true;
     GrB_Info info = entry_list_reserve(&drawing.list, 2 * edges);
     if (info == GrB_SUCCESS) {
         drawing.list.count = 2 * edges;
         placement_begin_making(drawing.list.count);
         run_tasks(draw_slice, &drawing, divide_up(edges, HOST_SLICE), threads_for(edges));
-        info = assemble_share(object, &drawing.list, drawing.is_shared,
-                              (struct assembler){.run = assemble_simple});
+        info = assemble(object, &drawing.list);
     }
     entry_list_free(&drawing.list);
     return info;
-}
-
-GrB_Info generate_kron(struct object **object, int scale, uint64_t seed, bool is_shared)
-{
-    return draw_graph(object,
-                      (struct drawing){.draw = draw_skewed, .scale = scale, .is_shared = is_shared},
-                      seed);
-}
-
-GrB_Info generate_urand(struct object **object, int scale, uint64_t seed, bool is_shared)
-{
-    return draw_graph(
-        object, (struct drawing){.draw = draw_uniform, .scale = scale, .is_shared = is_shared},
-        seed);
 }

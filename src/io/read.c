@@ -54,7 +54,7 @@ static GrB_Info check_not_pipe(const char *path)
 static GrB_Info read_any(weft_input *result, const char *source, const weft_read_options *options,
                          struct text *notes, bool is_shared)
 {
-    CHECK(check_pointer(result, "the input"));
+    CHECK(check_pointer(result, "the result"));
     CHECK(check_pointer(source, "the source"));
     CHECK(check_options(options));
     if (options->format == WEFT_FORMAT_GENERATOR ||
@@ -86,15 +86,17 @@ GrB_Info read_source(weft_input *result, const char *source, const weft_read_opt
     return read_any(result, source, options, notes, false);
 }
 
+/* A matrix that each rank has read whole is distributed afterwards. */
 static GrB_Info read_as_team(weft_input *result, const char *source,
                              const weft_read_options *options)
 {
     weft_input made = {0};
     team_begin("read");
-    GrB_Info info = check_pointer(result, "the input");
-    if (info == GrB_SUCCESS)
-        info = read_any(&made, source, options, NULL, true);
-    info = end_sharing((struct object **)&made.matrix, info);
+    GrB_Info info = read_any(result ? &made : NULL, source, options, NULL, true);
+    struct object *object = (struct object *)made.matrix;
+    if (object && !is_distributed(object) && object_width(object) != 1)
+        info = distribute(object);
+    info = team_end(info);
     if (info == GrB_SUCCESS && result)
         *result = made;
     else
@@ -102,11 +104,25 @@ static GrB_Info read_as_team(weft_input *result, const char *source,
     return info;
 }
 
+static GrB_Info read_input(weft_input *input, const char *source, weft_read_options options)
+{
+    return team.size ? read_as_team(input, source, &options)
+                     : read_source(input, source, &options, NULL);
+}
+
 GrB_Info weft_read(weft_input *input, const char *source, const weft_read_options *options)
 {
-    weft_read_options chosen = options ? *options : (weft_read_options){0};
-    return ENTER(NULL, team.size ? read_as_team(input, source, &chosen)
-                                 : read_source(input, source, &chosen, NULL));
+    return ENTER(NULL, read_input(input, source, options ? *options : (weft_read_options){0}));
+}
+
+GrB_Info weft_generate(GrB_Matrix *A, const char *recipe, uint64_t seed)
+{
+    weft_input made = {0};
+    weft_read_options options = {.format = WEFT_FORMAT_GENERATOR, .seed = seed};
+    GrB_Info info = ENTER(NULL, read_input(A ? &made : NULL, recipe, options));
+    if (A && info == GrB_SUCCESS)
+        *A = made.matrix;
+    return info;
 }
 
 /* It leaves the latest message alone, since it is often called on the way out of a failure. */

@@ -3,7 +3,8 @@
 
 #include "base/memory.h"
 #include "io/assemble.h"
-#include "io/shares/shares.h"
+#include "ops/distributed/cuts.h"
+#include "ops/distributed/distributed.h"
 #include "runtime/cpu/threads.h"
 
 enum { BOX_POINTS = 27 };
@@ -115,27 +116,16 @@ done:
     return info;
 }
 
-static GrB_Info generate_stencil(struct object **object, struct stencil stencil)
+GrB_Info generate_stencil(struct object **object, struct recipe recipe)
 {
-    int64_t points = stencil.side * stencil.side * stencil.layers;
-    const struct type *type = &built_in_types[stencil.whole_box ? TYPE_FP64 : TYPE_BOOL];
-    struct matrix shape = matrix_shape(type, points, points);
+    struct stencil stencil = {.side = recipe.size,
+                              .layers = recipe.kind == LAP3D ? recipe.size : 1,
+                              .whole_box = recipe.kind == LAP3D,
+                              .is_shared = recipe.is_shared};
     stencil.lines = stencil.side * stencil.layers;
+    const struct type *type = &built_in_types[stencil.whole_box ? TYPE_FP64 : TYPE_BOOL];
+    int64_t points = stencil.side * stencil.lines;
+    struct matrix shape = matrix_shape(type, points, points);
     return stencil.is_shared ? generate_share(object, shape, stencil)
                              : fill_on_host(object, shape, stencil_contents, &stencil);
-}
-
-GrB_Info generate_grid2d(struct object **object, int side, uint64_t seed, bool is_shared)
-{
-    (void)seed;
-    return generate_stencil(object,
-                            (struct stencil){.side = side, .layers = 1, .is_shared = is_shared});
-}
-
-GrB_Info generate_lap3d(struct object **object, int side, uint64_t seed, bool is_shared)
-{
-    (void)seed;
-    return generate_stencil(
-        object,
-        (struct stencil){.side = side, .layers = side, .whole_box = true, .is_shared = is_shared});
 }

@@ -25,8 +25,7 @@ bool has_ending(const char *path, const char *ending)
 static size_t read_file(struct stream *stream, char *to, size_t bytes)
 {
     size_t got = 0;
-    if (stream->has_end)
-        bytes = (size_t)smaller((int64_t)bytes, larger(0, stream->end - (int64_t)stream->bytes_in));
+    bytes = (size_t)smaller((int64_t)bytes, larger(0, stream->end - (int64_t)stream->bytes_in));
     while (got < bytes && !stream->problem) {
         ssize_t more = read(stream->file, to + got, bytes - got);
         if (more == 0)
@@ -51,7 +50,7 @@ static bool read_ahead(struct stream *stream)
 GrB_Info stream_open(struct stream *stream, const char *path)
 {
     bool piped = strcmp(path, "-") == 0;
-    *stream = (struct stream){.name = piped ? "standard input" : path};
+    *stream = (struct stream){.name = piped ? "standard input" : path, .end = INT64_MAX};
     stream->file =
         piped ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
     if (stream->file < 0)
@@ -136,12 +135,12 @@ static size_t read_further(struct stream *stream, char *to, size_t bytes)
     return got;
 }
 
-GrB_Info stream_peek(struct stream *stream, size_t bytes)
+GrB_Info stream_peek(struct stream *stream)
 {
-    char *head = stream->head = memory_new(bytes);
+    char *head = stream->head = stream->head ? stream->head : memory_new(MAX_HEADER_BYTES);
     if (!head)
         return GrB_OUT_OF_MEMORY;
-    stream->unread = (struct span){head, head + read_further(stream, head, bytes)};
+    stream->unread = (struct span){head, head + read_further(stream, head, MAX_HEADER_BYTES)};
     return GrB_SUCCESS;
 }
 
@@ -151,7 +150,6 @@ GrB_Info stream_seek(struct stream *stream, int64_t first, int64_t end)
     stream->unread.at = stream->unread.end;
     stream->bytes_in = (uint64_t)first;
     stream->end = end;
-    stream->has_end = true;
     if (lseek(stream->file, first, SEEK_SET) < 0)
         return fail(GrB_INVALID_VALUE, "%s: %s", stream->name, strerror(errno));
     return GrB_SUCCESS;
@@ -190,27 +188,23 @@ GrB_Info stream_load(struct stream *stream, size_t most, char **bytes, size_t *c
                            : GrB_SUCCESS;
 }
 
-GrB_Info stream_fetch(struct stream *stream, struct whole_file *file, enum fetching fetching)
+GrB_Info stream_whole(struct stream *stream, struct span *bytes)
 {
     size_t size = (size_t)stream->size;
-    int flags = MAP_PRIVATE | (fetching == FETCH_BY_MAPPING ? MAP_POPULATE : 0);
-    char *bytes = fetching != FETCH_BY_LOADING && stream->codec == STREAM_PLAIN && size
-                      ? mmap(NULL, size, PROT_READ, flags, stream->file, 0)
-                      : MAP_FAILED;
-    bool is_mapped = bytes != MAP_FAILED;
-    if (is_mapped)
+    /* The standard input may have begun in the middle of a file. */
+    bool may_map = !IS_FUZZED && stream->codec == STREAM_PLAIN &&
+                   lseek(stream->file, 0, SEEK_CUR) == (off_t)stream->bytes_in;
+    stream->whole =
+        may_map ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, stream->file, 0) : MAP_FAILED;
+    stream->is_mapped = stream->whole != MAP_FAILED;
+    if (stream->is_mapped)
         stream->bytes_in = size;
-    GrB_Info info = is_mapped ? GrB_SUCCESS : stream_load(stream, SIZE_MAX, &bytes, &size);
-    *file = (struct whole_file){{bytes, bytes ? bytes + size : NULL}, is_mapped};
-    return info;
-}
-
-void whole_file_free(struct whole_file file)
-{
-    if (file.is_mapped)
-        munmap((void *)file.bytes.at, span_length(file.bytes));
     else
-        memory_free((void *)file.bytes.at);
+        CHECK(stream_load(stream, SIZE_MAX, &stream->whole, &size));
+    if (IS_FUZZED)
+        stream->whole = memory_grow(stream->whole, size, size);
+    *bytes = (struct span){stream->whole, stream->whole + size};
+    return GrB_SUCCESS;
 }
 
 void stream_report_progress(const struct stream *stream)
@@ -225,6 +219,10 @@ void stream_close(struct stream *stream)
     ZSTD_freeDCtx(stream->zstd);
     if (stream->file >= 0)
         close(stream->file);
+    if (stream->is_mapped)
+        munmap(stream->whole, (size_t)stream->size);
+    else
+        memory_free(stream->whole);
     memory_free(stream->buffer);
     memory_free(stream->head);
 }

@@ -9,6 +9,14 @@
 #include <zlib.h>
 #include <zstd.h>
 
+/* A fuzzer's inputs are small, and must still cross from block to block. It cannot mend a checksum,
+ * and it sees a read past a file's end only in memory of just that size. */
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+enum { IS_FUZZED = true, MAX_HEADER_BYTES = 512, MAX_LINE_BYTES = 512 };
+#else
+enum { IS_FUZZED = false, MAX_HEADER_BYTES = 1 << 20, MAX_LINE_BYTES = 4 << 20 };
+#endif
+
 struct stream {
     const char *name; /* for messages */
     int file;
@@ -21,10 +29,11 @@ struct stream {
     struct span ahead;  /* the unused part of the buffer: bytes as the file has them */
     char *head;         /* what stream_peek read */
     struct span unread; /* the part of it that stream_read has yet to give */
+    char *whole;        /* what stream_whole gave */
+    bool is_mapped;
     uint64_t bytes_in;
     uint64_t bytes_out;
-    int64_t end; /* where reading stops, once stream_seek has been called */
-    bool has_end;
+    int64_t end;         /* where reading stops */
     const char *problem; /* why reading stopped early, or NULL */
 };
 
@@ -42,8 +51,8 @@ static inline bool expands_too_far(uint64_t plain_bytes, uint64_t packed_bytes)
 /* "-" is the standard input. Close the stream even if this fails. */
 GrB_Info stream_open(struct stream *stream, const char *path);
 
-/* Puts the first bytes in `unread`, without using them up. Only before any other reading. */
-GrB_Info stream_peek(struct stream *stream, size_t bytes);
+/* Puts the next MAX_HEADER_BYTES in `unread`, which must be empty, without using them up. */
+GrB_Info stream_peek(struct stream *stream);
 
 /* From now on, a plain file has only the bytes from first to end - 1. */
 GrB_Info stream_seek(struct stream *stream, int64_t first, int64_t end);
@@ -55,17 +64,9 @@ size_t stream_read(struct stream *stream, void *to, size_t bytes);
  * even if this fails. A problem does set the message. */
 GrB_Info stream_load(struct stream *stream, size_t most, char **bytes, size_t *count);
 
-/* How a plain file's bytes come into memory. Those of any other stream are loaded. */
-enum fetching { FETCH_BY_LOADING, FETCH_BY_MAPPING, FETCH_TOUCHED_PAGES };
-
-struct whole_file {
-    struct span bytes;
-    bool is_mapped;
-};
-
-/* Only before any reading but stream_peek. Free the file even if this fails. */
-GrB_Info stream_fetch(struct stream *stream, struct whole_file *file, enum fetching fetching);
-void whole_file_free(struct whole_file file);
+/* All of the file, in place of reading it. A plain one is mapped, so that its bytes are copied
+ * once, and only those that are used. They last until the stream is closed. */
+GrB_Info stream_whole(struct stream *stream, struct span *bytes);
 
 /* Says how much has been read, and of how much if it is a plain file. */
 void stream_report_progress(const struct stream *stream);

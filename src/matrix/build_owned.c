@@ -303,8 +303,8 @@ static void sort_in_place(struct job *job, struct owned_tuples *tuples, int axis
     job_leave(job, scope, NULL, 0);
 }
 
-static struct matrix build_from_borrowed(struct job *job, const struct owned_tuples *owned,
-                                         int axis, const struct op *repeats)
+struct matrix matrix_build_borrowed(struct job *job, const struct owned_tuples *owned, int axis,
+                                    const struct op *repeats)
 {
     size_t bytes = bytes_for(owned->count, owned->wide ? sizeof(uint64_t) : sizeof(uint32_t));
     struct buffer *values =
@@ -316,7 +316,9 @@ static struct matrix build_from_borrowed(struct job *job, const struct owned_tup
                             .values = matrix_of_list(owned->type, values, owned->count)};
     tuples.values.iso = !owned->values;
     struct monoid add = monoid_for_folding(repeats);
-    return matrix_build(job, shape_along(owned, axis), &tuples, owned->values ? &add : NULL);
+    struct matrix shape = shape_along(owned, axis);
+    shape.type = owned->values ? repeats->z : owned->type;
+    return matrix_build(job, shape, &tuples, owned->values ? &add : NULL);
 }
 
 struct matrix matrix_build_owned(struct job *job, struct owned_tuples *tuples, int axis,
@@ -329,7 +331,7 @@ struct matrix matrix_build_owned(struct job *job, struct owned_tuples *tuples, i
     bool joins_words =
         !tuples->values || (tuples->type->size == sizeof(uint64_t) && repeats->function);
     if (job->side != HOST || !suit_row_starts(tuples) || !joins_words)
-        return build_from_borrowed(job, tuples, axis, repeats);
+        return matrix_build_borrowed(job, tuples, axis, repeats);
     sort_in_place(job, tuples, axis, repeats);
     return hand_over(job, tuples, axis);
 }

@@ -172,6 +172,10 @@ int tuples_axis_in_order(const struct owned_tuples *tuples);
 struct matrix matrix_build_owned(struct job *job, struct owned_tuples *tuples, int axis,
                                  const struct op *repeats);
 
+/* The same by matrix_build, which leaves the arrays alone. Values get the operator's type. */
+struct matrix matrix_build_borrowed(struct job *job, const struct owned_tuples *owned, int axis,
+                                    const struct op *repeats);
+
 /* symmetry.c: on the host, for a square matrix in the sparse format. Values must have the same
  * bytes. */
 

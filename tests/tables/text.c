@@ -78,6 +78,9 @@ Test(table_text, tells_headers_rows_and_texts_apart)
         CASE("a,x\np,1\nq,2\nTotal,7\n", "a='p','q','Total' x=1,2,7"),
         CASE("2 2\n7 .5 1\n9 .5 2\n", "='7','9' =0.5,0.5 =1,2"),
         CASE("#a 1\nb 2\n% 3\n# a note\n\" 4\n\" 5\n", "='#a','b','%','\"','\"' =1,2,3,4,5"),
+        CASE("2 3\n7 .5 1\n9 .5 2\n", "=7,9 =0.5,0.5 =1,2"),
+        CASE("1 09:30 10:15\n2 09:45 11:00\n", "=1,2 ='09:30','09:45' ='10:15','11:00'"),
+        CASE("# id, x, track as pairs\n1 2 3 4 5\n", "=1 =2 =3 =4 =5"),
         CASE("//X,Y\n1\n.5,2\n", "X=0.5 Y=2"),
         CASE("a,b\n007,1\n", "a='007' b=1", .options.as_text = "A"),
         CASE("1,2\n3,4\n", "1=3 2=4", .options.header = WEFT_HEADER_PRESENT),
@@ -87,6 +90,8 @@ Test(table_text, tells_headers_rows_and_texts_apart)
     };
     CHECK_CASES(check_table_reads, "a.csv", cases);
     check_table_reads(put_text("a.XYZ", "1 2 3 4\n"), NULL, "x=1 y=2 z=3 =4");
+    check_table_reads(put_text("a.xyz", "2\nsalt\nNa 0 0 0\nCl 2.4 0 0\n"), NULL,
+                      "='Na','Cl' x=0,2.4 y=0,0 z=0,0");
 }
 
 Test(table_text, names_the_cause_of_a_refusal)
@@ -125,6 +130,8 @@ Test(table_text, names_the_cause_of_a_refusal)
         CASE("x\n1,5\n2,5\n3,25\n", "the header names 1"),
         CASE("x,y\n1,2\n3,4\n5,6\nMean,4\n", "a.csv:5: \"Mean\" is not a number"),
         CASE("3\n1 2 3\n4 5 6\n", "promises 3 rows but the file holds 2"),
+        CASE("2 2\n.5 .5\n1.5 .5\n", "a.csv:1: \"2 2\" may be a header or a row"),
+        CASE("0 1:.5 2:3\n1 1:.5 2:4\n", "the file is LIBSVM's"),
         CASE("p sp 2 1\na 1 2 3\n", "is DIMACS: a graph"),
         CASE("a,b\n1,2\n", "there is no column \"c\"", .options.as_text = "c"),
     };

@@ -47,7 +47,6 @@ bool is_unlike_an_end(struct span name, struct span third_name);
 /* Takes a line that has the usual names of the ends, or any in a list, for the header. */
 void find_named_header(struct text_layout *text, const struct row *list);
 
-struct row column_names(const struct text_layout *text);
 int find_name(const struct row *names, struct span name);
 bool has_any_name(const struct row *names, const struct row *list);
 GrB_Info read_comments(struct edge_layout *layout);
@@ -61,7 +60,7 @@ struct span dictionary_value(struct span dictionary, struct span key);
 
 /* layout.c */
 
-/* The caller sets the options and its part of the text's layout, and frees the text's columns. */
+/* The caller sets the options and its part of the text's layout, and frees that. */
 GrB_Info find_edge_layout(struct edge_layout *layout);
 
 /* 1 if the first column only numbers or names the rows, and else 0. */
@@ -69,9 +68,6 @@ static inline int first_own_column(const struct text_layout *text)
 {
     return text->header.at && text->width > 2 && is_unnamed(text->columns[0].name.text);
 }
-
-/* How many different texts two columns of the sample have in common. */
-int shared_values(const struct text_layout *text, int a, int b);
 
 enum likeness { UNLIKE, BY_VALUES, BY_NAMES };
 
@@ -85,13 +81,12 @@ struct first_edge {
     int64_t counts[3]; /* its numbers, if it has nothing else */
     int count;         /* of those */
     bool may_be_names;
-    bool may_be_places; /* of columns: 0, 1, 2 and so on */
 };
 
-struct first_edge note_first_edge(const struct edge_layout *layout);
+/* It refuses a line that the sample shows may be pandas' names for the columns. */
+GrB_Info note_first_edge(struct first_edge *first, const struct edge_layout *layout);
 
-/* The list has the file's numbers, or its names numbered alike on every rank. */
 GrB_Info check_first_edge(const struct first_edge *first, const struct edge_layout *layout,
-                          const struct entry_list *list);
+                          const struct entry_list *list, const weft_ids *ids);
 
 #endif

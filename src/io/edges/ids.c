@@ -39,7 +39,8 @@ int ids_compare(const weft_ids *ids, int64_t vertex, uint64_t number, const char
     return name ? strcmp(ids->chars + key, name) : (key > number) - (key < number);
 }
 
-int64_t ids_rank(const weft_ids *ids, uint64_t number, const char *name)
+/* How many ids come before. */
+static int64_t ids_rank(const weft_ids *ids, uint64_t number, const char *name)
 {
     int64_t low = 0;
     for (int64_t high = ids->count; low < high;) {

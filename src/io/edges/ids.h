@@ -29,22 +29,14 @@ static inline const char *ids_name(const weft_ids *ids, int64_t vertex)
 /* 7, and also 007, 7.0 and 7e0; but not 7.000, which may mean 7000. */
 bool parse_numeric_id(struct span text, uint64_t *id);
 
-/* Both take a number, or a name if that is not NULL. The first orders as strcmp does, and the
- * second gives how many ids come before. */
+/* Orders a vertex's id as strcmp does against a number, or against a name if that is not NULL. */
 int ids_compare(const weft_ids *ids, int64_t vertex, uint64_t number, const char *name);
-int64_t ids_rank(const weft_ids *ids, uint64_t number, const char *name);
-
-/* numbers.c: makes the ids from a list's indices, and replaces those by their ranks. */
-GrB_Info rank_numbers(weft_ids **ids, const struct entry_list *list);
-
-/* share.c: the ids that some rank has take the place of this rank's, and so do their ranks in the
- * list. It is collective. */
-GrB_Info unite_ids(weft_ids **ids, struct entry_list *list);
 
 /* names.c */
 
 struct name_table {
-    weft_ids met; /* in the order of first appearance */
+    weft_ids met;        /* in the order of first appearance */
+    size_t key_capacity; /* in bytes */
     size_t char_capacity;
     uint64_t *slots; /* 0, or part of a name's hash above its number plus 1 */
     int64_t slot_count;
@@ -55,7 +47,13 @@ GrB_Info name_table_add(struct name_table *table, struct span prefix, struct fie
                         uint64_t *number);
 void name_table_free(struct name_table *table);
 
-/* The same as rank_numbers, for indices that the table gave. */
+/* names.c and numbers.c: these make the ids from a list's indices, which are names that the table
+ * has numbered or else numbers, and replace the indices by their ranks. */
 GrB_Info rank_names(weft_ids **ids, const struct entry_list *list, const struct name_table *table);
+GrB_Info rank_numbers(weft_ids **ids, const struct entry_list *list);
+
+/* share.c: one or the other, among the ids of all ranks if the list is shared. The list then has a
+ * row and a column for each id. */
+GrB_Info rank_ids(weft_ids **ids, struct entry_list *list, const struct name_table *names);
 
 #endif

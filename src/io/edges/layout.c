@@ -3,40 +3,13 @@
 
 #include <math.h>
 
-static int hash_column(uint64_t *hashes, const struct text_layout *text, int column)
-{
-    for (int k = text->first_row; k < text->count; k++) {
-        struct row row = sample_row(text, k);
-        *hashes++ = hash_of_span(row_text(&row, column));
-    }
-    return text->count - text->first_row;
-}
-
-static bool is_among(uint64_t hash, const uint64_t *hashes, int count)
-{
-    while (count > 0 && hashes[count - 1] != hash)
-        count--;
-    return count > 0;
-}
-
-int shared_values(const struct text_layout *text, int a, int b)
-{
-    uint64_t hashes[2][SAMPLE_LINES] = {{0}};
-    int rows = hash_column(hashes[0], text, a);
-    int shared = 0;
-    hash_column(hashes[1], text, b);
-    for (int k = 0; k < rows; k++)
-        shared += !is_among(hashes[0][k], hashes[0], k) && is_among(hashes[0][k], hashes[1], rows);
-    return shared;
-}
-
 /* Each edge starts where the one before it ended, so a first column may count up by itself. */
 static bool is_path(const struct text_layout *text, int first)
 {
-    uint64_t hashes[2][SAMPLE_LINES];
-    int rows = hash_column(hashes[0], text, first);
-    hash_column(hashes[1], text, first + 1);
-    return memcmp(hashes[0] + 1, hashes[1], bytes_for(rows - 1, sizeof **hashes)) == 0;
+    for (const struct row *row = first_row(text); row < last_row(text); row++)
+        if (!spans_match(row_text(row, first + 1), row_text(row + 1, first)))
+            return false;
+    return true;
 }
 
 /* The rows have the columns' names; or it is square, and wide or with zeros all over; or all
@@ -45,9 +18,8 @@ enum likeness likeness_to_adjacency(const struct text_layout *text)
 {
     int first = !is_numeric(&text->columns[0]) || first_own_column(text);
     int size = text->width - first;
-    struct row opening = sample_row(text, text->first_row);
-    int top =
-        text->first_row + (text->count - text->first_row == size + 1 && counts_columns(&opening));
+    int top = text->first_row +
+              (text->count - text->first_row == size + 1 && counts_columns(first_row(text)));
     int rows = text->count - top;
     bool square = rows == smaller(size, SAMPLE_LINES - top);
     bool named = square && first && text->header.at;
@@ -62,10 +34,10 @@ enum likeness likeness_to_adjacency(const struct text_layout *text)
         with_zeros += column->least == 0;
         if (k < rows && first + k < ROW_FIELDS) {
             double value;
-            struct row row = sample_row(text, top + k);
-            named &= spans_match(row_text(&row, 0), column->name.text);
+            const struct row *row = &text->rows[top + k];
+            named &= spans_match(row_text(row, 0), column->name.text);
             hollow &=
-                parse_cell(row_text(&row, first + k), '.', &value) != CELL_NUMBER || value == 0;
+                parse_cell(row_text(row, first + k), '.', &value) != CELL_NUMBER || value == 0;
         }
     }
     if (named && size > 1)
@@ -91,6 +63,22 @@ static bool is_mark(const struct text_layout *text, int k)
            shared_values(text, k, k) == 1;
 }
 
+/* Of a column that counts the rows. The sources of a path do so too, and in a few lines any may by
+ * chance; but pandas numbers its rows from 0, before a comma. */
+static bool may_number_edges(const struct text_layout *text, int first)
+{
+    const struct profile *columns = text->columns + first;
+    bool has_fourth = text->width - first > ROLE_COUNT;
+    if (is_path(text, first))
+        return has_fourth && is_path(text, first + 1);
+    return text->count >= MANY_ROWS || (has_fourth && columns[3].fractions) ||
+           (shared_values(text, first + 1, first + 2) > 1 &&
+            !shared_values(text, first, first + 1)) ||
+           (columns[0].least == 0 && text->separator == ',' && text->count > 2 &&
+            !text->header.at) ||
+           is_one_of(columns[0].name.text, "id index no nr");
+}
+
 /* Whether the third column, counting from `first`, may hold ids: after an edge's number or a time,
  * or around a relation. */
 static bool third_may_be_an_end(const struct text_layout *text, int first)
@@ -100,6 +88,10 @@ static bool third_may_be_an_end(const struct text_layout *text, int first)
     if (width < 3 || !columns[2].present)
         return false;
     bool numeric[3] = {is_numeric(&columns[0]), is_numeric(&columns[1]), is_numeric(&columns[2])};
+    /* An array of edges may lie on its side, in two or three long lines. */
+    if (!text->header.at && numeric[0] && numeric[2] && text->count > 1 &&
+        text->count <= ROLE_COUNT && width > 4)
+        return true;
     if (numeric[2] && (columns[2].fractions || columns[2].least < 0))
         return false;
     int first_two = shared_values(text, first, first + 1);
@@ -111,15 +103,10 @@ static bool third_may_be_an_end(const struct text_layout *text, int first)
         return true;
     if (!numeric[2])
         return next_two || outer_two || (!first_two && (!text->header.at || numeric[0]));
-    bool weight_follows = width > 3 && columns[3].fractions;
-    /* R quotes its row numbers, and an array of edges may lie on its side, in two long lines. */
-    struct row row = sample_row(text, text->first_row);
-    bool has_r_numbers = is_quoted(&row, 0) && !is_quoted(&row, 1);
-    if (!text->header.at && numeric[0] && (has_r_numbers || (text->count == 2 && width > 4)))
-        return true;
-    if (counts_rows(&columns[0]) && !is_path(text, first) && columns[2].least < columns[2].most &&
-        (text->count >= MANY_ROWS || weight_follows || (next_two > 1 && !first_two) ||
-         is_one_of(columns[0].name.text, "id index no nr")))
+    bool has_r_numbers = is_quoted(first_row(text), 0) && !is_quoted(first_row(text), 1);
+    if ((!text->header.at && numeric[0] && has_r_numbers) ||
+        (counts_rows(&columns[0]) && columns[2].least < columns[2].most &&
+         may_number_edges(text, first)))
         return true;
     double spread = columns[0].most - columns[0].least;
     bool lies_apart =
@@ -132,36 +119,41 @@ static bool third_may_be_an_end(const struct text_layout *text, int first)
 
 static GrB_Info ask_for_ends(const struct text_layout *text)
 {
-    return refuse_at(text, text->lines[0],
+    return refuse_at(text, text->rows[0].line,
                      "it is not clear which columns of %s hold the ids; name them, as in --columns "
                      "1,2 or --columns 2,3,4 with a weight",
-                     excerpt(text->lines[0]).chars);
+                     excerpt(text->rows[0].line).chars);
 }
 
 /* A comment of as many words as there are columns may be just that, unless some are known. */
 static void check_names_in_comment(struct text_layout *text, const struct row *given)
 {
-    struct row names = column_names(text);
-    if (!text->names_may_be_prose || find_ends((int[2]){0}, &names) ||
-        has_any_name(&names, given) || has_word(text->header, "weight time timestamp"))
+    if (!text->names_may_be_prose || find_ends((int[2]){0}, &text->names) ||
+        has_any_name(&text->names, given) || has_word(text->header, "weight time timestamp"))
         return;
     text->header.at = NULL;
+    text->names.count = text->names.filled = 0;
     profile_columns(text, text->first_row, false);
 }
 
 /* Lines such as "(1, 2) (1, 3)", "[1, 2]" or "1: 2" would leave punctuation in the ids. */
 static GrB_Info check_punctuation(const struct text_layout *text)
 {
-    struct span line = text->lines[text->first_row];
-    struct row row = sample_row(text, text->first_row);
-    struct span id = row_text(&row, 0);
-    bool opens_bracket = !is_quoted(&row, 0) && (*id.at == '(' || *id.at == '[');
+    const struct row *row = first_row(text);
+    struct span line = row->line;
+    struct span id = row_text(row, 0);
+    bool opens_bracket = !is_quoted(row, 0) && (*id.at == '(' || *id.at == '[');
     if (opens_bracket && !memchr(id.at, *id.at == '(' ? ')' : ']', span_length(id)))
         return refuse_at(text, line,
                          "the ids in %s hold the separator, or are in brackets; put them in "
                          "quotes, or part them by "
                          "another --separator; to take the pieces as they are, give --columns",
                          excerpt(line).chars);
+    for (; row <= last_row(text); row++)
+        if (span_is(row_text(row, TO), "{}") || span_begins_with(row_text(row, TO), "{'"))
+            return refuse_at(text, row->line,
+                             "%s has one id before its attributes; " LISTS_OF_NEIGHBOURS,
+                             excerpt(row->line).chars);
     if (text->separator == ANY_BLANKS && span_ends_with(id, ":") && !span_ends_with(id, "::"))
         return refuse_at(
             text, line,
@@ -174,9 +166,8 @@ static GrB_Info check_punctuation(const struct text_layout *text)
 static GrB_Info choose_ends(struct edge_layout *layout)
 {
     struct text_layout *text = &layout->text;
-    struct row names = column_names(text);
     int *ends = layout->columns;
-    enum pairing pairing = find_ends(ends, &names);
+    enum pairing pairing = find_ends(ends, &text->names);
     CHECK(check_punctuation(text));
     if (pairing < USUAL_NAMES && likeness_to_adjacency(text) != UNLIKE)
         return text_refuse(text->input, 0,
@@ -184,7 +175,12 @@ static GrB_Info choose_ends(struct edge_layout *layout)
                            "Matrix Market, with scipy.io.mmwrite; or give --columns if it is an "
                            "edge list, or --format table");
     int first = first_own_column(text);
-    if ((text->has_row_names && !sample_row(text, text->first_row).fields[0].quoted) ||
+    /* Under one name too few, the last column may be a weight, unless the first counts many rows.
+     */
+    bool is_numbered = is_quoted(first_row(text), 0) ||
+                       (counts_rows(&text->columns[0]) && text->columns[0].present > ROLE_COUNT &&
+                        !is_path(text, 0));
+    if ((text->has_row_names && !is_numbered) ||
         (first && !pairing && !is_numeric(&text->columns[0])))
         return ask_for_ends(text);
     int leftmost = (int)smaller(ends[FROM], ends[TO]);
@@ -195,20 +191,20 @@ static GrB_Info choose_ends(struct edge_layout *layout)
     ends[FROM] = first;
     ends[TO] = first + 1;
     for (int role = FROM; role <= TO; role++)
-        misnamed |= is_unlike_an_end(row_text(&names, ends[role]), row_text(&names, first + 2));
+        misnamed |=
+            is_unlike_an_end(row_text(&text->names, ends[role]), row_text(&text->names, first + 2));
     return misnamed || third_may_be_an_end(text, first) ? ask_for_ends(text) : GrB_SUCCESS;
 }
 
 static GrB_Info take_given_columns(struct edge_layout *layout, const struct row *given)
 {
     const struct text_layout *text = &layout->text;
-    struct row names = column_names(text);
-    bool has_dictionary = span_begins_with(sample_row(text, text->first_row).remark, "{");
+    bool has_dictionary = span_begins_with(first_row(text)->remark, "{");
     for (int role = 0; role < given->filled; role++) {
         struct span name = row_text(given, role);
         int64_t number;
         bool numbered = parse_count(name, &number) && number <= ROW_FIELDS;
-        layout->columns[role] = numbered ? (int)number - 1 : find_name(&names, name);
+        layout->columns[role] = numbered ? (int)number - 1 : find_name(&text->names, name);
         if (layout->columns[role] == NO_COLUMN && role == WEIGHT && has_dictionary)
             layout->weight_key = name;
         else if (layout->columns[role] == NO_COLUMN)
@@ -227,7 +223,7 @@ static GrB_Info choose_weight(struct edge_layout *layout)
         layout->weight_key.at = NULL;
     } else if (!layout->options->columns && !layout->unweighted) {
         for (int k = text->first_row; k < text->count; k++)
-            if (dictionary_value(sample_row(text, k).remark, span_of("weight")).at)
+            if (dictionary_value(text->rows[k].remark, span_of("weight")).at)
                 layout->weight_key = span_of("weight");
         if (!layout->weight_key.at)
             CHECK(find_weight(layout));
@@ -239,10 +235,9 @@ static GrB_Info choose_weight(struct edge_layout *layout)
 static GrB_Info check_first_lines(const struct edge_layout *layout)
 {
     const struct text_layout *text = &layout->text;
-    struct span line = text->lines[text->first_row];
-    struct row first = sample_row(text, text->first_row);
+    struct span line = first_row(text)->line;
     bool counts = text->wanted_header == WEFT_HEADER_AUTO && !text->first_row && text->count > 2 &&
-                  first.count != text->width && !layout->options->columns &&
+                  first_row(text)->count != text->width && !layout->options->columns &&
                   strspn(line.at, "0123456789,; \t\r") >= span_length(line);
     if (counts)
         return refuse_at(
@@ -253,8 +248,9 @@ static GrB_Info check_first_lines(const struct edge_layout *layout)
     struct span comment = last_comment(text);
     if (span_is_empty(comment) || comment.at[-1] == ' ' || !layout->names)
         return GrB_SUCCESS;
-    split_row(&first, comment, text->separator, true);
-    if (first.count == text->width && fields_recur(text, comment))
+    struct row edge;
+    split_row(&edge, comment, text->separator, true);
+    if (edge.count == text->width && fields_recur(text, &edge))
         return refuse_at(text, comment, "%s " MAY_BE_AN_EDGE, excerpt(comment).chars);
     return GrB_SUCCESS;
 }
@@ -293,10 +289,10 @@ GrB_Info find_edge_layout(struct edge_layout *layout)
     CHECK(choose_weight(layout));
 
     /* Lines of uneven length are most likely something else, such as lists of neighbours. */
-    struct row first = sample_row(text, text->first_row);
+    const struct row *first = first_row(text);
     int64_t needed =
         1 + larger(larger(layout->columns[FROM], layout->columns[TO]), layout->columns[WEIGHT]);
-    layout->least_fields = (int)(columns ? needed : larger(needed, first.filled));
-    layout->most_fields = (int)(columns ? INT32_MAX : larger(needed, first.count));
+    layout->least_fields = (int)(columns ? needed : larger(needed, first->filled));
+    layout->most_fields = (int)(columns ? INT32_MAX : larger(needed, first->count));
     return GrB_SUCCESS;
 }

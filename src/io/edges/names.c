@@ -1,7 +1,7 @@
 /* Ids that are names: a hash table numbers them as they are met, and one sort ranks them. */
 #include "io/edges/ids.h"
 
-#include "base/memory.h"
+#include "io/bytes.h"
 
 #include <stdlib.h>
 
@@ -15,11 +15,8 @@ static GrB_Info grow_slots(struct name_table *table)
     int64_t count = larger(LEAST_SLOTS, 2 * table->slot_count);
     if (count > (int64_t)number_bits)
         return fail(GrB_OUT_OF_MEMORY, "there are more than the limit of 2^30 different names");
-    uint64_t *keys = memory_grow(table->met.keys, bytes_for(table->met.count, sizeof *keys),
-                                 bytes_for(count / 2, sizeof *keys));
-    if (!keys)
-        return GrB_OUT_OF_MEMORY;
-    table->met.keys = keys;
+    CHECK(reserve_bytes((void **)&table->met.keys, &table->key_capacity,
+                        bytes_for(count / 2, sizeof(uint64_t))));
     uint64_t *slots = memory_new_zeroed(bytes_for(count, sizeof *slots));
     if (!slots)
         return GrB_OUT_OF_MEMORY;
@@ -35,19 +32,6 @@ static GrB_Info grow_slots(struct name_table *table)
     return GrB_SUCCESS;
 }
 
-static GrB_Info reserve_chars(struct name_table *table, size_t more)
-{
-    size_t needed = table->met.char_count + more;
-    if (needed <= table->char_capacity)
-        return GrB_SUCCESS;
-    char *chars = memory_grow(table->met.chars, table->met.char_count, 2 * needed);
-    if (!chars)
-        return GrB_OUT_OF_MEMORY;
-    table->met.chars = chars;
-    table->char_capacity = 2 * needed;
-    return GrB_SUCCESS;
-}
-
 /* The name is copied to the end of the others first, and stays there only if it is new. */
 GrB_Info name_table_add(struct name_table *table, struct span prefix, struct field name,
                         uint64_t *number)
@@ -55,7 +39,8 @@ GrB_Info name_table_add(struct name_table *table, struct span prefix, struct fie
     weft_ids *met = &table->met;
     if (2 * met->count >= table->slot_count)
         CHECK(grow_slots(table));
-    CHECK(reserve_chars(table, span_length(prefix) + span_length(name.text) + 1));
+    CHECK(reserve_bytes((void **)&met->chars, &table->char_capacity,
+                        met->char_count + span_length(prefix) + span_length(name.text) + 1));
     char *copy = met->chars + met->char_count;
     size_t length = span_length(prefix);
     if (length)
@@ -89,11 +74,6 @@ static int compare_names(const void *a, const void *b, void *met)
     return strcmp(ids_name(met, *(const int64_t *)a), ids_name(met, *(const int64_t *)b));
 }
 
-static uint64_t look_up(const void *ranks, uint64_t number)
-{
-    return ((const uint64_t *)ranks)[number];
-}
-
 GrB_Info rank_names(weft_ids **made, const struct entry_list *list, const struct name_table *table)
 {
     const weft_ids *met = &table->met;
@@ -110,7 +90,7 @@ GrB_Info rank_names(weft_ids **made, const struct entry_list *list, const struct
         ranks[ids->keys[k]] = (uint64_t)k;
         ids->keys[k] = met->keys[ids->keys[k]];
     }
-    entry_list_map(list, look_up, ranks);
+    entry_list_renumber(list, ranks);
     memory_free(ranks);
     return GrB_SUCCESS;
 }

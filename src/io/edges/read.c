@@ -1,7 +1,7 @@
 /* The lines of edges. */
 #include "io/edges/edges.h"
 
-#include "base/memory.h"
+#include "io/assemble.h"
 #include "io/edges/ids.h"
 #include "io/shares/shares.h"
 #include "io/text/plain_entry.h"
@@ -140,10 +140,7 @@ static int follow_direction(struct reading *reading, const struct row *row, stru
             ? spans_match(row_text(row, layout->columns[FROM]), row_text(row, layout->columns[TO]))
             : entry->indices[FROM] == entry->indices[TO])
         return 1;
-    size_t size = entry_size(&reading->list);
-    struct entry *image = memcpy((char *)entry + size, entry, size);
-    image->indices[FROM] = entry->indices[TO];
-    image->indices[TO] = entry->indices[FROM];
+    add_image(&reading->list, entry);
     return 2;
 }
 
@@ -237,11 +234,10 @@ static void drop_images(struct entry_list *list)
 
 static void name_roles(weft_input *result, const struct edge_layout *layout)
 {
-    struct row names = column_names(&layout->text);
     for (int role = 0; role < ROLE_COUNT; role++) {
         struct span name = role == WEIGHT && layout->weight_key.at
                                ? layout->weight_key
-                               : row_text(&names, layout->columns[role]);
+                               : row_text(&layout->text.names, layout->columns[role]);
         char *to = result->columns[role];
         if (!span_is_empty(name) && !may_be_number(name))
             snprintf(to, sizeof *result->columns, "%.*s", (int)span_length(name), name.at);
@@ -250,32 +246,18 @@ static void name_roles(weft_input *result, const struct edge_layout *layout)
     }
 }
 
-/* Numbers are judged as the file has them, and names once all ranks have numbered them alike. */
-static GrB_Info number_vertices(weft_input *result, struct reading *reading,
-                                const struct first_edge *first)
-{
-    const struct edge_layout *layout = &reading->layout;
-    struct entry_list *list = &reading->list;
-    if (!layout->names)
-        CHECK(check_first_edge(first, layout, list));
-    CHECK(layout->names ? rank_names(&result->ids, list, &reading->names)
-                        : rank_numbers(&result->ids, list));
-    if (layout->text.input->is_shared)
-        CHECK(unite_ids(&result->ids, list));
-    return layout->names ? check_first_edge(first, layout, list) : GrB_SUCCESS;
-}
-
-static GrB_Info gather_edges(weft_input *result, struct reading *reading)
+static GrB_Info read_edges(weft_input *result, struct reading *reading)
 {
     struct edge_layout *layout = &reading->layout;
     struct entry_list *list = &reading->list;
     CHECK(find_edge_layout(layout));
     name_roles(result, layout);
-    struct first_edge first = note_first_edge(layout);
-    CHECK(start_rows(&layout->text));
+    struct first_edge first;
+    CHECK(note_first_edge(&first, layout));
+    start_rows(&layout->text);
     reading->plain = may_have_plain_lines(layout);
-    list->pattern = !*result->columns[WEIGHT];
-    list->type = &built_in_types[list->pattern ? TYPE_BOOL : TYPE_FP64];
+    *list = list_of_edges(*result->columns[WEIGHT], layout->options->repeats,
+                          layout->text.input->is_shared);
 
     bool has_directions = layout->direction_column != NO_COLUMN;
     struct record_parser parser = {.context = reading,
@@ -288,7 +270,8 @@ static GrB_Info gather_edges(weft_input *result, struct reading *reading)
     CHECK(check_promised_rows(&layout->text, lines));
     if (lines == 0)
         return text_refuse(layout->text.input, 0, "the file holds no edges");
-    CHECK(number_vertices(result, reading, &first));
+    CHECK(rank_ids(&result->ids, list, layout->names ? &reading->names : NULL));
+    CHECK(check_first_edge(&first, layout, list, result->ids));
     bool saw_directed = reading->saw_directed;
     CHECK(is_true_of_any_reader(layout->text.input, &saw_directed));
     result->data_lines = (GrB_Index)lines;
@@ -298,36 +281,26 @@ static GrB_Info gather_edges(weft_input *result, struct reading *reading)
         drop_images(list);
     result->symmetric = result->undirected = list->mirrored =
         has_directions ? !saw_directed : layout->undirected;
-    return GrB_SUCCESS;
+    /* An edge that is given both ways is still one edge, so its two weights are not added. */
+    if (!list->pattern)
+        list->both_ways =
+            (const struct op *)(layout->options->repeats == GrB_MIN_FP64 ? GrB_MIN_FP64
+                                                                         : GrB_MAX_FP64);
+    return assemble((struct object **)&result->matrix, list);
 }
 
 GrB_Info read_edge_list(weft_input *result, struct text_input *input,
                         const weft_read_options *options)
 {
-    GrB_Info info;
     struct reading reading = {.layout = {.options = options,
                                          .text = {.input = input,
                                                   .of_edges = true,
                                                   .wanted_header = options->header,
                                                   .separator = options->separator,
                                                   .decimal_mark = options->decimal_mark}}};
-    struct entry_list *list = &reading.list;
-    weft_input made = {.format = WEFT_FORMAT_EDGE_LIST};
-    TRY(gather_edges(&made, &reading));
-    list->height = list->width = made.ids->count;
-    TRY(entry_list_set_wide(list, made.ids->count > UINT32_MAX));
-    /* An edge that is given both ways is still one edge, so its two weights are not added. */
-    if (!list->pattern)
-        list->both_ways =
-            (const struct op *)(options->repeats == GrB_MIN_FP64 ? GrB_MIN_FP64 : GrB_MAX_FP64);
-    TRY(assemble_share((struct object **)&made.matrix, list, input->is_shared,
-                       edge_assembler(options->repeats)));
-    *result = made;
-    made.ids = NULL;
-done:
-    ids_free(made.ids);
-    memory_free(reading.layout.text.columns);
+    GrB_Info info = read_edges(result, &reading);
+    layout_free(&reading.layout.text);
     name_table_free(&reading.names);
-    entry_list_free(list);
+    entry_list_free(&reading.list);
     return info;
 }

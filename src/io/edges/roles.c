@@ -6,9 +6,8 @@
 static const char id_words[] = "id ids node vertex name";
 static const char weight_words[] =
     "weight weights w wt value val cost length len distance dist rating score count strength "
-    "capacity similarity km miles meters metres minutes duration travel amount flow trips volume "
-    "freq "
-    "frequency";
+    "capacity similarity km miles meters metres minutes duration travel amount flow trips "
+    "volume freq frequency";
 static const char other_words[] =
     "id ids index key type kind label class category group layer relation port color colour "
     "timestamp stamp ts unixtime epoch datetime date year month day created updated since lat lon";
@@ -103,28 +102,20 @@ void find_named_header(struct text_layout *text, const struct row *list)
     int limit = text->wanted_header == WEFT_HEADER_ABSENT ? 0 : MAX_TITLE_LINES;
     for (int k = 0; k < smaller(limit, text->count) && !text->header.at; k++) {
         int ends[2];
-        struct row row = sample_row(text, k);
-        struct row last = sample_row(text, text->count - 1);
-        if (may_be_number(row_text(&row, 0)) && may_be_number(row_text(&row, 1)))
+        const struct row *row = &text->rows[k];
+        if (may_be_number(row_text(row, 0)) && may_be_number(row_text(row, 1)))
             return;
-        bool named = find_ends(ends, &row) >= USUAL_NAMES && !fields_recur(text, text->lines[k]);
-        if (named && k + 1 < text->count && row_text(&row, ends[FROM]).end[-1] == '1') {
-            struct span names[2] = {row_text(&row, ends[FROM]), row_text(&last, ends[FROM])};
+        bool named = find_ends(ends, row) >= USUAL_NAMES && !fields_recur(text, row);
+        if (named && k + 1 < text->count && row_text(row, ends[FROM]).end[-1] == '1') {
+            struct span names[2] = {row_text(row, ends[FROM]),
+                                    row_text(last_row(text), ends[FROM])};
             named = !spans_match(take_name_word(&names[0]), take_name_word(&names[1]));
         }
-        if (named || has_any_name(&row, list)) {
-            text->header = text->lines[k];
+        if (named || has_any_name(row, list)) {
+            text->header = text->rows[k].line;
             text->first_row = k + 1;
         }
     }
-}
-
-struct row column_names(const struct text_layout *text)
-{
-    struct row names = {.count = text->header.at ? (int)smaller(text->width, ROW_FIELDS) : 0};
-    for (; names.filled < names.count; names.filled++)
-        names.fields[names.filled] = text->columns[names.filled].name;
-    return names;
 }
 
 /* KONECT opens with a line such as "% bip unweighted", and SNAP with "# Undirected graph". */
@@ -167,9 +158,8 @@ static struct span id_group(struct span name)
 
 void find_sides_and_directions(struct edge_layout *layout)
 {
-    struct row names = column_names(&layout->text);
-    struct span groups[2] = {id_group(row_text(&names, layout->columns[FROM])),
-                             id_group(row_text(&names, layout->columns[TO]))};
+    struct span groups[2] = {id_group(row_text(&layout->text.names, layout->columns[FROM])),
+                             id_group(row_text(&layout->text.names, layout->columns[TO]))};
     bool bipartite = layout->bipartite || layout->options->bipartite;
     layout->direction_column = NO_COLUMN;
     for (int role = FROM; role <= TO && (bipartite || !spans_match(groups[FROM], groups[TO]));
@@ -179,7 +169,7 @@ void find_sides_and_directions(struct edge_layout *layout)
                  side.at);
     }
     if (!*layout->sides[FROM] && !layout->undirected)
-        layout->direction_column = find_name(&names, span_of("type"));
+        layout->direction_column = find_name(&layout->text.names, span_of("type"));
 }
 
 /* NumPy writes its numbers there as np.float64(2.5). */
@@ -247,17 +237,15 @@ static int weight_rank(const struct edge_layout *layout, int k)
         return 2;
     if (has_word(name, label_words))
         return 0;
-    struct row row = sample_row(&layout->text, layout->text.first_row);
-    return column->numbers[0] || column->numbers[1] || is_amount(row_text(&row, k));
+    return column->numbers[0] || column->numbers[1] ||
+           is_amount(row_text(first_row(&layout->text), k));
 }
 
 GrB_Info find_weight(struct edge_layout *layout)
 {
     const struct text_layout *text = &layout->text;
     int *weight = &layout->columns[WEIGHT];
-    int width = text->header.at
-                    ? text->width
-                    : (int)smaller(text->width, sample_row(text, text->first_row).count);
+    int width = text->header.at ? text->width : (int)smaller(text->width, first_row(text)->count);
     int best = 0;
     int rival = NO_COLUMN;
     for (int k = 0; k < smaller(width, ROW_FIELDS); k++) {
@@ -276,7 +264,7 @@ GrB_Info find_weight(struct edge_layout *layout)
     char doubt[48] = "may hold weights or times";
     if (rival != NO_COLUMN)
         snprintf(doubt, sizeof doubt, "or %d may hold the weights", rival + 1);
-    return refuse_at(text, text->lines[0],
+    return refuse_at(text, text->rows[0].line,
                      "column %d %s; give --columns %d,%d,%d to take it, or --columns %d,%d for no "
                      "weights",
                      *weight + 1, doubt, layout->columns[FROM] + 1, layout->columns[TO] + 1,

@@ -7,8 +7,7 @@
 #include "io/shares/shares.h"
 
 struct renumbering {
-    struct object *old;
-    const weft_ids *old_ids;
+    const weft_input *old;
     const weft_ids *ids;
 };
 
@@ -44,24 +43,30 @@ static weft_ids *union_of(const weft_ids *a, const weft_ids *b)
     return ids;
 }
 
-static uint64_t new_vertex(const void *context, uint64_t old)
+/* Where each of some ids is among all. `places` may be the keys of the first. */
+static void find_places(uint64_t *places, const weft_ids *some, const weft_ids *all)
 {
-    const struct renumbering *renumbering = context;
-    const weft_ids *ids = renumbering->old_ids;
-    return (uint64_t)ids_rank(renumbering->ids, ids->keys[old], name_of(ids, (int64_t)old));
+    for (int64_t k = 0, vertex = 0; k < some->count; places[k++] = (uint64_t)vertex)
+        while (ids_compare(all, vertex, some->keys[k], name_of(some, k)) < 0)
+            vertex++;
 }
 
 static struct matrix renumbered(struct job *job, const struct object *object, const void *source)
 {
     const struct renumbering *renumbering = source;
-    struct matrix old = operand_rows(job, (struct operand){renumbering->old, object->by_column});
-    struct tuples tuples = matrix_tuples(job, &old);
+    const weft_input *old = renumbering->old;
+    struct matrix a =
+        operand_rows(job, (struct operand){(struct object *)old->matrix, object->by_column});
+    struct tuples tuples = matrix_tuples(job, &a);
+    uint64_t *places = job_write(job, job_new(job, old->ids->count, sizeof *places));
     struct entry_list list = {
         .wide = true,
         .count = tuples.values.slots,
         .indices = {job_write(job, tuples.rows), job_write(job, tuples.columns)}};
-    if (job_ok(job))
-        entry_list_map(&list, new_vertex, renumbering);
+    if (job_ok(job)) {
+        find_places(places, old->ids, renumbering->ids);
+        entry_list_renumber(&list, places);
+    }
     return matrix_build(job, object->stored, &tuples, NULL);
 }
 
@@ -79,7 +84,7 @@ static GrB_Info renumber(weft_input *made, const weft_input *input, const weft_i
         return object_duplicate((struct object **)&made->matrix, old);
     return fill_on_host((struct object **)&made->matrix,
                         matrix_shape(old->stored.type, ids->count, ids->count), renumbered,
-                        &(struct renumbering){old, input->ids, ids});
+                        &(struct renumbering){input, ids});
 }
 
 static GrB_Info gather_ids(weft_ids **all, const weft_ids *more)
@@ -111,28 +116,29 @@ done:
     return info;
 }
 
-static uint64_t look_up(const void *vertices, uint64_t old)
-{
-    return ((const uint64_t *)vertices)[old];
-}
-
-GrB_Info unite_ids(weft_ids **ids, struct entry_list *list)
+static GrB_Info unite_ids(weft_ids **ids, struct entry_list *list)
 {
     GrB_Info info = GrB_SUCCESS;
     weft_ids *own = *ids;
     *ids = NULL;
     for (int rank = 0; rank < team.size; rank++)
         TRY(add_ids_of(rank, ids, own));
-    /* The own keys, once they have served, become the new vertices. */
-    for (int64_t k = 0, vertex = 0; *ids && k < own->count; own->keys[k++] = (uint64_t)vertex)
-        while (ids_compare(*ids, vertex, own->keys[k], name_of(own, k)) < 0)
-            vertex++;
-    if (*ids && (*ids)->count > UINT32_MAX)
+    find_places(own->keys, own, *ids);
+    if ((*ids)->count > UINT32_MAX)
         TRY(entry_list_set_wide(list, true));
-    entry_list_map(list, look_up, own->keys);
+    entry_list_renumber(list, own->keys);
 done:
     ids_free(own);
     return info;
+}
+
+GrB_Info rank_ids(weft_ids **ids, struct entry_list *list, const struct name_table *names)
+{
+    CHECK(names ? rank_names(ids, list, names) : rank_numbers(ids, list));
+    if (list->is_shared)
+        CHECK(unite_ids(ids, list));
+    list->height = list->width = (*ids)->count;
+    return entry_list_set_wide(list, list->height > UINT32_MAX);
 }
 
 static GrB_Info share_ids(weft_input *inputs, int count)

@@ -2,7 +2,7 @@
  * problem and its sizes, and then a for each arc or e for each undirected edge. */
 #include "io/graphs/numbered.h"
 
-#include "io/text/habits.h"
+#include "io/text/cells.h"
 
 enum { MANY_EDGES = 100 };
 
@@ -170,7 +170,7 @@ GrB_Info read_dimacs(weft_input *result, struct text_input *input, const weft_re
     int64_t lines;
     CHECK(read_problem(&reading, input));
     CHECK(find_first_edge(&reading, input));
-    reading.list = numbered_edges(reading.vertices, reading.weighted && !options->ignore_weights);
+    reading.list = numbered_edges(reading.vertices, reading.weighted, input, options);
     reading.list.mirrored = reading.problem->undirected;
     struct record_parser parser = {.context = &reading,
                                    .record_size = entry_size(&reading.list),
@@ -180,8 +180,7 @@ GrB_Info read_dimacs(weft_input *result, struct text_input *input, const weft_re
     TRY(parse_share(input, &parser, &lines));
     result->data_lines = (GrB_Index)lines;
     TRY(blame_line(input, 0,
-                   finish_numbered(result, input, &reading.list, reading.problem->undirected,
-                                   options,
+                   finish_numbered(result, &reading.list, reading.problem->undirected,
                                    "an undirected edge is given both ways, with two weights")));
     TRY(check_count(&reading, input, result));
 done:

@@ -132,12 +132,12 @@ GrB_Info read_metis(weft_input *result, struct text_input *input, const weft_rea
     GrB_Info info;
     struct reading reading = {0};
     CHECK(read_header(&reading, input));
-    reading.list = numbered_edges(reading.vertices, reading.weighted && !options->ignore_weights);
+    reading.list = numbered_edges(reading.vertices, reading.weighted, input, options);
     TRY(read_rows(&reading, input));
     TRY(check_counts(&reading, input));
     result->data_lines = (GrB_Index)reading.edges;
     TRY(blame_line(input, 0,
-                   finish_numbered(result, input, &reading.list, true, options,
+                   finish_numbered(result, &reading.list, true,
                                    "a vertex lists a neighbour that does not list it back, with "
                                    "the same weight" OR_EDGE_LIST)));
 done:

@@ -1,14 +1,16 @@
 #include "io/graphs/numbered.h"
 
-#include "io/verify.h"
+#include "io/assemble.h"
+#include "io/symmetry.h"
 
-struct entry_list numbered_edges(int64_t vertices, bool weighted)
+struct entry_list numbered_edges(int64_t vertices, bool weighted, const struct text_input *input,
+                                 const weft_read_options *options)
 {
-    return (struct entry_list){.type = &built_in_types[weighted ? TYPE_FP64 : TYPE_BOOL],
-                               .pattern = !weighted,
-                               .wide = vertices > UINT32_MAX,
-                               .height = vertices,
-                               .width = vertices};
+    struct entry_list list =
+        list_of_edges(weighted && !options->ignore_weights, options->repeats, input->is_shared);
+    list.wide = vertices > UINT32_MAX;
+    list.height = list.width = vertices;
+    return list;
 }
 
 bool take_vertex(struct span *line, int64_t vertices, uint64_t *vertex)
@@ -35,13 +37,12 @@ bool take_weight(struct span *line, double *weight)
            fail(false, "the weight %s is not a number that a double holds", excerpt(word).chars);
 }
 
-GrB_Info finish_numbered(weft_input *result, const struct text_input *input,
-                         struct entry_list *list, bool undirected, const weft_read_options *options,
+GrB_Info finish_numbered(weft_input *result, struct entry_list *list, bool undirected,
                          const char *complaint)
 {
     struct object *object;
     bool sound = true;
-    CHECK(assemble_share(&object, list, input->is_shared, edge_assembler(options->repeats)));
+    CHECK(assemble(&object, list));
     result->matrix = (GrB_Matrix)object;
     result->symmetric = result->undirected = undirected;
     if (undirected)

@@ -8,7 +8,8 @@
 #include "io/text/numbers.h"
 
 /* Like an edge list's: GrB_FP64, or else a pattern. */
-struct entry_list numbered_edges(int64_t vertices, bool weighted);
+struct entry_list numbered_edges(int64_t vertices, bool weighted, const struct text_input *input,
+                                 const weft_read_options *options);
 
 /* These take a word off a line, or else set the message and return false. */
 bool take_vertex(struct span *line, int64_t vertices, uint64_t *vertex);
@@ -16,8 +17,7 @@ bool take_weight(struct span *line, double *weight);
 
 /* Makes the result's matrix. An undirected one must come out symmetric, or else the file is refused
  * with `complaint`. */
-GrB_Info finish_numbered(weft_input *result, const struct text_input *input,
-                         struct entry_list *list, bool undirected, const weft_read_options *options,
+GrB_Info finish_numbered(weft_input *result, struct entry_list *list, bool undirected,
                          const char *complaint);
 
 #endif

@@ -99,16 +99,13 @@ static bool parse_type_comment(struct span comment, struct market_header *header
     struct field name;
     if (!take_field(&comment, '%', &name))
         return false;
-    for (int code = 0; code < TYPE_USER; code++) {
-        const struct type *type = &built_in_types[code];
-        if (span_is(name.text, type_names[code]) &&
-            is_complex_type(type) == is_complex_type(header->type)) {
-            header->type = type;
-            return true;
-        }
-    }
-    return fail(false, "%s is not a type for %s values", excerpt(name.text).chars,
-                market_field_of(header->type));
+    int code = find_word(name.text, type_names, TYPE_USER);
+    if (code == TYPE_USER ||
+        is_complex_type(&built_in_types[code]) != is_complex_type(header->type))
+        return fail(false, "%s is not a type for %s values", excerpt(name.text).chars,
+                    market_field_of(header->type));
+    header->type = &built_in_types[code];
+    return true;
 }
 
 static int64_t array_length(const struct market_header *header)

@@ -1,10 +1,10 @@
 /* The lines of data. */
 #include "io/market/market.h"
 
+#include "io/assemble.h"
 #include "io/shares/shares.h"
 #include "io/text/plain_entry.h"
 #include "io/text/values.h"
-#include "io/verify.h"
 
 enum { SHORT_LINE_BYTES = 8 };
 
@@ -96,11 +96,7 @@ static int add_mirror_image(struct reading *reading, struct entry *entry, const 
         *saw = true;
     if (reading->list.mirrored)
         return 1;
-    size_t size = entry_size(&reading->list);
-    struct entry *image = memcpy((char *)entry + size, entry, size);
-    image->indices[0] = entry->indices[1];
-    image->indices[1] = entry->indices[0];
-    mirror_value(image->value, header->type, header->symmetry);
+    mirror_value(add_image(&reading->list, entry)->value, header->type, header->symmetry);
     return 2;
 }
 
@@ -196,11 +192,6 @@ static GrB_Info index_own_values(struct entry_list *list)
     return info;
 }
 
-static GrB_Info assemble_list(struct object **object, struct entry_list *list, const void *input)
-{
-    return blame_line(input, 0, assemble_without_wrapping(object, list));
-}
-
 static GrB_Info check_halves(const struct text_input *input, const struct reading *reading,
                              struct object *object, int64_t due)
 {
@@ -218,6 +209,9 @@ static GrB_Info read_entries(struct saved *saved, struct text_input *input,
 {
     GrB_Info info;
     struct reading reading = {.header = *header};
+    /* Of an array, a rank must be able to tell where its values belong. */
+    input->is_shared &=
+        !header->array || (header->symmetry == GENERAL && can_start_anywhere(input));
     bool pattern = header->pattern || (ignore_values && !header->array);
     reading.list =
         (struct entry_list){.type = pattern ? &built_in_types[TYPE_BOOL] : header->type,
@@ -225,6 +219,7 @@ static GrB_Info read_entries(struct saved *saved, struct text_input *input,
                             .mirrored = !header->array && (pattern ? header->symmetry != GENERAL
                                                                    : header->symmetry == SYMMETRIC),
                             .values_only = header->array,
+                            .is_shared = input->is_shared,
                             .wide = larger(header->height, header->width) > UINT32_MAX,
                             .height = header->height,
                             .width = header->width};
@@ -239,9 +234,6 @@ static GrB_Info read_entries(struct saved *saved, struct text_input *input,
                                    .keep = keep_entries};
     int64_t lines;
     int64_t due;
-    /* Of an array, a rank must be able to tell where its values belong. */
-    input->is_shared &=
-        !header->array || (header->symmetry == GENERAL && can_start_anywhere(input));
     int readers = input->is_shared ? team.size : 1;
     /* Growing the list would cost page faults, but the promise is trusted no further than the
      * file's size. */
@@ -256,8 +248,7 @@ static GrB_Info read_entries(struct saved *saved, struct text_input *input,
     if (header->array && input->is_shared)
         TRY(index_own_values(&reading.list));
     TRY(reading.list.values_only ? assemble_array(&saved->object, header, reading.list.values)
-                                 : assemble_share(&saved->object, &reading.list, input->is_shared,
-                                                  (struct assembler){assemble_list, input}));
+                                 : blame_line(input, 0, assemble(&saved->object, &reading.list)));
     TRY(check_halves(input, &reading, saved->object, due));
     saved->symmetric = header->symmetry != GENERAL;
     saved->lines = lines;

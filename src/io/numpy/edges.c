@@ -2,6 +2,7 @@
  * of sources and a row of targets. */
 #include "io/formats.h"
 
+#include "io/assemble.h"
 #include "io/edges/ids.h"
 #include "io/numpy/array.h"
 #include "io/shares/shares.h"
@@ -109,11 +110,10 @@ static GrB_Info read_array(weft_input *result, struct entry_list *list, struct s
                            const weft_read_options *options, bool is_shared)
 {
     struct edges edges;
-    struct object *object;
     CHECK(npy_open(&edges.array, file));
     CHECK(find_layout(&edges, options));
-    list->pattern = options->ignore_weights || edges.fields[WEIGHT] == NO_FIELD;
-    list->type = &built_in_types[list->pattern ? TYPE_BOOL : TYPE_FP64];
+    bool weighted = !options->ignore_weights && edges.fields[WEIGHT] != NO_FIELD;
+    *list = list_of_edges(weighted, options->repeats, is_shared);
     list->wide = edges.array.item.size > sizeof(uint32_t);
     int64_t count = edges.array.shape[edges.axis];
     CHECK(list_edges(list, &edges, own_share(count, is_shared)));
@@ -121,28 +121,19 @@ static GrB_Info read_array(weft_input *result, struct entry_list *list, struct s
         snprintf(result->columns[role], sizeof *result->columns, "%d%s", edges.fields[role] + 1,
                  edges.axis ? " (transposed)" : "");
     result->data_lines = (GrB_Index)count;
-    CHECK(rank_numbers(&result->ids, list));
-    if (is_shared)
-        CHECK(unite_ids(&result->ids, list));
-    list->height = list->width = result->ids->count;
-    CHECK(entry_list_set_wide(list, list->height > UINT32_MAX));
-    CHECK(assemble_share(&object, list, is_shared, edge_assembler(options->repeats)));
-    result->matrix = (GrB_Matrix)object;
-    return GrB_SUCCESS;
+    CHECK(rank_ids(&result->ids, list, NULL));
+    return assemble((struct object **)&result->matrix, list);
 }
 
 GrB_Info read_npy_edges(weft_input *result, struct text_input *input,
                         const weft_read_options *options)
 {
-    struct whole_file file;
+    struct span file;
     struct entry_list list = {0};
-    GrB_Info info = fetch_for_readers(input, &file, FETCH_BY_LOADING);
-    if (info == GrB_SUCCESS)
-        info =
-            blame_line(input, 0, read_array(result, &list, file.bytes, options, input->is_shared));
+    CHECK(stream_whole(&input->stream, &file));
+    GrB_Info info = read_array(result, &list, file, options, input->is_shared);
     entry_list_free(&list);
-    whole_file_free(file);
-    return info;
+    return blame_line(input, 0, info);
 }
 
 bool npy_looks_like_edges(struct span head)

@@ -2,12 +2,12 @@
 #include "io/formats.h"
 
 #include "base/memory.h"
+#include "io/assemble.h"
 #include "io/bytes.h"
 #include "io/numpy/array.h"
 #include "io/numpy/zip.h"
 #include "io/saved/saved.h"
 #include "io/shares/shares.h"
-#include "io/verify.h"
 
 /* Each member, in the order in which they are read. */
 enum { FORMAT, SHAPE, MAJOR, MINOR, VALUES, NOTES, MEMBERS };
@@ -150,20 +150,13 @@ static GrB_Info list_entries(struct reading *reading, bool ignore_values)
     return GrB_SUCCESS;
 }
 
-static GrB_Info assemble_list(struct object **object, struct entry_list *list, const void *context)
-{
-    (void)context;
-    return assemble_without_wrapping(object, list);
-}
-
 static GrB_Info read_archive(struct saved *saved, struct reading *reading, bool ignore_values)
 {
     CHECK(read_form(reading));
     CHECK(read_shape(reading));
     CHECK(list_entries(reading, ignore_values));
     saved->lines = reading->arrays[VALUES].count;
-    CHECK(assemble_share(&saved->object, &reading->list, reading->zip.is_shared,
-                         (struct assembler){assemble_list, NULL}));
+    CHECK(assemble(&saved->object, &reading->list));
     GrB_Info info = zip_extract(&reading->members[NOTES], &reading->zip, NPZ_NOTES);
     struct span notes = reading->members[NOTES].bytes;
     if (info == GrB_SUCCESS)
@@ -173,17 +166,14 @@ static GrB_Info read_archive(struct saved *saved, struct reading *reading, bool 
 
 GrB_Info load_npz(struct saved *saved, struct text_input *input, bool ignore_values)
 {
-    struct whole_file file;
-    struct reading reading = {.zip.is_shared = input->is_shared};
-    GrB_Info info = fetch_for_readers(input, &file, FETCH_BY_LOADING);
-    if (info == GrB_SUCCESS) {
-        info = zip_open(&reading.zip, file.bytes, input->stream.bytes_in);
-        info = blame_line(
-            input, 0, info == GrB_SUCCESS ? read_archive(saved, &reading, ignore_values) : info);
-    }
+    struct span file;
+    struct reading reading = {.zip.is_shared = input->is_shared,
+                              .list.is_shared = input->is_shared};
+    CHECK(stream_whole(&input->stream, &file));
+    CHECK(blame_line(input, 0, zip_open(&reading.zip, file, input->stream.bytes_in)));
+    GrB_Info info = blame_line(input, 0, read_archive(saved, &reading, ignore_values));
     for (int k = 0; k < MEMBERS; k++)
         memory_free(reading.members[k].memory);
     entry_list_free(&reading.list);
-    whole_file_free(file);
     return info;
 }

@@ -179,7 +179,7 @@ static GrB_Info extract(struct zip_member *member, const struct zip *zip, const 
     uLong checksum;
     CHECK(find_checksum(&checksum, zip, member->bytes));
     bool sound = span_length(member->bytes) == numbers[PLAIN_SIZE] && checksum == entry->checksum;
-    return sound || !CHECKSUMS_COUNT ? GrB_SUCCESS : damaged();
+    return sound || IS_FUZZED ? GrB_SUCCESS : damaged();
 }
 
 GrB_Info zip_extract(struct zip_member *member, const struct zip *zip, const char *name)

@@ -9,8 +9,8 @@
 
 #include "api/entry.h"
 #include "io/edges/ids.h"
+#include "io/symmetry.h"
 #include "io/text/values.h"
-#include "io/verify.h"
 #include "ops/distributed/distributed.h"
 
 #include <stdio.h>

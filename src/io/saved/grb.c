@@ -95,7 +95,7 @@ static GrB_Info read_notes(struct saved *saved, const struct blob *blob, struct 
     CHECK(format_seal(seal, (struct span){file.at, notes.at}, notes, is_shared));
     saved->is_sealed = memcmp(seal, notes.end, SEAL_BYTES) == 0;
     text_append(&saved->notes, notes.at, span_length(notes));
-    return saved->is_sealed || !CHECKSUMS_COUNT
+    return saved->is_sealed || IS_FUZZED
                ? GrB_SUCCESS
                : fail(GrB_INVALID_VALUE, "the file is damaged: its checksum is wrong");
 }
@@ -144,17 +144,12 @@ static GrB_Info read_blob(struct saved *saved, const struct text_input *input, s
     return any_object_count(saved->object, &saved->lines);
 }
 
-/* A plain file is mapped, so that its indices are copied once: into the matrix. */
 GrB_Info load_grb(struct saved *saved, struct text_input *input, bool ignore_values)
 {
-    struct whole_file file;
-    GrB_Info info = fetch_for_readers(input, &file, FETCH_BY_MAPPING);
-    if (info == GrB_SUCCESS) {
-        info = read_blob(saved, input, file.bytes, ignore_values);
-        info = blame_line(input, 0, info == GrB_INVALID_OBJECT ? GrB_INVALID_VALUE : info);
-    }
-    whole_file_free(file);
-    return info;
+    struct span file;
+    CHECK(stream_whole(&input->stream, &file));
+    GrB_Info info = read_blob(saved, input, file, ignore_values);
+    return blame_line(input, 0, info == GrB_INVALID_OBJECT ? GrB_INVALID_VALUE : info);
 }
 
 GrB_Info store_grb(weft_output *output, const struct saved *saved)

@@ -2,16 +2,9 @@
 #ifndef IO_SHARES_SHARES_H
 #define IO_SHARES_SHARES_H
 
-#include "io/entry_list.h"
+#include "io/text/records.h"
 #include "ops/distributed/cuts.h"
 #include "ops/distributed/distributed.h"
-
-/* A single reader fetches the file as it says. A rank reads only the pages that it touches. */
-static inline GrB_Info fetch_for_readers(struct text_input *input, struct whole_file *file,
-                                         enum fetching alone)
-{
-    return stream_fetch(&input->stream, file, input->is_shared ? FETCH_TOUCHED_PAGES : alone);
-}
 
 /* Sums a number over the ranks that have a share of the input. One reader's stays as it is. */
 static inline GrB_Info sum_over_readers(const struct text_input *input, int64_t *number)
@@ -36,25 +29,5 @@ bool can_start_anywhere(const struct text_input *input);
  * all. */
 GrB_Info parse_share(struct text_input *input, const struct record_parser *parser,
                      int64_t *data_lines);
-
-/* assemble.c */
-
-/* How a list becomes an ordinary object. For a shared list it is given only this rank's rows. */
-struct assembler {
-    GrB_Info (*run)(struct object **object, struct entry_list *list, const void *context);
-    const void *context;
-};
-
-/* For a graph's edges, of which `repeats` joins those at one position. */
-struct assembler edge_assembler(GrB_BinaryOp repeats);
-
-/* Makes a distributed matrix of every rank's list if they are shared, and else an ordinary one.
- * Afterwards the list may have lost its arrays. */
-GrB_Info assemble_share(struct object **object, struct entry_list *list, bool is_shared,
-                        struct assembler assembler);
-
-/* Ends a collective reading, which began with team_begin. An ordinary matrix, which each rank has
- * read whole, is distributed first. After a failure *object is freed. */
-GrB_Info end_sharing(struct object **object, GrB_Info own);
 
 #endif

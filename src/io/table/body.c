@@ -2,8 +2,6 @@
  * what its header claims. */
 #include "io/table/table.h"
 
-#include "io/text/values.h"
-
 GrB_Info take_header_line(struct text_input *input, struct span *line)
 {
     if (!memchr(input->rest.at, '\n', span_length(input->rest)))
@@ -115,7 +113,7 @@ static int parse_row(void *context, struct span line, void *record)
 GrB_Info append_records(table_storage *table, const struct harvest *harvest)
 {
     size_t size = table->schema.record_size;
-    CHECK(table_reserve(table, bytes_for(table->rows + harvest->count, size), SIZE_MAX));
+    CHECK(table_reserve(table, table->rows + harvest->count));
     for (int k = 0; k < harvest->batch_count; k++) {
         const struct batch *batch = &harvest->batches[k];
         memcpy(table->records + bytes_for(table->rows, size), batch->records,
@@ -165,21 +163,17 @@ GrB_Info check_text_ends(struct text_input *input)
 
 /* Bytes */
 
-/* Makes sure that stream->unread has some bytes, by using the stream's head as a window. */
-static bool slide_window(struct stream *stream)
+static bool has_more(struct stream *stream)
 {
-    if (span_is_empty(stream->unread)) {
-        size_t got = stream_read(stream, stream->head, MAX_HEADER_BYTES);
-        stream->unread = (struct span){stream->head, stream->head + got};
-    }
-    return !span_is_empty(stream->unread);
+    return !span_is_empty(stream->unread) ||
+           (stream_peek(stream) == GrB_SUCCESS && !span_is_empty(stream->unread));
 }
 
 /* Returns how many it took. A NULL `to` drops them. */
 static size_t take_bytes(struct stream *stream, char *to, size_t bytes)
 {
     size_t taken = 0;
-    while (taken < bytes && slide_window(stream)) {
+    while (taken < bytes && has_more(stream)) {
         size_t held = span_length(stream->unread);
         size_t step = held < bytes - taken ? held : bytes - taken;
         if (to)
@@ -228,7 +222,7 @@ static GrB_Info read_rows_with_lists(table_storage *table, struct stream *stream
     const struct schema *schema = &element->schema;
     for (*rows = 0; *rows < element->rows; ++*rows) {
         if (table)
-            CHECK(table_reserve(table, bytes_for(*rows + 1, schema->record_size), SIZE_MAX));
+            CHECK(table_reserve(table, *rows + 1));
         char *record = table ? table->records + bytes_for(*rows, schema->record_size) : NULL;
         for (int p = 0; p < schema->count; p++) {
             const struct property *property = &schema->properties[p];
@@ -270,7 +264,7 @@ GrB_Info read_binary_rows(table_storage *table, struct text_input *input,
 GrB_Info check_binary_ends(struct text_input *input)
 {
     struct stream *stream = &input->stream;
-    for (; slide_window(stream); stream->unread.at = stream->unread.end)
+    for (; has_more(stream); stream->unread.at = stream->unread.end)
         for (const char *at = stream->unread.at; at < stream->unread.end; at++)
             if (*at && *at != '\n' && !is_blank(*at))
                 return text_refuse(input, 0, "the file holds more than its header promises");

@@ -3,26 +3,6 @@
 
 #include "api/entry.h"
 
-double column_value(const weft_column *column, int64_t row)
-{
-    const char *at = (const char *)column->values + (size_t)row * column->stride;
-    const struct type *type = type_of(column);
-    double value;
-    if (type->code == TYPE_FP32) {
-        float single;
-        memcpy(&single, at, sizeof single);
-        return single;
-    }
-    if (type->code == TYPE_FP64) {
-        memcpy(&value, at, sizeof value);
-        return value;
-    }
-    uint64_t aligned;
-    memcpy(&aligned, at, type->size);
-    cast_value(&value, &built_in_types[TYPE_FP64], &aligned, type);
-    return value;
-}
-
 static GrB_Info check_column(const weft_column *column, GrB_Index rows)
 {
     CHECK(check_pointer(column, "a column"));

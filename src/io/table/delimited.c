@@ -2,8 +2,6 @@
  * block, and numbered afterwards by one thread, so that texts are numbered in the file's order. */
 #include "io/table/table.h"
 
-#include "base/memory.h"
-
 #include <math.h>
 
 /* Text in at most one cell of this many is a slip, and does not make a column text. So is any that
@@ -174,16 +172,18 @@ static GrB_Info make_schema(struct reading *reading, const char *as_text)
     while (layout->width > 1 && !layout->columns[layout->width - 1].present &&
            span_is_empty(layout->columns[layout->width - 1].name.text))
         layout->width--;
-    bool opens_with_axes = is_named_xyz(layout->input->stream.name) && layout->width >= 3 &&
-                           span_is_empty(layout->columns[1].name.text);
+    /* In chemistry's XYZ, the element comes first. */
+    int x = layout->width > 3 && !is_numeric(&layout->columns[0]);
+    bool has_axes = is_named_xyz(layout->input->stream.name) && layout->width >= 3 &&
+                    span_is_empty(layout->columns[1].name.text);
     for (int k = 0; k < layout->width; k++) {
-        struct field axis = {.text = span_of(k == 0 ? "x" : k == 1 ? "y" : "z")};
+        struct field axis = {.text = span_of(k == x ? "x" : k == x + 1 ? "y" : "z")};
         struct property property = {.kind =
                                         holds_numbers(layout, k) ? PROPERTY_NUMBER : PROPERTY_TEXT,
                                     .type = &built_in_types[TYPE_FP64]};
         reading->has_text |= property.kind == PROPERTY_TEXT || as_text;
         CHECK(schema_add(&table->schema, table, property,
-                         opens_with_axes && k < 3 ? axis : layout->columns[k].name));
+                         has_axes && k >= x && k < x + 3 ? axis : layout->columns[k].name));
     }
     for (struct span list = as_text ? span_of(as_text) : (struct span){0}; list.at;) {
         int range[2];
@@ -236,7 +236,7 @@ static GrB_Info read_rows(struct reading *reading, const char *as_text)
     if (!layout->decimal_mark)
         layout->decimal_mark = '.';
     CHECK(make_schema(reading, as_text));
-    CHECK(start_rows(layout));
+    start_rows(layout);
     struct record_parser parser = {.context = reading,
                                    .record_size = table->schema.record_size,
                                    .most_per_line = 1,
@@ -260,6 +260,6 @@ GrB_Info read_text_table(table_storage *table, struct text_input *input,
                                          .separator = options->separator,
                                          .decimal_mark = options->decimal_mark}};
     GrB_Info info = read_rows(&reading, options->as_text);
-    memory_free(reading.layout.columns);
+    layout_free(&reading.layout);
     return info;
 }

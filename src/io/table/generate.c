@@ -82,7 +82,7 @@ GrB_Info generate_table(table_storage *table, const char *recipe, uint64_t seed)
         CHECK(table_add_text(table, (struct field){.text = {&digit, &digit + 1}},
                              &drawing.labels[k]));
     }
-    CHECK(table_reserve(table, bytes_for(table->rows, table->schema.record_size), 0));
+    CHECK(table_reserve(table, table->rows));
     run_tasks(draw_rows, &drawing, divide_up(table->rows, TASK_ROWS),
               threads_for(table->rows * dimension));
     table->encoding = "binary";

@@ -2,7 +2,6 @@
 #include "io/formats.h"
 
 #include "api/entry.h"
-#include "base/memory.h"
 #include "io/edges/edges.h"
 #include "io/generators.h"
 #include "io/table/table.h"
@@ -47,9 +46,8 @@ static weft_source_kind kind_with_fractions(const struct profile *own, int count
 static weft_source_kind kind_of_layout(const struct text_layout *text)
 {
     const struct profile *columns = text->columns;
-    struct row names = column_names(text);
     int ends[2];
-    enum pairing pairing = find_ends(ends, &names);
+    enum pairing pairing = find_ends(ends, &text->names);
     int first = first_own_column(text);
     int count = 0;
     int numeric = 0;
@@ -59,7 +57,7 @@ static weft_source_kind kind_of_layout(const struct text_layout *text)
         numeric += is_numeric(&columns[k]);
         axes += is_one_of(columns[k].name.text, "x y z") && is_numeric(&columns[k]);
     }
-    if (pairing == CLEAR_NAMES || span_begins_with(sample_row(text, text->first_row).remark, "{") ||
+    if (pairing == CLEAR_NAMES || span_begins_with(first_row(text)->remark, "{") ||
         (likeness_to_adjacency(text) == BY_NAMES && !is_numeric(&columns[0])))
         return WEFT_SOURCE_GRAPH;
     const struct profile *own = &columns[first];
@@ -103,7 +101,7 @@ static GrB_Info judge_text(weft_source_kind *kind, struct text_input *input,
         info = find_header(&text);
     }
     *kind = info == GrB_SUCCESS ? kind_of_layout(&text) : WEFT_SOURCE_GRAPH;
-    memory_free(text.columns);
+    layout_free(&text);
     return info;
 }
 

@@ -1,8 +1,6 @@
 /* ASPRS's LAS 1.0 to 1.4, with points of formats 0 to 10. Columns are named as laspy names them. */
 #include "io/table/table.h"
 
-#include "base/memory.h"
-
 #include <math.h>
 
 /* Places in the header, in a variable-length record, and in a description of extra bytes. */
@@ -261,7 +259,7 @@ static GrB_Info read_points(struct las *las)
     CHECK(parse_header(las));
     CHECK(add_dimensions(las));
     CHECK(count_points(las, &table->rows));
-    CHECK(table_reserve(table, bytes_for(table->rows, schema->record_size), 0));
+    CHECK(table_reserve(table, table->rows));
     for (size_t row = 0; row < (size_t)table->rows; row++)
         for (int k = 0; k < schema->count; k++)
             decode(table->records + row * schema->record_size + schema->properties[k].offset,
@@ -273,12 +271,8 @@ static GrB_Info read_points(struct las *las)
 GrB_Info read_las(table_storage *table, struct text_input *input, const weft_table_options *options)
 {
     (void)options;
-    char *file;
-    struct las las = {.table = table};
-    GrB_Info info = stream_load(&input->stream, SIZE_MAX, &file, &las.size);
-    las.file = file;
-    if (info == GrB_SUCCESS)
-        info = blame_line(input, 0, read_points(&las));
-    memory_free(file);
-    return info;
+    struct span file;
+    CHECK(stream_whole(&input->stream, &file));
+    struct las las = {.table = table, .file = file.at, .size = span_length(file)};
+    return blame_line(input, 0, read_points(&las));
 }

@@ -53,7 +53,7 @@ static GrB_Info add_colours(struct mesh *mesh, int colours)
     int narrow = table->schema.count;
     while (mesh->colours < colours)
         CHECK(table_add(table, PROPERTY_NUMBER, TYPE_FP64, names[mesh->colours++]));
-    CHECK(table_reserve(table, bytes_for(table->rows, table->schema.record_size), SIZE_MAX));
+    CHECK(table_reserve(table, table->rows));
     double *values = (double *)table->records;
     for (int64_t row = table->rows - 1; row >= 0; row--)
         for (int k = table->schema.count - 1; k >= 0; k--)
@@ -77,7 +77,7 @@ static GrB_Info add_vertex(struct mesh *mesh, struct span line)
                     needed, count);
     if (colours > mesh->colours)
         CHECK(add_colours(mesh, colours));
-    CHECK(table_reserve(table, bytes_for(table->rows + 1, table->schema.record_size), SIZE_MAX));
+    CHECK(table_reserve(table, table->rows + 1));
     double *record = (double *)table->records + table->rows++ * table->schema.count;
     for (int k = 0; k < needed; k++)
         *record++ = values[k < mesh->before_colour ? k : k + colours];

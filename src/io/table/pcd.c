@@ -12,14 +12,6 @@ static const char *const keys[] = {"FIELDS", "SIZE",   "TYPE",    "COUNT",     "
 /* LZF's longest copy is of 264 bytes, and takes 3. */
 enum { LZF_MOST_EXPANSION = 88 };
 
-static enum key key_of(struct span word)
-{
-    enum key key = FIELDS;
-    while (key < KEYS && !span_is(word, keys[key]))
-        key++;
-    return span_is(word, "COLUMNS") ? FIELDS : key;
-}
-
 bool is_pcd(struct span head)
 {
     while (memchr(head.at, '\n', span_length(head))) {
@@ -42,11 +34,12 @@ static GrB_Info read_header(struct span values[KEYS], struct text_input *input)
         struct span word = take_word(&line);
         if (span_is_empty(word) || *word.at == '#')
             continue;
-        if (key_of(word) == KEYS)
+        int key = span_is(word, "COLUMNS") ? FIELDS : find_word(word, keys, KEYS);
+        if (key == KEYS)
             return text_refuse(input, input->line,
                                "%s is not a word of a PCD header; is the DATA line missing?",
                                excerpt(word).chars);
-        values[key_of(word)] = line;
+        values[key] = line;
     }
     return GrB_SUCCESS;
 }
@@ -192,9 +185,7 @@ GrB_Info read_pcd(table_storage *table, struct text_input *input, const weft_tab
     CHECK(read_header(values, input));
     CHECK(blame_line(input, 0, describe_points(&points, table, values)));
     struct span word = take_word(&values[DATA]);
-    int encoding = ASCII;
-    while (encoding < ENCODINGS && !span_is(word, encodings[encoding]))
-        encoding++;
+    int encoding = find_word(word, encodings, ENCODINGS);
     if (encoding == ENCODINGS)
         return text_refuse(input, input->line,
                            "DATA is %s, and not ascii, binary or binary_compressed",

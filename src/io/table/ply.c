@@ -31,29 +31,26 @@ const char *const ply_type_names[TYPE_FC32] = {"uchar", "char",  "uchar",  "shor
 
 static GrB_Info parse_type(const struct type **type, struct span word)
 {
-    static const char *const sized[TYPE_FC32] = {"",       "int8",    "uint8",  "int16",
+    /* bool is not in the specification, but some programs write it, as a byte. */
+    static const char *const sized[TYPE_FC32] = {"bool",   "int8",    "uint8",  "int16",
                                                  "uint16", "int32",   "uint32", "int64",
                                                  "uint64", "float32", "float64"};
-    if (span_is(word, "bool")) /* not in the specification, but some programs write it, as a byte */
-        word = span_of("uchar");
-    for (int code = TYPE_INT8; code < TYPE_FC32; code++) {
-        *type = &built_in_types[code];
-        if (span_is(word, ply_type_names[code]) || span_is(word, sized[code]))
-            return GrB_SUCCESS;
-    }
+    int64_t code =
+        smaller(find_word(word, ply_type_names, TYPE_FC32), find_word(word, sized, TYPE_FC32));
+    *type = &built_in_types[code == TYPE_BOOL ? TYPE_UINT8 : code];
+    if (code < TYPE_FC32)
+        return GrB_SUCCESS;
     return fail(GrB_INVALID_VALUE, "%s is not one of PLY's types", excerpt(word).chars);
 }
 
-static GrB_Info parse_format(struct header *header, table_storage *table, struct span line)
+static GrB_Info parse_format(struct header *header, table_storage *table, struct span word)
 {
-    struct span word = take_word(&line);
-    for (header->encoding = ASCII; header->encoding < ENCODINGS; header->encoding++) {
-        table->encoding = encodings[header->encoding];
-        if (span_is(word, table->encoding))
-            return GrB_SUCCESS;
-    }
-    return fail(GrB_INVALID_VALUE, "the format %s is not %s, %s or %s", excerpt(word).chars,
-                encodings[ASCII], encodings[LITTLE], encodings[BIG]);
+    header->encoding = (enum encoding)find_word(word, encodings, ENCODINGS);
+    if (header->encoding == ENCODINGS)
+        return fail(GrB_INVALID_VALUE, "the format %s is not %s, %s or %s", excerpt(word).chars,
+                    encodings[ASCII], encodings[LITTLE], encodings[BIG]);
+    table->encoding = encodings[header->encoding];
+    return GrB_SUCCESS;
 }
 
 static GrB_Info parse_element(struct header *header, struct span line)
@@ -105,7 +102,7 @@ static GrB_Info parse_line(struct header *header, table_storage *table, struct s
                            struct span line)
 {
     if (span_is(word, "format"))
-        return parse_format(header, table, line);
+        return parse_format(header, table, take_word(&line));
     if (span_is(word, "element"))
         return parse_element(header, line);
     if (span_is(word, "property"))

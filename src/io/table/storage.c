@@ -1,8 +1,7 @@
 /* What a table owns: its properties, records and texts. */
 #include "io/table/table.h"
 
-#include "base/memory.h"
-#include "base/text.h"
+#include <stdio.h>
 
 GrB_Info table_add_text(table_storage *table, struct field text, uint32_t *number)
 {
@@ -24,14 +23,8 @@ GrB_Info schema_add(struct schema *schema, table_storage *table, struct property
     if (property.count > MAX_COLUMNS - schema->value_count)
         return fail(GrB_INVALID_VALUE, "there are more than the limit of %d columns", MAX_COLUMNS);
     CHECK(table_add_text(table, name, &property.name));
-    if (schema->count == 0 || schema->count == power_of_two_above(schema->count)) {
-        size_t bytes = bytes_for(schema->count, sizeof property);
-        struct property *grown =
-            memory_grow(schema->properties, bytes, 2 * bytes + sizeof property);
-        if (!grown)
-            return GrB_OUT_OF_MEMORY;
-        schema->properties = grown;
-    }
+    CHECK(reserve_bytes((void **)&schema->properties, &schema->capacity,
+                        bytes_for(schema->count + 1, sizeof property)));
     property.offset = schema->record_size;
     schema->properties[schema->count++] = property;
     schema->value_count += property.count;
@@ -48,18 +41,10 @@ GrB_Info table_add(table_storage *table, enum property_kind kind, enum type_code
                       (struct field){.text = span_of(name)});
 }
 
-GrB_Info table_reserve(table_storage *table, size_t bytes, size_t most)
+GrB_Info table_reserve(table_storage *table, int64_t rows)
 {
-    if (table->records && bytes <= table->capacity)
-        return GrB_SUCCESS;
-    size_t doubled = 2 * table->capacity < most ? 2 * table->capacity : most;
-    size_t capacity = bytes > doubled ? bytes : doubled;
-    char *records = memory_grow(table->records, table->capacity, capacity);
-    if (!records)
-        return GrB_OUT_OF_MEMORY;
-    table->records = records;
-    table->capacity = capacity;
-    return GrB_SUCCESS;
+    return reserve_bytes((void **)&table->records, &table->capacity,
+                         bytes_for(rows, table->schema.record_size));
 }
 
 static int columns_of(const table_storage *table, const struct property *property)
@@ -74,18 +59,13 @@ static GrB_Info name_column(table_storage *table, const struct property *propert
                             uint32_t *number)
 {
     static const char *const channels[] = {"red", "green", "blue", "alpha"};
+    char name[80];
     *number = property->name;
-    if (property->kind == PROPERTY_COLOUR)
-        return table_add_text(table, (struct field){.text = span_of(channels[k])}, number);
-    if (property->count == 1)
+    if (property->kind != PROPERTY_COLOUR && property->count == 1)
         return GrB_SUCCESS;
-    struct text name = {0};
-    text_printf(&name, "%.64s_%d", table_text(table, property->name), k);
-    GrB_Info info =
-        name.failed ? fail(GrB_OUT_OF_MEMORY, "out of host memory")
-                    : table_add_text(table, (struct field){.text = span_of(name.chars)}, number);
-    text_free(&name);
-    return info;
+    snprintf(name, sizeof name, "%.64s_%d", table_text(table, property->name), k);
+    struct span text = span_of(property->kind == PROPERTY_COLOUR ? channels[k] : name);
+    return table_add_text(table, (struct field){.text = text}, number);
 }
 
 static weft_column column_of(const table_storage *table, const struct property *property, int k)
@@ -115,7 +95,7 @@ GrB_Info table_publish(weft_table *result, table_storage *table, weft_table_form
     GrB_Info info = GrB_SUCCESS;
     uint32_t *names = memory_new(bytes_for(count, sizeof *names));
     table->columns = memory_new(bytes_for(count, sizeof *table->columns));
-    TRY(names && table->columns ? table_reserve(table, schema->record_size, 0) : GrB_OUT_OF_MEMORY);
+    TRY(names && table->columns ? table_reserve(table, 1) : GrB_OUT_OF_MEMORY);
     for (int p = 0, column = 0; p < schema->count; p++)
         for (int k = 0; k < columns_of(table, &schema->properties[p]); k++)
             TRY(name_column(table, &schema->properties[p], k, &names[column++]));

@@ -3,18 +3,12 @@
 #ifndef IO_TABLE_TABLE_H
 #define IO_TABLE_TABLE_H
 
-#include "algebra/algebra.h"
 #include "io/bytes.h"
 #include "io/edges/ids.h"
 #include "io/formats.h"
 #include "io/text/layout.h"
 #include "io/text/records.h"
-
-#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
-enum { MAX_HEADER_BYTES = 512 };
-#else
-enum { MAX_HEADER_BYTES = 1 << 20 };
-#endif
+#include "io/text/values.h"
 
 enum property_kind {
     PROPERTY_NUMBER,
@@ -35,6 +29,7 @@ struct property {
 
 struct schema {
     struct property *properties;
+    size_t capacity; /* in bytes */
     int count;
     int value_count;
     size_t record_size;
@@ -69,6 +64,11 @@ static inline const struct type *type_of(const weft_column *column)
     return (const struct type *)column->type;
 }
 
+static inline double column_value(const weft_column *column, int64_t row)
+{
+    return real_value((const char *)column->values + (size_t)row * column->stride, type_of(column));
+}
+
 static inline bool is_from_text(const weft_table *table)
 {
     return table->format == WEFT_TABLE_TEXT ||
@@ -85,8 +85,8 @@ GrB_Info table_add(table_storage *table, enum property_kind kind, enum type_code
 GrB_Info table_add_text(table_storage *table, struct field text, uint32_t *number);
 const char *table_text(const table_storage *table, uint32_t number);
 
-/* Makes room for this many bytes of records in all. It grows by doubling, but not past `most`. */
-GrB_Info table_reserve(table_storage *table, size_t bytes, size_t most);
+/* Makes room for this many records in all. */
+GrB_Info table_reserve(table_storage *table, int64_t rows);
 
 /* Makes the public columns. The storage is then the table's. */
 GrB_Info table_publish(weft_table *result, table_storage *table, weft_table_format format);
@@ -174,6 +174,5 @@ GrB_Info take_table_columns(int range[2], struct span *list, const weft_table *t
 int column_named(const weft_table *table, const char *name);
 
 GrB_Info check_table(const weft_table *table);
-double column_value(const weft_column *column, int64_t row);
 
 #endif

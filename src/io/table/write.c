@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "io/numpy/array.h"
 #include "io/output.h"
-#include "io/text/values.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,9 +1,15 @@
-/* What the fields of delimited text hold. */
+/* What the lines and fields of delimited text hold, in edge lists and tables alike. */
 #ifndef IO_TEXT_CELLS_H
 #define IO_TEXT_CELLS_H
 
-#include "io/text/habits.h"
 #include "io/text/numbers.h"
+
+/* A cell such as #N/A, which must pass neither for a comment nor for a name. */
+bool is_spreadsheet_error(struct span text);
+
+/* Blank lines count too. */
+bool is_comment(struct span line);
+bool is_nonblank_comment(struct span line);
 
 /* Row numbers have no name, or the one that pandas gives them on reading them back. */
 static inline bool is_unnamed(struct span name)

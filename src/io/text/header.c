@@ -23,24 +23,24 @@ struct verdict {
 
 static struct verdict judge(const struct text_layout *layout, int line)
 {
-    struct row row = sample_row(layout, line);
-    struct verdict verdict = {.count = row.count,
-                              .filled = row.filled,
-                              .opens_empty = span_is_empty(row_text(&row, 0)),
-                              .are_places = counts_columns(&row),
+    const struct row *row = &layout->rows[line];
+    struct verdict verdict = {.count = row->count,
+                              .filled = row->filled,
+                              .opens_empty = span_is_empty(row_text(row, 0)),
+                              .are_places = counts_columns(row),
                               .far_above = true,
                               .unlike_rows = true};
     int rises = 0;
     int falls = 0;
     double previous = NAN;
     struct field field;
-    struct span rest = layout->lines[line];
-    for (int k = 0; k < smaller(layout->width, row.count); k++) {
+    struct span rest = layout->rows[line].line;
+    for (int k = 0; k < smaller(layout->width, row->count); k++) {
         double value;
         take_field(&rest, layout->separator, &field);
         const struct profile *column = &layout->columns[k];
         verdict.above_text |=
-            k < row.filled && column->present && !column->numbers[0] && !column->numbers[1];
+            k < row->filled && column->present && !column->numbers[0] && !column->numbers[1];
         if (!is_numeric(column) || parse_cell(field.text, '.', &value) == CELL_MISSING)
             continue;
         if (isnan(value) && parse_cell(field.text, ',', &value) == CELL_TEXT) {
@@ -63,16 +63,12 @@ static struct verdict judge(const struct text_layout *layout, int line)
     return verdict;
 }
 
-bool fields_recur(const struct text_layout *layout, struct span line)
+bool fields_recur(const struct text_layout *layout, const struct row *row)
 {
-    struct row row;
-    split_row(&row, line, layout->separator, true);
-    for (int k = 0; k < layout->count; k++) {
-        struct row other = sample_row(layout, k);
-        for (int pair = 0; pair < 4 && !spans_match(layout->lines[k], line); pair++)
-            if (spans_match(row_text(&row, pair / 2), row_text(&other, pair % 2)))
-                return !span_is_empty(row_text(&row, pair / 2));
-    }
+    for (const struct row *other = layout->rows; other <= last_row(layout); other++)
+        for (int pair = 0; pair < 4 && !spans_match(other->line, row->line); pair++)
+            if (spans_match(row_text(row, pair / 2), row_text(other, pair % 2)))
+                return !span_is_empty(row_text(row, pair / 2));
     return false;
 }
 
@@ -91,7 +87,7 @@ static bool is_subheading(const struct text_layout *layout, int line)
     if (line + 1 >= smaller(layout->count, MAX_TITLE_LINES))
         return false;
     struct verdict verdict = judge(layout, line);
-    if (strspn(layout->lines[line].at, "-=:,;| \t\r") >= span_length(layout->lines[line]) ||
+    if (strspn(layout->rows[line].line.at, "-=:,;| \t\r") >= span_length(layout->rows[line].line) ||
         (lacks_row_number(layout, verdict) && lacks_row_number(layout, judge(layout, line - 1))))
         return true;
     /* Below several levels, the name of the row numbers has a line to itself. */
@@ -113,7 +109,7 @@ static bool is_heading(const struct text_layout *layout, int line)
                ((verdict.filled < 2 && !verdict.numbers) ||
                 (verdict.opens_empty && verdict.filled > 2) ||
                 (verdict.texts > verdict.numbers &&
-                 (verdict.texts > 1 || !fields_recur(layout, layout->lines[line]))));
+                 (verdict.texts > 1 || !fields_recur(layout, &layout->rows[line]))));
     if (verdict.count < layout->width)
         return verdict.count > 0 && verdict.texts >= verdict.numbers;
     if (verdict.step == 1 && verdict.first == floor(verdict.first) &&
@@ -128,9 +124,9 @@ static bool is_heading(const struct text_layout *layout, int line)
 /* By blank lines or comments, as a title is, while the lines after it are not. */
 static bool is_set_apart(const struct text_layout *layout, int line)
 {
-    const struct span *lines = layout->lines + line;
-    return line + 2 < layout->count && lines[1].at > lines[0].end + 1 &&
-           lines[2].at == lines[1].end + 1;
+    const struct row *rows = layout->rows + line;
+    return line + 2 < layout->count && rows[1].line.at > rows[0].line.end + 1 &&
+           rows[2].line.at == rows[1].line.end + 1;
 }
 
 /* Whether the header that the caller vouches for is still to come. Above edges, a count or a title
@@ -154,15 +150,15 @@ static bool pass_headings(struct text_layout *layout)
     bool fits = false;
     while (!fits && layout->first_row < smaller(MAX_TITLE_LINES, layout->count)) {
         int line = layout->first_row;
-        struct row row = sample_row(layout, line);
-        if (!awaits_header(layout, &row, fullest) && !is_heading(layout, line))
+        const struct row *row = &layout->rows[line];
+        if (!awaits_header(layout, row, fullest) && !is_heading(layout, line))
             break;
         bool is_title = is_set_apart(layout, line) && is_heading(layout, line + 1);
-        fits = row.count >= layout->width && row.filled <= layout->width &&
-               2 * row.filled > layout->width && !is_title;
-        if (fits || (row.filled > fullest && !is_title)) {
-            fullest = row.filled;
-            layout->header = layout->lines[layout->first_row];
+        fits = row->count >= layout->width && row->filled <= layout->width &&
+               2 * row->filled > layout->width && !is_title;
+        if (fits || (row->filled > fullest && !is_title)) {
+            fullest = row->filled;
+            layout->header = first_row(layout)->line;
         }
         layout->first_row++;
     }
@@ -183,8 +179,13 @@ static bool may_name_columns(const struct text_layout *layout, int line)
                            judge(layout, layout->count - 1).step == verdict.step;
     if ((are_places || are_steps) && !rows_step_alike)
         return are_places || !may_be_point || verdict.unlike_rows;
-    struct row row = sample_row(layout, line);
-    if (verdict.in_order && is_one_of(row_text(&row, 0), "id name label sample gene country"))
+    const struct row *row = &layout->rows[line];
+    if (verdict.in_order && is_one_of(row_text(row, 0), "id name label sample gene country"))
+        return true;
+    /* Above two columns, the numbers of rows and columns look like a row. */
+    if (layout->width == 2 && span_is(row_text(row, 1), "2") && layout->count - line > 2 &&
+        fmin(verdict.first, SAMPLE_LINES - line - 1) == layout->count - line - 1 &&
+        (verdict.unlike_rows || layout->count > MANY_ROWS))
         return true;
     bool are_enough = verdict.numbers > 2 || (has_label && line + 2 < layout->count);
     return verdict.in_order && verdict.unlike_rows &&
@@ -196,28 +197,31 @@ static GrB_Info check_first_numbers(const struct text_layout *layout)
     int line = layout->first_row;
     if (layout->of_edges || line + 1 >= layout->count || !may_name_columns(layout, line))
         return GrB_SUCCESS;
-    return refuse_at(layout, layout->lines[line],
+    return refuse_at(layout, layout->rows[line].line,
                      "%s may be a header or a row; say which with --header or --no-header",
-                     excerpt(layout->lines[line]).chars);
+                     excerpt(layout->rows[line].line).chars);
 }
 
-/* A count of rows opens a PTS file. In word2vec's files, that of the numbers after each word
- * follows it. Above edges, theirs may be on the line after that of the vertices. */
+/* A count of rows opens a PTS file. That of the columns may follow it, or in word2vec's files, that
+ * of the numbers after each word. Above edges, theirs may be on the line after that of the
+ * vertices. */
 static void find_counts(struct text_layout *layout)
 {
-    struct row row = sample_row(layout, 0);
+    const struct row *row = &layout->rows[0];
     int64_t rows;
-    int64_t numbers;
-    bool has_words = layout->separator == ANY_BLANKS && row.count == 2 && !layout->of_edges &&
-                     parse_count(row_text(&row, 1), &numbers) && numbers == layout->width - 1;
-    if (layout->count > 1 && row.count < layout->width && (row.count == 1 || has_words) &&
-        parse_count(row_text(&row, 0), &rows)) {
+    int64_t columns = 0;
+    if (row->count == 2 && !layout->of_edges)
+        parse_count(row_text(row, 1), &columns);
+    bool has_words = layout->separator == ANY_BLANKS && columns == layout->width - 1;
+    if (layout->count > 1 && row->count < layout->width &&
+        (row->count == 1 || has_words || columns == layout->width) &&
+        parse_count(row_text(row, 0), &rows)) {
         layout->promised_rows = rows;
         layout->has_row_names = has_words;
         layout->first_row = 1;
-        row = sample_row(layout, 1);
-        layout->first_row += layout->of_edges && layout->count > 2 && row.count == 1 &&
-                             parse_count(row_text(&row, 0), &layout->promised_rows);
+        row++;
+        layout->first_row += layout->of_edges && layout->count > 2 && row->count == 1 &&
+                             parse_count(row_text(row, 0), &layout->promised_rows);
     }
 }
 
@@ -249,7 +253,8 @@ static char find_header_in_comment(struct text_layout *layout)
         for (int column = 0; column < smaller(row.count, ROW_FIELDS); column++)
             fits &= !may_be_number(row_text(&row, column)) &&
                     !(separators[k] == ANY_BLANKS &&
-                      is_one_of(row_text(&row, column), "the of by for with and is are this"));
+                      (span_ends_with(row_text(&row, column), ",") ||
+                       is_one_of(row_text(&row, column), "the of by for with and is are this")));
         if (fits) {
             layout->header = names;
             layout->names_may_be_prose = separators[k] == ANY_BLANKS;
@@ -262,15 +267,15 @@ static char find_header_in_comment(struct text_layout *layout)
 /* R writes no name above the rows' own names, which are in quotes, or words, or whole numbers. */
 static bool lacks_first_name(const struct text_layout *layout, const struct row *header)
 {
-    struct row row = sample_row(layout, layout->first_row);
+    const struct row *row = first_row(layout);
     const struct profile *first = &layout->columns[0];
-    if (header->count != layout->width - 1 || row.filled <= header->count)
+    if (header->count != layout->width - 1 || row->filled <= header->count)
         return false;
     if (!is_numeric(first))
-        return layout->of_edges ? is_quoted(&row, 0) && !is_quoted(&row, 1)
-                                : is_quoted(&row, 0) || is_numeric(&layout->columns[1]);
-    if (is_quoted(&row, 0))
-        return counts_rows(first) || (!first->fractions && !is_quoted(&row, 1));
+        return layout->of_edges ? is_quoted(row, 0) && !is_quoted(row, 1)
+                                : is_quoted(row, 0) || is_numeric(&layout->columns[1]);
+    if (is_quoted(row, 0))
+        return counts_rows(first) || (!first->fractions && !is_quoted(row, 1));
     return header->count > 1 && !first->fractions &&
            ((counts_rows(first) && first->present > 1) ||
             layout->wanted_header == WEFT_HEADER_PRESENT ||
@@ -299,8 +304,8 @@ static GrB_Info name_columns(struct text_layout *layout)
         layout->has_row_names &= header.count == 0;
         if (layout->wanted_header != WEFT_HEADER_ABSENT)
             separator = find_header_in_comment(layout);
-    } else if (!layout->of_edges && (header.filled > layout->width ||
-                                     count < sample_row(layout, layout->first_row).filled)) {
+    } else if (!layout->of_edges &&
+               (header.filled > layout->width || count < first_row(layout)->filled)) {
         return refuse_at(layout, layout->header,
                          "the table is ragged: the header names %d columns, but its rows have %d",
                          header.filled, layout->width);
@@ -310,12 +315,16 @@ static GrB_Info name_columns(struct text_layout *layout)
     for (int k = header.count && layout->has_row_names; k < layout->width && names.at; k++)
         if (!take_field(&names, separator, &layout->columns[k].name))
             return refuse_at(layout, layout->header, "%s", error_message());
+    for (int k = 0; layout->header.at && k < smaller(layout->width, ROW_FIELDS); k++) {
+        layout->names.fields[k] = layout->columns[k].name;
+        layout->names.count = layout->names.filled = k + 1;
+    }
     return GrB_SUCCESS;
 }
 
 static GrB_Info refuse_lone_header(const struct text_layout *layout)
 {
-    struct span rest = {layout->lines[layout->count - 1].at, layout->input->rest.end};
+    struct span rest = {last_row(layout)->line.at, layout->input->rest.end};
     bool has_comments = false;
     for (take_line(&rest); !span_is_empty(rest);)
         has_comments |= is_nonblank_comment(take_line(&rest));

@@ -1,16 +1,9 @@
 #include "io/text/input.h"
 
 #include "base/memory.h"
-#include "io/text/habits.h"
+#include "io/text/cells.h"
 
 #include <errno.h>
-
-/* A fuzzer's inputs are small, and must still cross from block to block. */
-#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
-enum { MAX_LINE_BYTES = 512 };
-#else
-enum { MAX_LINE_BYTES = 4 << 20 };
-#endif
 
 enum {
     UTF16_CHUNK_BYTES = 4096,
@@ -153,10 +146,8 @@ GrB_Info text_refill(struct text_input *input)
     text_read_ahead(input);
     if (input->stream.problem)
         return text_refuse(input, 0, "%s", input->stream.problem);
-    for (; input->problem && !span_is_empty(input->next); input->line++)
-        take_line(&input->next);
     if (input->problem)
-        return text_refuse(input, input->line + 1, "%s", input->problem);
+        return text_refuse(input, input->line + lines_in(input->next) + 1, "%s", input->problem);
     if (span_is_empty(input->next))
         return GrB_NO_VALUE;
     if (input->rest.end)
@@ -201,29 +192,38 @@ void text_close(struct text_input *input)
     memory_free(input->blocks[1]);
 }
 
-void text_advance(struct text_input *input, const char *to, int64_t lines)
+int64_t lines_in(struct span text)
 {
-    input->line += lines;
-    for (const char *at = input->rest.at;
-         input->quotes_after && (at = memchr(at, QUOTED_LINE_END, (size_t)(to - at))); at++)
-        input->line++;
+    enum { COUNTED_BYTES = 240 }; /* counts of one byte fill a vector register best */
+    int64_t total = 0;
+    for (size_t length; (length = span_length(text)); text.at += length) {
+        uint8_t lines = 0;
+        length = length < COUNTED_BYTES ? length : COUNTED_BYTES;
+#pragma omp simd reduction(+ : lines)
+        for (size_t k = 0; k < length; k++)
+            lines = (uint8_t)(lines + (text.at[k] == '\n') + (text.at[k] == QUOTED_LINE_END));
+        total += lines;
+    }
+    return total;
+}
+
+void text_advance(struct text_input *input, const char *to)
+{
+    input->line += lines_in((struct span){input->rest.at, to});
     input->rest.at = to;
 }
 
 GrB_Info text_next_line(struct text_input *input, struct span *line)
 {
     CHECK(text_refill(input));
-    *line = take_line(&(struct span){input->rest.at, input->rest.end});
-    text_advance(input, line->end + 1, 1);
+    *line = take_line(&input->rest);
+    input->line++;
     return GrB_SUCCESS;
 }
 
 int64_t text_line_ahead(const struct text_input *input, struct span line)
 {
-    int64_t number = input->line + 1;
-    for (const char *at = input->rest.at; at < line.at; at++)
-        number += *at == '\n' || *at == QUOTED_LINE_END;
-    return number;
+    return input->line + 1 + lines_in((struct span){input->rest.at, line.at});
 }
 
 GrB_Info text_refuse(const struct text_input *input, int64_t line, const char *format, ...)

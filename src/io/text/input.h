@@ -38,8 +38,11 @@ GrB_Info text_start(struct text_input *input);
 /* From here on, the line ends inside a quoted field are QUOTED_LINE_END, and end no block. */
 void text_join_quoted_lines(struct text_input *input, char separator);
 
-/* Moves on to a later line of `rest`, which is that many of a reader's lines ahead. */
-void text_advance(struct text_input *input, const char *to, int64_t lines);
+/* Line ends in quotes count too. */
+int64_t lines_in(struct span text);
+
+/* Moves on to the start of a later line of `rest`, or to its end. */
+void text_advance(struct text_input *input, const char *to);
 
 /* These two are for a plain file that is not UTF-16. The first takes an address in the current
  * block. After the second, the input has only those bytes, which must start a line. */

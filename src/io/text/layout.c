@@ -20,6 +20,7 @@ static bool is_remark(struct span rest)
 
 void split_row(struct row *row, struct span line, char separator, bool may_have_remark)
 {
+    row->line = line;
     row->count = row->filled = 0;
     for (struct field field; line.at && !(may_have_remark && row->count >= 2 && is_remark(line));) {
         if (!take_field(&line, separator, &field)) {
@@ -56,43 +57,80 @@ static GrB_Info take_sample(struct text_layout *layout)
                                layout->of_edges ? "edges" : "rows");
         CHECK(info);
         layout->preamble = input->rest;
-        int64_t lines = 0;
-        for (struct span rest = input->rest; rest.at < rest.end && layout->count < SAMPLE_LINES;
-             lines++) {
+        for (struct span rest = input->rest; rest.at < rest.end && layout->count < SAMPLE_LINES;) {
             struct span line = take_line(&rest);
-            if (span_is_empty(line))
-                continue;
             if (!layout->count && span_begins_with(line, "sep=") &&
                 span_length(line) > strlen("sep=")) {
                 if (!layout->separator)
                     layout->separator = line.at[strlen("sep=")];
                 layout->preamble.at = rest.at;
             } else if (!is_comment(line) && strspn(line.at, ",;| \t\r\"") < span_length(line)) {
-                layout->lines[layout->count++] = line;
+                layout->rows[layout->count++].line = line;
             }
         }
         if (!layout->count)
-            text_advance(input, input->rest.end, lines);
+            text_advance(input, input->rest.end);
     }
-    layout->preamble.end = layout->lines[0].at;
+    layout->preamble.end = layout->rows[0].line.at;
     return GrB_SUCCESS;
+}
+
+int split_sample(struct text_layout *layout, char separator)
+{
+    int most = 0;
+    layout->width = 1;
+    for (struct row *row = layout->rows; row <= last_row(layout); row++) {
+        split_row(row, row->line, separator, layout->of_edges);
+        int same = 0;
+        for (const struct row *other = layout->rows; other <= row; other++)
+            same += other->count == row->count;
+        if (row->count > 1 && same + (row->count > layout->width) > most) {
+            most = same;
+            layout->width = row->count;
+        }
+    }
+    return most;
 }
 
 GrB_Info sample_layout(struct text_layout *layout)
 {
     layout->promised_rows = -1;
-    CHECK(take_sample(layout));
+    layout->rows = memory_new(SAMPLE_LINES * sizeof *layout->rows);
+    CHECK(layout->rows ? take_sample(layout) : GrB_OUT_OF_MEMORY);
     if (!layout->separator)
         CHECK(find_separator(layout));
     text_join_quoted_lines(layout->input, layout->separator);
     CHECK(take_sample(layout));
-    layout->width = usual_width(layout, layout->separator, &(int){0});
+    split_sample(layout, layout->separator);
     if (layout->width > MAX_COLUMNS)
         return text_refuse(layout->input, 0, "there are more than the limit of %d columns",
                            MAX_COLUMNS);
     layout->columns =
         memory_new_zeroed(bytes_for(larger(2, layout->width), sizeof(struct profile)));
     return layout->columns ? GrB_SUCCESS : GrB_OUT_OF_MEMORY;
+}
+
+void layout_free(struct text_layout *layout)
+{
+    memory_free(layout->rows);
+    memory_free(layout->columns);
+}
+
+static const struct row *first_with(const struct text_layout *layout, int column, struct span text)
+{
+    for (const struct row *row = first_row(layout); row <= last_row(layout); row++)
+        if (spans_match(row_text(row, column), text))
+            return row;
+    return NULL;
+}
+
+int shared_values(const struct text_layout *layout, int a, int b)
+{
+    int shared = 0;
+    for (const struct row *row = first_row(layout); row <= last_row(layout); row++)
+        shared += first_with(layout, a, row_text(row, a)) == row &&
+                  first_with(layout, b, row_text(row, a));
+    return shared;
 }
 
 static void profile_cell(struct profile *column, struct span text, struct span line, char separator)
@@ -131,10 +169,9 @@ static void profile_cell(struct profile *column, struct span text, struct span l
 /* Files that were joined repeat their header. */
 void profile_columns(struct text_layout *layout, int first_line, bool whole_block)
 {
-    struct span header = first_line && !layout->header.at ? layout->lines[0] : layout->header;
-    struct span lines = {layout->lines[first_line].at,
-                         whole_block ? layout->input->rest.end
-                                     : layout->lines[layout->count - 1].end + 1};
+    struct span header = first_line && !layout->header.at ? layout->rows[0].line : layout->header;
+    struct span lines = {layout->rows[first_line].line.at,
+                         whole_block ? layout->input->rest.end : last_row(layout)->line.end + 1};
     for (int k = 0; k < larger(2, layout->width); k++)
         layout->columns[k] = (struct profile){.name.text = span_of("")};
     while (!span_is_empty(lines)) {
@@ -173,16 +210,14 @@ GrB_Info find_decimal_mark(struct text_layout *layout, int first, int count)
 }
 
 /* What looks like a comment below the header, or in a file without one, is for the parser. */
-GrB_Info start_rows(struct text_layout *layout)
+void start_rows(struct text_layout *layout)
 {
-    const char *start = layout->first_row   ? layout->lines[layout->first_row - 1].end
-                        : layout->header.at ? layout->header.end
+    const char *start = layout->first_row   ? layout->rows[layout->first_row - 1].line.end + 1
+                        : layout->header.at ? strchr(layout->header.end, '\n') + 1
                         : layout->of_edges  ? layout->preamble.end
                                             : layout->preamble.at;
-    for (struct span line; layout->input->rest.at < start;)
-        CHECK(text_next_line(layout->input, &line));
+    text_advance(layout->input, start);
     error_clear();
-    return GrB_SUCCESS;
 }
 
 GrB_Info check_promised_rows(const struct text_layout *layout, int64_t rows)

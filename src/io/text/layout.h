@@ -28,6 +28,14 @@ struct profile {
     size_t padded_digits; /* of the longest whole number that opens with a zero, such as 007 */
 };
 
+struct row {
+    struct span line;
+    struct field fields[ROW_FIELDS]; /* the first ones */
+    int count;                       /* 0, with the message set, if the quotes are unsound */
+    int filled;                      /* up to the last that is not empty */
+    struct span remark;              /* of an edge: "# a note", or NetworkX's {'weight': 2} */
+};
+
 /* Its spans point into the first block, and last until the parser moves on. */
 struct text_layout {
     /* The caller's. A mark that is 0 will be found. */
@@ -37,36 +45,33 @@ struct text_layout {
     char separator;
     char decimal_mark;
 
-    struct span preamble;            /* the comments before the sample */
-    struct span lines[SAMPLE_LINES]; /* neither blank nor comments */
+    struct span preamble; /* the comments before the sample */
+    struct row *rows;     /* the sample: the first lines that are neither blank nor comments */
     int count;
     int width; /* the most usual number of fields */
     struct profile *columns;
 
-    int first_row;           /* among the lines; those before it are titles, names or units */
+    int first_row;           /* in the sample; the lines before it are titles, names or units */
     struct span header;      /* the line of names, which may be in the preamble; or `at` is NULL */
+    struct row names;        /* of the first columns; none if there is no header */
     uint64_t header_hash;    /* 0 if there is none */
     bool names_may_be_prose; /* they are a comment's words, with blanks between */
     bool has_row_names;      /* the first column names the rows, and has no name itself */
     int64_t promised_rows;   /* by a first line of counts, or else -1 */
 };
 
-struct row {
-    struct field fields[ROW_FIELDS]; /* the first ones */
-    int count;                       /* 0, with the message set, if the quotes are unsound */
-    int filled;                      /* up to the last that is not empty */
-    struct span remark;              /* of an edge: "# a note", or NetworkX's {'weight': 2} */
-};
-
 /* layout.c. The steps are: sample_layout, find_header, find_decimal_mark, start_rows. */
 
 void split_row(struct row *row, struct span line, char separator, bool may_have_remark);
 
-static inline struct row sample_row(const struct text_layout *layout, int k)
+static inline const struct row *first_row(const struct text_layout *layout)
 {
-    struct row row;
-    split_row(&row, layout->lines[k], layout->separator, layout->of_edges);
-    return row;
+    return &layout->rows[layout->first_row];
+}
+
+static inline const struct row *last_row(const struct text_layout *layout)
+{
+    return &layout->rows[layout->count - 1];
 }
 
 /* Empty if the row has no such column. */
@@ -84,8 +89,16 @@ static inline bool is_quoted(const struct row *row, int column)
 /* Whether its fields are 0, 1, 2 and so on, as pandas names columns by default. */
 bool counts_columns(const struct row *row);
 
-/* Finds the lines, the separator and the width. Free the columns even if this fails. */
+/* Finds the rows, the separator and the width. Free the layout even if this fails. */
 GrB_Info sample_layout(struct text_layout *layout);
+void layout_free(struct text_layout *layout);
+
+/* Splits the sample. The width is the most usual number of fields above 1, and of two the greater.
+ * Returns how many rows have it. */
+int split_sample(struct text_layout *layout, char separator);
+
+/* How many different texts two columns of the sample have in common. */
+int shared_values(const struct text_layout *layout, int a, int b);
 
 /* Profiles the columns from one line of the sample, to its end or else to the block's. */
 void profile_columns(struct text_layout *layout, int first_line, bool whole_block);
@@ -108,7 +121,7 @@ static inline bool counts_rows(const struct profile *column)
 GrB_Info find_decimal_mark(struct text_layout *layout, int first, int count);
 
 /* Takes the lines before the first row off the input. */
-GrB_Info start_rows(struct text_layout *layout);
+void start_rows(struct text_layout *layout);
 
 GrB_Info check_promised_rows(const struct text_layout *layout, int64_t rows);
 
@@ -120,9 +133,6 @@ GrB_Info check_promised_rows(const struct text_layout *layout, int64_t rows);
 
 GrB_Info find_separator(struct text_layout *layout);
 
-/* The most usual number of fields above 1, and of two the greater; and how many lines have it. */
-int usual_width(const struct text_layout *layout, char separator, int *lines);
-
 /* header.c */
 
 /* Finds the first row, and names and profiles the columns. The caller may have set the header and
@@ -133,6 +143,6 @@ GrB_Info find_header(struct text_layout *layout);
 struct span last_comment(const struct text_layout *layout);
 
 /* Whether one of a line's first two fields is in another line too, as a column's name is not. */
-bool fields_recur(const struct text_layout *layout, struct span line);
+bool fields_recur(const struct text_layout *layout, const struct row *row);
 
 #endif

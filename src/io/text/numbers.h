@@ -64,6 +64,12 @@ static inline bool take_digits(struct span *text, uint64_t *value)
     return true;
 }
 
+/* Such as 007, which may be a name. */
+static inline bool is_padded(struct span id)
+{
+    return span_length(id) > 1 && id.at[0] == '0' && (unsigned char)(id.at[1] - '0') < 10;
+}
+
 /* A word that is such digits and nothing else. */
 static inline bool parse_count(struct span word, int64_t *count)
 {

@@ -8,12 +8,6 @@
 
 enum plain_value { PLAIN_PATTERN, PLAIN_DOUBLE, PLAIN_INT64 };
 
-/* Such as 007, which may be a name. */
-static inline bool is_padded(struct span id)
-{
-    return span_length(id) > 1 && id.at[0] == '0' && (unsigned char)(id.at[1] - '0') < 10;
-}
-
 static inline bool take_separator(struct span *line, char separator)
 {
     char next = *line->at++;

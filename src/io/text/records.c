@@ -7,11 +7,11 @@
 #include "base/sizes.h"
 #include "runtime/cpu/threads.h"
 
-enum { PIECES = 63, COUNTED_BYTES = 240 };
+enum { PIECES = 63 };
 
 struct piece {
     struct span text;
-    int64_t lines; /* all of them, or those before the refused one */
+    int64_t lines;
     int64_t data_lines;
     struct span refused; /* `at` is NULL if none was */
 };
@@ -45,17 +45,7 @@ static void count_lines(const void *context, int64_t task, int worker)
 {
     (void)worker;
     struct piece *piece = &((struct parsing *)context)->pieces[task];
-    const char *text = piece->text.at;
-    size_t length = span_length(piece->text);
-    /* Counts of one byte fill a vector register best. */
-    for (size_t first = 0; first < length; first += COUNTED_BYTES) {
-        size_t end = length - first < COUNTED_BYTES ? length : first + COUNTED_BYTES;
-        uint8_t lines = 0;
-#pragma omp simd reduction(+ : lines)
-        for (size_t k = first; k < end; k++)
-            lines = (uint8_t)(lines + (text[k] == '\n'));
-        piece->lines += lines;
-    }
+    piece->lines = lines_in(piece->text);
 }
 
 static GrB_Info share_out_records(struct parsing *parsing)
@@ -83,10 +73,10 @@ static GrB_Info share_out_records(struct parsing *parsing)
 static void parse_piece(const struct record_parser *parser, struct piece *shared,
                         struct batch *batch)
 {
-    struct piece piece = {.text = shared->text};
+    struct piece piece = *shared;
     char *records = batch->records;
     int64_t count = 0;
-    for (; !span_is_empty(piece.text); piece.lines++) {
+    while (!span_is_empty(piece.text)) {
         struct span line = take_line(&piece.text);
         int more =
             parser->parse(parser->context, line, records + (size_t)count * parser->record_size);
@@ -153,17 +143,8 @@ static GrB_Info parse_block(struct parsing *parsing)
     }
     CHECK(parser->keep(parser->context,
                        &(struct harvest){parsing->batches, PIECES, count, parsing->data_lines}));
-    text_advance(input, block.end, lines);
-    return GrB_SUCCESS;
-}
-
-static GrB_Info pass_over_block(struct text_input *input)
-{
-    struct span rest = input->rest;
-    int64_t lines = 0;
-    for (; !span_is_empty(rest); lines++)
-        take_line(&rest);
-    text_advance(input, rest.end, lines);
+    input->line += lines;
+    input->rest.at = block.end;
     return GrB_SUCCESS;
 }
 
@@ -174,8 +155,10 @@ GrB_Info parse_records(struct text_input *input, const struct record_parser *par
     GrB_Info info = text_refill(input);
     for (int64_t block = 0; info == GrB_SUCCESS; block++) {
         stream_report_progress(&input->stream);
-        bool is_own = !parser->turns || block % parser->turns == parser->turn;
-        info = is_own ? parse_block(&parsing) : pass_over_block(input);
+        if (!parser->turns || block % parser->turns == parser->turn)
+            info = parse_block(&parsing);
+        else
+            text_advance(input, input->rest.end);
         if (parser->most_lines && parsing.data_lines == parser->most_lines)
             break;
         if (info == GrB_SUCCESS)

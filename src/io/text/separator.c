@@ -19,26 +19,6 @@ struct parting {
     bool compounds_recur; /* so is one with another separator inside */
 };
 
-int usual_width(const struct text_layout *layout, char separator, int *lines)
-{
-    int counts[SAMPLE_LINES];
-    int width = 1;
-    *lines = 0;
-    for (int k = 0; k < layout->count; k++) {
-        struct row row;
-        split_row(&row, layout->lines[k], separator, layout->of_edges);
-        counts[k] = row.count;
-        int same = 0;
-        for (int other = 0; other <= k; other++)
-            same += counts[other] == row.count;
-        if (row.count > 1 && same + (row.count > width) > *lines) {
-            *lines = same;
-            width = row.count;
-        }
-    }
-    return width;
-}
-
 static void note_field(struct parting *parting, struct field field)
 {
     struct span text = field.text;
@@ -57,25 +37,18 @@ static void note_field(struct parting *parting, struct field field)
     }
 }
 
-static struct parting try_separator(const struct text_layout *layout, char separator)
+static struct parting try_separator(struct text_layout *layout, char separator)
 {
-    struct parting parting = {.separator = separator};
-    struct span ids[SAMPLE_LINES][2];
-    int count = usual_width(layout, separator, &parting.lines) > 1 ? layout->count : 0;
-    for (int k = 0; k < count; k++) {
-        struct row row;
-        split_row(&row, layout->lines[k], separator, layout->of_edges);
-        ids[k][0] = row_text(&row, 0);
-        ids[k][1] = row_text(&row, 1);
-        for (int f = 0; k >= count / 2 && f < smaller(row.count, ROW_FIELDS); f++)
-            note_field(&parting, row.fields[f]);
-    }
-    for (int k = 0; k < count; k++) {
-        struct span id = ids[k][0];
+    struct parting parting = {.separator = separator, .lines = split_sample(layout, separator)};
+    for (int k = 0; parting.lines && k < layout->count; k++) {
+        const struct row *row = &layout->rows[k];
+        for (int f = 0; k >= layout->count / 2 && f < smaller(row->count, ROW_FIELDS); f++)
+            note_field(&parting, row->fields[f]);
+        struct span id = row_text(row, 0);
         bool is_name = strspn(id.at, "0123456789+-.,;| ") < span_length(id);
         bool recurs = false;
-        for (int other = 0; is_name && !recurs && other < count; other++)
-            recurs = spans_match(id, ids[other][1]);
+        for (int other = 0; is_name && !recurs && other < layout->count; other++)
+            recurs = spans_match(id, row_text(&layout->rows[other], 1));
         parting.names_recur |= recurs;
         parting.compounds_recur |= recurs && strcspn(id.at, ",;| \n") < span_length(id);
     }
@@ -153,7 +126,7 @@ GrB_Info find_separator(struct text_layout *layout)
     layout->separator = best.separator;
     if (!rival)
         return GrB_SUCCESS;
-    struct span line = layout->lines[layout->count / 2];
+    struct span line = layout->rows[layout->count / 2].line;
     return refuse_at(
         layout, line,
         "the fields of %s may be parted by '%c' or by '%c'; say which with --separator",

@@ -49,6 +49,14 @@ bool span_ends_with(struct span span, const char *word)
     return span_length(span) >= length && span_is((struct span){span.end - length, span.end}, word);
 }
 
+int find_word(struct span span, const char *const *words, int count)
+{
+    int place = 0;
+    while (place < count && !span_is(span, words[place]))
+        place++;
+    return place;
+}
+
 struct excerpt excerpt(struct span span)
 {
     struct excerpt shown = {"\""};

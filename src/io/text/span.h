@@ -65,6 +65,9 @@ bool span_is(struct span span, const char *word);
 bool span_begins_with(struct span span, const char *word);
 bool span_ends_with(struct span span, const char *word);
 
+/* The place of the first of some words that a span is, or else their count. */
+int find_word(struct span span, const char *const *words, int count);
+
 /* The start of a span in quotes, safe to print: use excerpt(span).chars among a call's arguments.
  */
 struct excerpt {

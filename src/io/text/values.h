@@ -12,6 +12,9 @@ static inline bool is_complex_type(const struct type *type)
     return type->code == TYPE_FC32 || type->code == TYPE_FC64;
 }
 
+/* A value of a real type, which need not be aligned. */
+double real_value(const char *bytes, const struct type *type);
+
 /* Writes a number as a value of a real type, or as one part of a complex one. False if the type
  * does not hold it: it is too large, or is not whole where it must be. */
 bool decimal_to_value(const struct decimal *number, const struct type *type, void *value);
