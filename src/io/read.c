@@ -54,7 +54,8 @@ static GrB_Info check_not_pipe(const char *path)
 static GrB_Info read_any(weft_input *result, const char *source, const weft_read_options *options,
                          struct text *notes, bool is_shared)
 {
-    CHECK(check_pointer(result, "the result"));
+    if (!result)
+        return fail(GrB_NULL_POINTER, "the result is NULL");
     CHECK(check_pointer(source, "the source"));
     CHECK(check_options(options));
     if (options->format == WEFT_FORMAT_GENERATOR ||

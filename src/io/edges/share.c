@@ -89,7 +89,7 @@ static GrB_Info renumber(weft_input *made, const weft_input *input, const weft_i
 
 static GrB_Info gather_ids(weft_ids **all, const weft_ids *more)
 {
-    if (*all && !(*all)->chars != !more->chars)
+    if (*all && (*all)->count && !(*all)->chars != !more->chars)
         return fail(GrB_DOMAIN_MISMATCH, "one edge list has names for ids and another has numbers; "
                                          "give --names to take them all as names");
     weft_ids *wider = union_of(more, *all ? *all : &(weft_ids){0});
@@ -118,9 +118,9 @@ done:
 
 static GrB_Info unite_ids(weft_ids **ids, struct entry_list *list)
 {
-    GrB_Info info = GrB_SUCCESS;
+    GrB_Info info;
     weft_ids *own = *ids;
-    *ids = NULL;
+    TRY((*ids = ids_new(0, 0)) ? GrB_SUCCESS : GrB_OUT_OF_MEMORY);
     for (int rank = 0; rank < team.size; rank++)
         TRY(add_ids_of(rank, ids, own));
     find_places(own->keys, own, *ids);
