@@ -87,24 +87,3 @@ void arrange_apart(struct job *job, const struct arrangement *arrangement)
     divide(arrangement, items, arrangement->count, box);
     job_leave(job, scope, NULL, 0);
 }
-
-static float *coordinate(struct point_set set, int64_t k, int axis)
-{
-    return set.positions + (set.rows ? set.rows[k] : k) * set.width + axis;
-}
-
-void fit_axis(struct point_set set, int axis, double centre, double radius)
-{
-    double low = INFINITY;
-    double high = -INFINITY;
-    for (int64_t k = 0; k < set.count; k++) {
-        double value = *coordinate(set, k, axis);
-        low = value < low ? value : low;
-        high = value > high ? value : high;
-    }
-    double scale = high > low ? 2 * radius / (high - low) : 0;
-    for (int64_t k = 0; k < set.count; k++) {
-        float *value = coordinate(set, k, axis);
-        *value = (float)(centre + scale * (*value - (low + high) / 2));
-    }
-}

@@ -15,15 +15,4 @@ struct arrangement {
 /* Finds cubes within the unit cube that do not touch. */
 void arrange_apart(struct job *job, const struct arrangement *arrangement);
 
-/* Some rows of an embedding on the host. */
-struct point_set {
-    float *positions;
-    int64_t width;
-    const uint32_t *rows; /* NULL for the first `count` */
-    int64_t count;
-};
-
-/* Stretches one coordinate of the points to span centre - radius .. centre + radius. */
-void fit_axis(struct point_set set, int axis, double centre, double radius);
-
 #endif

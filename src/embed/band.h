@@ -1,4 +1,4 @@
-/* Some rows of a table, made on the host into an operand of a search by products. */
+/* Some rows of a table, made into an operand of a search by products. */
 #ifndef EMBED_BAND_H
 #define EMBED_BAND_H
 
@@ -7,16 +7,18 @@
 struct band {
     struct matrix matrix; /* a row for each of its rows in the first strip of columns, and so on */
     struct band_facts facts;
-    struct buffer *facts_buffer;
 };
 
-/* `place` has all but its facts. It counts along `rows`, or along the table if that is NULL. A row
- * that would be empty keeps one zero, so that a product has every entry. */
-struct band make_band(struct job *job, const struct measured *table, const int32_t *rows,
-                      struct band_facts place, int strips, const struct type *type);
+struct band_order {
+    const struct measured *table;
+    enum side side;          /* where that is: the job's, or else the host */
+    struct buffer *asked;    /* the rows that `place` counts along; NULL for the table's */
+    struct band_facts place; /* but for its facts */
+    int strips;
+    const struct type *type;
+};
 
-/* The same in one strip, for a job on a GPU. The host keeps no copy of the entries. */
-struct band make_band_on_device(struct job *job, const struct measured *table,
-                                struct band_facts place, const struct type *type);
+/* A row that would be empty keeps one zero, so that a product has every entry. */
+struct band make_band(struct job *job, struct band_order order);
 
 #endif

@@ -7,6 +7,7 @@
  */
 #include "embed/eigen.h"
 
+#include "embed/chunks.h"
 #include "embed/ritz.h"
 #include "ops/multiply/methods.h"
 #include "runtime/cpu/threads.h"
@@ -23,7 +24,7 @@ enum { START_PRODUCTS = 600 }; /* a start need not converge: the layout mends it
 #define FINE_TOLERANCE 1e-5
 #define ROUNDING 1e-13
 
-enum { MOST_PRODUCTS = 200000, CHUNK_ROWS_PER_COLUMN = 8, PRODUCTS_PER_REPORT = 64 };
+enum { MOST_PRODUCTS = 200000, PRODUCTS_PER_REPORT = 64 };
 
 struct solver {
     struct job *job;
@@ -34,9 +35,7 @@ struct solver {
     struct matrix scaled; /* the identity less the Laplacian */
     struct matrix block;
     struct matrix spare;
-    int64_t chunk_count;
-    struct buffer *chunks;
-    struct buffer *first_chunks;
+    struct chunks chunks;
     double done; /* for the callback */
 };
 
@@ -49,38 +48,12 @@ struct round {
     double *scratch; /* for each thread */
 };
 
-static void cut_into_chunks(struct solver *solver)
-{
-    struct job *job = solver->job;
-    const struct parts *parts = solver->parts;
-    int64_t rows = CHUNK_ROWS_PER_COLUMN * solver->width;
-    solver->chunks =
-        host_buffer(job, parts->count + parts->starts[parts->count] / rows, sizeof(struct chunk));
-    solver->first_chunks = host_buffer(job, parts->count + 1, sizeof(int64_t));
-    struct chunk *chunks = job_read_at_home(job, solver->chunks);
-    int64_t *first_chunks = job_read_at_home(job, solver->first_chunks);
-    if (!job_ok(job))
-        return;
-    first_chunks[0] = 0;
-    for (int part = 0; part < parts->count; part++) {
-        int64_t end = parts->starts[part + 1];
-        for (int64_t first = parts->starts[part]; first < end; first += rows)
-            chunks[solver->chunk_count++] =
-                (struct chunk){first, (int)smaller(rows, end - first), part};
-        first_chunks[part + 1] = solver->chunk_count;
-    }
-}
-
 static void scale_parts(struct solver *solver, const struct matrix *graph)
 {
     struct job *job = solver->job;
     int64_t n = solver->block.height;
-    struct buffer *rows = host_buffer(job, graph->height, sizeof(uint32_t));
-    const uint32_t *vertices = job_read_at_home(job, solver->parts->vertices);
-    uint32_t *row_of = job_read_at_home(job, rows);
-    for (int64_t i = 0; i < n && row_of; i++)
-        row_of[vertices[i]] = (uint32_t)i;
-    struct scaling_arguments k = {job_read(job, solver->parts->vertices), job_read(job, rows),
+    struct scaling_arguments k = {job_read(job, solver->parts->vertices),
+                                  job_read(job, solver->parts->rows),
                                   job_write(job, solver->block.values), solver->width,
                                   stream_for(solver->options, FOR_BLOCK, 0)};
     struct matrix *c = &solver->scaled;
@@ -100,41 +73,14 @@ static struct matrix times_block(const struct solver *solver)
     return sparse_times_dense(&product, &solver->scaled, &solver->block);
 }
 
-static void launch_over_chunks(const struct solver *solver, const struct step *step,
-                               struct block_arguments k)
-{
-    k.chunks = job_read(solver->job, solver->chunks);
-    k.width = solver->width;
-    k.block = job_read(solver->job, solver->block.values);
-    struct kernel kernel = {.work = solver->block.slots, .slice_length = 1};
-    LAUNCH(solver->job, *step, &kernel, solver->chunk_count, k);
-}
-
 /* Runs a step that makes the next block, in the place of the one before last. */
 static void advance(struct solver *solver, const struct step *step, struct block_arguments k)
 {
     struct matrix next = solver->spare;
     k.result = job_write(solver->job, next.values);
-    launch_over_chunks(solver, step, k);
+    launch_over_chunks(solver->job, step, &solver->chunks, &solver->block, k);
     solver->spare = solver->block;
     solver->block = next;
-}
-
-static const double *find_grams(const struct solver *solver)
-{
-    struct job *job = solver->job;
-    int64_t length = GRAMS * solver->width * solver->width;
-    struct buffer *totals = job_new(job, solver->parts->count * length, sizeof(double));
-    double *shares = job_write(job, job_new(job, solver->chunk_count * length, sizeof(double)));
-    struct matrix product = times_block(solver);
-    launch_over_chunks(
-        solver, &multiply_blocks,
-        (struct block_arguments){.product = job_read(job, product.values), .result = shares});
-    struct total_arguments k = {job_read(job, solver->first_chunks), shares, job_write(job, totals),
-                                length};
-    LAUNCH(job, total_chunks, &(struct kernel){.work = solver->block.slots},
-           solver->parts->count * length, k);
-    return job_read_at_home(job, totals);
 }
 
 /* Of degree 0 once the part has converged. The cut keeps clear of the wanted values, or one that
@@ -200,9 +146,10 @@ static int64_t run_round(struct solver *solver, int64_t allowed)
     int threads = threads_for(saturating_product(count, 16 * area * solver->width));
     struct buffer *rotations = host_buffer(job, count * area, sizeof(double));
     struct buffer *filters = host_buffer(job, count, sizeof(struct filter));
-    struct round round = {solver, find_grams(solver), job_read_at_home(job, rotations),
-                          job_read_at_home(job, filters),
-                          host_array(job, threads * scratch_length(solver->width), sizeof(double))};
+    struct round round = {
+        solver, find_grams(job, &solver->chunks, &solver->block, times_block(solver).values, 1),
+        job_read_at_home(job, rotations), job_read_at_home(job, filters),
+        host_array(job, threads * scratch_length(solver->width), sizeof(double))};
     if (!job_ok(job))
         return 0;
     run_tasks(solve_part, &round, count, threads);
@@ -228,7 +175,7 @@ struct matrix least_eigenvectors(struct job *job, const struct matrix *graph,
     struct matrix shape = matrix_shape(DOUBLES, parts->starts[parts->count], solver.width);
     solver.block = matrix_new_dense(job, shape, FULL);
     solver.spare = matrix_new_dense(job, shape, FULL);
-    cut_into_chunks(&solver);
+    solver.chunks = chunks_of(job, parts->starts, parts->count, solver.width);
     scale_parts(&solver, graph);
     int64_t allowed = is_start ? START_PRODUCTS : MOST_PRODUCTS;
     for (int64_t degree = 1; degree > 0 && allowed > 0; allowed -= degree)

@@ -9,6 +9,7 @@ struct parts {
     int64_t count;
     const int64_t *starts;   /* [count + 1], on the host */
     struct buffer *vertices; /* uint32_t, rising within each part */
+    struct buffer *rows;     /* uint32_t: the place of each vertex in that list */
 };
 
 /* A block with a row for each listed vertex. For each part, column 0 is the trivial eigenvector and

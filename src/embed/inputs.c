@@ -1,5 +1,5 @@
 /* Between the user's objects and the matrices that the stages take, and between the two sides. */
-#include "embed/rows.h"
+#include "embed/stages.h"
 
 #include "api/entry.h"
 #include "base/thresholds.h"
@@ -72,17 +72,6 @@ double checked_magnitude(struct job *job, const struct matrix *a, const char *wh
     return survey_of(job, a, what, true);
 }
 
-double magnitude_at_home(struct job *job, const struct matrix *table)
-{
-    struct job home;
-    if (!job_ok(job))
-        return 0;
-    job_begin(&home, HOST);
-    double magnitude = checked_magnitude(&home, table, "X");
-    job_check(job, job_end(&home));
-    return magnitude;
-}
-
 static struct matrix held_by(struct job *job, struct matrix a)
 {
     matrix_retain(&a);
@@ -114,20 +103,15 @@ struct matrix table_of(struct job *job, struct object *object, const char *what)
     return matrix_leave(job, scope, a);
 }
 
-struct matrix full_table(struct job *job, const struct matrix *table)
+struct matrix filled_in(struct job *job, const struct matrix *a, double filler)
 {
-    if (table->format == FULL)
-        return *table;
-    struct rows rows = rows_at_home(job, table);
-    struct matrix full = host_reals(job, table->type, table->height, table->width);
-    struct real_array cells = {rows.values.wide, job_read_at_home(job, full.values)};
-    if (!job_ok(job))
-        return full;
-    memset(cells.values, 0, bytes_for(full.slots, full.type->size));
-    for (int64_t i = 0; i < rows.height; i++)
-        for (int64_t p = rows.starts[i]; p < rows.starts[i + 1]; p++)
-            PUT_REAL(cells, i * rows.width + column_of(&rows, i, p), REAL_AT(rows.values, p));
-    return full;
+    if (a->format == FULL || !job_ok(job))
+        return *a;
+    struct matrix everywhere = matrix_everywhere(a->height, a->width);
+    struct matrix value = matrix_of_value(job, DOUBLES, &filler);
+    everywhere = matrix_with_value(&everywhere, &value);
+    struct matrix full = matrix_union(job, &everywhere, a, (struct turned_op){0}, a->type);
+    return matrix_expand_iso(job, &full);
 }
 
 /* Counts come as integers of 32 or 64 bits, but floats hold them in half the room of doubles. */
@@ -159,7 +143,7 @@ static void run_errand(struct job *job, void *context)
         errand->result = matrix_shape(result.type, result.height, result.width);
 }
 
-static struct matrix at_home(struct job *job, stage_function *stage, const void *context)
+struct matrix at_home(struct job *job, stage_function *stage, const void *context)
 {
     struct job home;
     struct errand errand = {stage, context, job, {0}};
@@ -181,27 +165,17 @@ struct matrix wherever_it_fits(struct job *job, stage_function *stage, const voi
     return at_home(job, stage, context);
 }
 
-struct named_object {
-    struct object *object;
-    const char *what;
-};
-
-static struct matrix sparse_features(struct job *home, const void *context)
-{
-    const struct named_object *given = context;
-    struct matrix a = operand_rows(home, (struct operand){given->object, false});
-    a = matrix_as(home, &a, SPARSE);
-    a = as_reals(home, has_small_integers(home, &a) ? matrix_cast(home, &a, FLOATS) : a);
-    checked_magnitude(home, &a, given->what);
-    bool is_small = matrix_area(&a) <= CELLS_PER_ENTRY * a.slots + CELLS_PER_ROW * a.height;
-    return is_small && job_ok(home) ? full_table(home, &a) : a;
-}
-
 struct matrix features_of(struct job *job, struct object *object, const char *what)
 {
     if (!job_ok(job) || matrix_count(job, &object->stored) == matrix_area(&object->stored))
         return table_of(job, object, what);
-    return at_home(job, sparse_features, &(struct named_object){object, what});
+    size_t scope = job_enter(job);
+    struct matrix a = operand_rows(job, (struct operand){object, false});
+    a = matrix_as(job, &a, SPARSE);
+    a = as_reals(job, has_small_integers(job, &a) ? matrix_cast(job, &a, FLOATS) : a);
+    checked_magnitude(job, &a, what);
+    bool is_small = matrix_area(&a) <= CELLS_PER_ENTRY * a.slots + CELLS_PER_ROW * a.height;
+    return matrix_leave(job, scope, is_small ? filled_in(job, &a, 0) : a);
 }
 
 struct matrix table_in(struct job *job, const struct matrix *table, const struct type *type,

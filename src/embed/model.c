@@ -142,7 +142,7 @@ static struct matrix distances_to_model(struct job *job, const void *context)
     struct matrix queries = features_of(job, request->table, "X");
     struct matrix table = features_of(job, request->model->table, "the model's table");
     if (table.format == FULL) {
-        queries = full_table(job, &queries);
+        queries = filled_in(job, &queries, 0);
         if (request->options.standardize)
             standardize(job, &table, &queries);
         queries = table_in(job, &queries, table.type, "X");

@@ -2,7 +2,6 @@
  * columns' names, each followed by its hash. A version is fixed for good. A change takes a new
  * version, and a reader for each older one stays. */
 #include "embed/request.h"
-#include "embed/rows.h"
 
 #include "api/entry.h"
 #include "base/memory.h"
@@ -218,16 +217,17 @@ static struct object *read_matrix(struct job *job, struct stream *stream, const 
     return object_of(job, &a);
 }
 
-static bool has_sound_pattern(const struct rows *rows, int64_t entries)
+static bool has_sound_pattern(struct job *job, const struct matrix *a)
 {
-    if (rows->starts[0] != 0 || rows->starts[rows->height] != entries)
+    const int64_t *starts = job_read_at_home(job, a->starts);
+    const uint32_t *columns = job_read_at_home(job, a->columns);
+    if (!job_ok(job) || starts[0] != 0 || starts[a->height] != a->slots)
         return false;
-    for (int64_t i = 0; i < rows->height; i++) {
-        if (rows->starts[i + 1] < rows->starts[i] || rows->starts[i + 1] > entries)
+    for (int64_t i = 0; i < a->height; i++) {
+        if (starts[i + 1] < starts[i] || starts[i + 1] > a->slots)
             return false;
-        for (int64_t p = rows->starts[i], last = -1; p < rows->starts[i + 1];
-             last = column_of(rows, i, p++))
-            if (column_of(rows, i, p) <= last || column_of(rows, i, p) >= rows->width)
+        for (int64_t p = starts[i], last = -1; p < starts[i + 1]; last = columns[p++])
+            if (columns[p] <= last || columns[p] >= a->width)
                 return false;
     }
     return true;
@@ -247,8 +247,7 @@ static struct object *read_table(struct job *job, struct stream *stream,
     a.starts = read_section(job, stream, (a.height + 1) * (int64_t)sizeof(int64_t), "table");
     a.columns = read_section(job, stream, saturating_product(a.slots, sizeof(uint32_t)), "table");
     a.values = read_section(job, stream, saturating_product(a.slots, header->value_bytes), "table");
-    struct rows rows = rows_at_home(job, &a);
-    if (job_ok(job) && !has_sound_pattern(&rows, a.slots))
+    if (!has_sound_pattern(job, &a))
         job_fail(job, GrB_INVALID_VALUE, "%s: the model's sparse table has entries out of order",
                  stream->name);
     a = matrix_with_columns(job, &a, needs_wide_columns(a.width));

@@ -3,13 +3,9 @@
 #include "embed/rows.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* Between these powers of two, squares and their sums fit a float. */
 enum { LEAST_EXPONENT = -20, GREATEST_EXPONENT = 50 };
-
-/* A column is moved if its median is this many times its interquartile range, on a sample. */
-enum { FAR_OFFSET = 16, SAMPLED_ROWS = 33 };
 
 struct real_array reals_of(struct job *job, const struct matrix *a)
 {
@@ -49,38 +45,15 @@ double scale_for(double magnitude)
     return exponent < LEAST_EXPONENT ? ldexp(1, (int)smaller(-exponent, 1023)) : 1;
 }
 
-static int ascending(const void *left, const void *right)
-{
-    double x = *(const double *)left;
-    double y = *(const double *)right;
-    return (x > y) - (x < y);
-}
-
-/* A median is one of the column's own values, so those near it move with no rounding; and an
- * outlier cannot drag it away from them. Returns NULL if no column needs to move. */
+/* NULL if no column needs to move. */
 static const double *find_origin(struct job *job, const struct matrix *table)
 {
-    int64_t width = table->width;
-    int64_t count = smaller(SAMPLED_ROWS, table->height);
-    size_t row_bytes = bytes_for(width, sizeof(double));
-    double *rows = host_array(job, count, row_bytes);
-    struct buffer *buffer = host_buffer(job, width, sizeof(double));
-    double *origin = job_read_at_home(job, buffer);
-    for (int64_t s = 0; s < count && job_ok(job); s++)
-        job_fetch(job, rows + s * width, table->values,
-                  bytes_for(s * table->height / count, row_bytes), row_bytes);
-    bool moves = false;
-    for (int64_t c = 0; c < width && job_ok(job); c++) {
-        double column[SAMPLED_ROWS];
-        for (int64_t s = 0; s < count; s++)
-            column[s] = rows[s * width + c];
-        qsort(column, (size_t)count, sizeof *column, ascending);
-        double median = column[count / 2];
-        bool is_far = fabs(median) > FAR_OFFSET * (column[3 * count / 4] - column[count / 4]);
-        origin[c] = is_far ? median : 0;
-        moves |= is_far;
-    }
-    return moves ? job_read(job, buffer) : NULL;
+    struct buffer *moved = job_filled(job, 1, sizeof(int64_t), 0);
+    struct origin_arguments k = {job_read(job, table->values), table->height,
+                                 job_write(job, job_new(job, table->width, sizeof(double))),
+                                 job_write(job, moved)};
+    LAUNCH(job, find_origins, &(struct kernel){0}, table->width, k);
+    return job_fetch_count(job, moved, 0) ? k.origins : NULL;
 }
 
 struct matrix narrowed(struct job *job, const struct matrix *a, double *scale)
@@ -96,16 +69,26 @@ struct matrix narrowed(struct job *job, const struct matrix *a, double *scale)
     return matrix_leave(job, scope, rescaled(job, &moved, FLOATS, factor));
 }
 
+/* A full table has too few columns to keep a GPU busy. */
+static struct column_moments moments_at_home(struct job *job, const struct matrix *table)
+{
+    struct job home;
+    job_begin(&home, HOST);
+    job_check(&home, job->status);
+    struct rows rows = rows_of_table(&home, table);
+    struct column_moments found = measure_columns(&home, &rows);
+    job_adopt(job, buffer_retain(found.means));
+    job_adopt(job, buffer_retain(found.weights));
+    job_check(job, job_end(&home));
+    return found;
+}
+
 void standardize(struct job *job, struct matrix *table, struct matrix *queries)
 {
-    struct buffer *means = host_buffer(job, table->width, sizeof(double));
-    struct buffer *weights = host_buffer(job, table->width, sizeof(double));
-    struct rows rows = rows_at_home(job, table);
-    measure_columns(job, &rows,
-                    (struct moments){job_read_at_home(job, means), job_read_at_home(job, weights),
-                                     host_array(job, table->width, sizeof(int64_t))});
-    struct rescale_arguments k = {
-        .factor = 1, .origins = job_read(job, means), .weights = job_read(job, weights)};
+    struct column_moments moments = moments_at_home(job, table);
+    struct rescale_arguments k = {.factor = 1,
+                                  .origins = job_read(job, moments.means),
+                                  .weights = job_read(job, moments.weights)};
     *table = mapped(job, table, table->type, k);
     if (queries)
         *queries = mapped(job, queries, table->type, k);

@@ -5,9 +5,9 @@
  *     block (rows x width)  x  panel (width x 64)  =  products (rows x 64)  ->  lists
  *
  * Where the table searches itself, a product serves both its rows, so a block meets only the panels
- * up to its own end. Blocks and panels are made on the host as they are needed. So the search takes
- * a fraction of the table's memory, and on a GPU the table need not fit. One that does fit is sent
- * once, and its panels are taken from its blocks, so that the GPU does not wait for the host. */
+ * up to its own end. Blocks and panels are made as they are needed, on the side where the table is.
+ * So the search takes a fraction of the table's memory, and on a GPU the table need not fit. A GPU
+ * with room keeps all the blocks, and takes its panels from them. */
 #include "embed/products.h"
 
 #include "GraphBLAS.h"
@@ -36,6 +36,7 @@ struct search {
     struct job *job;
     const struct inquiry *inquiry;
     const weft_umap_options *options;
+    enum side home; /* of the inquiry's rows */
     bool is_mutual;
     int64_t block_rows;
     struct band *blocks; /* all of them, or NULL */
@@ -50,8 +51,6 @@ struct search {
 struct queries {
     struct band band;
     int64_t first_row;
-    int64_t first_slot;
-    int64_t slots;
 };
 
 static struct queries queries_from(const struct search *search, int64_t first)
@@ -60,18 +59,15 @@ static struct queries queries_from(const struct search *search, int64_t first)
     int64_t width = search->panel.width;
     int64_t count = smaller(width, inquiry->count - first);
     if (!search->blocks) {
-        struct band band =
-            make_band(search->job, inquiry->queries, inquiry->asked,
-                      (struct band_facts){NULL, width, count, first}, 1, inquiry->type);
-        return (struct queries){band, .slots = band.matrix.slots};
+        struct band_order order = {
+            inquiry->queries, search->home, inquiry->asked, {NULL, width, count, first}, 1,
+            inquiry->type};
+        return (struct queries){make_band(search->job, order), 0};
     }
     struct band band = search->blocks[first / search->block_rows];
     int64_t row = first - band.facts.first;
-    const int64_t *starts = job_read_at_home(search->job, band.matrix.starts);
-    if (!starts)
-        return (struct queries){.band = band};
     band.facts = (struct band_facts){band.facts.facts + row, band.facts.stride, count, first};
-    return (struct queries){band, row, starts[row], starts[row + count] - starts[row]};
+    return (struct queries){band, row};
 }
 
 static void spread(const struct search *search, const struct queries *queries, bool clears)
@@ -81,20 +77,19 @@ static void spread(const struct search *search, const struct queries *queries, b
     struct spread_arguments k = {{rows->type == DOUBLES, job_write(job, search->panel.values)},
                                  search->panel.width,
                                  queries->first_row,
-                                 queries->first_slot,
                                  clears};
-    LAUNCH(job, spread_rows, &(struct kernel){.a = rows}, queries->slots, k);
+    struct kernel kernel = {.a = rows, .slice_length = job->side == HOST ? 0 : 1};
+    LAUNCH(job, spread_rows, &kernel, queries->band.facts.count, k);
 }
 
 /* Of all the panels, end to end. */
 static const int32_t *panel_points(struct job *job, const struct inquiry *inquiry, int64_t width)
 {
     int64_t count = divide_up(inquiry->count, width) * width;
-    struct buffer *buffer = host_buffer(job, count, sizeof(int32_t));
-    int32_t *points = job_read_at_home(job, buffer);
-    for (int64_t query = 0; query < count && points; query++)
-        points[query] = query < inquiry->count ? own_point(inquiry, query) : -1;
-    return job_read(job, buffer);
+    struct point_arguments k = {lists_of(job, inquiry),
+                                job_write(job, job_new(job, count, sizeof *k.points))};
+    LAUNCH(job, list_points, &(struct kernel){0}, count, k);
+    return k.points;
 }
 
 /* Within a block each pair comes twice, so it is offered one way. */
@@ -129,20 +124,22 @@ static void report_pairs(const struct search *search)
                     inquiry->asked ? 1 : search->pairs_done / pairs);
 }
 
-static struct band_facts block_from(const struct search *search, int64_t first)
-{
-    int64_t rows = smaller(search->block_rows, search->inquiry->table->rows.height - first);
-    return (struct band_facts){NULL, search->block_rows, rows, first};
-}
-
-static struct band *send_blocks(const struct search *search)
+static struct band make_block(const struct search *search, int64_t first)
 {
     const struct inquiry *inquiry = search->inquiry;
-    int64_t count = divide_up(inquiry->count, search->block_rows);
+    int64_t rows = smaller(search->block_rows, inquiry->table->rows.height - first);
+    struct band_order order = {
+        inquiry->table,   search->home, NULL, {NULL, search->block_rows, rows, first},
+        search->k.strips, inquiry->type};
+    return make_band(search->job, order);
+}
+
+static struct band *make_blocks(const struct search *search)
+{
+    int64_t count = divide_up(search->inquiry->count, search->block_rows);
     struct band *blocks = host_array(search->job, count, sizeof *blocks);
     for (int64_t b = 0; b < count && job_ok(search->job); b++)
-        blocks[b] = make_band_on_device(search->job, inquiry->table,
-                                        block_from(search, b * search->block_rows), inquiry->type);
+        blocks[b] = make_block(search, b * search->block_rows);
     return blocks;
 }
 
@@ -151,12 +148,10 @@ static struct band *send_blocks(const struct search *search)
 static void search_block(struct search *search, int64_t first)
 {
     struct job *job = search->job;
-    const struct measured *table = search->inquiry->table;
     size_t scope = job_enter(job);
     int64_t width = search->panel.width;
-    struct band block = search->blocks ? search->blocks[first / search->block_rows]
-                                       : make_band(job, table, NULL, block_from(search, first),
-                                                   search->k.strips, search->inquiry->type);
+    struct band block =
+        search->blocks ? search->blocks[first / search->block_rows] : make_block(search, first);
     int64_t own = search->is_mutual ? divide_up(block.facts.count, width) : 0;
     int64_t others = divide_up(search->is_mutual ? first : search->inquiry->count, width);
     for (int64_t step = 0; step < own + others && job_ok(job); step++) {
@@ -206,7 +201,7 @@ static void choose_semiring(struct search *search, const struct type *type)
                                                  : GrB_PLUS_TIMES_SEMIRING_FP64);
     search->product =
         (struct product){.job = search->job, .multiply.op = usual->multiply, .add = usual->add};
-    if (key_form_of(name) == KEY_OF_SUMS) {
+    if (search->k.form == KEY_OF_SUMS) {
         search->own_operator = metric_operator(name, type);
         search->product.multiply.op = &search->own_operator;
     }
@@ -215,17 +210,17 @@ static void choose_semiring(struct search *search, const struct type *type)
 struct errand {
     const struct inquiry *inquiry;
     const weft_umap_options *options;
-    int64_t *entries;
+    struct job *owner; /* of the inquiry, and of the entries */
+    struct buffer *entries;
     int halvings; /* of the blocks and panels, for a GPU that is short of room */
 };
 
 static void fill_lists(struct job *job, void *context)
 {
-    const struct errand *errand = context;
+    struct errand *errand = context;
     const struct inquiry *inquiry = errand->inquiry;
     const weft_umap_options *options = errand->options;
     const struct rows *table = &inquiry->table->rows;
-    size_t scope = job_enter(job);
     int64_t width = panel_width(job, table, inquiry->type, errand->halvings);
     struct buffer *entries =
         job_filled(job, inquiry->count * inquiry->length, sizeof(int64_t), EMPTY_LIST_BYTE);
@@ -233,12 +228,13 @@ static void fill_lists(struct job *job, void *context)
         .job = job,
         .inquiry = inquiry,
         .options = options,
+        .home = errand->owner->side,
         .is_mutual = inquiry->queries == inquiry->table && !inquiry->asked,
         .block_rows = block_rows(table, width, errand->halvings),
         .panel = matrix_new_dense(job, matrix_shape(inquiry->type, table->width, width), FULL),
         .k = {.width = width,
               .panel_points = panel_points(job, inquiry, width),
-              .form = key_form_of(options->metric),
+              .form = inquiry->table->metric.form,
               .entries = job_write(job, entries),
               .limits =
                   job_write(job, job_filled(job, inquiry->count, sizeof(int64_t), EMPTY_LIST_BYTE)),
@@ -247,12 +243,11 @@ static void fill_lists(struct job *job, void *context)
     job_fill(job, search.panel.values, 0);
     choose_semiring(&search, inquiry->type);
     if (job->side == DEVICE && search.is_mutual && errand->halvings == 0)
-        search.blocks = send_blocks(&search);
+        search.blocks = make_blocks(&search);
     for (int64_t first = 0; first < table->height && job_ok(job); first += search.block_rows)
         search_block(&search, first);
-    job_fetch(job, errand->entries, entries, 0,
-              bytes_for(inquiry->count * inquiry->length, sizeof(int64_t)));
-    job_leave(job, scope, NULL, 0);
+    if (job_ok(job))
+        errand->entries = job_adopt(errand->owner, buffer_retain(entries));
 }
 
 static void fill_lists_in_room(struct job *job, void *context)
@@ -261,18 +256,19 @@ static void fill_lists_in_room(struct job *job, void *context)
     for (errand->halvings = 0; errand->halvings < MOST_HALVINGS; errand->halvings++)
         if (has_room_for(job, fill_lists, errand))
             return;
+    size_t scope = job_enter(job);
     fill_lists(job, errand);
+    job_leave(job, scope, &errand->entries, 1);
 }
 
 /* Long rows can be worth a GPU when they are too few for the other stages to be. As there, the size
  * alone decides. */
-const int64_t *find_candidates(struct job *job, const struct inquiry *inquiry,
+struct buffer *find_candidates(struct job *job, const struct inquiry *inquiry,
                                const weft_umap_options *options)
 {
     const struct rows *table = &inquiry->table->rows;
-    struct errand errand = {inquiry, options,
-                            host_array(job, inquiry->count * inquiry->length, sizeof(int64_t)), 0};
-    int64_t terms = saturating_product(table->height, first_of_row(table, table->height));
+    struct errand errand = {.inquiry = inquiry, .options = options, .owner = job};
+    int64_t terms = saturating_product(table->height, table->slots);
     if (job->side == DEVICE || (terms < DEVICE_TERMS && placement_backend() != WEFT_BACKEND_CUDA)) {
         fill_lists_in_room(job, &errand);
     } else if (job_ok(job)) {

@@ -55,7 +55,7 @@ GrB_Info check_input(struct object *object, const char *what);
 struct matrix table_of(struct job *job, struct object *object, const char *what);
 struct matrix graph_of(struct job *job, struct object *object, const char *what);
 
-/* As table_of, but an absent entry is a zero. The result is sparse, and on the host, unless a full
+/* As table_of, but an absent entry is a zero. The result is sparse, unless a full
  * one would take little more room. */
 struct matrix features_of(struct job *job, struct object *object, const char *what);
 
@@ -65,17 +65,18 @@ struct matrix features_of(struct job *job, struct object *object, const char *wh
 typedef struct matrix stage_function(struct job *job, const void *context);
 struct matrix wherever_it_fits(struct job *job, stage_function *stage, const void *context);
 
-/* A table with its zeros written out. */
-struct matrix full_table(struct job *job, const struct matrix *table);
+/* Runs a stage on the host, whichever side the job runs on. */
+struct matrix at_home(struct job *job, stage_function *stage, const void *context);
+
+/* A full matrix, with a filler where A has no entry. */
+struct matrix filled_in(struct job *job, const struct matrix *a, double filler);
 
 /* A table in a given type, where it must be finite too. */
 struct matrix table_in(struct job *job, const struct matrix *table, const struct type *type,
                        const char *what);
 
-/* Returns the greatest magnitude in a table or a graph, which must be finite. The second works on
- * the host, whichever side the job runs on. */
+/* Returns the greatest magnitude in a table or a graph, which must be finite. */
 double checked_magnitude(struct job *job, const struct matrix *a, const char *what);
-double magnitude_at_home(struct job *job, const struct matrix *table);
 
 /* A new object that shares a matrix, or NULL if the job has failed. */
 struct object *object_of(struct job *job, const struct matrix *a);

@@ -1,5 +1,5 @@
 /* The third stage: where the layout starts. Every kind of start is stretched to the same box. */
-#include "embed/arrange.h"
+#include "embed/chunks.h"
 
 #include "base/random.h"
 
@@ -26,15 +26,28 @@ static struct matrix unscaled_start(struct job *job, const struct matrix *graph,
         struct matrix firm = edges_above(job, graph, (float)(FAINT * strongest));
         return spectral_embedding(job, &firm, table, true, options);
     }
-    const struct matrix *any = given ? given : graph ? graph : table;
-    struct matrix start = host_reals(job, FLOATS, any->height, options->n_components);
+    if (given) {
+        struct matrix copy = matrix_with_new_values(job, given, FLOATS);
+        job_copy(job, copy.values, 0, given->values, 0, bytes_for(copy.slots, sizeof(float)));
+        return copy;
+    }
+    struct matrix start =
+        host_reals(job, FLOATS, (graph ? graph : table)->height, options->n_components);
     float *positions = job_read_at_home(job, start.values);
     uint32_t stream = stream_for(options, FOR_START, 0);
-    if (given)
-        job_fetch(job, positions, given->values, 0, bytes_for(start.slots, sizeof *positions));
-    for (int64_t p = 0; p < start.slots && positions && !given; p++)
+    for (int64_t p = 0; p < start.slots && positions; p++)
         positions[p] = (float)uniform(stream, p);
     return start;
+}
+
+static struct buffer *draw_noise(struct job *job, int64_t count, const weft_umap_options *options)
+{
+    struct buffer *buffer = host_buffer(job, count, sizeof(float));
+    float *noise = job_read_at_home(job, buffer);
+    uint32_t stream = stream_for(options, FOR_NOISE, 0);
+    for (int64_t p = 0; p < count && noise; p++)
+        noise[p] = (float)(NOISE * (uniform(stream, p) - 0.5));
+    return buffer;
 }
 
 struct matrix starting_positions(struct job *job, const struct matrix *graph,
@@ -44,14 +57,13 @@ struct matrix starting_positions(struct job *job, const struct matrix *graph,
     size_t scope = job_enter(job);
     report_progress(job, options, WEFT_STAGE_START, 0);
     struct matrix start = unscaled_start(job, graph, table, given, options);
-    struct point_set all = {job_read_at_home(job, start.values), start.width, NULL, start.height};
-    if (!job_ok(job))
-        return start;
-    for (int c = 0; c < start.width; c++)
-        fit_axis(all, c, BOX_SIDE / 2, BOX_SIDE / 2 - NOISE);
-    uint32_t stream = stream_for(options, FOR_NOISE, 0);
-    for (int64_t p = 0; p < start.slots; p++)
-        all.positions[p] += (float)(NOISE * (uniform(stream, p) - 0.5));
+    struct grouping all = {chunks_of(job, (int64_t[]){0, start.height}, 1, start.width), NULL};
+    const struct extent *extents = find_extents(job, &all, &start);
+    struct buffer *buffer = host_buffer(job, start.width, sizeof(struct axis_map));
+    struct axis_map *maps = job_read_at_home(job, buffer);
+    for (int c = 0; c < start.width && maps; c++)
+        maps[c] = map_onto(extents[c], BOX_SIDE / 2, BOX_SIDE / 2 - NOISE);
+    stretch(job, &all, &start, buffer, draw_noise(job, start.slots, options));
     report_progress(job, options, WEFT_STAGE_START, 1);
     return matrix_leave(job, scope, start);
 }

@@ -12,20 +12,14 @@
 #define LEAST_FILLER 1e-8
 #define MOST_TARGET_FILLER 1e-4
 
-/* A column of doubles on the host, with NaN where the vector has no entry. */
+/* A column of doubles, with NaN where the vector has no entry. */
 static struct matrix target_column(struct job *job, struct object *target)
 {
     struct matrix given = operand_rows(job, (struct operand){target, true});
     given = matrix_cast(job, &given, DOUBLES);
-    given = matrix_as(job, &given, BITMAP);
     given = matrix_expand_iso(job, &given);
-    struct matrix column = host_reals(job, DOUBLES, given.width, 1);
-    const uint8_t *present = job_read_at_home(job, given.present);
-    const double *from = job_read_at_home(job, given.values);
-    double *values = job_read_at_home(job, column.values);
-    for (int64_t i = 0; i < column.height && values; i++)
-        values[i] = present[i] ? from[i] : NAN;
-    return column;
+    given = filled_in(job, &given, NAN);
+    return matrix_of_slots(DOUBLES, given.values, false, NULL, given.width, 1);
 }
 
 static struct matrix part_classes(struct job *job, const struct matrix *graph,

@@ -107,8 +107,8 @@ static void list_umap(struct packing *packing)
 {
     bool gpu = is_for_gpu(packing);
     struct op either = fuzzy_or_operator();
-    FOR_TEXT(file, "common/embed/block.c", "common/embed/products.c", "common/embed/rows.c",
-             "common/embed/search.c")
+    FOR_TEXT(file, "common/embed/block.c", "common/embed/candidates.c", "common/embed/products.c",
+             "common/embed/rows.c", "common/embed/search.c", "common/embed/table.c")
         pack_untyped(packing, file, (struct kernel){0});
     pack_untyped(packing, "common/embed/layout.c",
                  (struct kernel){.constants[LAYOUT_DIMENSIONS] = 2});

@@ -2,6 +2,7 @@
 #include "embed/samples.h"
 
 #include "io/files.h"
+#include "simt/simt.h"
 #include "support/allocator.h"
 
 #include <math.h>
@@ -124,6 +125,38 @@ static GrB_Info fit_and_place(GrB_Matrix X, GrB_Vector target)
     OK(GrB_free(&Y));
     OK(GrB_free(&placed));
     return info;
+}
+
+/* The first column's offset blurs the floats, so rows are searched again. */
+Test(embed_sparse, a_table_on_the_gpu_stays_there)
+{
+    enum { ROWS = 200, GRAM_BYTES = 3 * 8 * 8 * 8 };
+    if (test_path() != PATH_STAND_IN)
+        cr_skip_test("only the stand-in counts downloads");
+    struct sheet counts = grouped_counts(ROWS, 220, 1, 8);
+    GrB_Vector target;
+    OK(GrB_Vector_new(&target, GrB_FP64, ROWS));
+    for (int i = 0; i < ROWS; i++) {
+        sheet_row(counts, i)[0] = 1e5F;
+        OK(GrB_Vector_setElement_FP64(target, i, (GrB_Index)i));
+    }
+    GrB_Matrix X = sheet_without_zeros(counts);
+    GrB_Matrix Y;
+    OK(GrB_Matrix_resize(X, ROWS, 1 << 20));
+    OK(GrB_Matrix_apply(X, NULL, NULL, GrB_AINV_FP32, X, NULL));
+    OK(GrB_Vector_apply(target, NULL, NULL, GrB_AINV_FP64, target, NULL));
+    STAND_IN(weft_simt_longest_download)();
+    for (weft_init init = WEFT_INIT_SPECTRAL; init <= WEFT_INIT_PCA; init++) {
+        weft_umap_options options =
+            UMAP_WITH(o.n_neighbors = 8, o.n_epochs = 1, o.init = init, o.target = target,
+                      o.target_metric = WEFT_TARGET_CONTINUOUS);
+        OK(weft_umap(&Y, X, &options));
+        OK(GrB_free(&Y));
+    }
+    cr_assert_eq(STAND_IN(weft_simt_longest_download)(), GRAM_BYTES);
+    OK(GrB_free(&X));
+    OK(GrB_free(&target));
+    sheet_free(counts);
 }
 
 Test(embed_sparse_memory, every_allocation_may_fail)

@@ -6,6 +6,7 @@ import json
 
 import numpy as np
 import pytest
+import scipy.sparse
 import torch
 from support import DEVICES, KINDS, random_sparse
 
@@ -50,12 +51,20 @@ def test_no_array_is_copied_to_the_host(kind, rng, tmp_path):
 
 
 @pytest.mark.parametrize("kind", [k for k in KINDS if k.on_gpu], ids=lambda kind: kind.name)
-def test_umap_leaves_its_table_and_its_graph_on_the_gpu(kind, rng, tmp_path):
-    """The host places the start, from a block of eight vectors. The table has two components."""
-    n = 3000
-    X = kind(rng.random((n, 100)) + 9 * (np.arange(n) % 2)[:, None])
-    umap = weft.UMAP(n_neighbors=30, n_epochs=5)
-    assert largest_download(lambda: umap.fit_transform(X), tmp_path) <= n * 8 * 8
+@pytest.mark.parametrize("init", ["spectral", "pca"])
+@pytest.mark.parametrize("sparse", [False, True])
+def test_umap_copies_nothing_to_the_host(kind, init, sparse, rng, tmp_path):
+    """Each table has two groups, whose Gram matrices take 3,072 bytes."""
+    n = 4000
+    groups = np.arange(n) % 2
+    if sparse:
+        halves = [random_sparse(rng, n // 2, 400, 0.05) for _ in range(2)]
+        X = scipy.sparse.block_diag(halves, "csr")
+    else:
+        X = rng.random((n, 100)) + 9 * groups[:, None]
+    X, fresh, y = kind(X), kind(X[:2000]), kind(groups)
+    umap = weft.UMAP(n_neighbors=30, n_epochs=5, init=init, metric="cosine" if sparse else "l2")
+    assert largest_download(lambda: umap.fit(X, y).transform(fresh), tmp_path) < n
 
 
 @pytest.mark.parametrize("kind", [k for k in KINDS if k.on_gpu], ids=lambda kind: kind.name)

@@ -149,8 +149,17 @@ int cuMemcpyHtoDAsync_v2(void *to, const void *from, size_t bytes, void *stream)
     return copy(to, true, from, false, bytes, stream);
 }
 
+static _Atomic int64_t longest_download;
+
+int64_t weft_simt_longest_download(void)
+{
+    return atomic_exchange(&longest_download, 0);
+}
+
 int cuMemcpyDtoHAsync_v2(void *to, const void *from, size_t bytes, void *stream)
 {
+    if ((int64_t)bytes > longest_download)
+        longest_download = (int64_t)bytes;
     return copy(to, false, from, true, bytes, stream);
 }
 

@@ -28,6 +28,9 @@ int64_t weft_simt_live_allocations(void);
 int64_t weft_simt_trims(void);
 int64_t weft_simt_pinned_blocks(void);
 
+/* The bytes of the longest copy to the host since the last time of asking. */
+int64_t weft_simt_longest_download(void);
+
 /* Each lets `skipped` launches, or calls of any kind, succeed. From the next on, every call fails
  * with the error, as after a kernel's fault or timeout on a GPU. */
 void weft_simt_fail_from_launch(int error, int64_t skipped);

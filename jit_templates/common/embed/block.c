@@ -1,5 +1,5 @@
-/* The dense steps of the block eigensolver and of PCA. Long sums go by chunks of a fixed size, so
- * they have the same bits on any number of threads. */
+/* The dense steps of the block eigensolver, of PCA and of placing a start. Long sums go by chunks
+ * of a fixed size, so they have the same bits on any number of threads. */
 #include "common/embed/block.h"
 
 #include "common/embed/math.h"
@@ -64,10 +64,10 @@ GB_KERNEL(multiply_blocks, struct block_arguments)
             int64_t q = chunk.first * k->width + cell % k->width;
             double sums[GRAMS] = {0};
             for (int row = 0; row < chunk.rows; row++, p += k->width, q += k->width) {
-                double image = k->block[q] - k->product[q];
+                double image = k->identity * k->block[q] - k->product[q];
                 sums[GRAM_PLAIN] += k->block[p] * k->block[q];
                 sums[GRAM_MIXED] += k->block[p] * image;
-                sums[GRAM_IMAGES] += (k->block[p] - k->product[p]) * image;
+                sums[GRAM_IMAGES] += (k->identity * k->block[p] - k->product[p]) * image;
             }
             for (int gram = 0; gram < GRAMS; gram++)
                 k->result[(n * GRAMS + gram) * area + cell] = sums[gram];
@@ -87,18 +87,6 @@ GB_KERNEL(total_chunks, struct total_arguments)
             total += shares[n * k->length];
         k->totals[p] = total;
     }
-}
-
-GB_INLINE void add_multiple(double *sums, double factor, const double *panel)
-{
-    for (int v = 0; v < BLOCK_PANEL; v++)
-        sums[v] += factor * panel[v];
-}
-
-GB_INLINE void copy_panel(double *to, const double *from)
-{
-    for (int v = 0; v < BLOCK_PANEL; v++)
-        to[v] = from[v];
 }
 
 /* Over the chunks: the block times its part's rotation. */
@@ -126,7 +114,7 @@ GB_KERNEL(project_table, struct projection_arguments)
         const float *point = k->table + item * BLOCK_PANEL / k->width * k->dimensions;
         const double *axes = k->axes + item * BLOCK_PANEL % k->width;
         double sums[BLOCK_PANEL];
-        copy_panel(sums, axes + k->dimensions * k->width);
+        copy_panel(sums, k->offsets + item * BLOCK_PANEL % k->width);
         for (int64_t c = 0; c < k->dimensions; c++)
             add_multiple(sums, point[c], axes + c * k->width);
         copy_panel(k->block + item * BLOCK_PANEL, sums);
@@ -145,5 +133,85 @@ GB_KERNEL(project_back, struct projection_arguments)
         for (int64_t i = first; i < least_of(k->points, first + k->chunk_rows); i++)
             add_multiple(sums, column[i * k->dimensions], block + i * k->width);
         copy_panel(k->shares + item * BLOCK_PANEL, sums);
+    }
+}
+
+/* Over the slots of A, whose rows are the vertices of a graph's components. They are listed anew,
+ * with each component from its given place on. */
+GB_KERNEL(list_by_component, struct listing_of_vertices)
+{
+    struct walk walk = {0, 0, 0, 0};
+    GB_EACH(p) {
+        int64_t vertex = walk_to(&on->a, &walk, p);
+        int64_t row = k->places[walk.k] + p - walk.begin;
+        k->vertices[row] = (uint32_t)vertex;
+        k->rows[vertex] = (uint32_t)row;
+    }
+}
+
+GB_INLINE int64_t place_of(const struct points_by_part *points, int64_t row, int64_t axis)
+{
+    return (points->vertices ? points->vertices[row] : row) * points->width + axis;
+}
+
+/* Over the coordinates that the block has rows for. */
+GB_KERNEL(take_coordinates, struct column_arguments)
+{
+    GB_EACH(item) {
+        int64_t row = item / k->to.width;
+        int64_t axis = item % k->to.width;
+        k->to.positions[place_of(&k->to, row, axis)] =
+            (float)(k->block[row * k->block_width + k->first + axis] / k->divisor);
+    }
+}
+
+GB_INLINE void widen_extent(struct extent *extent, struct extent by)
+{
+    extent->low = by.low < extent->low ? by.low : extent->low;
+    extent->high = by.high > extent->high ? by.high : extent->high;
+    extent->sum += by.sum;
+}
+
+/* Over the axes of each chunk. */
+GB_KERNEL(measure_chunks, struct extent_arguments)
+{
+    GB_EACH(item) {
+        struct chunk chunk = k->points.chunks[item / k->points.width];
+        int64_t axis = item % k->points.width;
+        struct extent extent = {0x1p1000, -0x1p1000, 0};
+        for (int64_t row = chunk.first; row < chunk.first + chunk.rows; row++) {
+            double value = k->points.positions[place_of(&k->points, row, axis)];
+            struct extent own = {value, value, value};
+            widen_extent(&extent, own);
+        }
+        k->shares[item] = extent;
+    }
+}
+
+/* Over the axes of each part. */
+GB_KERNEL(measure_parts, struct extent_arguments)
+{
+    GB_EACH(item) {
+        const int64_t *first = k->first_chunks + item / k->points.width;
+        const struct extent *shares = k->shares + item % k->points.width;
+        struct extent extent = shares[first[0] * k->points.width];
+        for (int64_t n = first[0] + 1; n < first[1]; n++)
+            widen_extent(&extent, shares[n * k->points.width]);
+        k->extents[item] = extent;
+    }
+}
+
+/* Over the axes of each chunk. */
+GB_KERNEL(stretch_chunks, struct stretch_arguments)
+{
+    GB_EACH(item) {
+        struct chunk chunk = k->points.chunks[item / k->points.width];
+        int64_t axis = item % k->points.width;
+        struct axis_map map = k->maps[chunk.part * k->points.width + axis];
+        for (int64_t row = chunk.first; row < chunk.first + chunk.rows; row++) {
+            int64_t p = place_of(&k->points, row, axis);
+            float moved = (float)(map.to + map.scale * (k->points.positions[p] - map.from));
+            k->points.positions[p] = k->noise ? moved + k->noise[p] : moved;
+        }
     }
 }

@@ -1,7 +1,8 @@
-/* Bits and random numbers, for the embedding's templates. */
+/* Bits, panels and random numbers, for the embedding's templates. */
 #ifndef COMMON_EMBED_MATH_H
 #define COMMON_EMBED_MATH_H
 
+#include "common/embed/block.h"
 #include "common/kernel.h"
 
 #ifndef GB_CUDA
@@ -20,6 +21,24 @@ GB_INLINE float float_of_bits(uint32_t bits)
     float value;
     memcpy(&value, &bits, sizeof value);
     return value;
+}
+
+/* A power of two by which the squares of such a magnitude, and their sums, fit a double. */
+GB_INLINE double unit_for_squares(double largest)
+{
+    return largest > 0x1p400 ? 0x1p-600 : largest < 0x1p-400 ? 0x1p600 : 1;
+}
+
+GB_INLINE void add_multiple(double *sums, double factor, const double *panel)
+{
+    for (int v = 0; v < BLOCK_PANEL; v++)
+        sums[v] += factor * panel[v];
+}
+
+GB_INLINE void copy_panel(double *to, const double *from)
+{
+    for (int v = 0; v < BLOCK_PANEL; v++)
+        to[v] = from[v];
 }
 
 /* The last step of MurmurHash3, on a word or a vector of them. */

@@ -18,19 +18,15 @@ enum { MOST_PAIRS = GB_LANES > 1 ? 1 : 32, COPIED_LIMITS = GB_LANES > 1 ? 1 : HO
  * of vectorising it. */
 #define PAIRS (GB_LANES > 1 ? 1 : (int)least_of(MOST_PAIRS, k->width))
 
-/* Over the slots of the rows, whose values have the panel's type. */
+/* Over the rows, whose values have the panel's type. */
 GB_KERNEL(spread_rows, struct spread_arguments)
 {
-    struct walk walk = {0, 0, 0, 0};
-    GB_EACH(item) {
-        int64_t p = k->first_slot + item;
-        int64_t at = walk_to(&on->a, &walk, p) * k->width - k->first_row;
-        if (k->panel.wide)
-            ((double *)k->panel.values)[at + walk.i] =
-                k->clears ? 0 : ((const double *)on->a.values)[p];
-        else
-            ((float *)k->panel.values)[at + walk.i] =
-                k->clears ? 0 : ((const float *)on->a.values)[p];
+    struct real_array values = {k->panel.wide, on->a.values};
+    for (int64_t n = slice.first; n < slice.end; n++) {
+        struct span row = stored_row(&on->a, k->first_row + n);
+        for (int64_t p = row.begin + GB_LANE; p < row.end; p += GB_LANES)
+            PUT_REAL(k->panel, sparse_column(&on->a, p) * k->width + n,
+                     k->clears ? 0 : REAL_AT(values, p));
     }
 }
 

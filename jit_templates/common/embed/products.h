@@ -54,8 +54,7 @@ struct spread_arguments {
     struct real_array panel; /* a column for each of some rows of A */
     int64_t width;
     int64_t first_row; /* of those of A that it takes */
-    int64_t first_slot;
-    bool clears; /* put zeros back */
+    bool clears;       /* put zeros back */
 };
 
 struct offer_arguments {

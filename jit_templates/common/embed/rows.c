@@ -6,6 +6,9 @@
 
 enum { BISECTIONS = 64 };
 
+/* A column is moved if its median is this many times its interquartile range, on a sample. */
+enum { FAR_OFFSET = 16, SAMPLED_ROWS = 33 };
+
 GB_KERNEL(survey_values, struct survey_arguments)
 {
     const int64_t infinite = (int64_t)0x7ff << 52;
@@ -47,6 +50,28 @@ GB_KERNEL(rescale_values, struct rescale_arguments)
     }
 }
 
+/* Over the columns of a table of doubles. A median is one of the column's own values, so those near
+ * it move with no rounding; and an outlier cannot drag it away from them. */
+GB_KERNEL(find_origins, struct origin_arguments)
+{
+    int count = (int)least_of(SAMPLED_ROWS, k->height);
+    GB_EACH(c) {
+        double sorted[SAMPLED_ROWS] = {0};
+        for (int s = 0; s < count; s++) {
+            double value = k->table[s * k->height / count * on->count + c];
+            int place = s;
+            for (; place > 0 && sorted[place - 1] > value; place--)
+                sorted[place] = sorted[place - 1];
+            sorted[place] = value;
+        }
+        double median = sorted[count / 2];
+        bool is_far = fabs(median) > FAR_OFFSET * (sorted[3 * count / 4] - sorted[count / 4]);
+        k->origins[c] = is_far ? median : 0;
+        if (is_far)
+            atomic_increase(k->moved, 1);
+    }
+}
+
 /* Over the rows: unit vectors, whose squared distance is twice the cosine distance. A row of zeros
  * has no direction, so it gets one of its own, at right angles to all others. */
 GB_KERNEL(take_directions, struct direction_arguments)
@@ -56,9 +81,7 @@ GB_KERNEL(take_directions, struct direction_arguments)
         double largest = 0;
         for (int64_t c = 0; c < k->width && k->table.wide; c++)
             largest = fmax(largest, fabs(REAL_AT(k->table, row + c)));
-        /* Squares must fit a double, as those of floats always do. */
-        double unit = largest > 0x1p400 ? 0x1p-600 : largest < 0x1p-400 ? 0x1p600 : 1;
-        unit = k->table.wide ? unit : 1;
+        double unit = k->table.wide ? unit_for_squares(largest) : 1;
         /* From the first value, so that a constant row becomes exactly 0. */
         double origin = k->centres ? REAL_AT(k->table, row) * unit : 0;
         double mean = 0;

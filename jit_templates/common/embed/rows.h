@@ -38,6 +38,13 @@ struct rescale_arguments {
     int64_t width;
 };
 
+struct origin_arguments {
+    const double *table;
+    int64_t height;
+    double *origins;
+    int64_t *moved; /* how many are not 0; it starts as 0 */
+};
+
 struct direction_arguments {
     struct real_array table;
     struct real_array directions; /* one column wider */
@@ -82,7 +89,8 @@ struct mix_arguments {
     float powers[2];
 };
 
-extern const struct step survey_values, rescale_values, take_directions, find_strengths;
+extern const struct step survey_values, rescale_values, find_origins, take_directions,
+    find_strengths;
 extern const struct step count_blurred, find_strongest, balance_strengths, weigh_by_class,
     mix_strengths;
 
