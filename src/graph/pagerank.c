@@ -21,8 +21,8 @@ struct walk {
     GrB_Vector scale;   /* the part of a vertex's score that goes to each unit of its weight */
     GrB_Vector landing; /* the part of the jumps that lands on each vertex */
     GrB_Vector scores;
-    GrB_Vector next;
-    GrB_Vector flow;
+    GrB_Vector flow; /* what leaves each vertex along each unit of its weight */
+    GrB_Vector scratch;
 };
 
 static struct reals reals_for(const weft_pagerank_options *options)
@@ -123,24 +123,34 @@ done:
     return info;
 }
 
+static GrB_Info hand_out_scores(const struct walk *walk)
+{
+    return GrB_Vector_eWiseMult_BinaryOp(walk->flow, NULL, NULL, walk->reals.times, walk->scores,
+                                         walk->scale, NULL);
+}
+
+/* The next iteration's flow is asked for before the change is summed, so that one fused pass makes
+ * both, and the new scores. */
 static GrB_Info iterate(struct walk *walk, double *change)
 {
     GrB_Info info;
     const struct reals *reals = &walk->reals;
-    GrB_Vector old = walk->scores;
-    GrB_Vector flow = walk->flow;
+    GrB_Vector next = walk->flow;
+    GrB_Vector scratch = walk->scratch;
     double arrived;
-    STEP(GrB_Vector_eWiseMult_BinaryOp(flow, NULL, NULL, reals->times, old, walk->scale, NULL));
-    STEP(GrB_vxm(flow, NULL, NULL, reals->along_edges, flow, walk->graph.A, NULL));
-    STEP(GrB_Vector_reduce_FP64(&arrived, NULL, GrB_PLUS_MONOID_FP64, flow, NULL));
-    STEP(GrB_Vector_apply_BinaryOp2nd_FP64(walk->next, NULL, NULL, reals->times, walk->landing,
+    STEP(GrB_vxm(next, NULL, NULL, reals->along_edges, walk->flow, walk->graph.A, NULL));
+    STEP(GrB_Vector_reduce_FP64(&arrived, NULL, GrB_PLUS_MONOID_FP64, next, NULL));
+    STEP(GrB_Vector_apply_BinaryOp2nd_FP64(scratch, NULL, NULL, reals->times, walk->landing,
                                            1 - arrived, NULL));
-    STEP(GrB_Vector_eWiseAdd_BinaryOp(walk->next, NULL, NULL, reals->plus, walk->next, flow, NULL));
-    walk->scores = walk->next;
-    walk->next = old;
-    STEP(GrB_Vector_eWiseMult_BinaryOp(old, NULL, NULL, reals->minus, old, walk->scores, NULL));
-    STEP(GrB_Vector_apply(old, NULL, NULL, reals->abs, old, NULL));
-    STEP(GrB_Vector_reduce_FP64(change, NULL, GrB_PLUS_MONOID_FP64, old, NULL));
+    STEP(GrB_Vector_eWiseAdd_BinaryOp(next, NULL, NULL, reals->plus, scratch, next, NULL));
+    STEP(
+        GrB_Vector_eWiseMult_BinaryOp(scratch, NULL, NULL, reals->minus, walk->scores, next, NULL));
+    STEP(GrB_Vector_apply(scratch, NULL, NULL, reals->abs, scratch, NULL));
+    walk->flow = walk->scores;
+    walk->scores = next;
+    STEP(hand_out_scores(walk));
+    STEP(GrB_Vector_reduce_FP64(change, NULL, GrB_PLUS_MONOID_FP64, scratch, NULL));
+    STEP(GrB_Vector_clear(scratch));
 done:
     return info;
 }
@@ -157,8 +167,9 @@ GrB_Info weft_pagerank(GrB_Vector *scores, weft_pagerank_report *report, GrB_Mat
     STEP(find_scale(&walk, &chosen));
     STEP(find_landing(&walk, chosen.personalization));
     STEP(GrB_Vector_dup(&walk.scores, walk.landing));
-    STEP(GrB_Vector_new(&walk.next, walk.reals.type, walk.graph.n));
+    STEP(GrB_Vector_new(&walk.scratch, walk.reals.type, walk.graph.n));
     STEP(GrB_Vector_new(&walk.flow, walk.reals.type, walk.graph.n));
+    STEP(hand_out_scores(&walk));
     while (!run.converged && run.iterations < chosen.max_iterations) {
         STEP(iterate(&walk, &run.change));
         run.iterations++;
@@ -169,7 +180,7 @@ GrB_Info weft_pagerank(GrB_Vector *scores, weft_pagerank_report *report, GrB_Mat
         *report = run;
     deliver(scores, &walk.scores);
 done:
-    FREE_VECTORS(&walk.scale, &walk.landing, &walk.scores, &walk.next, &walk.flow);
+    FREE_VECTORS(&walk.scale, &walk.landing, &walk.scores, &walk.scratch, &walk.flow);
     graph_close(&walk.graph);
     return info;
 }
