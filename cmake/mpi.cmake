@@ -8,7 +8,7 @@ if(NOT WEFT_MPI OR NOT MPI_C_FOUND)
   return()
 endif()
 
-add_library(weft_mpi SHARED src/mpi/team.c)
+add_library(weft_mpi SHARED src/mpi/team.c src/mpi/window.c)
 add_library(Weft::weft_mpi ALIAS weft_mpi)
 target_link_libraries(weft_mpi PUBLIC weft PRIVATE weft_options MPI::MPI_C)
 set_target_properties(weft_mpi PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}

@@ -49,6 +49,10 @@ typedef struct {
 
     /* Both lists go by rank. Each receiver knows the size of what it will get. */
     bool (*exchange)(void *context, const weft_message *sends, const weft_message *receives);
+
+    /* Memory that all the ranks share, through which large vectors then go; or NULL on all. */
+    void *window;
+    size_t window_bytes;
 } weft_team;
 
 /* Neither sends anything, nor needs the library to be started. While there is a team, weft_read and

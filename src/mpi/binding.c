@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 enum { MOST_RANKS_BOUND_TO_CORES = 2 }; /* more are bound to sockets */
+enum { MOST_THREADS_OF_CORE = 2 };      /* a wider binding was made by a wrapper, such as numactl */
 
 /* What follows the prefix in the first variable that has it, or NULL. It is too early for getenv.
  */
@@ -36,10 +37,11 @@ static void undo_default_binding(int count, char **arguments, char **environment
 {
     (void)count;
     (void)arguments;
-    cpu_set_t launchers;
-    if (is_bound_unasked(environment) &&
-        sched_getaffinity(getppid(), sizeof launchers, &launchers) == 0)
-        sched_setaffinity(0, sizeof launchers, &launchers);
+    cpu_set_t set;
+    if (is_bound_unasked(environment) && sched_getaffinity(0, sizeof set, &set) == 0 &&
+        CPU_COUNT(&set) <= MOST_THREADS_OF_CORE &&
+        sched_getaffinity(getppid(), sizeof set, &set) == 0)
+        sched_setaffinity(0, sizeof set, &set);
 }
 
 /* OpenMP counts the processors in its library's constructor, and only this runs before that. */

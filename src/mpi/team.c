@@ -1,6 +1,8 @@
 /* libweft_mpi: a team whose messages MPI carries. */
 #include "weft/mpi.h"
 
+#include "window.h"
+
 #include <sched.h>
 #include <stdlib.h>
 #include <time.h>
@@ -14,6 +16,7 @@ static struct {
     int size;
     MPI_Request *requests; /* NULL while there is no team */
     int is_crowded;        /* some machine has more ranks than processors */
+    void *window;          /* NULL unless all ranks are on one machine */
     pid_t starter;         /* of MPI, if that was not the program */
 } job;
 
@@ -118,6 +121,11 @@ static bool describe(weft_team *team)
     MPI_Comm_rank(job.communicator, &team->rank);
     MPI_Comm_size(job.communicator, &team->size);
     bool works = share_machine(team, machine);
+    int neighbours;
+    MPI_Comm_size(machine, &neighbours);
+    team->window = job.window =
+        neighbours == team->size && neighbours > 1 ? window_open(machine) : NULL;
+    team->window_bytes = WINDOW_BYTES;
     MPI_Comm_free(&machine);
     return works;
 }
@@ -126,6 +134,7 @@ static void end_team(void)
 {
     free((void *)job.requests);
     job.requests = NULL;
+    window_close(job.window);
     MPI_Comm_free(&job.communicator);
 }
 

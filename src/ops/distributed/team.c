@@ -2,13 +2,17 @@
 
 #include "base/random.h"
 #include "base/sizes.h"
+#include "runtime/cpu/threads.h"
 #include "runtime/trace.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MESSAGE_BYTES = 1024 };
+enum { MESSAGE_BYTES = 1024, CACHE_LINE_BYTES = 64 };
+
+enum { LEAST_WINDOW_BYTES = 1 << 20 }; /* of a vector; less is not worth waking threads for */
 
 /* What a rank says in an agreement. */
 struct word {
@@ -28,6 +32,7 @@ static struct {
     GrB_Info agreed; /* the outcome of the call's latest agreement */
     char agreed_message[MESSAGE_BYTES];
     bool is_broken;
+    int window_half; /* the one that is written next */
 } state;
 
 static _Thread_local bool expects_call;
@@ -49,6 +54,7 @@ GrB_Info team_join(const weft_team *given)
                          .receives = calloc(size, sizeof *team.receives)};
     state.carrier = *given;
     state.is_broken = false;
+    state.window_half = 0;
     state.words = calloc(size, sizeof *state.words);
     if (team.shared && team.sends && team.receives && state.words)
         return GrB_SUCCESS;
@@ -80,11 +86,8 @@ static GrB_Info carried(bool worked)
 
 static GrB_Info carry_to_all(const void *own, void *all, size_t bytes)
 {
-    double started = trace_messages_begin();
-    GrB_Info info = carried(!state.is_broken &&
-                            state.carrier.all_gather(state.carrier.context, own, all, bytes));
-    trace_messages_end("all-gather", bytes_for(team.size - 1, bytes), started);
-    return info;
+    return carried(!state.is_broken &&
+                   state.carrier.all_gather(state.carrier.context, own, all, bytes));
 }
 
 static size_t bytes_to_receive(void)
@@ -93,6 +96,13 @@ static size_t bytes_to_receive(void)
     for (int rank = 0; rank < team.size; rank++)
         bytes += team.receives[rank].bytes;
     return bytes;
+}
+
+static void end_exchange(double started)
+{
+    trace_messages_end("exchange", bytes_to_receive(), started);
+    memset(team.sends, 0, bytes_for(team.size, sizeof *team.sends));
+    memset(team.receives, 0, bytes_for(team.size, sizeof *team.receives));
 }
 
 GrB_Info team_exchange(void)
@@ -104,10 +114,64 @@ GrB_Info team_exchange(void)
     own->bytes = team.sends[team.rank].bytes = 0;
     GrB_Info info = carried(!state.is_broken && state.carrier.exchange(state.carrier.context,
                                                                        team.sends, team.receives));
-    trace_messages_end("exchange", bytes_to_receive(), started);
-    memset(team.sends, 0, bytes_for(team.size, sizeof *team.sends));
-    memset(team.receives, 0, bytes_for(team.size, sizeof *team.receives));
+    end_exchange(started);
     return info;
+}
+
+/* Each half of the window has a lane for each rank. */
+static int64_t lane_bytes(void)
+{
+    int64_t bytes = state.carrier.window ? (int64_t)state.carrier.window_bytes : 0;
+    return bytes / 2 / team.size / CACHE_LINE_BYTES * CACHE_LINE_BYTES;
+}
+
+/* Moves a lane's worth of a slice, from `done` on, into its lane or out of it. */
+static void use_lane(int rank, int64_t done)
+{
+    weft_message slice = team.receives[rank];
+    int64_t bytes = smaller(lane_bytes(), (int64_t)slice.bytes - done);
+    if (bytes <= 0)
+        return;
+    char *lane =
+        (char *)state.carrier.window + (state.window_half * team.size + rank) * lane_bytes();
+    char *place = (char *)slice.at + done;
+    bool is_own = rank == team.rank;
+    copy_on_all_threads(is_own ? lane : place, is_own ? place : lane, (size_t)bytes, false);
+}
+
+/* MPI would copy each slice twice for each receiver, on one thread. The halves take turns, so a
+ * rank writes to one only after a wait that follows everyone's reading of it. */
+static GrB_Info pass_through_window(void)
+{
+    GrB_Info info = GrB_SUCCESS;
+    double started = trace_messages_begin();
+    int64_t longest = 0;
+    for (int rank = 0; rank < team.size; rank++)
+        longest = larger(longest, (int64_t)team.receives[rank].bytes);
+    for (int64_t done = 0; done < longest && info == GrB_SUCCESS; done += lane_bytes()) {
+        use_lane(team.rank, done);
+        atomic_thread_fence(memory_order_seq_cst);
+        info = carry_to_all(&(char){0}, state.words, 1);
+        atomic_thread_fence(memory_order_seq_cst);
+        for (int distance = 1; distance < team.size; distance++)
+            use_lane((team.rank + distance) % team.size, done);
+        state.window_half = !state.window_half;
+    }
+    team.receives[team.rank].bytes = 0;
+    end_exchange(started);
+    return info;
+}
+
+GrB_Info team_share_slices(char *array, size_t size, const int64_t *cuts)
+{
+    for (int rank = 0; rank < team.size; rank++)
+        team.receives[rank] = (weft_message){array + bytes_for(cuts[rank], size),
+                                             bytes_for(cuts[rank + 1] - cuts[rank], size)};
+    if (lane_bytes() > 0 && bytes_to_receive() >= LEAST_WINDOW_BYTES)
+        return pass_through_window();
+    for (int rank = 0; rank < team.size; rank++)
+        team.sends[rank] = team.receives[team.rank];
+    return team_exchange();
 }
 
 static GrB_Info carry_from(int root, void *block, size_t bytes)
@@ -162,7 +226,9 @@ static GrB_Info check_steps(void)
 static GrB_Info agree(struct word own)
 {
     bool is_everyone;
+    double started = trace_messages_begin();
     CHECK(carry_to_all(&own, state.words, sizeof own));
+    trace_messages_end("agreement", bytes_for(team.size - 1, sizeof own), started);
     int culprit = find_culprit(&is_everyone);
     return culprit < 0 ? check_steps() : take_on_failure(culprit, is_everyone);
 }

@@ -53,6 +53,9 @@ static inline GrB_Info team_agree(void)
 /* Nothing that can fail on one rank alone may come between an agreement and this. */
 GrB_Info team_exchange(void);
 
+/* An exchange in which each rank gives all others its own items of an array. */
+GrB_Info team_share_slices(char *array, size_t size, const int64_t *cuts);
+
 /* weft_agree. A failure's message is the thread's current one. */
 GrB_Info team_meet(GrB_Info own);
 

@@ -43,16 +43,6 @@ static void copy_places(struct job *job, const struct matrix *to, int64_t to_fir
               bytes_for(count, size));
 }
 
-static GrB_Info share_slices(char *array, size_t size, const int64_t *cuts)
-{
-    for (int rank = 0; rank < team.size; rank++)
-        team.receives[rank] = (weft_message){array + bytes_for(cuts[rank], size),
-                                             bytes_for(cuts[rank + 1] - cuts[rank], size)};
-    for (int rank = 0; rank < team.size; rank++)
-        team.sends[rank] = team.receives[team.rank];
-    return team_exchange();
-}
-
 /* A new bitmap of the whole width, with this rank's slice, which in `own` begins at `first`. */
 static struct matrix placed_slice(struct job *job, const struct matrix *own, int64_t first,
                                   const int64_t *cuts)
@@ -72,8 +62,8 @@ static struct matrix with_all_slices(struct job *job, struct matrix v, int64_t e
     char *present = job_write(job, v.present);
     char *values = job_write(job, v.values);
     if (job_ok(job) && job_check(job, team_agree()) &&
-        (is_full || job_check(job, share_slices(present, 1, cuts))))
-        job_check(job, share_slices(values, v.type->size, cuts));
+        (is_full || job_check(job, team_share_slices(present, 1, cuts))))
+        job_check(job, team_share_slices(values, v.type->size, cuts));
     v.format = is_full ? FULL : BITMAP;
     v.entries = entries;
     return v;
