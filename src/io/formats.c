@@ -139,6 +139,9 @@ static const struct file_format formats[] = {
     {"Graphviz's DOT", ".dot .gv",
      .openings = "graph{* digraph{* strictgraph*{* strictdigraph*{* graph*{*--* digraph*{*->*",
      .way_out = BY_NETWORKX("nx_pydot.read_dot(FILE)")},
+    {"TGF", ".tgf", .way_out = "keep the lines of edges: sed '1,/^#/d' FILE"},
+    {"GDF", ".gdf", .openings = "nodedef>*",
+     .way_out = "keep the lines of edges: sed '1,/^edgedef>/d' FILE"},
     {"Cytoscape's SIF", ".sif",
      .way_out = "make an edge list of it, with -F'\\t' if it has tabs: "
                 "awk '{for (i = 3; i <= NF; i++) print $1 \"\\t\" $i}' FILE"},

@@ -55,6 +55,7 @@ Test(edges, finds_the_layout)
          "{}\n",
          "0>1=0.5 0>2=0.5 1>2=0.5 2>0=0.5 2>1=1"},
         {"V1 V2\n1 5 7\n2 7 9\n3 9 5\n4 5 9\n", "5>7=1 5>9=1 7>9=1 9>5=1"},
+        {"My network\n\nal bob 3\nbob cy 4\n", "al>bob=3 bob>cy=4"},
         {"user,item\nal,7\nbob,7\n", "al>7=1 bob>7=1"},
     };
     for (size_t k = 0; k < COUNT_OF(cases); k++)
@@ -173,6 +174,8 @@ Test(edges, tells_the_separator_from_marks_inside_ids)
         {"a b 0,5\nb c 1,5\n", "a>b=0.5 b>c=1.5"},
         {"a | b\nb | c\n", "a>b=1 b>c=1"},
         {"a,\tb\nb,\tc\n", "a>b=1 b>c=1"},
+        {"a, b, likes, red\nb, c, knows, red\n", "a>b=1 b>c=1"},
+        {"From; To; Cost; \nA; C; 1; \nC; B; 20; \n", "A>C=1 C>B=20"},
         {"a b # x, y\nc d # x, z\n", "a>b=1 c>d=1"},
     };
     for (size_t k = 0; k < COUNT_OF(cases); k++)
@@ -200,6 +203,9 @@ Test(edges, obeys_what_a_file_says_of_itself)
          "a>b=2 b>a=2 c>c=3"},
         {"Source,Target,Type,Weight\n1,2,undirected,2\n2,3,Directed,4\n3,3,Undirected,3\n",
          "1>2=2 2>1=2 2>3=4 3>3=3"},
+        {"Source, Target, Type, Weight\nA, B, Undirected, 1\nB, C, Undirected, 2\n",
+         "A>B=1 B>A=1 B>C=2 C>B=2"},
+        {"source,target,directed\n1,2,False\n2,3,True\n", "1>2=1 2>1=1 2>3=1"},
         {":START_ID(User),:END_ID(Film)\n1,1\n", "User:1>Film:1=1"},
         {":END_ID(User),:START_ID(User)\n1,2\n", "2>1=1"},
     };
@@ -259,6 +265,10 @@ Test(edges, asks_where_two_readings_are_plausible)
         {"1 1 2 3 4\n2 3 4 5 5\n.5 .5 .5 1 1\n", "hold the ids"},
         {"a 2\nb {}\nc {}\nb 0\n", "a:2: \"b {}\" has one id before its attributes"},
         {"1 3:0.5 7:1\n-1 2:4\n", "the file is LIBSVM's"},
+        {"Table 2: results, 2024\n\nwho,whom\nal,bob\n",
+         "a:1: \"Table 2: results, 2024\" may be a header"},
+        {"31220 58 63\n31220 59 64\n31260 63 66\n", "hold the ids"},
+        {"(0, 1)\t1.5\n(1, 2)\t2.5\n", "hold the ids"},
         {"V1\tV2\nP02\tP00\nP02\tP03\n", "may be a header or an edge"},
         {"3 2\na b\nb c\n", "a:1: \"3 2\" may be a header or an edge"},
         {"Export,\n,\nwho,whom\nal,bob\nbob,cy\n", "a:3: \"who,whom\" may be a header"},

@@ -28,7 +28,8 @@ struct edge_layout {
     bool bipartite;
     bool undirected;
     bool unweighted;
-    int direction_column;   /* Gephi's Type, which may differ from edge to edge */
+    int direction_column;         /* Gephi's Type or Cytoscape's directed, edge by edge */
+    const char *undirected_words; /* there, besides "undirected" */
     struct span weight_key; /* in NetworkX's dictionaries; `at` is NULL if no weights are there */
     char sides[2][48];      /* of a bipartite graph: what comes before each side's ids */
 };

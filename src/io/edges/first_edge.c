@@ -126,7 +126,7 @@ static bool may_be_column_numbers(const struct edge_layout *layout)
         return sequel.lines >= FEW_EDGES && sequel.least > 2;
     bool stays_at_zero = sequel.least == 0 && (is_one_of(row_text(first + 1, FROM), "0 1 2") ||
                                                is_one_of(row_text(first + 1, TO), "0 1 2"));
-    return repeats || !(sequel.in_order || stays_at_zero);
+    return repeats || !(sequel.in_order || (stays_at_zero && text->width == 2));
 }
 
 static GrB_Info ask_for_header(const struct first_edge *first, const struct edge_layout *layout)
@@ -152,8 +152,9 @@ GrB_Info note_first_edge(struct first_edge *first, const struct edge_layout *lay
         counts += k < ROLE_COUNT && parse_count(row_text(row, k), &first->counts[k]);
     }
     first->count = counts == row->filled ? counts : 0;
-    first->may_be_names = layout->names && (numbers ? first->count && ends_with_names(layout)
-                                                    : !is_like_last_edge(layout, row));
+    bool is_unlike =
+        numbers ? first->count && ends_with_names(layout) : !is_like_last_edge(layout, row);
+    first->may_be_names = layout->names && (is_unlike || is_set_apart(text, text->first_row));
     bool is_doubtful = !layout->names && !text->header.at && may_be_column_numbers(layout);
     return is_doubtful ? ask_for_header(first, layout) : GrB_SUCCESS;
 }

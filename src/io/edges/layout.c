@@ -112,7 +112,8 @@ static bool third_may_be_an_end(const struct text_layout *text, int first)
     bool lies_apart =
         spread > 2 * (columns[1].most - columns[1].least) ||
         (spread > 0 && (columns[0].least > columns[1].most || columns[0].most < columns[1].least));
-    return ((!numeric[0] || lies_apart) && are_alike(text, first + 1, first + 2)) ||
+    bool may_be_time = next_two && columns[0].least > 10 * fmax(columns[1].most, columns[2].most);
+    return may_be_time || ((!numeric[0] || lies_apart) && are_alike(text, first + 1, first + 2)) ||
            (text->count >= MANY_ROWS && 4 * columns[1].most < columns[0].most &&
             are_alike(text, first, first + 2));
 }
@@ -121,7 +122,7 @@ static GrB_Info ask_for_ends(const struct text_layout *text)
 {
     return refuse_at(text, text->rows[0].line,
                      "it is not clear which columns of %s hold the ids; name them, as in --columns "
-                     "1,2 or --columns 2,3,4 with a weight",
+                     "1,2 or --columns 2,3,4 with a weight; for a table, give --format table",
                      excerpt(text->rows[0].line).chars);
 }
 
@@ -162,6 +163,13 @@ static GrB_Info check_punctuation(const struct text_layout *text)
     return GrB_SUCCESS;
 }
 
+/* Fractions beside names, which would become names too. */
+static bool holds_measures(const struct text_layout *text, int column, int other)
+{
+    const struct profile *own = &text->columns[column];
+    return own->clear[0] && 2 * own->fractions > own->present && !is_numeric(&text->columns[other]);
+}
+
 /* By their names, or else the first two after any row numbers. */
 static GrB_Info choose_ends(struct edge_layout *layout)
 {
@@ -192,6 +200,7 @@ static GrB_Info choose_ends(struct edge_layout *layout)
     ends[TO] = first + 1;
     for (int role = FROM; role <= TO; role++)
         misnamed |=
+            (!layout->options->names && holds_measures(text, ends[role], ends[!role])) ||
             is_unlike_an_end(row_text(&text->names, ends[role]), row_text(&text->names, first + 2));
     return misnamed || third_may_be_an_end(text, first) ? ask_for_ends(text) : GrB_SUCCESS;
 }

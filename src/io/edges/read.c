@@ -131,7 +131,7 @@ static int follow_direction(struct reading *reading, const struct row *row, stru
 {
     const struct edge_layout *layout = &reading->layout;
     struct span direction = row_text(row, layout->direction_column);
-    if (!is_one_of(direction, "undirected mutual")) {
+    if (!has_word(direction, "undirected") && !is_one_of(direction, layout->undirected_words)) {
         if (!reading->saw_directed)
             reading->saw_directed = true;
         return 1;

@@ -168,8 +168,12 @@ void find_sides_and_directions(struct edge_layout *layout)
         snprintf(layout->sides[role], sizeof *layout->sides, "%.*s:", (int)span_length(side),
                  side.at);
     }
-    if (!*layout->sides[FROM] && !layout->undirected)
-        layout->direction_column = find_name(&layout->text.names, span_of("type"));
+    if (*layout->sides[FROM] || layout->undirected)
+        return;
+    int flag = find_name(&layout->text.names, span_of("directed"));
+    layout->direction_column =
+        flag != NO_COLUMN ? flag : find_name(&layout->text.names, span_of("type"));
+    layout->undirected_words = flag != NO_COLUMN ? "false no 0" : "mutual";
 }
 
 /* NumPy writes its numbers there as np.float64(2.5). */

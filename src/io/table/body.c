@@ -46,8 +46,6 @@ struct text_rows {
 static struct span without_windows_habits(struct span word)
 {
     struct span rest = {word.at + (*word.at == '-'), word.end};
-    if (span_length(rest) < 6 || (rest.at[2] != '#' && rest.at[3] != '('))
-        return word;
     if (span_begins_with(rest, "1.#INF"))
         return span_of(*word.at == '-' ? "-inf" : "inf");
     bool is_nan = span_begins_with(rest, "1.#QNA") || span_begins_with(rest, "1.#SNA") ||
@@ -60,8 +58,8 @@ bool parse_property_value(struct span word, const struct property *property, cha
     struct decimal number;
     uint64_t aligned;
     const struct type *type = property->type;
-    word = without_windows_habits(word);
     if (!parse_decimal(word, '.', &number) &&
+        !parse_decimal(without_windows_habits(word), '.', &number) &&
         (may_be_thousands(word, ',') || !parse_decimal(word, ',', &number)))
         return fail(false, "%s is not a number", excerpt(word).chars);
     /* A colour's bits are written as a whole number, even where its type says float. */

@@ -67,7 +67,8 @@ static bool holds_row_ids(const weft_table *table, int k, int others)
     int levels = k < MOST_INDEX_LEVELS ? count_index_levels(table) : 0;
     if (k == 0 && levels == 1)
         return true;
-    bool counts = k == 0 && is_from_text(table) && table->rows >= SOME_ROWS &&
+    bool may_count = k == 0 || (is_unnamed(name) && *table->columns[0].name);
+    bool counts = may_count && is_from_text(table) && table->rows >= SOME_ROWS &&
                   table->column_count > others && column_named(table, "y") != 1;
     bool is_plain = table->rows >= MANY_ROWS; /* or else beside fractions */
     bool named = table->column_count > 1 &&
@@ -77,7 +78,7 @@ static bool holds_row_ids(const weft_table *table, int k, int others)
     for (int64_t row = 0; row < (int64_t)table->rows && (counts || named); row++) {
         double value = column_value(&table->columns[k], row);
         counts &= (first == 0 || first == 1) && value == first + (double)row;
-        is_plain |= counts && fmod(column_value(&table->columns[1], row), 1) != 0;
+        is_plain |= counts && fmod(column_value(&table->columns[k == 0], row), 1) != 0;
         named &= value == floor(value) || isnan(value);
     }
     return (counts && is_plain) || named;
@@ -105,6 +106,7 @@ static GrB_Info take_coordinates(struct selecting *selecting)
         return fail(GrB_INVALID_VALUE, "the vertices have no properties x and y");
     for (int k = 0; k < table->column_count; k++)
         if (!holds_row_ids(table, k, 3) &&
+            (!*table->columns[k].name || has_finite_value(table, k)) &&
             (!table->columns[k].texts || (k > 0 && k < 3 && !*table->columns[k].name)))
             take_column(selecting, k);
     if (selecting->made.column_count <= MOST_WITH_COORDINATES)

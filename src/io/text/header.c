@@ -99,10 +99,26 @@ static bool is_subheading(const struct text_layout *layout, int line)
                                                 : 1);
 }
 
+bool is_set_apart(const struct text_layout *layout, int line)
+{
+    const struct row *rows = layout->rows + line;
+    return line + 2 < layout->count && rows[1].line.at > rows[0].line.end + 1 &&
+           rows[2].line.at == rows[1].line.end + 1;
+}
+
+/* Words that stand apart, and are not cut as the rows are. */
+static bool is_plain_title(const struct text_layout *layout, int line)
+{
+    const struct row *row = &layout->rows[line];
+    return is_set_apart(layout, line) && row->count != layout->width &&
+           !may_be_number(row_text(row, 0)) && !fields_recur(layout, row);
+}
+
 static bool is_heading(const struct text_layout *layout, int line)
 {
     struct verdict verdict = judge(layout, line);
-    if (lacks_row_number(layout, verdict) || (verdict.are_places && verdict.above_text))
+    if (is_plain_title(layout, line) || lacks_row_number(layout, verdict) ||
+        (verdict.are_places && verdict.above_text))
         return true;
     if (layout->of_edges)
         return verdict.count > 0 &&
@@ -119,14 +135,6 @@ static bool is_heading(const struct text_layout *layout, int line)
         return true;
     return verdict.texts > verdict.numbers || (verdict.texts && is_subheading(layout, line + 1)) ||
            (!verdict.numbers && verdict.filled < layout->width);
-}
-
-/* By blank lines or comments, as a title is, while the lines after it are not. */
-static bool is_set_apart(const struct text_layout *layout, int line)
-{
-    const struct row *rows = layout->rows + line;
-    return line + 2 < layout->count && rows[1].line.at > rows[0].line.end + 1 &&
-           rows[2].line.at == rows[1].line.end + 1;
 }
 
 /* Whether the header that the caller vouches for is still to come. Above edges, a count or a title
@@ -153,7 +161,8 @@ static bool pass_headings(struct text_layout *layout)
         const struct row *row = &layout->rows[line];
         if (!awaits_header(layout, row, fullest) && !is_heading(layout, line))
             break;
-        bool is_title = is_set_apart(layout, line) && is_heading(layout, line + 1);
+        bool is_title = is_plain_title(layout, line) ||
+                        (is_set_apart(layout, line) && is_heading(layout, line + 1));
         fits = row->count >= layout->width && row->filled <= layout->width &&
                2 * row->filled > layout->width && !is_title;
         if (fits || (row->filled > fullest && !is_title)) {
@@ -307,8 +316,11 @@ static GrB_Info name_columns(struct text_layout *layout)
     } else if (!layout->of_edges &&
                (header.filled > layout->width || count < first_row(layout)->filled)) {
         return refuse_at(layout, layout->header,
-                         "the table is ragged: the header names %d columns, but its rows have %d",
-                         header.filled, layout->width);
+                         "the table is ragged: the header names %d columns, but its rows have %d%s",
+                         header.filled, layout->width,
+                         separator == ',' && layout->width == 2 * header.filled
+                             ? "; if the commas mark decimals, give --decimal ,"
+                             : "");
     }
     struct span names = layout->header;
     layout->header_hash = names.at ? hash_of_span(names) : 0;

@@ -142,6 +142,9 @@ GrB_Info find_header(struct text_layout *layout);
 /* The last line of the preamble that is not blank, without its mark. */
 struct span last_comment(const struct text_layout *layout);
 
+/* By blank lines or comments, as a title is, while the lines after it are not. */
+bool is_set_apart(const struct text_layout *layout, int line);
+
 /* Whether one of a line's first two fields is in another line too, as a column's name is not. */
 bool fields_recur(const struct text_layout *layout, const struct row *row);
 

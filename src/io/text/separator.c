@@ -14,7 +14,7 @@ struct parting {
     int texts;
     bool has_commas;      /* in its numbers */
     bool leaves_marks;    /* a text holds another separator, other than a blank or as prose does */
-    bool leaves_scraps;   /* a text holds a quote or a remark's mark, or is only a separator */
+    bool leaves_scraps;   /* a text holds a quote or a remark's mark, or ends in a separator */
     bool names_recur;     /* a text is in both of the first two columns */
     bool compounds_recur; /* so is one with another separator inside */
 };
@@ -33,7 +33,7 @@ static void note_field(struct parting *parting, struct field field)
         bool is_prose = *at != '|' && at + 1 < text.end && at[1] == ' ';
         bool is_mark = *at == '\t' || (strchr(",;|", *at) && !is_prose);
         parting->leaves_marks |= is_mark;
-        parting->leaves_scraps |= strchr("\"{#", *at) || (is_mark && span_length(text) == 1);
+        parting->leaves_scraps |= strchr("\"{#", *at) || (is_mark && at + 1 == text.end);
     }
 }
 

@@ -15,28 +15,6 @@ static bool is_signed_type(const struct type *type)
            type->code == TYPE_INT64;
 }
 
-double real_value(const char *bytes, const struct type *type)
-{
-    union {
-        int64_t whole;
-        double real;
-        float single;
-    } value;
-    double real;
-    if (type->size == sizeof(double))
-        memcpy(&value, bytes, sizeof(double));
-    else if (type->size == sizeof(float))
-        memcpy(&value, bytes, sizeof(float));
-    else
-        memcpy(&value, bytes, type->size);
-    if (type->code >= TYPE_FP32)
-        return type->code == TYPE_FP32 ? value.single : value.real;
-    if (type->code == TYPE_INT64)
-        return (double)value.whole;
-    cast_value(&real, &built_in_types[TYPE_FP64], &value, type);
-    return real;
-}
-
 static bool decimal_to_integer(const struct decimal *number, const struct type *type, void *value)
 {
     uint64_t magnitude;

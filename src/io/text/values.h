@@ -13,7 +13,20 @@ static inline bool is_complex_type(const struct type *type)
 }
 
 /* A value of a real type, which need not be aligned. */
-double real_value(const char *bytes, const struct type *type);
+static inline double real_value(const char *bytes, const struct type *type)
+{
+    float single;
+    double real;
+    int64_t whole;
+    if (type->code == TYPE_FP32)
+        return *(float *)memcpy(&single, bytes, sizeof single);
+    if (type->code == TYPE_FP64)
+        return *(double *)memcpy(&real, bytes, sizeof real);
+    if (type->code == TYPE_INT64)
+        return (double)*(int64_t *)memcpy(&whole, bytes, sizeof whole);
+    cast_value(&real, &built_in_types[TYPE_FP64], memcpy(&whole, bytes, type->size), type);
+    return real;
+}
 
 /* Writes a number as a value of a real type, or as one part of a complex one. False if the type
  * does not hold it: it is too large, or is not whole where it must be. */
