@@ -15,7 +15,7 @@ import torch
 
 import weft
 import weft.torch as wt
-from weft import _call, _library
+from weft import _arrays, _call, _library
 
 REPEATS = 500
 
@@ -30,6 +30,7 @@ class TimedLibrary:
                 vars(module)["lib"] = self
         vars(_library.checked).clear()
         _call._FREE.update({kind: self.timed(free) for kind, free in _call._FREE.items()})
+        _arrays.Share._release = staticmethod(self.weft_array_release)
 
     def timed(self, function: Any) -> Any:
         def timed_function(*arguments: Any) -> Any:

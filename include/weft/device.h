@@ -73,6 +73,13 @@ GrB_Info weft_matrix_borrow_csr(weft_csr *csr, GrB_Matrix A, void *stream);
 GrB_Info weft_matrix_borrow_dense(weft_dense *dense, GrB_Matrix A, void *stream);
 GrB_Info weft_vector_borrow_dense(weft_dense *dense, GrB_Vector v, void *stream);
 
+/* The same for good: they free the object, and you may write to the arrays. Only one that another
+ * object shares is copied. Beforehand also set `offset_bits` and `index_bits`: 64; or 32, which
+ * becomes 64 if the numbers could reach 2^31; or 0, to leave that array out. */
+GrB_Info weft_matrix_take_csr(weft_csr *csr, GrB_Matrix *A, void *stream);
+GrB_Info weft_matrix_take_dense(weft_dense *dense, GrB_Matrix *A, void *stream);
+GrB_Info weft_vector_take_dense(weft_dense *dense, GrB_Vector *v, void *stream);
+
 /* Makes later work on `stream` wait for all that Weft has been given. The host does not wait. */
 GrB_Info weft_stream_wait(void *stream);
 

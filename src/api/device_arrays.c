@@ -191,21 +191,46 @@ static GrB_Info from_dense(const char *name, void *result, enum rank rank, weft_
 
 struct borrowing {
     void *stream;
+    struct object **taken; /* the handle to free, if the arrays go for good */
+    int bits[PARTS];       /* of the offsets and the indices: as wanted, and then as given */
     struct arrays arrays;
     weft_array shares[PARTS];
 };
 
+/* Gives the offsets and the indices their widths, or leaves them out. */
+static void fit_pattern(struct job *job, struct matrix a, struct borrowing *borrowing)
+{
+    int *bits = borrowing->bits;
+    bool wide = bits[PART_COLUMNS] == 64 ||
+                (borrowing->taken ? a.width > INT32_MAX : needs_wide_columns(a.width));
+    if (bits[PART_COLUMNS]) {
+        a = matrix_with_columns(job, &a, wide);
+        bits[PART_COLUMNS] = wide ? 64 : 32;
+    }
+    borrowing->arrays = arrays_of_matrix(&a, borrowing->arrays.by_column);
+    struct array *parts = borrowing->arrays.parts;
+    if (bits[PART_STARTS] == 32 && a.slots > INT32_MAX)
+        bits[PART_STARTS] = 64;
+    if (bits[PART_STARTS] == 32)
+        parts[PART_STARTS] = array_resized(job, parts[PART_STARTS]);
+    for (enum part part = 0; part < PART_VALUES; part++)
+        if (!bits[part])
+            parts[part] = (struct array){0};
+}
+
 static void borrow_in(struct job *job, struct matrix a, void *context)
 {
     struct borrowing *borrowing = context;
-    a = matrix_with_columns(job, &a, needs_wide_columns(a.width));
-    borrowing->arrays = arrays_of_matrix(&a, borrowing->arrays.by_column);
+    enum side side = side_of(borrowing->stream);
+    fit_pattern(job, a, borrowing);
     for (enum part part = 0; part < PARTS && job_ok(job); part++) {
-        struct buffer *buffer = borrowing->arrays.parts[part].buffer;
-        if (buffer && buffer->lent[HOST]) /* the share may outlive that loan */
-            buffer = job_unshared(job, buffer);
-        borrowing->shares[part] =
-            share_of(job, buffer, part_bytes(&a, part), side_of(borrowing->stream));
+        struct array array = borrowing->arrays.parts[part];
+        /* A share may outlive a loan. */
+        if (array.buffer && (borrowing->taken || array.buffer->lent[HOST]))
+            array.buffer = job_unshared(job, array.buffer);
+        borrowing->shares[part] = share_of(job, array.buffer, array.bytes, side);
+        if (borrowing->taken && borrowing->shares[part].owner && side == DEVICE)
+            job_check(job, queue_order_write(&array.buffer->users));
     }
     if (job_ok(job))
         job_check(job, hand_to(borrowing->stream));
@@ -213,14 +238,40 @@ static void borrow_in(struct job *job, struct matrix a, void *context)
         drop_share(&borrowing->shares[part]);
 }
 
-static GrB_Info borrow_csr(const char *name, weft_csr *csr, void *object, void *stream)
+static GrB_Info borrow(struct borrowing *got, void *object, const struct arrangement *wanted)
+{
+    got->arrays.by_column = wanted->by_column;
+    CHECK(run_arranged(object, wanted, borrow_in, got));
+    if (!got->taken)
+        return GrB_SUCCESS;
+    object_free(object);
+    *got->taken = NULL;
+    for (enum part part = 0; part < PARTS; part++)
+        if (got->shares[part].owner)
+            buffer_set_apart(got->shares[part].owner, wanted->side);
+    return GrB_SUCCESS;
+}
+
+static bool are_bits(int bits)
+{
+    return bits == 0 || bits == 32 || bits == 64;
+}
+
+static GrB_Info borrow_csr(const char *name, weft_csr *csr, void *object, void *taken, void *stream)
 {
     CHECK(check_pointer(csr, "csr"));
     CHECK(check_object(object, RANK_MATRIX, "A"));
+    struct borrowing got = {.stream = stream,
+                            .taken = taken,
+                            .bits[PART_STARTS] = taken ? csr->offset_bits : 64,
+                            .bits[PART_COLUMNS] = taken ? csr->index_bits : 32};
+    if (!are_bits(got.bits[PART_STARTS]) || !are_bits(got.bits[PART_COLUMNS]))
+        return fail(GrB_INVALID_VALUE,
+                    "offset_bits is %d and index_bits %d; each must be 0, 32 or 64",
+                    csr->offset_bits, csr->index_bits);
     struct arrangement wanted = {name, side_of(stream), SPARSE, csr->by_column,
                                  .allows_iso = csr->iso};
-    struct borrowing got = {.stream = stream, .arrays.by_column = wanted.by_column};
-    CHECK(run_arranged(object, &wanted, borrow_in, &got));
+    CHECK(borrow(&got, object, &wanted));
     *csr = (weft_csr){.type = (GrB_Type)got.arrays.type,
                       .rows = got.arrays.height,
                       .columns = got.arrays.width,
@@ -228,22 +279,22 @@ static GrB_Info borrow_csr(const char *name, weft_csr *csr, void *object, void *
                       .offsets = got.shares[PART_STARTS],
                       .indices = got.shares[PART_COLUMNS],
                       .values = got.shares[PART_VALUES],
-                      .offset_bits = 64,
-                      .index_bits = got.arrays.parts[PART_COLUMNS].narrow ? 32 : 64,
+                      .offset_bits = got.bits[PART_STARTS],
+                      .index_bits = got.bits[PART_COLUMNS],
                       .by_column = wanted.by_column,
                       .iso = got.arrays.iso};
     return GrB_SUCCESS;
 }
 
-static GrB_Info borrow_dense(const char *name, weft_dense *dense, void *object, enum rank rank,
-                             void *stream)
+static GrB_Info borrow_dense(const char *name, weft_dense *dense, void *object, void *taken,
+                             enum rank rank, void *stream)
 {
     CHECK(check_pointer(dense, "dense"));
     CHECK(check_object(object, rank, "the object"));
     struct arrangement wanted = {name, side_of(stream), FULL,
                                  .by_column = rank == RANK_VECTOR || dense->by_column};
-    struct borrowing got = {.stream = stream, .arrays.by_column = wanted.by_column};
-    CHECK(run_arranged(object, &wanted, borrow_in, &got));
+    struct borrowing got = {.stream = stream, .taken = taken};
+    CHECK(borrow(&got, object, &wanted));
     *dense = (weft_dense){(GrB_Type)got.arrays.type, got.arrays.height, got.arrays.width,
                           got.shares[PART_VALUES], wanted.by_column};
     return GrB_SUCCESS;
@@ -309,17 +360,34 @@ GrB_Info weft_vector_from_dense(GrB_Vector *v, weft_dense *dense, void *stream)
 
 GrB_Info weft_matrix_borrow_csr(weft_csr *csr, GrB_Matrix A, void *stream)
 {
-    return ENTER(NULL, borrow_csr(__func__, csr, A, stream));
+    return ENTER(NULL, borrow_csr(__func__, csr, A, NULL, stream));
 }
 
 GrB_Info weft_matrix_borrow_dense(weft_dense *dense, GrB_Matrix A, void *stream)
 {
-    return ENTER(NULL, borrow_dense(__func__, dense, A, RANK_MATRIX, stream));
+    return ENTER(NULL, borrow_dense(__func__, dense, A, NULL, RANK_MATRIX, stream));
 }
 
 GrB_Info weft_vector_borrow_dense(weft_dense *dense, GrB_Vector v, void *stream)
 {
-    return ENTER(NULL, borrow_dense(__func__, dense, v, RANK_VECTOR, stream));
+    return ENTER(NULL, borrow_dense(__func__, dense, v, NULL, RANK_VECTOR, stream));
+}
+
+GrB_Info weft_matrix_take_csr(weft_csr *csr, GrB_Matrix *A, void *stream)
+{
+    return ENTER(NULL, borrow_csr(__func__, csr, A ? *A : NULL, (void *)A, stream));
+}
+
+GrB_Info weft_matrix_take_dense(weft_dense *dense, GrB_Matrix *A, void *stream)
+{
+    return ENTER(NULL,
+                 borrow_dense(__func__, dense, A ? *A : NULL, (void *)A, RANK_MATRIX, stream));
+}
+
+GrB_Info weft_vector_take_dense(weft_dense *dense, GrB_Vector *v, void *stream)
+{
+    return ENTER(NULL,
+                 borrow_dense(__func__, dense, v ? *v : NULL, (void *)v, RANK_VECTOR, stream));
 }
 
 GrB_Info weft_stream_wait(void *stream)

@@ -69,6 +69,42 @@ Test(host_arrays, claiming_copies_what_an_object_still_has)
     GrB_free(&lent);
 }
 
+Test(host_arrays, taking_frees_the_object_and_gives_the_widths_asked_for)
+{
+    GrB_Matrix lent, A, twin;
+    weft_csr csr = lent_csr();
+    OK(weft_matrix_from_csr(&lent, &csr, WEFT_ON_HOST, NULL));
+    for (int side = 0; side <= on_device(); side++) {
+        void *stream = side ? NULL : WEFT_ON_HOST;
+        OK(GrB_Matrix_dup(&A, lent));
+        OK(GrB_Matrix_dup(&twin, A));
+        weft_csr taken = {.offset_bits = 16};
+        FAILS_SAYING(GrB_INVALID_VALUE, "offset_bits", weft_matrix_take_csr(&taken, &A, stream));
+        taken = (weft_csr){.offset_bits = 32, .index_bits = 64};
+        OK(weft_matrix_take_csr(&taken, &A, stream));
+        cr_assert(!A && taken.offsets.bytes == 3 * sizeof(int32_t) &&
+                  taken.indices.bytes == 3 * sizeof(int64_t));
+
+        weft_csr shared = {0};
+        weft_csr alone = {0};
+        OK(weft_matrix_borrow_csr(&shared, twin, stream));
+        cr_assert_neq(taken.values.address, shared.values.address);
+        const void *own = shared.values.address;
+        release(&shared, stream);
+        OK(weft_matrix_take_csr(&alone, &twin, stream));
+        cr_assert(alone.values.address == own && !alone.offsets.owner && !alone.indices.owner,
+                  "what nothing shares is not copied");
+        release(&alone, stream);
+
+        double last;
+        OK(weft_matrix_from_csr(&A, &taken, stream, NULL));
+        OK(GrB_Matrix_extractElement(&last, A, 1, 1));
+        cr_assert_eq(last, 3);
+        GrB_free(&A);
+    }
+    GrB_free(&lent);
+}
+
 Test(host_arrays, a_context_keeps_a_small_call_on_its_side)
 {
     GxB_Context context;

@@ -95,6 +95,26 @@ def test_a_result_outlives_its_cupy_stream():
     assert weft.mxm(cupy.ones((9, 9)), cupy.ones(9)).sum() == 81
 
 
+def test_cupy_results_are_whole_matrices_of_the_family_given(rng):
+    sparse = pytest.importorskip("cupyx.scipy.sparse")
+    A = random_sparse(rng, 30, 30)
+    for make in {sparse.csr_matrix, getattr(sparse, "csr_array", sparse.csr_matrix)}:
+        square = weft.mxm(make(A), make(A))
+        assert type(square) is make and square.has_canonical_format
+        np.testing.assert_array_equal((square @ make(A)).get().toarray(), (A @ A @ A).toarray())
+
+
+@pytest.mark.skipif("cuda" in DEVICES and torch.cuda.mem_get_info()[0] < 6e10, reason="of memory")
+def test_a_result_past_32_bits_is_refused_or_has_wide_offsets():
+    cupy, sparse = map(pytest.importorskip, ["cupy", "cupyx.scipy.sparse"])
+    n = 46341
+    column, row = (sparse.csr_matrix(cupy.ones(shape, "f4")) for shape in [(n, 1), (1, n)])
+    with pytest.raises(ValueError, match="32-bit"):
+        weft.mxm(column, row)
+    bare = weft.CSR(column.indptr, column.indices, column.data, column.shape)
+    assert int(weft.mxm(bare, row).offsets[-1]) == n * n
+
+
 def test_devices_do_not_mix():
     with pytest.raises(TypeError, match="one device"):
         wt.spmm(torch.eye(3).to_sparse_csr(), torch.ones(3, 2, device="cuda"))

@@ -1,7 +1,7 @@
 """What differs between the arrays of NumPy and SciPy, of CuPy, and of PyTorch."""
 
 import functools
-import math
+import operator
 import sys
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import scipy.sparse
 
-from weft._library import ON_HOST, Handle, checked, ffi, lib
+from weft._library import ON_HOST, Handle, ffi, lib
 from weft._types import Type
 
 Array = Any  # dense or sparse, of any of those libraries
+Stream = tuple[Handle, object]  # with what keeps it alive
 
 GPU_ALIGNMENT = 16
 DLPACK_CUDA = 2
@@ -32,25 +33,16 @@ class CSR(NamedTuple):
 class Share:
     """An array in Weft's memory, which is released with the last reference to this."""
 
-    def __init__(self, array: Handle, stream: Handle, *kept: object) -> None:
-        self.array = array
-        self._stream = stream
-        self._kept = kept
-        self._release = lib.weft_array_release  # which outlasts the module's names at an exit
+    __slots__ = "__cuda_array_interface__", "_kept", "_stream", "array"
+    __cuda_array_interface__: dict[str, Any]  # by which PyTorch takes it
+    _release = lib.weft_array_release  # which outlasts the module's names at an exit
+
+    def __init__(self, struct: Handle, part: str, stream: Stream) -> None:
+        self._kept, self._stream = struct, stream
+        self.array = ffi.addressof(struct, part)
 
     def __del__(self) -> None:
-        self._release(self.array, self._stream)
-
-    def claim(self) -> None:
-        if self.array.owner:
-            checked.weft_array_claim(self.array, self._stream)
-
-    def address(self) -> int:
-        return int(ffi.cast("uintptr_t", self.array.address))
-
-    def host_buffer(self) -> Any:
-        # The buffer keeps its pointer alive, and the pointer its destructor, which holds this.
-        return ffi.buffer(ffi.gc(self.array.address, lambda _: self), self.array.bytes)
+        self._release(self.array, self._stream[0])
 
 
 def _as_numpy(array: Array) -> Array:
@@ -63,6 +55,10 @@ def _as_numpy(array: Array) -> Array:
     raise TypeError(f"an array or a sparse matrix is needed, not {type(array)}")
 
 
+def _is_packed(flags: Any, dimensions: int) -> bool:
+    return bool(flags.c_contiguous or flags.f_contiguous and dimensions == 2)
+
+
 class NumPyKind:
     """A kind of array is a library and a device. This one's methods say what each must do."""
 
@@ -71,9 +67,10 @@ class NumPyKind:
     sparse_module: Any = scipy.sparse
     backend = lib.WEFT_BACKEND_AUTO
     gpu: int | None = None
+    index_bits = 32  # of its sparse matrices, where that will do
 
-    def stream(self) -> tuple[Handle, object]:
-        """The caller's stream, and what keeps it alive."""
+    def stream(self) -> Stream:
+        """The caller's."""
         return ON_HOST, None
 
     def is_sparse(self, array: Array) -> bool:
@@ -82,11 +79,12 @@ class NumPyKind:
         return isinstance(array, CSR) or bool(self.sparse_module.issparse(array))
 
     def dense(self, array: Array) -> Array:
-        """The array itself, if it lies by rows or by columns with no gaps, and else a copy."""
+        """The array itself, if it has no gaps and lies by rows, or is a matrix that lies by
+        columns; and else a copy."""
         if type(array) is not np.ndarray:
             array = _as_numpy(array)
         flags = array.flags
-        if flags.forc and flags.aligned and array.dtype.isnative:
+        if _is_packed(flags, array.ndim) and flags.aligned and array.dtype.isnative:
             return array
         return np.array(array, array.dtype.newbyteorder("="), order="C")
 
@@ -111,7 +109,9 @@ class NumPyKind:
         return entries.tocsr()
 
     def wrap(self, share: Share, type_: Type, shape: tuple[int, ...]) -> Array:
-        return np.ndarray(shape, type_.dtype, share.host_buffer())
+        # The buffer keeps its pointer alive, and the pointer its destructor, which holds the share.
+        pointer = ffi.gc(share.array.address, lambda _: share)
+        return np.ndarray(shape, type_.dtype, ffi.buffer(pointer, share.array.bytes))
 
     def family(self, array: Array) -> str:
         """Which of the library's sorts of sparse matrix a result should be, given this input."""
@@ -138,6 +138,12 @@ class NumPyKind:
         return np.asarray(array)
 
 
+@functools.lru_cache(maxsize=1024)
+def _fields_of_empty(make: type, shape: tuple[int, int]) -> dict[str, Any]:
+    """Of a sparse matrix, but for its arrays."""
+    return {**vars(make(shape)), "indptr": None, "indices": None, "data": None}
+
+
 class CuPyKind(NumPyKind):
     backend = lib.WEFT_BACKEND_CUDA
 
@@ -150,14 +156,14 @@ class CuPyKind(NumPyKind):
         self.sparse_module = cupyx.scipy.sparse
         self.gpu = gpu
 
-    def stream(self) -> tuple[Handle, object]:
+    def stream(self) -> Stream:
         stream = self.module.cuda.get_current_stream(self.gpu)
         return ffi.cast("void *", stream.ptr), stream
 
     def dense(self, array: Array) -> Array:
         if not isinstance(array, self.module.ndarray):
             array = self.module.from_dlpack(array)
-        has_gaps = not (array.flags.c_contiguous or array.flags.f_contiguous)
+        has_gaps = not _is_packed(array.flags, array.ndim)
         return array.copy() if has_gaps or array.data.ptr % GPU_ALIGNMENT else array
 
     def address(self, array: Array) -> Handle:
@@ -165,38 +171,36 @@ class CuPyKind(NumPyKind):
 
     def wrap(self, share: Share, type_: Type, shape: tuple[int, ...]) -> Array:
         cuda = self.module.cuda
-        memory = cuda.UnownedMemory(share.address(), share.array.bytes, share, self.gpu)
+        address = int(ffi.cast("uintptr_t", share.array.address))
+        memory = cuda.UnownedMemory(address, share.array.bytes, share, self.gpu)
         return self.module.ndarray(shape, type_.dtype, cuda.MemoryPointer(memory, 0))
 
+    def family(self, array: Array) -> str:
+        if isinstance(array, CSR):
+            return "bare"
+        is_array = isinstance(array, getattr(self.sparse_module, "sparray", ()))
+        return "array" if is_array else "matrix"
+
     def sparse(self, csr: CSR, family: str) -> Array:
-        if max(len(csr.indices), *csr.shape) >= 2**31:
+        offsets, indices, values, shape = csr
+        if max(indices.size, *shape) >= 2**31:
             raise ValueError("the result is too large for CuPy's 32-bit indices; pass a weft.CSR")
+        make = self.sparse_module.csr_array if family == "array" else self.sparse_module.csr_matrix
+        # The constructor would wait for the GPU, to check the offsets.
+        matrix = make.__new__(make)
+        vars(matrix).update(_fields_of_empty(make, shape))
+        matrix.indptr, matrix.indices = offsets, indices
         # CuPy's sparse matrices cannot hold integers.
-        values = csr.values.astype(np.float64) if csr.values.dtype.kind in "iu" else csr.values
-        arrays = values, csr.indices.astype(np.int32, copy=False), csr.offsets.astype(np.int32)
-        make = self.sparse_module.csr_matrix
-        if hasattr(make, "_from_parts"):  # where it is, the constructor's checks wait for the GPU
-            return make._from_parts(*arrays, csr.shape)
-        return make(arrays, csr.shape)
+        matrix.data = values.astype(np.float64) if values.dtype.kind in "iu" else values
+        return matrix
 
     def to_numpy(self, array: Array) -> Array:
         return self.module.asnumpy(array)
 
 
-class _GpuMemory:
-    """A share as CUDA's array interface describes it. A tensor keeps this alive."""
-
-    def __init__(self, share: Share, type_: Type, shape: tuple[int, ...]) -> None:
-        self.share = share
-        self.__cuda_array_interface__ = {
-            "shape": shape,
-            "typestr": type_.dtype.str,
-            "data": (share.address(), False),
-            "version": 2,
-        }
-
-
 class TorchKind(NumPyKind):
+    index_bits = 64
+
     def __init__(self, device: Any) -> None:
         if device.type not in ("cpu", "cuda"):
             raise ValueError(f"a tensor is on {device}, but Weft runs on cpu and cuda")
@@ -205,13 +209,21 @@ class TorchKind(NumPyKind):
         self.device = device
         self.gpu = device.index if device.type == "cuda" else None
         self.backend = lib.WEFT_BACKEND_CPU if self.gpu is None else lib.WEFT_BACKEND_CUDA
+        self._streams: dict[int, Stream] = {}
+        # The first is newer, and faster by several microseconds.
+        self._current_stream = getattr(self.module, "accelerator", self.module.cuda).current_stream
 
-    def stream(self) -> tuple[Handle, object]:
+    def stream(self) -> Stream:
         if self.gpu is None:
             return ON_HOST, None
-        if self.module.cuda.is_current_stream_capturing():
+        cuda, number = self.module.cuda, self._current_stream(self.gpu).stream_id
+        if number not in self._streams:
+            address = cuda.current_stream(self.gpu).cuda_stream
+            self._streams[number] = ffi.cast("void *", address), None
+        stream = self._streams[number]
+        if stream[0] and cuda.is_current_stream_capturing():  # which the default one cannot be
             raise RuntimeError("Weft's calls wait for counts, so a CUDA graph cannot capture them")
-        return ffi.cast("void *", self.module._C._cuda_getCurrentRawStream(self.gpu)), None
+        return stream
 
     def is_sparse(self, array: Array) -> bool:
         return isinstance(array, CSR) or array.layout is not self.module.strided
@@ -231,12 +243,12 @@ class TorchKind(NumPyKind):
         return ffi.cast("void *", array.data_ptr())
 
     def compressed(self, array: Array) -> tuple[CSR, bool]:
-        torch = self.module
-        if array.layout is torch.sparse_csc:
+        torch, layout = self.module, array.layout
+        if layout is torch.sparse_csc:
             return CSR(array.ccol_indices(), array.row_indices(), array.values(), array.shape), True
-        if array.layout is torch.sparse_coo:
+        if layout is torch.sparse_coo:
             _check_coordinates(array)
-        if array.layout is not torch.sparse_csr:
+        if layout is not torch.sparse_csr:
             array = array.to_sparse_csr()
         return CSR(array.crow_indices(), array.col_indices(), array.values(), array.shape), False
 
@@ -245,23 +257,28 @@ class TorchKind(NumPyKind):
 
     def wrap(self, share: Share, type_: Type, shape: tuple[int, ...]) -> Array:
         torch = self.module
-        dtype = getattr(torch, type_.dtype_name)
-        if math.prod(shape) == 0:
-            return torch.empty(shape, dtype=dtype, device=self.device)
+        if 0 in shape:
+            return torch.empty(shape, dtype=getattr(torch, type_.dtype_name), device=self.device)
         if self.gpu is None:
-            tensor = torch.from_numpy(super().wrap(share, type_, shape))
+            tensor = torch.from_numpy(NumPyKind.wrap(self, share, type_, shape))
         else:
-            tensor = torch.as_tensor(_GpuMemory(share, type_, shape), device=self.device)
-        return tensor if tensor.dtype is dtype else tensor.view(dtype)
+            share.__cuda_array_interface__ = {
+                "shape": shape,
+                "typestr": type_.dtype.str,
+                "data": (int(ffi.cast("uintptr_t", share.array.address)), False),
+                "version": 2,
+            }
+            tensor = torch.as_tensor(share, device=self.device)
+        return tensor.view(torch.bfloat16) if type_.name == "bf16" else tensor
 
     def family(self, array: Array) -> str:
-        is_coo = getattr(array, "layout", None) is self.module.sparse_coo
-        return "coo" if is_coo else super().family(array)
+        if isinstance(array, CSR):
+            return "bare"
+        return "coo" if array.layout is self.module.sparse_coo else "array"
 
     def sparse(self, csr: CSR, family: str) -> Array:
         torch = self.module
-        arrays = csr.offsets, csr.indices.long(), csr.values
-        result = torch.sparse_csr_tensor(*arrays, csr.shape, check_invariants=False)
+        result = torch.sparse_csr_tensor(*csr, check_invariants=False)
         return result.to_sparse_coo() if family == "coo" else result
 
     def convert(self, array: Any) -> Array:
@@ -285,13 +302,18 @@ _cupy_kind = functools.cache(CuPyKind)
 _torch_kind = functools.cache(TorchKind)
 
 
+def _foreign_kind(array: Array) -> Kind:
+    device_type, gpu = array.__dlpack_device__()
+    return _cupy_kind(gpu) if device_type == DLPACK_CUDA else NUMPY
+
+
 @functools.cache
 def _kind_finder(cls: type) -> Callable[[Any], Kind]:
     libraries = {base.__module__.partition(".")[0] for base in cls.__mro__}
     if issubclass(cls, CSR):
         return lambda csr: common_kind(csr.offsets, csr.indices, csr.values)
     if hasattr(cls, "weft_kind"):
-        return lambda array: array.weft_kind
+        return operator.attrgetter("weft_kind")
     if "torch" in libraries:
         return lambda tensor: _torch_kind(tensor.device)
     if "cupy" in libraries:
@@ -303,16 +325,13 @@ def _kind_finder(cls: type) -> Callable[[Any], Kind]:
     return lambda _: NUMPY
 
 
-def _foreign_kind(array: Array) -> Kind:
-    device_type, gpu = array.__dlpack_device__()
-    return _cupy_kind(gpu) if device_type == DLPACK_CUDA else NUMPY
-
-
 def common_kind(first: Array, *others: Array) -> Kind:
     """Of a call's arrays. Any but the first may be None."""
     kind = _kind_finder(first.__class__)(first)
     for other in others:
-        if other is not None and (other_kind := _kind_finder(other.__class__)(other)) is not kind:
+        if other is None or other is first:
+            continue
+        if (other_kind := _kind_finder(other.__class__)(other)) is not kind:
             raise TypeError(
                 f"one array is of {kind.name} and another of {other_kind.name}; "
                 "all must be of one library and on one device"

@@ -9,6 +9,7 @@
 Every object of a call is freed when it ends, and until then it keeps the lent arrays alive.
 """
 
+import functools
 import threading
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -68,7 +69,8 @@ _contexts = _Contexts()
 class Call:
     def __init__(self, *arrays: Array) -> None:
         self.kind = common_kind(*arrays)
-        self.stream, self._stream_keeper = self.kind.stream()
+        self._kept_stream = self.kind.stream()
+        self.stream = self._kept_stream[0]
         self._context = None
         self._places: list[tuple[Handle, Any]] = []
         self._lent: list[Array] = []
@@ -112,24 +114,24 @@ class Call:
 
     # Arrays on their way in.
 
-    def _lend(self, array: Array) -> tuple[Handle, int]:
-        """The fields of a weft_array."""
-        self._lent.append(array)
-        return self.kind.address(array), array.nbytes
-
     def _describe(self, array: Array, shape: tuple[int, int], type_: Type) -> Handle:
+        self._lent.append(array)
+        values = self.kind.address(array), array.nbytes
         by_column = shape[1] == 1 or not self.kind.is_by_rows(array)
-        return ffi.new("weft_dense *", (type_.handle, *shape, self._lend(array), by_column))
+        return ffi.new("weft_dense *", (type_.handle, shape[0], shape[1], values, by_column))
+
+    def lend(self, array: Array, shape: tuple[int, int], type_: Type | None = None) -> Operand:
+        """What `kind.dense` has given, as a matrix of that shape."""
+        type_ = _type_of_values(array, type_) if type_ else type_of(array.dtype)
+        place = self.place()
+        checked.weft_matrix_from_dense(place, self._describe(array, shape, type_), self.stream)
+        return Operand(place[0], type_, shape, False)
 
     def dense(self, array: Array, name: str, type_: Type | None = None) -> Operand:
         if isinstance(array, Held) or self.kind.is_sparse(array):
             raise TypeError(f"{name} must be a dense array")
         array = self.kind.dense(array)
-        shape = check_shape(array.shape, name)
-        type_ = _type_of_values(array, type_)
-        place = self.place()
-        checked.weft_matrix_from_dense(place, self._describe(array, shape, type_), self.stream)
-        return Operand(place[0], type_, shape, False)
+        return self.lend(array, check_shape(array.shape, name), type_)
 
     def vector(self, array: Array) -> Handle:
         array = self.kind.dense(array)
@@ -142,21 +144,25 @@ class Call:
 
     def _describe_sparse(self, given: CSR, by_column: bool, name: str, type_: Type | None) -> Any:
         shape = check_shape(given.shape, name)
-        offsets, indices, values = map(self.kind.dense, given[:3])
-        wanted = (shape[by_column] + 1,)
-        if offsets.shape != wanted or indices.ndim != 1 or values.shape != indices.shape:
+        dense, address = self.kind.dense, self.kind.address
+        offsets, indices, values = dense(given[0]), dense(given[1]), dense(given[2])
+        self._lent += offsets, indices, values
+        wanted, entries = (shape[by_column] + 1,), indices.shape
+        if offsets.shape != wanted or len(entries) != 1 or values.shape != entries:
             raise ValueError(
                 f"{name} is {shape[0]} x {shape[1]}, so it needs {wanted[0]} offsets, and one "
                 f"value for each index; their shapes are {tuple(offsets.shape)}, "
-                f"{tuple(values.shape)} and {tuple(indices.shape)}"
+                f"{tuple(values.shape)} and {tuple(entries)}"
             )
-        type_ = _type_of_values(values, type_)
-        bits = _index_bits(offsets, name), _index_bits(indices, name)
-        arrays = self._lend(offsets), self._lend(indices), self._lend(values)
-        csr = ffi.new(
-            "weft_csr *", (type_.handle, *shape, *indices.shape, *arrays, *bits, by_column)
+        type_ = _type_of_values(values, type_) if type_ else type_of(values.dtype)
+        fields = (
+            *(type_.handle, shape[0], shape[1], entries[0]),
+            (address(offsets), offsets.nbytes),
+            (address(indices), indices.nbytes),
+            (address(values), values.nbytes),
+            *(_index_bits(offsets.dtype), _index_bits(indices.dtype), by_column),
         )
-        return csr, type_, shape
+        return ffi.new("weft_csr *", fields), type_, shape
 
     def sparse(
         self, array: Array, name: str, type_: Type | None = None, *, in_order: bool = False
@@ -168,13 +174,15 @@ class Call:
         is_bare = isinstance(array, CSR)
         given, by_column = (array, False) if is_bare else self.kind.compressed(array)
         csr, type_, shape = self._describe_sparse(given, by_column, name, type_)
-        csr.jumbled = not in_order
         place = self.place()
-        if (info := lib.weft_matrix_from_csr(place, csr, self.stream, _CHECK_EVERY_INDEX)) < 0:
+        info = lib.weft_matrix_from_csr(place, csr, self.stream, _CHECK_EVERY_INDEX)
+        if info == lib.GrB_INVALID_OBJECT and not in_order:
+            csr.jumbled = True
+            info = lib.weft_matrix_from_csr(place, csr, self.stream, _CHECK_EVERY_INDEX)
+        if info < 0:
             error = failure(info)
             raise type(error)(f"{name}: {str(error).removeprefix('weft_matrix_from_csr: ')}")
-        entries = count_entries(place[0])
-        if entries == csr.entries or entries == int(given.offsets[-1]):
+        if not csr.jumbled or count_entries(place[0]) == int(given.offsets[-1]):
             return Operand(place[0], type_, shape, True)
         summed = None if is_bare else self.kind.without_repeats(array)
         if summed is None:
@@ -188,61 +196,39 @@ class Call:
 
     # Results on their way out. Taking one frees its object.
 
-    def _shares(self, place: Handle, free: Any, struct: Handle, *parts: Handle) -> list[Share]:
-        shares = [Share(part, self.stream, struct, self._stream_keeper) for part in parts]
-        free(place)
-        return shares
+    def _wrap(self, struct: Handle, part: str, type_: Type, shape: tuple[int, ...]) -> Array:
+        return self.kind.wrap(Share(struct, part, self._kept_stream), type_, shape)
 
-    def _wrap(self, share: Share, type_: Type, shape: tuple[int, ...]) -> Array:
-        share.claim()
-        return self.kind.wrap(share, type_, shape)
-
-    def _is_full(self, A: Handle) -> bool:
-        """By its format, which spares a count."""
-        form = ffi.new("int32_t *")
-        checked.GrB_Matrix_get_INT32(A, form, lib.GxB_SPARSITY_STATUS)
-        return bool(form[0] == lib.GxB_FULL)
-
-    def take_dense(
-        self, place: Handle, shape: tuple[int, ...], fill: Handle = None, type_: Type | None = None
-    ) -> Array:
-        """`fill` is a scalar for the positions that have no entry, if there can be any."""
-        A = place[0]
-        if fill and not self._is_full(A):
-            everywhere = lib.GrB_ALL, 0, lib.GrB_ALL, 0
-            checked.GrB_Matrix_assign_Scalar(A, A, NULL, fill, *everywhere, lib.GrB_DESC_SC)
+    def take_dense(self, place: Handle, shape: tuple[int, ...], type_: Type | None = None) -> Array:
         dense = ffi.new("weft_dense *")
-        checked.weft_matrix_borrow_dense(dense, A, self.stream)
-        (share,) = self._shares(place, lib.GrB_Matrix_free, dense, ffi.addressof(dense, "values"))
-        return self._wrap(share, type_ or BY_HANDLE[dense.type], shape)
+        checked.weft_matrix_take_dense(dense, place, self.stream)
+        return self._wrap(dense, "values", type_ or BY_HANDLE[dense.type], shape)
 
     def take_vector(self, place: Handle, fill: float | None = None) -> Array:
-        v = place[0]
         if fill is not None:
+            v = place[0]
             checked.GrB_Vector_assign_FP64(v, v, NULL, fill, lib.GrB_ALL, 0, lib.GrB_DESC_SC)
         dense = ffi.new("weft_dense *")
-        checked.weft_vector_borrow_dense(dense, v, self.stream)
-        (share,) = self._shares(place, lib.GrB_Vector_free, dense, ffi.addressof(dense, "values"))
-        return self._wrap(share, BY_HANDLE[dense.type], (dense.rows,))
-
-    def _borrow_csr(self, place: Handle) -> tuple[Handle, list[Share]]:
-        csr = ffi.new("weft_csr *")
-        checked.weft_matrix_borrow_csr(csr, place[0], self.stream)
-        parts = [ffi.addressof(csr, part) for part in ("offsets", "indices", "values")]
-        return csr, self._shares(place, lib.GrB_Matrix_free, csr, *parts)
+        checked.weft_vector_take_dense(dense, place, self.stream)
+        return self._wrap(dense, "values", BY_HANDLE[dense.type], (dense.rows,))
 
     def take_values(self, place: Handle) -> Array:
         """Those of a sparse matrix, without a copy of a pattern that it shares."""
-        csr, (_, _, values) = self._borrow_csr(place)
-        return self._wrap(values, BY_HANDLE[csr.type], (csr.entries,))
+        csr = ffi.new("weft_csr *")
+        checked.weft_matrix_take_csr(csr, place, self.stream)
+        return self._wrap(csr, "values", BY_HANDLE[csr.type], (csr.entries,))
 
-    def take_csr(self, place: Handle, type_: Type | None = None) -> CSR:
-        csr, (offsets, indices, values) = self._borrow_csr(place)
+    def take_csr(self, place: Handle, type_: Type | None = None, bits: int | None = None) -> CSR:
+        """With offsets and indices of that width if it will do, or else with Weft's own."""
+        csr = ffi.new("weft_csr *")
+        csr.offset_bits, csr.index_bits = bits or 64, bits or 32
+        checked.weft_matrix_take_csr(csr, place, self.stream)
+        rows, entries = csr.rows, (csr.entries,)
         return CSR(
-            self._wrap(offsets, _INDEX_TYPES[64], (csr.rows + 1,)),
-            self._wrap(indices, _INDEX_TYPES[csr.index_bits], (csr.entries,)),
-            self._wrap(values, type_ or BY_HANDLE[csr.type], (csr.entries,)),
-            (csr.rows, csr.columns),
+            self._wrap(csr, "offsets", _INDEX_TYPES[csr.offset_bits], (rows + 1,)),
+            self._wrap(csr, "indices", _INDEX_TYPES[csr.index_bits], entries),
+            self._wrap(csr, "values", type_ or BY_HANDLE[csr.type], entries),
+            (rows, csr.columns),
         )
 
     def family(self, array: Array) -> str:
@@ -250,8 +236,9 @@ class Call:
 
     def take_sparse(self, place: Handle, like: Array, type_: Type | None = None) -> Array:
         """Of the same family as `like`, one of the call's arguments."""
-        csr, family = self.take_csr(place, type_), self.family(like)
-        return csr if family == "bare" else self.kind.sparse(csr, family)
+        if (family := self.family(like)) == "bare":
+            return self.take_csr(place, type_)
+        return self.kind.sparse(self.take_csr(place, type_, self.kind.index_bits), family)
 
 
 def count_entries(A: Handle) -> int:
@@ -264,22 +251,27 @@ def shape_of(A: Handle) -> tuple[int, int]:
 
 
 def check_shape(shape: tuple[int, ...], name: str) -> tuple[int, int]:
-    if len(shape) != 2 or shape[0] < 0 or shape[1] < 0:
-        raise ValueError(f"{name} must be a matrix, but has the shape {tuple(shape)}")
-    return int(shape[0]), int(shape[1])
+    if len(shape) == 2:
+        rows, columns = shape
+        if rows >= 0 <= columns:
+            return int(rows), int(columns)
+    raise ValueError(f"{name} must be a matrix, but has the shape {tuple(shape)}")
 
 
-def _type_of_values(values: Array, users_type: Type | None) -> Type:
+def _type_of_values(values: Array, users_type: Type) -> Type:
     """Records are read as the type of the user's semiring, and numbers as they are."""
-    if users_type and users_type.dtype.names:
+    if users_type.dtype.names:
         if values.dtype != users_type.dtype:
             raise TypeError(f"the semiring takes {users_type.dtype}, not {values.dtype}")
         return users_type
     return type_of(values.dtype)
 
 
-def _index_bits(array: Array, name: str) -> int:
-    bits = _INDEX_BITS.get(type_of(array.dtype).name)
+@functools.cache
+def _index_bits(dtype: Any) -> int:
+    bits = _INDEX_BITS.get(type_of(dtype).name)
     if not bits:
-        raise TypeError(f"{name}'s offsets and indices must be int32 or int64, not {array.dtype}")
+        raise TypeError(
+            f"a sparse matrix's offsets and indices must be int32 or int64, not {dtype}"
+        )
     return bits

@@ -1,12 +1,13 @@
 """Operators on point clouds. Points are float32 or float64, n x d or a batch of b x n x d."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from weft._arrays import Array
 from weft._call import Call, shape_of
-from weft._library import NULL, Handle, checked, choice, count, ffi, lib
+from weft._library import NULL, Handle, checked, choice, count, fetch, ffi, lib
 
 _METRICS = {"euclidean": lib.WEFT_SQUARED_EUCLIDEAN, "manhattan": lib.WEFT_MANHATTAN}
 KEEPS = {
@@ -15,6 +16,7 @@ KEEPS = {
     "spread": lib.WEFT_KEEP_SPREAD,
     "random": lib.WEFT_KEEP_RANDOM,
 }
+_ROOTS = {"fp32": lib.GxB_SQRT_FP32, "fp64": lib.GxB_SQRT_FP64}
 _INFINITY = ffi.new("double *", np.inf)
 
 
@@ -44,15 +46,15 @@ class Cloud:
         if call.kind.is_sparse(points):
             raise TypeError(f"{name} must be a dense array")
         points = call.kind.dense(points)
-        self.rows = tuple(points.shape[:-1])
+        shape = tuple(points.shape)
+        self.rows = shape[:-1]
         self.batch = self.rows[:-1]
         if len(self.rows) not in (1, 2):
-            raise ValueError(f"{name} must be n x d or b x n x d, not {tuple(points.shape)}")
+            raise ValueError(f"{name} must be n x d or b x n x d, not {shape}")
         if lengths is not None and not self.batch:
             raise ValueError(f"lengths belong to a batch, but {name} are n x d")
-        if self.batch:
-            points = points.reshape(self.rows[0] * self.rows[1], points.shape[-1])
-        self.struct = ffi.new("weft_cloud *", [call.dense(points, name).handle, 1])
+        self.operand = call.lend(points, (math.prod(self.rows), shape[-1]))
+        self.struct = ffi.new("weft_cloud *", (self.operand.handle, 1))
         if self.batch:
             self.struct.count = self.batch[0]
             lengths = np.full(self.batch, self.rows[1]) if lengths is None else lengths
@@ -72,16 +74,16 @@ def sample(call: Call, cloud: Cloud, k: int, shape: tuple[int, ...], **options: 
 
 
 def search(
-    call: Call, function: Any, cloud: Cloud, queries: Cloud | None, bound: float, **options: Any
-) -> Any:
-    """Padded neighbours, or else the place of their matrix. The options are those of
-    weft_search_options, and distances are as the library gives them."""
+    call: Call, function: Any, cloud: Cloud, queries: Cloud | None, bound: float, options: Handle
+) -> Handle:
+    """The fields of weft_neighbors, for these weft_search_options."""
     found = call.fields("weft_neighbors", lib.weft_neighbors_free)
-    settings = ffi.new("weft_search_options *", options)
-    function(found, cloud.struct, queries.struct if queries else NULL, bound, settings)
-    if not settings.padded:
-        return ffi.addressof(found, "matrix")
-    shape = *(queries or cloud).rows, shape_of(found.indices)[1]
+    function(found, cloud.struct, queries.struct if queries else NULL, bound, options)
+    return found
+
+
+def take_padded(call: Call, found: Handle, queries: Cloud) -> Neighbors:
+    shape = *queries.rows, fetch("GrB_Index", checked.GrB_Matrix_ncols, found.indices)
     return Neighbors(
         call.take_dense(ffi.addressof(found, "distances"), shape),
         call.take_dense(ffi.addressof(found, "indices"), shape),
@@ -118,18 +120,20 @@ def _neighbors(
     **options: Any,
 ) -> Any:
     points, queries, lengths, query_lengths = arrays
-    options.update(metric=choice("metric", metric, _METRICS), padded=not sparse)
+    settings = ffi.new("weft_search_options *", options)
+    settings.metric = choice("metric", metric, _METRICS)
+    settings.padded = settings.local_indices = not sparse
+    settings.padding = _INFINITY
     with Call(points, queries) as call:
         cloud = Cloud(call, points, "the points", lengths)
         asking = None if queries is None else Cloud(call, queries, "the queries", query_lengths)
-        options.update(padding=_INFINITY, local_indices=not sparse)
-        found = search(call, function, cloud, asking, bound, **options)
-        if sparse:
-            found = call.take_csr(found)
-        distances = found.values if sparse else found.distances
+        found = search(call, function, cloud, asking, bound, settings)
         if metric == "euclidean":
-            call.kind.module.sqrt(distances, out=distances)
-        return call.kind.sparse(found, "array") if sparse else found
+            D = found.matrix if sparse else found.distances
+            checked.GrB_Matrix_apply(D, NULL, NULL, _ROOTS[cloud.operand.type.name], D, NULL)
+        if sparse:
+            return call.take_sparse(ffi.addressof(found, "matrix"), points)
+        return take_padded(call, found, asking or cloud)
 
 
 def knn(

@@ -1,7 +1,7 @@
 """The product of two matrices over a semiring."""
 
 from weft._arrays import CSR, Array
-from weft._call import Call, Held, Operand
+from weft._call import Call, Held, Operand, check_shape
 from weft._library import NULL, checked, lib
 from weft._semirings import Semiring, built_in
 from weft._types import Type, promoted
@@ -15,18 +15,21 @@ _DESCRIPTORS = {
 
 
 def _as_matrix(
-    call: Call, array: Array, name: str, type_: Type | None, vector_shape: tuple[int, int]
+    call: Call, array: Array, name: str, type_: Type | None, is_row: bool
 ) -> tuple[Operand, bool]:
-    """The operand, and whether it was a vector."""
+    """The operand, and whether it was a vector, which becomes a row or a column."""
     if isinstance(array, (Held, CSR)):
         return call.sparse(array, name, type_), False
     if getattr(array, "requires_grad", False) and call.kind.module.is_grad_enabled():
         raise ValueError(f"mxm would drop {name}'s gradient; use weft.torch.spmm, or detach it")
     is_sparse = call.kind.is_sparse(array)
     array = array if is_sparse else call.kind.dense(array)
-    is_vector = array.ndim == 1
-    lend = call.sparse if is_sparse else call.dense
-    return lend(array.reshape(vector_shape) if is_vector else array, name, type_), is_vector
+    shape = array.shape
+    if is_vector := len(shape) == 1:
+        shape = (1, shape[0]) if is_row else (shape[0], 1)
+    if is_sparse:
+        return call.sparse(array.reshape(shape) if is_vector else array, name, type_), is_vector
+    return call.lend(array, check_shape(shape, name), type_), is_vector
 
 
 def mxm(
@@ -51,11 +54,11 @@ def mxm(
         raise TypeError(f"a semiring is a name such as 'min.plus' or a Semiring, not {semiring!r}")
     users_type = None if isinstance(semiring, str) else semiring.algebra.type
     with Call(A, B, mask) as call:
-        a, a_is_vector = _as_matrix(call, A, "A", users_type, (1, -1))
+        a, a_is_vector = _as_matrix(call, A, "A", users_type, True)
         b, b_is_vector = (
             (a, False)
             if B is A and not a_is_vector
-            else _as_matrix(call, B, "B", users_type, (-1, 1))
+            else _as_matrix(call, B, "B", users_type, False)
         )
         if isinstance(semiring, str):
             algebra = built_in(semiring, promoted(a.type, b.type).name)
@@ -64,17 +67,20 @@ def mxm(
         shape = a.shape[0], b.shape[1]
         allowed, descriptor, like = NULL, NULL, A if a.is_sparse and b.is_sparse else None
         if mask is not None:
-            m, _ = _as_matrix(call, mask, "the mask", None, (1, -1) if a_is_vector else (-1, 1))
+            m, _ = _as_matrix(call, mask, "the mask", None, a_is_vector)
             allowed, descriptor = m.handle, _DESCRIPTORS[bool(structural), bool(complement)]
             if like is None and m.is_sparse and not complement:
                 like = mask
         C = call.new_matrix(algebra.type, shape)
         kept = shape[a_is_vector : 2 - b_is_vector]
         is_sparse = like is not None and len(kept) == 2
+        c, ring = C[0], algebra.handle
         if mask is None and not is_sparse:
-            checked.weft_mxm_full(C[0], algebra.handle, a.handle, b.handle, NULL)
-            return call.take_dense(C, kept, type_=algebra.type)
-        checked.GrB_mxm(C[0], allowed, NULL, algebra.handle, a.handle, b.handle, descriptor)
+            checked.weft_mxm_full(c, ring, a.handle, b.handle, NULL)
+            return call.take_dense(C, kept, algebra.type)
+        checked.GrB_mxm(c, allowed, NULL, ring, a.handle, b.handle, descriptor)
         if is_sparse:
             return call.take_sparse(C, like, algebra.type)
-        return call.take_dense(C, kept, algebra.zero, algebra.type)
+        everywhere = lib.GrB_ALL, 0, lib.GrB_ALL, 0
+        checked.GrB_Matrix_assign_Scalar(c, c, NULL, algebra.zero, *everywhere, lib.GrB_DESC_SC)
+        return call.take_dense(C, kept, algebra.type)

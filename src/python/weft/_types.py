@@ -1,5 +1,6 @@
 """Weft's types, and the dtypes that they stand for."""
 
+import functools
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -37,17 +38,15 @@ _TYPES = [
 BY_NAME = {type_.name: type_ for type_ in _TYPES}
 BY_HANDLE = {type_.handle: type_ for type_ in _TYPES}
 _BY_DTYPE_NAME = {type_.dtype_name: type_ for type_ in _TYPES}
-_by_dtype: dict[Any, Type] = {}
 
 
+@functools.cache
 def type_of(dtype: Any) -> Type:
     """Of a dtype of NumPy or PyTorch."""
-    if dtype not in _by_dtype:
-        name = str(dtype).removeprefix("torch.")
-        if name not in _BY_DTYPE_NAME:
-            raise TypeError(f"Weft has no type for {name}; it has {', '.join(_BY_DTYPE_NAME)}")
-        _by_dtype[dtype] = _BY_DTYPE_NAME[name]
-    return _by_dtype[dtype]
+    name = str(dtype).removeprefix("torch.")
+    if name not in _BY_DTYPE_NAME:
+        raise TypeError(f"Weft has no type for {name}; it has {', '.join(_BY_DTYPE_NAME)}")
+    return _BY_DTYPE_NAME[name]
 
 
 def promoted(first: Type, second: Type) -> Type:

@@ -17,17 +17,27 @@ Function = Callable[..., Any]
 _PLAIN_TYPES = Tensor, torch.nn.Parameter
 
 
+def _always() -> bool:
+    return True
+
+
+# PyTorch has no public way to ask for these. Where one is missing, every call meets the operator.
+_has_modes = getattr(torch._C, "_len_torch_dispatch_stack", _always)
+_has_transforms = getattr(torch._C, "_are_functorch_transforms_active", _always)
+
+
 def _is_watched() -> bool:
     return bool(
-        torch.compiler.is_compiling()
-        or torch._C._len_torch_dispatch_stack()
-        or torch._C._are_functorch_transforms_active()
-        or torch._C._get_tracing_state()
+        torch.compiler.is_compiling() or _has_modes() or _has_transforms() or torch.jit.is_tracing()
     )
 
 
 def _is_plain(tensor: Tensor) -> bool:
-    return type(tensor) in _PLAIN_TYPES and not tensor.is_meta and torch._C._has_storage(tensor)
+    """A tensor that stands for a batch, as in a check of gradients, has no memory."""
+    try:
+        return type(tensor) in _PLAIN_TYPES and (tensor.data_ptr() != 0 or not tensor.is_meta)
+    except RuntimeError:
+        return False
 
 
 class Operator:
@@ -47,7 +57,9 @@ class Operator:
 
         methods = {"forward": staticmethod(forward), "backward": staticmethod(gradient)}
         node: Any = type(self._function.__name__, (torch.autograd.Function,), methods)
-        self._with_gradient = node.apply
+        # Function.apply adds only what a transform needs, and none is active in a plain call.
+        base: Any = super(torch.autograd.Function, node)
+        self._with_gradient = base.apply
         self._registered.register_autograd(gradient, setup_context=setup_context)
 
     def __call__(self, *inputs: Any, **options: Any) -> Any:

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from weft._call import Call
-from weft._clouds import KEEPS, Cloud, index_list, sample, search
+from weft._clouds import KEEPS, Cloud, index_list, sample, search, take_padded
 from weft._library import NULL, checked, count, ffi, lib
 from weft.torch._features import _as_one_cloud, _gather, _spread
 from weft.torch._operator import operator
@@ -90,7 +90,9 @@ def neighbors(
     with Call(points, queries) as call:
         cloud = _cloud(call, points, sizes, "the points")
         asking = _cloud(call, queries, query_sizes, "the queries")
-        distances, indices = search(call, function, cloud, asking, bound, **options)
+        settings = ffi.new("weft_search_options *", options)
+        found = search(call, function, cloud, asking, bound, settings)
+        distances, indices = take_padded(call, found, asking)
     return distances.to(points.dtype), indices
 
 

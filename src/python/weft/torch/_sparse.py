@@ -31,9 +31,13 @@ def _lend_in_order(call: Call, A: CSR) -> tuple[Operand, Tensor | None]:
     return call.sparse(CSR(offsets, indices, A.values[order], shape), "A"), order
 
 
+def _lend_rows(call: Call, X: Tensor, name: str) -> Operand:
+    return call.lend(call.kind.dense(X.contiguous()), check_shape(X.shape, name))
+
+
 def _multiply(A: CSR | Matrix, X: Tensor, transposed: bool) -> Tensor:
     with Call(A, X) as call:
-        a, x = call.sparse(A, "A"), call.dense(X.contiguous(), "X")
+        a, x = call.sparse(A, "A"), _lend_rows(call, X, "X")
         algebra = built_in("plus.times", x.type.name)
         shape = a.shape[transposed], x.shape[1]
         C = call.new_matrix(x.type, shape)
@@ -71,7 +75,8 @@ _spmm_held.register_autograd(_held_gradient, setup_context=_save_held)
 def _spmm(
     offsets: Tensor, indices: Tensor, values: Tensor, columns: int, X: Tensor, transposed: bool
 ) -> Tensor:
-    return _multiply(CSR(offsets, indices, values, (len(offsets) - 1, columns)), X, transposed)
+    A = CSR(offsets, indices, values, (offsets.numel() - 1, columns))
+    return _multiply(A, X, transposed)
 
 
 @_spmm.register_fake
@@ -100,15 +105,15 @@ _spmm.register_autograd(_spmm_gradient, setup_context=_save_spmm)
 
 @operator("sddmm")
 def _sddmm(offsets: Tensor, indices: Tensor, X: Tensor, Y: Tensor) -> Tensor:
-    pattern = CSR(offsets, indices, indices, (len(X), len(Y)))
-    with Call(pattern, X, Y) as call:
+    pattern = CSR(offsets, indices, indices, (X.shape[0], Y.shape[0]))
+    with Call(offsets, indices, X, Y) as call:
         mask, order = _lend_in_order(call, pattern)
-        x, y = call.dense(X.contiguous(), "X"), call.dense(Y.contiguous().t(), "Y")
+        x, y = _lend_rows(call, X, "X"), _lend_rows(call, Y, "Y")
         C = call.new_matrix(x.type, mask.shape)
         semiring = built_in("plus.times", x.type.name).handle
-        checked.GrB_mxm(C[0], mask.handle, NULL, semiring, x.handle, y.handle, lib.GrB_DESC_S)
+        checked.GrB_mxm(C[0], mask.handle, NULL, semiring, x.handle, y.handle, lib.GrB_DESC_ST1)
         products = call.take_values(C)
-    if order is None and len(products) == len(indices):
+    if order is None and products.shape == indices.shape:
         return products
     # Sums of nothing give no entries, and nor do indices past the last offset.
     places = torch.arange(len(products), device=X.device) if order is None else order
@@ -304,9 +309,7 @@ def sddmm(A: Tensor | CSR, X: Tensor, Y: Tensor) -> Tensor | CSR:
     _check_factor(X, "X", pattern.shape[0])
     _check_factor(Y, "Y", pattern.shape[1])
     products = _sddmm(pattern.offsets, pattern.indices, X, _in_dtype_of(Y, X))
-    result = CSR(pattern.offsets, pattern.indices, products, pattern.shape)
-    if isinstance(A, CSR):
-        return result
-    make = _AsTensor.apply if products.requires_grad else _as_tensor
-    tensor = make(*result)
-    return tensor.to_sparse_coo() if common_kind(pattern).family(A) == "coo" else tensor
+    make = CSR if isinstance(A, CSR) else _AsTensor.apply if products.requires_grad else _as_tensor
+    result: Any = make(pattern.offsets, pattern.indices, products, pattern.shape)
+    is_coo = getattr(A, "layout", None) is torch.sparse_coo
+    return result.to_sparse_coo() if is_coo else result
