@@ -83,9 +83,11 @@ enum cell parse_cell(struct span text, char mark, double *value)
 {
     struct decimal number;
     char digits[LONGEST_GROUPED];
+    *value = NAN;
+    if (span_is_empty(text))
+        return CELL_MISSING;
     if (!parse_decimal(text, mark, &number)) {
         text = without_hard_spaces(text);
-        *value = NAN;
         if (is_missing(text))
             return CELL_MISSING;
         if (!parse_decimal(text, mark, &number) &&
