@@ -61,7 +61,7 @@ struct span dictionary_value(struct span dictionary, struct span key);
 
 /* layout.c */
 
-/* The caller sets the options and its part of the text's layout, and frees that. */
+/* The caller sets the options and its part of the text's layout, and frees that layout. */
 GrB_Info find_edge_layout(struct edge_layout *layout);
 
 /* 1 if the first column only numbers or names the rows, and else 0. */

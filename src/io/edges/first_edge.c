@@ -64,7 +64,7 @@ struct sequel {
     int steps;      /* edges to the next vertex, as a path or a lattice has */
     uint64_t least; /* of the ids */
     bool in_order;  /* the first vertices are numbered as they appear */
-    bool is_mutual; /* each edge to a lower vertex has its reverse, as in a symmetric list */
+    bool is_mutual; /* each edge has its reverse */
 };
 
 static struct sequel find_sequel(const struct text_layout *text)
@@ -83,7 +83,8 @@ static struct sequel find_sequel(const struct text_layout *text)
         sequel.lines++;
         sequel.unlike += strspn(row->line.at, plain) < span_length(row->line);
         sequel.steps += ids[TO] == ids[FROM] + 1;
-        sequel.is_mutual &= ids[TO] >= ids[FROM] ||
+        /* In a longer list, the reverse of an edge to a higher vertex may be still to come. */
+        sequel.is_mutual &= (ids[TO] > ids[FROM] && text->count == SAMPLE_LINES) ||
                             has_edge(text, first_row(text), row_text(row, TO), row_text(row, FROM));
     }
     return sequel;

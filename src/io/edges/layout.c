@@ -63,12 +63,14 @@ static bool is_mark(const struct text_layout *text, int k)
            shared_values(text, k, k) == 1;
 }
 
-/* Of a column that counts the rows. The sources of a path do so too, and in a few lines any may by
- * chance; but pandas numbers its rows from 0, before a comma. */
+/* Whether the first column counts the rows. The sources of a path do so too, and in a few lines any
+ * may by chance; but pandas numbers its rows from 0, before a comma. */
 static bool may_number_edges(const struct text_layout *text, int first)
 {
     const struct profile *columns = text->columns + first;
     bool has_fourth = text->width - first > ROLE_COUNT;
+    if (!counts_rows(&columns[0]) || columns[2].least == columns[2].most)
+        return false;
     if (is_path(text, first))
         return has_fourth && is_path(text, first + 1);
     return text->count >= MANY_ROWS || (has_fourth && columns[3].fractions) ||
@@ -79,43 +81,45 @@ static bool may_number_edges(const struct text_layout *text, int first)
            is_one_of(columns[0].name.text, "id index no nr");
 }
 
-/* Whether the third column, counting from `first`, may hold ids: after an edge's number or a time,
- * or around a relation. */
-static bool third_may_be_an_end(const struct text_layout *text, int first)
+/* Of three columns of whole numbers: the first or the second is unlike the two others. */
+static bool has_odd_column_out(const struct text_layout *text, int first)
 {
     const struct profile *columns = text->columns + first;
-    int width = text->width - first;
-    if (width < 3 || !columns[2].present)
-        return false;
-    bool numeric[3] = {is_numeric(&columns[0]), is_numeric(&columns[1]), is_numeric(&columns[2])};
-    /* An array of edges may lie on its side, in two or three long lines. */
-    if (!text->header.at && numeric[0] && numeric[2] && text->count > 1 &&
-        text->count <= ROLE_COUNT && width > 4)
-        return true;
-    if (numeric[2] && (columns[2].fractions || columns[2].least < 0))
-        return false;
-    int first_two = shared_values(text, first, first + 1);
-    int next_two = shared_values(text, first + 1, first + 2);
-    int outer_two = shared_values(text, first, first + 2);
-    if (numeric[1] != numeric[2])
-        return numeric[0] == numeric[2] && (outer_two || is_mark(text, first + 1));
-    if (numeric[2] && is_mark(text, first))
-        return true;
-    if (!numeric[2])
-        return next_two || outer_two || (!first_two && (!text->header.at || numeric[0]));
-    bool has_r_numbers = is_quoted(first_row(text), 0) && !is_quoted(first_row(text), 1);
-    if ((!text->header.at && numeric[0] && has_r_numbers) ||
-        (counts_rows(&columns[0]) && columns[2].least < columns[2].most &&
-         may_number_edges(text, first)))
-        return true;
     double spread = columns[0].most - columns[0].least;
     bool lies_apart =
         spread > 2 * (columns[1].most - columns[1].least) ||
         (spread > 0 && (columns[0].least > columns[1].most || columns[0].most < columns[1].least));
-    bool may_be_time = next_two && columns[0].least > 10 * fmax(columns[1].most, columns[2].most);
-    return may_be_time || ((!numeric[0] || lies_apart) && are_alike(text, first + 1, first + 2)) ||
-           (text->count >= MANY_ROWS && 4 * columns[1].most < columns[0].most &&
-            are_alike(text, first, first + 2));
+    bool may_be_time = columns[0].least > 10 * fmax(columns[1].most, columns[2].most);
+    if (may_be_time && shared_values(text, first + 1, first + 2))
+        return true;
+    if ((!is_numeric(&columns[0]) || lies_apart) && are_alike(text, first + 1, first + 2))
+        return true;
+    return text->count >= MANY_ROWS && 4 * columns[1].most < columns[0].most &&
+           are_alike(text, first, first + 2);
+}
+
+/* Whether the third column, counting from `first`, may hold ids: after an edge's number or a time,
+ * around a relation, or in an array of edges that lies on its side, in two or three long lines. */
+static bool third_may_be_an_end(const struct text_layout *text, int first)
+{
+    const struct profile *columns = text->columns + first;
+    if (text->width - first < 3 || !columns[2].present)
+        return false;
+    bool numeric[3] = {is_numeric(&columns[0]), is_numeric(&columns[1]), is_numeric(&columns[2])};
+    bool is_bare = !text->header.at && numeric[0] && numeric[2];
+    if (is_bare && text->count > 1 && text->count <= ROLE_COUNT && text->width > 4)
+        return true;
+    if (numeric[2] && (columns[2].fractions || columns[2].least < 0))
+        return false;
+    if (numeric[1] != numeric[2])
+        return numeric[0] == numeric[2] &&
+               (shared_values(text, first, first + 2) || is_mark(text, first + 1));
+    if (!numeric[2])
+        return shared_values(text, first + 1, first + 2) || shared_values(text, first, first + 2) ||
+               (!shared_values(text, first, first + 1) && (!text->header.at || numeric[0]));
+    bool has_r_numbers = is_bare && is_quoted(first_row(text), 0) && !is_quoted(first_row(text), 1);
+    return has_r_numbers || is_mark(text, first) || may_number_edges(text, first) ||
+           has_odd_column_out(text, first);
 }
 
 static GrB_Info ask_for_ends(const struct text_layout *text)
@@ -147,8 +151,8 @@ static GrB_Info check_punctuation(const struct text_layout *text)
     if (opens_bracket && !memchr(id.at, *id.at == '(' ? ')' : ']', span_length(id)))
         return refuse_at(text, line,
                          "the ids in %s hold the separator, or are in brackets; put them in "
-                         "quotes, or part them by "
-                         "another --separator; to take the pieces as they are, give --columns",
+                         "quotes, or part them by another --separator; to take the pieces as they "
+                         "are, give --columns",
                          excerpt(line).chars);
     for (; row <= last_row(text); row++)
         if (span_is(row_text(row, TO), "{}") || span_begins_with(row_text(row, TO), "{'"))
@@ -183,8 +187,7 @@ static GrB_Info choose_ends(struct edge_layout *layout)
                            "Matrix Market, with scipy.io.mmwrite; or give --columns if it is an "
                            "edge list, or --format table");
     int first = first_own_column(text);
-    /* Under one name too few, the last column may be a weight, unless the first counts many rows.
-     */
+    /* Under one name too few, a weight may be unnamed, unless the rows are clearly numbered. */
     bool is_numbered = is_quoted(first_row(text), 0) ||
                        (counts_rows(&text->columns[0]) && text->columns[0].present > ROLE_COUNT &&
                         !is_path(text, 0));
