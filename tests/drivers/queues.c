@@ -96,6 +96,29 @@ Test(queues, sixteen_threads_share_an_input_and_hand_back_results)
     OK(GrB_free(&shared));
 }
 
+Test(queues, a_stream_keeps_large_blocks_for_a_loop_and_frees_them_at_the_end)
+{
+    if (test_path() != PATH_STAND_IN)
+        cr_skip_test("only the stand-in counts allocations");
+    setenv("WEFT_EXACT_MEMORY", "0", 1);
+    start_on("cuda");
+    struct lane lane = lane_new();
+    OK(GxB_Context_engage(lane.context));
+    int64_t after_one_round = 0;
+    for (int round = 0; round < 3; round++) {
+        double sum;
+        GrB_Vector u = ramp(140000);
+        OK(GrB_Vector_reduce_FP64(&sum, NULL, GrB_MAX_MONOID_FP64, u, NULL));
+        cr_expect_eq(sum, 139999);
+        OK(GrB_free(&u));
+        after_one_round = round ? after_one_round : STAND_IN(weft_simt_allocations)();
+    }
+    cr_expect_eq(STAND_IN(weft_simt_allocations)(), after_one_round);
+    lane_free(&lane);
+    finish_library();
+    cr_expect_eq(STAND_IN(weft_simt_live_allocations)(), 0);
+}
+
 Test(queues, objects_pass_between_more_streams_than_there_are_queues)
 {
     enum { LANES = 70 };

@@ -16,6 +16,29 @@ Test(long_sums, of_signed_integers_lose_no_terms)
     GrB_free(&u);
 }
 
+/* On the GPU the first takes one launch, and the second two. */
+Test(long_sums, have_the_same_bits_in_a_variable_and_in_a_scalar)
+{
+    enum { TERMS = 100003 };
+    GrB_Vector u;
+    GrB_Scalar scalar;
+    double sums[2];
+    OK(GrB_Vector_new(&u, GrB_FP64, TERMS));
+    OK(GrB_Scalar_new(&scalar, GrB_FP64));
+    OK(GrB_Vector_assign_FP64(u, NULL, NULL, 0, GrB_ALL, TERMS, NULL));
+    OK(GrB_Vector_apply_IndexOp_INT64(u, NULL, NULL, GrB_ROWINDEX_INT64, u, 1, NULL));
+    OK(GrB_Vector_apply(u, NULL, NULL, GrB_MINV_FP64, u, NULL));
+    for (int round = 0; round < 3; round++) {
+        OK(GrB_Vector_reduce_FP64(&sums[0], NULL, GrB_PLUS_MONOID_FP64, u, NULL));
+        OK(GrB_Vector_reduce_Monoid_Scalar(scalar, NULL, GrB_PLUS_MONOID_FP64, u, NULL));
+        OK(GrB_Scalar_extractElement_FP64(&sums[1], scalar));
+        cr_assert_eq(sums[0], sums[1]);
+        cr_assert_float_eq(sums[0], 12.0901761, 1e-6);
+    }
+    GrB_free(&scalar);
+    GrB_free(&u);
+}
+
 /* By turns, 32 slots that are all empty, all filled, and filled here and there. */
 static bool is_filled(GrB_Index i)
 {

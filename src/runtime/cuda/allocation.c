@@ -2,7 +2,11 @@
  *
  * A small call makes about as many allocations as launches, and the driver's pool takes nearly as
  * long for each. So small blocks come in powers of two, and freed ones are kept as spares. A spare
- * belongs to one queue, on which it is safe to use again at once. */
+ * belongs to one queue, on which it is safe to use again at once.
+ *
+ * The pool is 25 times slower when many streams use it, and makes them wait for each other. So a
+ * queue other than the first also keeps its last few larger blocks, for a call of the same sizes.
+ */
 #include "runtime/device.h"
 
 #include "base/error.h"
@@ -17,7 +21,14 @@ enum {
     SMALLEST_SPARE_BYTES = 512,
     SPARE_MAX_BITS = 20,   /* of a block's size; with more bytes, kernels outlast the pool's work */
     SPARES_OF_A_SIZE = 16, /* 32 MB for a queue at the most */
-    NO_CLASS = -1
+    NO_CLASS = -1,
+    LARGE_SPARE_MAX_BYTES = 8 << 20,
+    LARGE_SPARES = 8,
+};
+
+struct large_spare {
+    void *block;
+    size_t bytes;
 };
 
 static atomic_size_t in_use;
@@ -28,6 +39,8 @@ static struct spares {
     pthread_mutex_t lock;
     int counts[SPARE_MAX_BITS + 1];
     void *blocks[SPARE_MAX_BITS + 1][SPARES_OF_A_SIZE];
+    struct large_spare large[LARGE_SPARES]; /* the oldest first */
+    int large_count;
 } spares_of[MOST_QUEUES];
 
 void spares_start(void)
@@ -46,6 +59,10 @@ void spares_free(void *stream)
                 follow_queues(stream, awaited);
                 driver.cuMemFreeAsync(spares->blocks[size_class][--*count], stream);
             }
+        }
+        for (; spares->large_count; awaited = 0) {
+            follow_queues(stream, awaited);
+            driver.cuMemFreeAsync(spares->large[--spares->large_count].block, stream);
         }
         pthread_mutex_unlock(&spares->lock);
     }
@@ -80,6 +97,44 @@ static bool keep_spare(void *block, int size_class)
     return has_room;
 }
 
+static bool may_be_large_spare(size_t bytes)
+{
+    return keeps_spares && queue_number() > 0 && class_of(bytes) == NO_CLASS &&
+           bytes <= LARGE_SPARE_MAX_BYTES;
+}
+
+static void *remove_large_spare(struct spares *spares, int at)
+{
+    void *block = spares->large[at].block;
+    for (spares->large_count--; at < spares->large_count; at++)
+        spares->large[at] = spares->large[at + 1];
+    return block;
+}
+
+static bool take_large_spare(void **block, size_t bytes)
+{
+    struct spares *spares = &spares_of[queue_number()];
+    pthread_mutex_lock(&spares->lock);
+    int at = spares->large_count - 1;
+    while (at >= 0 && spares->large[at].bytes != bytes)
+        at--;
+    if (at >= 0)
+        *block = remove_large_spare(spares, at);
+    pthread_mutex_unlock(&spares->lock);
+    return at >= 0;
+}
+
+/* Returns the block whose place it has taken, or NULL. */
+static void *keep_large_spare(void *block, size_t bytes)
+{
+    struct spares *spares = &spares_of[queue_number()];
+    pthread_mutex_lock(&spares->lock);
+    void *oldest = spares->large_count == LARGE_SPARES ? remove_large_spare(spares, 0) : NULL;
+    spares->large[spares->large_count++] = (struct large_spare){block, bytes};
+    pthread_mutex_unlock(&spares->lock);
+    return oldest;
+}
+
 static GrB_Info refuse(size_t bytes)
 {
     spares_free(queue_stream());
@@ -96,6 +151,10 @@ static GrB_Info allocate(void **block, size_t bytes)
     int size_class = class_of(bytes);
     if (size_class != NO_CLASS && take_spare(block, size_class))
         return GrB_SUCCESS;
+    if (may_be_large_spare(bytes) && take_large_spare(block, bytes)) {
+        trimming_note_allocation(in_use + bytes);
+        return GrB_SUCCESS;
+    }
     /* Atomics on one-byte values touch the whole word around them. */
     size_t whole_words = bytes ? (bytes + 3) / 4 * 4 : 4;
     size_t padded = size_class == NO_CLASS ? whole_words : (size_t)1 << size_class;
@@ -116,7 +175,7 @@ GrB_Info device_allocate(void **block, size_t bytes)
     return GrB_SUCCESS;
 }
 
-/* Returns whether it went back to the pool. */
+/* Returns whether it is one that trimming counts. */
 static bool release(void *block, size_t bytes, uint64_t users)
 {
     /* The program may be capturing a graph on its stream, and a free cannot fail. */
@@ -126,7 +185,10 @@ static bool release(void *block, size_t bytes, uint64_t users)
     int size_class = class_of(bytes);
     if (size_class != NO_CLASS && keep_spare(block, size_class))
         return false;
-    driver.cuMemFreeAsync(block, queue_stream());
+    if (may_be_large_spare(bytes))
+        block = keep_large_spare(block, bytes);
+    if (block)
+        driver.cuMemFreeAsync(block, queue_stream());
     return true;
 }
 
@@ -135,9 +197,9 @@ void device_free(void *block, size_t bytes, uint64_t users)
     in_use -= bytes;
     if (device_state() != DEVICE_READY)
         return;
-    bool is_pooled = context_enter() == CUDA_SUCCESS && release(block, bytes, users);
+    bool is_counted = context_enter() == CUDA_SUCCESS && release(block, bytes, users);
     device_leave();
-    if (is_pooled)
+    if (is_counted)
         trimming_note_free();
 }
 
