@@ -182,6 +182,15 @@ static inline const void *GB_Iterator_value(GxB_Iterator iterator, size_t size)
     return (const char *)iterator->Ax + (iterator->iso ? 0 : (size_t)iterator->p * size);
 }
 
+/* A hypersparse matrix needs a search for the line. */
+static inline GrB_Info GB_Iterator_seek_line(GxB_Iterator iterator, GrB_Index line)
+{
+    return GB_Iterator_lines(iterator) ? GB_Iterator_rc_seek(iterator, line, false)
+                                       : GB_Iterator_enter_line(iterator, line);
+}
+
+#define GxB_rowIterator_seekRow(iterator, row) GB_Iterator_seek_line(iterator, row)
+#define GxB_colIterator_seekCol(iterator, column) GB_Iterator_seek_line(iterator, column)
 #define GxB_rowIterator_nextRow(iterator) GB_Iterator_next_line(iterator)
 #define GxB_rowIterator_nextCol(iterator) GB_Iterator_next_in_line(iterator)
 #define GxB_rowIterator_getRowIndex(iterator) GB_Iterator_line(iterator)

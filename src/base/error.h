@@ -12,6 +12,10 @@
  */
 #define OUT_OF_LINE __attribute__((noinline))
 
+/* For the common part, with all that it calls but for those. A loop of such calls waits for memory,
+ * and the fewer their instructions, the more of its waits the processor overlaps. */
+#define ALL_IN_LINE __attribute__((flatten))
+
 /* Returns from the enclosing function, which holds nothing that needs freeing, if the call fails.
  */
 #define CHECK(call)                      \

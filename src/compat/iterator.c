@@ -77,6 +77,25 @@ static void view_in(struct job *job, void *context)
     describe(viewing, &at_home);
 }
 
+static bool describes_at_once(const struct viewing *viewing)
+{
+    const struct object *object = viewing->attachment->object;
+    struct view at_home;
+    if (must_widen(viewing->attachment) || !view_at_home(&at_home, &object->stored))
+        return false;
+    describe(viewing, &at_home);
+    return true;
+}
+
+static OUT_OF_LINE GrB_Info finish_and_view(struct host_arrays *arrays,
+                                            struct attachment attachment)
+{
+    struct viewing viewing = {arrays, &attachment, 0};
+    CHECK(object_count(attachment.object, &viewing.entries));
+    return describes_at_once(&viewing) ? GrB_SUCCESS
+                                       : run_on(HOST, attachment.name, view_in, &viewing);
+}
+
 static GrB_Info view(struct host_arrays *arrays, const struct attachment *attachment)
 {
     struct object *object = attachment->object;
@@ -87,16 +106,14 @@ static GrB_Info view(struct host_arrays *arrays, const struct attachment *attach
                     "the matrix is stored by %s; iterate that way, or change its "
                     "GrB_STORAGE_ORIENTATION_HINT",
                     object->by_column ? "column" : "row");
-    struct viewing viewing = {arrays, attachment, 0};
-    CHECK(object_count(object, &viewing.entries));
-    struct view at_home;
-    if (must_widen(attachment) || !view_at_home(&at_home, &object->stored))
-        return run_on(HOST, attachment->name, view_in, &viewing);
-    describe(&viewing, &at_home);
-    return GrB_SUCCESS;
+    struct viewing viewing = {arrays, attachment, object->stored.entries};
+    bool is_ready = object_is_finished(object) && !object->loan && viewing.entries != UNKNOWN;
+    return is_ready && describes_at_once(&viewing) ? GrB_SUCCESS
+                                                   : finish_and_view(arrays, *attachment);
 }
 
-GrB_Info GB_Iterator_host_arrays(struct host_arrays *arrays, const struct attachment *attachment)
+ALL_IN_LINE GrB_Info GB_Iterator_host_arrays(struct host_arrays *arrays,
+                                             const struct attachment *attachment)
 {
     return ENTER_AS(attachment->name, NULL, view(arrays, attachment));
 }

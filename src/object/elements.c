@@ -160,7 +160,15 @@ static GrB_Info give_value(void *value, const struct object *object, const void 
     return own ? GrB_SUCCESS : GrB_NO_VALUE;
 }
 
-static OUT_OF_LINE GrB_Info get_by_search(struct object *object, struct position at, void *value)
+static GrB_Info get_from_view(const struct object *object, const struct view *view,
+                              struct position at, void *value)
+{
+    int64_t p = slot_of(view, at);
+    return give_value(value, object, p < 0 ? NULL : value_at(view, p));
+}
+
+static OUT_OF_LINE GrB_Info get_from_anywhere(struct object *object, struct position at,
+                                              void *value)
 {
     if (object->loan && loan_is_readable(object))
         return give_value(value, object, loan_find(object->loan, at.row, at.column));
@@ -171,14 +179,20 @@ static OUT_OF_LINE GrB_Info get_by_search(struct object *object, struct position
     }
     CHECK(object_finish(object));
     struct view view;
-    if (view_at_home(&view, &object->stored)) {
-        int64_t p = slot_of(&view, at);
-        return give_value(value, object, p < 0 ? NULL : value_at(&view, p));
-    }
+    if (view_at_home(&view, &object->stored))
+        return get_from_view(object, &view, at, value);
     struct lookup lookup = {&object->stored, at, value, false};
     CHECK(run_placed(&(struct placement){.name = "extractElement", .objects = {object}, .work = 1},
                      look_up_in, &lookup));
     return lookup.found ? GrB_SUCCESS : GrB_NO_VALUE;
+}
+
+static OUT_OF_LINE ALL_IN_LINE GrB_Info get_by_search(struct object *object, struct position at,
+                                                      void *value)
+{
+    struct view view;
+    return is_finished_at_home(&view, object) ? get_from_view(object, &view, at, value)
+                                              : get_from_anywhere(object, at, value);
 }
 
 GrB_Info object_get(struct object *object, int64_t i, int64_t j, void *value)

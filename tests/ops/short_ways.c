@@ -135,3 +135,26 @@ Test(short_ways, a_sum_that_can_stop_early_finds_its_terminal_anywhere)
         OK(GrB_free(&A));
     }
 }
+
+/* The search starts where a column would be in an even row. */
+Test(short_ways, single_entries_are_found_in_rows_that_are_crowded_at_one_place)
+{
+    enum { WIDTH = 3000, SPAN = 600 };
+    const GrB_Index firsts[] = {0, 1201, WIDTH - SPAN + 1};
+    GrB_Matrix A;
+    on_one_path();
+    OK(GrB_Matrix_new(&A, GrB_INT64, 100, WIDTH));
+    for (GrB_Index i = 0; i < COUNT_OF(firsts); i++)
+        for (GrB_Index j = firsts[i]; j < firsts[i] + SPAN; j += 2)
+            OK(GrB_Matrix_setElement_INT64(A, (int64_t)j, i, j));
+    OK(GrB_Matrix_wait(A, GrB_MATERIALIZE));
+    for (GrB_Index i = 0; i < COUNT_OF(firsts); i++) {
+        for (GrB_Index j = 0; j < WIDTH; j++) {
+            int64_t value = -1;
+            bool exists = j >= firsts[i] && j - firsts[i] < SPAN && (j - firsts[i]) % 2 == 0;
+            GrB_Matrix_extractElement_INT64(&value, A, i, j);
+            cr_assert_eq(value, exists ? (int64_t)j : -1);
+        }
+    }
+    GrB_free(&A);
+}
