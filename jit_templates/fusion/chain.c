@@ -4,7 +4,8 @@
  *
  * The prelude has the chain itself, as a gb_slot and its functions (src/launch/chain_source.c). A
  * result may take an input's place, so a batch of slots is loaded whole before any is stored. There
- * is no generic build: until this is compiled, the calls run one by one. */
+ * is no generic build: until this is compiled, src/launch/chain_runs.c serves, or else the calls
+ * run one by one. */
 #include "fusion/chain.h"
 
 /* to = condition ? x : y. A bitmap's gaps are often random, so a CPU must not branch on them. */

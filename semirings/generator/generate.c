@@ -130,15 +130,17 @@ static bool is_real(const struct row *type)
     return !type || !type_is_in(type, "complex");
 }
 
-/* A loop around a function, which takes `rest` after z and x. Gives its name, or NULL as text. */
-static const char *emit_run(const char *function, struct op_types of, const char *rest)
+/* A loop around a function, which takes `rest` after z and x. Gives its name, or NULL as text.
+ * A light one on floats is also built for wider vectors. */
+static const char *emit_run(const char *function, struct op_types of, const char *rest, bool light)
 {
     if (!is_real(of.z) || !is_real(of.x) || !is_real(of.y))
         return "NULL";
     fprintf(source,
-            "static void %s_run(void *z, const void *x, const void *y, int64_t count)\n"
+            "%sstatic void %s_run(void *z, const void *x, const void *y, int64_t count)\n"
             "{ for (int64_t n = 0; n < count; n++) %s((%s *)z + n, (const %s *)x + n%s); }\n",
-            function, function, c_type(of.z), of.x ? c_type(of.x) : "char", rest);
+            light && of.x && type_is_in(of.x, "float") ? "ALSO_FOR_AVX2 " : "", function, function,
+            c_type(of.z), of.x ? c_type(of.x) : "char", rest);
     return format("%s_run", function);
 }
 
@@ -156,7 +158,7 @@ static void emit_casts(void)
                     name, from->cells[TYPE_C], from->cells[TYPE_C], to->cells[TYPE_C], expression);
             entries = format("%s[TYPE_%s][TYPE_%s] = {%s, \"%s\", %s},\n", entries,
                              to->cells[TYPE_NAME], from->cells[TYPE_NAME], name, expression,
-                             emit_run(name, (struct op_types){to, from, NULL}, ", 0"));
+                             emit_run(name, (struct op_types){to, from, NULL}, ", 0", false));
         }
     }
     fprintf(source, "const struct cast built_in_casts[TYPE_CODES][TYPE_CODES] = {\n%s};\n",
@@ -180,12 +182,13 @@ static const struct row *signature_type(struct row signature, int at, const stru
                                                      : signature.cells[at]);
 }
 
-static const char *emit_op_run(const char *function, const char *shape, struct op_types of)
+static const char *emit_op_run(const char *function, const char *shape, struct op_types of,
+                               bool light)
 {
     const char *y = format(", (const %s *)y + n", of.y ? c_type(of.y) : "char");
     if (same(shape, "UNARY"))
-        return emit_run(function, of, "");
-    return emit_run(function, of, same(shape, "BINARY") ? y : format(", 0, 0%s", y));
+        return emit_run(function, of, "", light);
+    return emit_run(function, of, same(shape, "BINARY") ? y : format(", 0, 0%s", y), light);
 }
 
 static const char *parameters(const char *shape, struct op_types of)
@@ -259,7 +262,8 @@ static void emit_op(const struct op_family *family, const struct row *row, const
     const char *variable = format("op_%s", function);
     const char *mirror = same(shape, "BINARY") ? mirror_of(label, type) : "NULL";
     fprintf(source, "static %s\n", text);
-    const char *run = positions[0] ? "NULL" : emit_op_run(function, shape, of);
+    const char *run =
+        positions[0] ? "NULL" : emit_op_run(function, shape, of, is_light(row->cells[3]));
     fprintf(source,
             "static const struct op %s = {{%s, true, \"%s\", NULL}, .shape = SHAPE_%s, "
             ".z = %s, .x = %s, .y = %s, .function = (any_function *)%s, "

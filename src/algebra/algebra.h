@@ -91,6 +91,15 @@ struct semiring {
     const struct op *multiply;
 };
 
+/* For a loop of which the loader picks the build that suits the processor. It does so before a
+ * sanitizer has started. */
+#if defined __x86_64__ && !defined __clang__ && !defined __SANITIZE_ADDRESS__ && \
+    !defined __SANITIZE_THREAD__
+#define ALSO_FOR_AVX2 __attribute__((target_clones("avx2", "default")))
+#else
+#define ALSO_FOR_AVX2
+#endif
+
 struct cast {
     cast_function *function; /* NULL when there is no such cast */
     const char *text;        /* an expression in x */

@@ -82,6 +82,12 @@ void chain_sum(struct chain *chain, int x, const struct monoid *add, bool with_g
 /* Brings all that the chain reads to the job's side. */
 void chain_fill_arguments(struct job *job, struct chain_arguments *k, const struct chain *chain);
 
+/* chain_runs.c: on the CPU, for want of a compiled kernel. It forms no sum. */
+
+bool chain_suits_runs(const struct chain *chain);
+void chain_run(struct job *job, const struct kernel *kernel, int64_t slots,
+               const struct chain_arguments *k);
+
 /* chain_source.c */
 
 uint64_t chain_key(const struct chain *chain);

@@ -61,6 +61,23 @@ Test(fusion, a_chain_and_its_sum_are_one_kernel_and_scratch_is_not_stored)
     OK(GrB_free(&t));
 }
 
+Test(fusion, built_in_operators_and_casts_are_fused_with_no_compiler)
+{
+    if (test_path() != PATH_GENERIC)
+        cr_skip_test("the other paths compile");
+    GrB_Vector u = ramp(SIZE);
+    GrB_Vector old = empty();
+    OK(GrB_apply(old, NULL, NULL, GrB_TIMES_INT16, u, 1, NULL));
+    OK(GrB_apply(u, NULL, NULL, GrB_AINV_FP32, u, NULL));
+    OK(GrB_apply(u, NULL, GrB_MINUS_FP64, GrB_PLUS_INT64, old, 3, NULL));
+    cr_expect_eq(sum_of(u), -2 * ramp_sum - 3 * SIZE);
+    cr_expect(kernel_ran("chain_by_runs"));
+    cr_expect(is_line(u, -2, -3));
+    cr_expect(is_line(old, 1, 0));
+    OK(GrB_free(&u));
+    OK(GrB_free(&old));
+}
+
 Test(fusion, an_input_may_be_overwritten_or_freed)
 {
     GrB_Vector u = ramp(SIZE);

@@ -174,40 +174,66 @@ static int operations_in(const struct steps *steps)
     return count;
 }
 
+/* Writes the chain, and returns its kernel. */
+static struct kernel plan_fusing(struct fusing *fusing, const struct steps *steps)
+{
+    fusing->steps = steps;
+    fusing->reading_count = 0;
+    memset(fusing->outcomes, 0, sizeof fusing->outcomes);
+    choose_outcomes(fusing);
+    write_chain(fusing);
+    return (struct kernel){
+        .add = steps->add,
+        .chain = &fusing->chain,
+        .needs_types = true,
+        .is_in_place = true,
+        .work = saturating_product(steps->target->result.slots, operations_in(steps))};
+}
+
+/* Returns the sums, if the steps have a monoid. */
+static struct matrix run_chain(struct job *job, struct fusing *fusing, struct kernel *kernel,
+                               bool is_compiled)
+{
+    const struct steps *steps = fusing->steps;
+    int64_t slots = steps->target->result.slots;
+    size_t scope = job_enter(job);
+    struct chain_arguments k;
+    struct matrix results[MOST_PENDING];
+    struct matrix sums = {0};
+    prepare_results(job, fusing, results, &k);
+    chain_fill_arguments(job, &k, &fusing->chain);
+    if (!is_compiled)
+        chain_run(job, kernel, slots, &k);
+    else if (steps->add)
+        sums = launch_summing(job, &(struct summing){&fused_chain, kernel, slots, &k, sizeof k,
+                                                     &k.summing, steps->is_for_host});
+    else
+        LAUNCH(job, fused_chain, kernel, slots, k);
+    fork_postpone();
+    for (int n = 0; n < steps->count && job_ok(job); n++)
+        if (fusing->outcomes[n].is_stored)
+            record_complete(steps->sequence, steps->records[n], &results[n]);
+    fork_allow();
+    return matrix_leave(job, scope, sums);
+}
+
 bool run_fused(struct job *job, const struct steps *steps, struct matrix *sums)
 {
     if (operations_in(steps) < 2)
         return false;
     struct fusing fusing;
-    fusing.steps = steps;
-    fusing.reading_count = 0;
-    memset(fusing.outcomes, 0, sizeof fusing.outcomes);
-    choose_outcomes(&fusing);
-    write_chain(&fusing);
-    int64_t slots = steps->target->result.slots;
-    struct kernel kernel = {.add = steps->add,
-                            .chain = &fusing.chain,
-                            .needs_types = true,
-                            .is_in_place = true,
-                            .work = saturating_product(slots, operations_in(steps))};
-    if (fusing.chain.is_too_long || !launch_is_ready(job, &fused_chain, &kernel))
-        return false;
+    struct kernel kernel = plan_fusing(&fusing, steps);
+    if (!fusing.chain.is_too_long && launch_is_ready(job, &fused_chain, &kernel)) {
+        *sums = run_chain(job, &fusing, &kernel, true);
+        return true;
+    }
 
-    struct chain_arguments k;
-    size_t scope = job_enter(job);
-    struct matrix results[MOST_PENDING];
-    prepare_results(job, &fusing, results, &k);
-    chain_fill_arguments(job, &k, &fusing.chain);
-    if (steps->add)
-        *sums = launch_summing(job, &(struct summing){&fused_chain, &kernel, slots, &k, sizeof k,
-                                                      &k.summing, steps->is_for_host});
-    else
-        LAUNCH(job, fused_chain, &kernel, slots, k);
-    fork_postpone();
-    for (int n = 0; n < steps->count && job_ok(job); n++)
-        if (fusing.outcomes[n].is_stored)
-            record_complete(steps->sequence, steps->records[n], &results[n]);
-    fork_allow();
-    *sums = matrix_leave(job, scope, *sums);
+    struct steps unsummed = *steps;
+    unsummed.add = NULL;
+    kernel = plan_fusing(&fusing, &unsummed);
+    if (job->side == DEVICE || operations_in(&unsummed) < 2 || !chain_suits_runs(&fusing.chain))
+        return false;
+    run_chain(job, &fusing, &kernel, false);
+    *sums = steps->target->result;
     return true;
 }
