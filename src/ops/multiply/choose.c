@@ -5,6 +5,8 @@
  */
 #include "ops/multiply/planner.h"
 
+#include "runtime/cpu/threads.h"
+
 enum {
     PUSH_COST = 3,  /* a product added by an atomic, against one in a row's own sum */
     SORT_COST = 12, /* and one that goes through a sort */
@@ -67,6 +69,19 @@ static int64_t pull_work(const struct problem *problem, int64_t push_work)
     if (height == 1 && monoid_stops_early(product->add))
         entries /= EARLY_EXIT_GAIN;
     return entries < 0x1p61 ? (int64_t)entries + rows : INT64_MAX;
+}
+
+/* Of one product. Few threads lose little to atomics or bins, and a pull from an operand with gaps
+ * must test for them. Only one that stops early is then ahead. */
+static int64_t push_cost(const struct problem *problem)
+{
+    const struct product *product = &problem->product;
+    if (!can_scatter(product))
+        return SORT_COST;
+    bool pulls_quickly = stored(problem->a)->format == FULL ||
+                         (operand_height(problem->a) == 1 && monoid_stops_early(product->add));
+    return product->job->side == DEVICE || pulls_quickly ? PUSH_COST
+                                                         : smaller(PUSH_COST, thread_limit());
 }
 
 static bool can_use_dots(const struct problem *problem)
@@ -146,8 +161,7 @@ static enum method choose_push_or_pull(struct problem *problem)
     /* A few entries may select the longest rows, so theirs are counted. */
     if (push_ready && entries < matrix_area(a) / 4)
         products = expanded(problem)->products;
-    int64_t push =
-        saturating_product(products, can_scatter(&problem->product) ? PUSH_COST : SORT_COST);
+    int64_t push = saturating_product(products, push_cost(problem));
     int64_t pull = pull_work(problem, push);
     problem->most_work = smaller(push, pull);
     if (pull_ready && may_pull_allowed(problem))
