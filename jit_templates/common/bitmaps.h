@@ -53,6 +53,15 @@ GB_INLINE bool mask_is_dense(const struct operands *on)
     return !on->masked || is_dense(&on->mask);
 }
 
+/* A bit for each of 32 of the mask's values that is true. */
+GB_INLINE uint32_t true_bits(const struct operands *on, int64_t first, size_t size)
+{
+    uint32_t bits = 0;
+    for (int n = 0; n < 32; n++)
+        bits |= (uint32_t)((load_word(on->mask.values, size, first + n) & on->mask_bits) != 0) << n;
+    return bits;
+}
+
 /* The next two need such a mask. This keeps those of the bits that it allows. */
 GB_INLINE uint32_t allowed_bits(const struct operands *on, int64_t first, int64_t end,
                                 uint32_t bits)
@@ -60,9 +69,15 @@ GB_INLINE uint32_t allowed_bits(const struct operands *on, int64_t first, int64_
     if (!on->masked)
         return bits;
     uint32_t truths = bits & entry_bits(&on->mask, first, end);
-    if (on->mask.value_size == 1 && !(on->mask.layout & LAYOUT_ISO) && end - first >= 32) {
+    size_t size = on->mask.value_size;
+    bool has_all_values = !(on->mask.layout & LAYOUT_ISO) && end - first >= 32;
+    if (has_all_values && size == 1) {
         truths &= nonzero_bits((const uint8_t *)on->mask.values + first);
-    } else if (on->mask.value_size) {
+    } else if (has_all_values && (size == 4 || size == 8) && count_bits(truths) > 4) {
+        truths &= size == 4 ? true_bits(on, first, 4) : true_bits(on, first, 8);
+    } else if (size && on->mask.layout & LAYOUT_ISO) {
+        truths = mask_is_true(on, 0) ? truths : 0;
+    } else if (size) {
         GB_EACH_SET_BIT(p, first, truths)
             truths ^= (uint32_t)!mask_is_true(on, p) << (p - first);
     }

@@ -214,6 +214,33 @@ static inline const void *gather_run(const struct operands *on, struct run_reade
     return reader->scratch;
 }
 
+/* For sparse operands, one of which is a whole diagonal: C's values are the other's times its. */
+static inline bool scale_by_runs(const struct operands *on, struct slice slice, bool diagonal_is_a)
+{
+    const struct view *diagonal = diagonal_is_a ? &on->a : &on->b;
+    if (!on->generic->op_run || (on->a.layout | on->b.layout) & LAYOUT_DENSE ||
+        diagonal->slots != diagonal->width)
+        return false;
+    struct run_reader left;
+    struct run_reader right;
+    struct walk walk = {0};
+    begin_reading(on, &left, CAST_A_TO_X, false, slice.end - slice.first);
+    begin_reading(on, &right, CAST_B_TO_Y, false, slice.end - slice.first);
+    for (int64_t p = slice.first; p < slice.end; p += RUN) {
+        int64_t count = least_of(slice.end - p, RUN);
+        for (int64_t n = 0; diagonal_is_a && !left.repeats && n < count; n++) {
+            walk_to(&on->b, &walk, p + n);
+            GB_LOAD_A(GB_AT(x, left.scratch, n), walk.i);
+        }
+        operate_on_run(on, GB_AT(z, on->c.values, p),
+                       diagonal_is_a ? left.scratch : read_run(on, &left, p, count),
+                       diagonal_is_a ? read_run(on, &right, p, count)
+                                     : gather_run(on, &right, p, count),
+                       count);
+    }
+    return true;
+}
+
 /* The sum, in order, of a span of sparse A times the full column B. */
 static inline bool pull_by_runs(const struct operands *on, void *sum, struct span span)
 {

@@ -59,6 +59,19 @@ GB_INLINE int64_t store_whole_row(const struct operands *on, int64_t q, int64_t 
     return q;
 }
 
+/* That row and the next ones, as far as they lie in the slice. */
+GB_INLINE int64_t store_whole_rows(const struct operands *on, int64_t q, int64_t ka, int64_t kb,
+                                   int64_t end)
+{
+    for (int64_t row = ka * on->b.row_count + kb; q < end && row_begin(&on->c, row + 1) <= end;
+         row++) {
+        q = store_whole_row(on, q, ka, kb);
+        kb = kb + 1 < on->b.row_count ? kb + 1 : 0;
+        ka += kb == 0;
+    }
+    return q;
+}
+
 /* Over C's slots. */
 GB_KERNEL(kronecker_entries, struct kronecker_arguments)
 {
@@ -77,7 +90,7 @@ GB_KERNEL(kronecker_entries, struct kronecker_arguments)
             int64_t ka = walk.k / on->b.row_count;
             int64_t kb = walk.k - ka * on->b.row_count;
             if (GB_LANES == 1 && q == walk.begin && walk.end <= slice.end) {
-                q = store_whole_row(on, q, ka, kb) - 1;
+                q = store_whole_rows(on, q, ka, kb, slice.end) - 1;
                 continue;
             }
             row_a = stored_row(&on->a, ka);

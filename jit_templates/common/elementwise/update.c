@@ -32,7 +32,20 @@ GB_INLINE void update_position(const struct operands *on, const struct update_ar
     set_present(&on->c, p, true);
 }
 
-/* In place, with nothing to replace, and with B and any mask dense. The positions that C has are
+GB_INLINE void copy_slice(const struct operands *on, struct slice slice)
+{
+    GB_EACH(p)
+        set_present(&on->c, p, holds_entry(&on->a, p));
+    if (!(on->a.layout & LAYOUT_BITMAP))
+        GB_EACH(p)
+            GB_MOVE_A(p, p);
+    else
+        for (int64_t first = slice.first; first < slice.end; first += 32)
+            GB_EACH_SET_BIT(p, first, entry_bits(&on->a, first, slice.end))
+                GB_MOVE_A(p, p);
+}
+
+/* Once C is A, with nothing to replace, and with B and any mask dense. The positions that C has are
  * taken apart from the rest, so that each loop always goes the same way. */
 GB_INLINE void update_by_words(const struct operands *on, const struct update_arguments *k,
                                struct slice slice)
@@ -51,10 +64,17 @@ GB_INLINE void update_by_words(const struct operands *on, const struct update_ar
     }
 }
 
-/* Full, and not iso. */
-GB_INLINE bool is_plain(const struct view *view)
+/* On the CPU, with no gaps and no mask. It uses vectors even in a tier whose layouts are not
+ * constants. */
+GB_INLINE void update_full(const struct operands *on, const struct update_arguments *k,
+                           struct slice slice, uint32_t iso_a, uint32_t iso_b)
 {
-    return view->layout == LAYOUT_DENSE;
+    struct operands full = *on;
+    full.a.layout = LAYOUT_DENSE | iso_a;
+    full.b.layout = LAYOUT_DENSE | iso_b;
+    full.c.layout = LAYOUT_DENSE;
+    GB_EACH(p)
+        update_position(&full, k, 0, p, p, true);
 }
 
 /* Over C's slots. */
@@ -71,13 +91,19 @@ GB_KERNEL(update_everywhere, struct update_arguments)
         bool has_gaps = on->masked || (on->a.layout | on->b.layout) & LAYOUT_BITMAP;
         if (!has_gaps && GB_BY_RUNS(fill_by_runs(on, slice, false, CAST_B_TO_C)))
             return;
-        if (GB_LANES == 1 && !has_gaps && is_plain(&on->a) && is_plain(&on->b) &&
-            is_plain(&on->c)) {
-            GB_EACH(p) /* in vectors, even where layouts are not constants */
-                update_position(on, k, 0, p, p, true);
+        if (GB_LANES == 1 && !has_gaps && on->c.layout == LAYOUT_DENSE &&
+            !(on->a.layout & on->b.layout & LAYOUT_ISO)) {
+            if (on->a.layout & LAYOUT_ISO)
+                update_full(on, k, slice, LAYOUT_ISO, 0);
+            else if (on->b.layout & LAYOUT_ISO)
+                update_full(on, k, slice, 0, LAYOUT_ISO);
+            else
+                update_full(on, k, slice, 0, 0);
             return;
         }
-        if (GB_LANES == 1 && has_gaps && k->in_place && !k->replace) {
+        if (GB_LANES == 1 && has_gaps && !k->replace) {
+            if (!k->in_place)
+                copy_slice(on, slice);
             update_by_words(on, k, slice);
             return;
         }

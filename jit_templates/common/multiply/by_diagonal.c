@@ -17,6 +17,8 @@ GB_INLINE void scale_slice(const struct operands *on, struct slice slice, bool d
 {
     const struct view *scaled = diagonal_is_a ? &on->b : &on->a;
     bool needs_rows = diagonal_is_a || is_dense(scaled) || GB_POSITIONAL;
+    if (GB_BY_RUNS(scale_by_runs(on, slice, diagonal_is_a)))
+        return;
     struct walk walk = {0};
     GB_DECLARE(z, product);
     GB_EACH(p) {

@@ -1,12 +1,31 @@
 /* Checking a list of indices, putting it in order, and making it quick to search. */
 #include "common/structure/region.h"
 
+/* On the CPU, in vectors: whether all of a slice of a list is within bounds. */
+GB_INLINE bool is_within_bounds(const struct index_arguments *k, struct slice slice, bool wide,
+                                bool *falls)
+{
+    const void *list = k->indices.list;
+    uint64_t strays = (uint64_t)index_at(list, wide, slice.first) >= (uint64_t)k->bound;
+    uint64_t steps_down = 0;
+    for (int64_t n = most_of(1, slice.first); n < slice.end; n++) {
+        strays |= (uint64_t)index_at(list, wide, n) >= (uint64_t)k->bound;
+        steps_down |= index_at(list, wide, n) <= index_at(list, wide, n - 1);
+    }
+    *falls = steps_down;
+    return !strays;
+}
+
 /* Over the list: finds the first index out of bounds, counted from the end, and whether any fails
  * to rise. */
 GB_KERNEL(inspect_indices, struct index_arguments)
 {
     int64_t stray = 0;
     bool falls = false;
+    if (GB_LANES == 1 && k->indices.list &&
+        (k->indices.wide ? is_within_bounds(k, slice, true, &falls)
+                         : is_within_bounds(k, slice, false, &falls)))
+        slice.end = slice.first;
     GB_EACH(n) {
         int64_t index = nth_index(&k->indices, n);
         if ((uint64_t)index >= (uint64_t)k->bound)

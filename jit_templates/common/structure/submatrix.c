@@ -3,10 +3,30 @@
 
 #include "common/structure/region.h"
 
+/* On the CPU: C = A(columns), for full rows and a list of 64 bits. */
+GB_INLINE void gather_words(const struct operands *on, const struct region_arguments *k,
+                            struct slice slice, size_t size)
+{
+    int64_t row = nth_index(&k->rows, 0) * on->a.width;
+    GB_EACH(q)
+        store_word(on->c.values, size, q,
+                   load_word(on->a.values, size, row + index_at(k->columns.list, true, q)));
+}
+
+GB_INLINE bool is_gather(const struct operands *on, const struct region_arguments *k)
+{
+    return on->a.layout == LAYOUT_DENSE && on->c.layout == LAYOUT_DENSE && is_dense(&on->b) &&
+           k->rows.count == 1 && k->columns.list && k->columns.wide;
+}
+
 /* Over the slots of the pattern B: for the slot at (i, j), the list C gets A(rows[i], columns[j]).
  * A costs one search each, or none if it is dense. */
 GB_KERNEL(look_up_entries, struct region_arguments)
 {
+    if (GB_LANES == 1 && is_gather(on, k) && (on->c.value_size == 4 || on->c.value_size == 8)) {
+        on->c.value_size == 4 ? gather_words(on, k, slice, 4) : gather_words(on, k, slice, 8);
+        return;
+    }
     struct walk walk = {0};
     GB_EACH(q) {
         int64_t j = walk_to(&on->b, &walk, q);
@@ -49,8 +69,11 @@ GB_KERNEL(measure_taken_rows, struct region_arguments)
         int64_t end = k->is_band ? i + k->diagonals[1] + 1 : first + k->columns.count;
         if (first > 0)
             source.begin = lower_bound(a->columns, is_wide(a), source.begin, source.end, first);
+        bool is_narrow = end - first < a->width / 8; /* so it is likely to end soon */
         if (end < a->width)
-            source.end = lower_bound(a->columns, is_wide(a), source.begin, source.end, end);
+            source.end = is_narrow
+                             ? gallop(a->columns, is_wide(a), source.begin, source.end, end)
+                             : lower_bound(a->columns, is_wide(a), source.begin, source.end, end);
         k->sources[row] = source.begin;
         on->c.starts[row] = source.end - source.begin;
     }

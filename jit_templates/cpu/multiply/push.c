@@ -17,6 +17,35 @@ GB_INLINE void add_product(const struct operands *on, const struct product_walk 
     }
 }
 
+/* Lists, as distances from `pb`, those of B's slots whose place in C's row from `row` on is
+ * allowed, and may still change. Returns how many there are. */
+GB_INLINE int pick_products(const struct operands *on, uint8_t *picks, int64_t pb, int length,
+                            int64_t row)
+{
+    int count = 0;
+    for (int n = 0; n < length; n++) {
+        int64_t q = row + sparse_column(&on->b, pb + n);
+        picks[count] = (uint8_t)n;
+        bool settled = GB_SUM == SUM_BY_STORE && read_flag(&on->c.present[q]);
+        count += allows_slot(on, q) & !settled;
+    }
+    return count;
+}
+
+/* A search's layouts are made constants, in the tiers where none is. */
+GB_INLINE int pick_quickly(const struct operands *on, uint8_t *picks, int64_t pb, int length,
+                           int64_t row)
+{
+    if (!on->masked || !(on->mask.layout & LAYOUT_BITMAP) || on->mask.value_size || is_wide(&on->b))
+        return pick_products(on, picks, pb, length, row);
+    struct operands usual = *on;
+    usual.masked = true;
+    usual.mask.layout = LAYOUT_DENSE | LAYOUT_BITMAP;
+    usual.mask.value_size = 0;
+    usual.b.layout = 0;
+    return pick_products(&usual, picks, pb, length, row);
+}
+
 GB_KERNEL(push_scatter, struct push_arguments)
 {
     struct product_walk walk = {0};
@@ -30,13 +59,8 @@ GB_KERNEL(push_scatter, struct push_arguments)
                 on->alone && !filters &&
                 push_by_runs(on, walk.of_products.k, pb, (int)length, walk.of_a.i * on->c.width)))
             continue;
-        int count = filters ? 0 : (int)length;
-        for (int n = 0; filters && n < length; n++) {
-            int64_t q = walk.of_a.i * on->c.width + sparse_column(&on->b, pb + n);
-            picks[count] = (uint8_t)n;
-            bool settled = GB_SUM == SUM_BY_STORE && read_flag(&on->c.present[q]);
-            count += allows_slot(on, q) & !settled;
-        }
+        int count = filters ? pick_quickly(on, picks, pb, (int)length, walk.of_a.i * on->c.width)
+                            : (int)length;
         for (int n = 0; n < count; n++)
             add_product(on, &walk, pb + (filters ? picks[n] : n));
     }
