@@ -232,6 +232,16 @@ def spmm_rows(scale: int, device: str) -> Iterator[Row]:
     )
 
 
+def sddmm_rows(_scale: int, device: str) -> Iterator[Row]:
+    """800,000 entries at random, by 64 columns."""
+    for n in (10_000, 50_000, 200_000):
+        entries = np.ones(800_000), np.random.default_rng(0).integers(0, n, (2, 800_000))
+        T = as_tensor(scipy.sparse.csr_array((entries[0], tuple(entries[1])), (n, n)), device)
+        X, Y = torch.rand(2, n, 64, device=device)
+        peer = partial(torch.sparse.sampled_addmm, T, X, Y.T, beta=0)
+        yield f"{n} rows", partial(wt.sddmm, T, X, Y), "PyTorch", peer
+
+
 def torch_point_rows(scale: int, device: str) -> Iterator[Row]:
     """Eight clouds, beside what a model without PyTorch3D writes."""
     clouds = torch.rand(8, 2**scale // 64, 3, device=device)
@@ -287,6 +297,7 @@ GROUPS = {
     "networkx": networkx_rows,
     "points": point_rows,
     "spmm": spmm_rows,
+    "sddmm": sddmm_rows,
     "torch-points": torch_point_rows,
 }
 

@@ -55,7 +55,7 @@ static GrB_Matrix banded(GrB_Index side, int64_t reach, GrB_Index length)
 
 Test(shortcuts, sddmm_of_any_length)
 {
-    const GrB_Index lengths[] = {3, 8, 32, 37, 130};
+    const GrB_Index lengths[] = {3, 8, 27, 32, 37, 130};
     for (size_t k = 0; k < COUNT_OF(lengths); k++)
         check((struct product){matrix_scattered(&seeded, 90, 70, 500), NULL,
                                matrix_full(&seeded, 90, lengths[k]),

@@ -5,7 +5,7 @@
 
 TestSuite(tiers);
 
-enum { SIZE = 1 << 12, LONG = 100003, WIDTH = 16, RESULTS = 16 };
+enum { SIZE = 1 << 12, LONG = 100003, WIDTH = 16, SAMPLED_WIDTH = 44, RESULTS = 16 };
 
 struct results {
     int count;
@@ -82,6 +82,13 @@ static void compute_products(struct results *results, struct random *random)
         keep(results, C);
         GrB_free(&operands[k]);
     }
+    GrB_Matrix X = drawn(random, SIZE, SAMPLED_WIDTH, (GrB_Index)SIZE * SAMPLED_WIDTH);
+    GrB_Matrix sampled = empty(GrB_FP32, SIZE, SIZE);
+    GrB_Matrix mask = drawn(random, SIZE, SIZE, SIZE / 4);
+    OK(GrB_mxm(sampled, mask, NULL, GrB_PLUS_TIMES_SEMIRING_FP32, X, X, GrB_DESC_ST1));
+    keep(results, sampled);
+    GrB_free(&mask);
+    GrB_free(&X);
     GrB_free(&A);
 }
 

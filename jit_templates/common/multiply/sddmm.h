@@ -9,6 +9,7 @@
 /* The GPU kernel's constant: the neighbouring values that a lane loads at once. It divides the
  * width. */
 enum { SDDMM_RUN };
+enum { SDDMM_WIDTH };     /* the CPU kernel's: that of A and B, or 0 for any */
 enum { SDDMM_BATCH = 8 }; /* entries that a team has in flight, so a team has no fewer lanes */
 
 extern const struct step sddmm; /* CPU; no arguments */

@@ -7,6 +7,9 @@
 
 enum { VECTOR_BYTES = 16 }; /* of a GPU's widest load */
 
+/* A few dozen such products repay a kernel for their own width. */
+enum { HOST_DENSE_EXACT_WORK = 1 << 24 };
+
 /* pull.c */
 
 struct row_census census_of(struct job *job, const struct matrix *a);

@@ -3,6 +3,11 @@
 
 #include "ops/multiply/pull.h"
 
+enum {
+    HOST_WIDEST_UNROLLED = 256, /* for 64 floats, a known width is 1.4 times as fast */
+    HOST_ENTRY_WORK = 16        /* what an entry costs beside its terms */
+};
+
 static const struct step gpu_sddmm = {"cuda/multiply/sddmm.cu", "sddmm", NULL};
 
 static bool can_load_runs(struct job *job, const struct matrix *a, const struct type *type)
@@ -29,6 +34,20 @@ static void sample_on_device(const struct product *product, struct kernel kernel
     LAUNCH_PLAIN(product->job, gpu_sddmm, &kernel, kernel.c->slots);
 }
 
+/* The pack's kernel for any width serves until one for this width is compiled. */
+static void sample_on_host(struct job *job, struct kernel kernel)
+{
+    int64_t width = kernel.a->width;
+    int64_t entry_work = HOST_ENTRY_WORK + width;
+    if (kernel.c->slots >= HOST_DENSE_EXACT_WORK / entry_work && width <= HOST_WIDEST_UNROLLED) {
+        kernel.constants[SDDMM_WIDTH] = (int)width;
+        if (!launch_is_ready(job, &sddmm, &kernel))
+            kernel.constants[SDDMM_WIDTH] = 0;
+    }
+    kernel.slice_length = divide_up(HOST_ENTRY_WORK * (int64_t)HOST_SLICE, entry_work);
+    LAUNCH_PLAIN(job, sddmm, &kernel, kernel.c->slots);
+}
+
 struct matrix sample_dense_product(struct product *product, const struct matrix *a,
                                    const struct matrix *b)
 {
@@ -39,12 +58,10 @@ struct matrix sample_dense_product(struct product *product, const struct matrix 
     struct kernel kernel = product_kernel(product, a, b, &sums);
     kernel.mask = &wanted;
     kernel.work = saturating_product(count, a->width);
-    if (job->side == HOST) {
-        kernel.slice_length = divide_up(16 * (int64_t)HOST_SLICE, 16 + a->width);
-        LAUNCH_PLAIN(job, sddmm, &kernel, count);
-    } else {
+    if (job->side == HOST)
+        sample_on_host(job, kernel);
+    else
         sample_on_device(product, kernel);
-    }
     product->mask_applied = true;
     return matrix_with_values_of(&wanted.matrix, &sums);
 }

@@ -16,7 +16,6 @@ enum {
     DEVICE_ALIKE_LANE_SHARE = 7,      /* entries; for one lane, 32 took seven times as long as 4 */
     DEVICE_ALIKE_LONGEST_SHARE = 64,  /* lap3d:64 by 64 columns: 3 rows were 29% slower than 2 */
     DEVICE_ALIKE_MOST_ROWS = 8,       /* grid2d:1500 by 32 columns: 6 were within 2% */
-    HOST_DENSE_EXACT_WORK = 1 << 24,  /* a few dozen such products repay a compile of their own */
 };
 
 static const struct step gpu_sparse_dense = {"cuda/multiply/sparse_dense.cu", "sparse_dense", NULL};
@@ -125,17 +124,12 @@ static int64_t run_of_halves(int64_t width)
     return smaller(width >= 64 ? 8 : 4, larger(1, width & -width));
 }
 
-/* How many neighbouring values of B a lane takes. Each number is a kernel of its own, so on the CPU
- * only a product that outweighs a compile gets its exact width. */
+/* How many neighbouring values of B a lane of the GPU takes. */
 static int64_t run_length(const struct product *product, const struct kernel *kernel)
 {
     struct job *job = product->job;
     const struct matrix *b = kernel->b;
     int64_t size = (int64_t)product_type(product)->size;
-    if (job->side == HOST) {
-        int64_t run = larger(1, smaller(b->width, smaller(64, HOST_DENSE_RUN_BYTES / size)));
-        return kernel->work >= HOST_DENSE_EXACT_WORK ? run : power_of_two_above(run + 1) / 2;
-    }
     int64_t loaded = b->type ? (int64_t)b->type->size : size;
     if (b->type && is_half(b->type) && size == sizeof(float) && is_aligned(job, b->values))
         return run_of_halves(b->width);
@@ -145,13 +139,35 @@ static int64_t run_length(const struct product *product, const struct kernel *ke
     return whole_vectors ? VECTOR_BYTES / loaded : 1;
 }
 
-static void pull_panels_on_host(const struct product *product, struct kernel kernel, int64_t panels)
+static struct kernel with_panel(struct kernel kernel, int64_t panel)
+{
+    kernel.constants[PULL_VALUES] = (int)panel;
+    kernel.constants[PULL_ONE_PANEL] = panel == kernel.b->width;
+    return kernel;
+}
+
+/* Each width of a panel is a kernel of its own, and the pack has the powers of two. They serve
+ * unless the product outweighs a compile, and until that is done. */
+static struct kernel host_kernel(const struct product *product, struct kernel kernel)
+{
+    int64_t most = smaller(64, HOST_DENSE_RUN_BYTES / (int64_t)product_type(product)->size);
+    int64_t panel = larger(1, smaller(kernel.b->width, most));
+    int64_t power = power_of_two_above(panel + 1) / 2;
+    struct kernel exact = with_panel(kernel, panel);
+    if (panel == power || (kernel.work >= HOST_DENSE_EXACT_WORK &&
+                           launch_is_ready(product->job, &sparse_dense, &exact)))
+        return exact;
+    return with_panel(kernel, power);
+}
+
+static void pull_panels_on_host(const struct product *product, struct kernel kernel)
 {
     int64_t width = kernel.b->width;
     if (multiply_by_diagonals(product, kernel))
         return;
     struct pull_arguments k = share_rows(product, kernel.a, HOST_DENSE_SHARE, width);
-    kernel.constants[PULL_ONE_PANEL] = kernel.constants[PULL_VALUES] == width;
+    kernel = host_kernel(product, kernel);
+    int64_t panels = divide_up(width, kernel.constants[PULL_VALUES]);
     kernel.slice_length = 1;
     LAUNCH(product->job, sparse_dense, &kernel, saturating_product(k.shares, panels), k);
     kernel.slice_length = 0;
@@ -198,8 +214,6 @@ static void pull_panels_on_device(const struct product *product, struct kernel k
  * needs. A mesh finds most of B in the cache, and gains less. */
 static int64_t fewest_lanes(struct job *job, const struct matrix *a)
 {
-    if (job->side == HOST)
-        return 1;
     return smaller(mean_row_length(a) / DEVICE_DENSE_LANE_ENTRIES,
                    has_even_rows(job, a) ? DEVICE_EVEN_NARROW_LANES : DEVICE_NARROW_LANES);
 }
@@ -208,17 +222,16 @@ void spmm_into(const struct product *product, struct kernel kernel)
 {
     int64_t width = kernel.b->width;
     kernel.work = saturating_product(kernel.a->slots + kernel.a->row_count, width);
+    if (product->job->side == HOST) {
+        pull_panels_on_host(product, kernel);
+        return;
+    }
     int64_t run = run_length(product, &kernel);
-    int lanes =
+    kernel.team =
         team_for(product->job, larger(fewest_lanes(product->job, kernel.a), divide_up(width, run)));
-    kernel.team = lanes;
     kernel.constants[PULL_VALUES] = (int)run;
-    kernel.needs_types |= product->job->side == DEVICE &&
-                          (product->rounded_to || (kernel.b->type && is_half(kernel.b->type)));
-    if (product->job->side == HOST)
-        pull_panels_on_host(product, kernel, divide_up(width, run));
-    else
-        pull_panels_on_device(product, kernel, divide_up(width, run * lanes));
+    kernel.needs_types |= product->rounded_to || (kernel.b->type && is_half(kernel.b->type));
+    pull_panels_on_device(product, kernel, divide_up(width, run * kernel.team));
 }
 
 struct matrix sparse_times_dense(struct product *product, const struct matrix *given,
