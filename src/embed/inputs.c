@@ -15,7 +15,7 @@ GrB_Info check_input(struct object *object, const char *what)
 {
     CHECK(check_handle(object, HANDLE_OBJECT, what));
     const struct type *type = object->stored.type;
-    if (type->code > TYPE_FP64)
+    if (type->code > TYPE_FP64 && !is_half(type))
         return fail(GrB_DOMAIN_MISMATCH, "%s has the type %s; it must be a real built-in type",
                     what, type_name(type));
     if (larger(object_height(object), object_width(object)) >= INT32_MAX)

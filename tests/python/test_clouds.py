@@ -61,6 +61,12 @@ def test_clusters_and_voxels(kind, points):
     assert_allclose(centroids, members @ points / members.sum(1)[:, None])
 
 
+def test_normals_take_padded_neighbours(kind, points):
+    P = kind(points)
+    padded, sparse = (weft.ball_query(P, P, 0.4, sparse=form) for form in (False, True))
+    assert_array_equal(*(kind.back(weft.normals(P, near)[0]) for near in (padded, sparse)))
+
+
 def test_normals(kind, points):
     plane = kind(points * [1, 1, 0])
     normals, curvature = weft.normals(plane, weft.knn(plane, 6, sparse=True), viewpoint=[0, 0, -1])

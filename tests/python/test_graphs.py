@@ -114,6 +114,7 @@ def test_weights_of_16_bits(A):
 
 
 def test_a_dense_arrays_zeros_are_no_edges(kind, A):
+    assert_array_equal(kind.back(weft.bfs(kind(np.eye(2, k=1, dtype="f2")), (0,))), [0, 1])
     assert_array_equal(kind.back(weft.bfs(kind(A.toarray()), 3)), weft.bfs(A, 3))
 
 
@@ -194,6 +195,26 @@ def test_networkx_sees_changes_and_its_graph_can_still_be_copied():
     assert nx.single_source_dijkstra_path_length(G, "a", backend="weft")["c"] == 0.25
     for twin in (copy.deepcopy(G), pickle.loads(pickle.dumps(G))):
         assert nx.triangles(twin, "a", backend="weft") == 1
+
+
+def test_ids_of_mixed_kinds():
+    assert weft.components(pd.DataFrame({"src": [1, (1, 2)], "dst": ["a", 2.5]})).nunique() == 2
+    large = pd.DataFrame({"src": [2**62 + 1, 2**62 + 2], "dst": [1.0, 2.0]})
+    assert weft.components(large).nunique() == 2
+
+
+def test_what_would_be_misread_is_refused(A):
+    with pytest.raises(TypeError, match="mask"):
+        weft.bfs(A, [False, True])
+    with pytest.raises(TypeError, match="unit"):
+        weft.Graph(pd.DataFrame({"src": [0], "dst": [1], "weight": pd.to_timedelta([2], "s")}))
+
+
+@pytest.mark.parametrize("weight", [np.inf, None])
+def test_networkx_keeps_the_weights_that_weft_cannot_take(weight):
+    G = nx.MultiGraph([(0, 1, {"weight": weight}), (0, 1), (1, 2)])
+    with pytest.raises(NotImplementedError):
+        nx.single_source_bellman_ford_path_length(G, 0, backend="weft")
 
 
 def test_networkxs_leiden():

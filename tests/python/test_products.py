@@ -51,6 +51,12 @@ def test_the_type_of_a_product(rng):
     assert_array_equal(weft.mxm(pattern, pattern).toarray(), walks.toarray(), strict=True)
 
 
+def test_scipy_gets_a_product_of_halves_in_single_precision():
+    halves = np.ones((2, 2), "f2")
+    product = weft.mxm(halves, halves, mask=scipy.sparse.eye(2))
+    assert product.dtype == "f4" and product.toarray().tolist() == [[2, 0], [0, 2]]
+
+
 def test_masks(kind, rng):
     A, X, M = (
         random_sparse(rng, 8, 8, 0.5),

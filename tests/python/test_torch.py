@@ -1,11 +1,12 @@
 """weft.torch's products and features, beside plain PyTorch."""
 
+import copy
 from functools import partial
 
 import pytest
 import torch
 from support import DEVICES, Torch, random_sparse, run_script
-from torch.autograd import gradcheck, gradgradcheck
+from torch.autograd import forward_ad, gradcheck, gradgradcheck
 from torch.fx.experimental.proxy_tensor import make_fx
 from torch.testing import assert_close
 
@@ -200,6 +201,18 @@ def test_a_plain_call_needs_no_compiler_but_a_tracer_meets_the_operator(rng, dev
     assert_close(make_fx(lambda X: product(X))(X)(Y), product(Y))
     assert_close(torch.vmap(product)(torch.stack([X, Y]))[1], product(Y))
     assert wt.group(X.to("meta"), torch.zeros(4, 2, dtype=int, device="meta")).shape == (4, 2, 3)
+
+
+@pytest.mark.filterwarnings("ignore:.*jit.script")
+def test_no_derivative_is_dropped_in_silence(device):
+    A, X = torch.eye(3, device=device).to_sparse_csr(), torch.ones(3, 2, device=device)
+    with pytest.raises(ValueError, match="constant"):
+        weft.Matrix(A.clone().requires_grad_())
+    with forward_ad.dual_level():
+        assert_close(wt.spmm(A, X), X)
+        with pytest.raises(NotImplementedError, match="reverse mode"):
+            wt.spmm(A, forward_ad.make_dual(X, X))
+    assert_close(wt.spmm(copy.deepcopy(weft.Matrix(A)), X), X)
 
 
 def test_a_model_compiles_whole(A, device):

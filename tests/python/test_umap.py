@@ -75,6 +75,15 @@ def test_a_sparse_table(kind):
     assert separation(kind.back(placed), LABELS[:99]) > 0.95
 
 
+def test_a_table_of_halves_and_neighbours_with_padding(rng):
+    X = rng.random((9, 3)).astype("f2")
+    umap = weft.UMAP(n_neighbors=4, n_epochs=3, random_state=0)
+    expected = umap.fit_transform(X.astype("f4"))
+    assert_array_equal(umap.fit_transform(X), expected)
+    umap.precomputed_knn = weft.knn(X.astype("f4"), 12)[::-1]
+    assert_array_equal(umap.fit_transform(X), expected)
+
+
 def test_labels_draw_points_together(rng):
     noise = rng.random(X.shape)
     assert separation(quick().fit_transform(noise)) < 0.5

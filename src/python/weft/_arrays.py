@@ -59,6 +59,11 @@ def _is_packed(flags: Any, dimensions: int) -> bool:
     return bool(flags.c_contiguous or flags.f_contiguous and dimensions == 2)
 
 
+def _without_halves(array: Array) -> Array:
+    """For a sparse matrix of SciPy or CuPy, which cannot hold them."""
+    return array.astype(np.float32) if array.dtype.char == "e" else array
+
+
 class NumPyKind:
     """A kind of array is a library and a device. This one's methods say what each must do."""
 
@@ -97,7 +102,7 @@ class NumPyKind:
     def compressed(self, array: Array) -> tuple[CSR, bool]:
         """A matrix's arrays, and whether they are by column. A dense one's zeros are left out."""
         if not self.is_sparse(array):
-            array = self.sparse_module.csr_matrix(self.dense(array))
+            array = self.sparse_module.csr_matrix(_without_halves(self.dense(array)))
         elif array.format not in ("csr", "csc"):
             array = array.tocsr()
         return CSR(array.indptr, array.indices, array.data, array.shape), array.format == "csc"
@@ -126,7 +131,8 @@ class NumPyKind:
         matrix = make.__new__(make)
         matrix.indptr = csr.offsets.astype(dtype, copy=False)
         matrix.indices = csr.indices.astype(dtype, copy=False)
-        matrix.data, matrix._shape, matrix.maxprint = csr.values, csr.shape, SCIPY_MAXPRINT
+        matrix.data = _without_halves(csr.values)
+        matrix._shape, matrix.maxprint = csr.shape, SCIPY_MAXPRINT
         return matrix
 
     def convert(self, array: Any) -> Array:
@@ -191,7 +197,8 @@ class CuPyKind(NumPyKind):
         vars(matrix).update(_fields_of_empty(make, shape))
         matrix.indptr, matrix.indices = offsets, indices
         # CuPy's sparse matrices cannot hold integers.
-        matrix.data = values.astype(np.float64) if values.dtype.kind in "iu" else values
+        is_whole = values.dtype.kind in "iu"
+        matrix.data = values.astype(np.float64) if is_whole else _without_halves(values)
         return matrix
 
     def to_numpy(self, array: Array) -> Array:

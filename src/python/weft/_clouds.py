@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from weft._arrays import Array
+from weft._arrays import CSR, Array
 from weft._call import Call, shape_of
 from weft._library import NULL, Handle, checked, choice, count, fetch, ffi, lib
 
@@ -35,6 +35,16 @@ def index_list(call: Call, given: Array, name: str, length: int) -> Handle:
     if numbers.shape != (length,) or (numbers < 0).any():
         raise ValueError(f"{name} must be {length} numbers, none of them negative")
     return ffi.from_buffer("GrB_Index[]", numbers.astype(np.uint64))
+
+
+def padded_as_csr(call: Call, distances: Array, indices: Array, points: int) -> CSR:
+    """Rows of neighbours, less their padding."""
+    distances, indices = call.kind.convert(distances), call.kind.convert(indices)
+    if indices.ndim != 2 or distances.shape != indices.shape:
+        raise ValueError("the neighbours' distances and indices must be matrices of one shape")
+    found = indices != -1
+    offsets = call.kind.module.concatenate([call.kind.convert([0]), found.sum(1).cumsum(0)])
+    return CSR(offsets, indices[found], distances[found], (len(indices), points))
 
 
 class Cloud:
@@ -201,10 +211,14 @@ def voxels(points: Array, size: float) -> tuple[Array, Array]:
 
 
 def normals(points: Array, neighbors: Array, *, viewpoint: Array = None) -> tuple[Array, Array]:
-    """The unit normal at each row of a sparse matrix of neighbours, and the share of their variance
-    that lies along it. Normals face `viewpoint`, and are NaN where no plane fits."""
-    with Call(points, neighbors) as call:
-        cloud, N = call.dense(points, "the points"), call.sparse(neighbors, "the neighbours")
+    """The unit normal at each row of `Neighbors`, or of a sparse matrix of them, and the share of
+    their variance that lies along it. Normals face `viewpoint`, and are NaN where no plane fits."""
+    is_padded = isinstance(neighbors, Neighbors)
+    with Call(points, neighbors.indices if is_padded else neighbors) as call:
+        cloud = call.dense(points, "the points")
+        if is_padded:
+            neighbors = padded_as_csr(call, neighbors.distances, neighbors.indices, cloud.shape[0])
+        N = call.sparse(neighbors, "the neighbours")
         options = ffi.new("weft_normal_options *")
         if viewpoint is not None:
             coordinates = np.array(call.kind.to_numpy(viewpoint), np.float64)

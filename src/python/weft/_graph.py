@@ -47,14 +47,27 @@ def _choose_columns(frame: Frame, source: Hashable, target: Hashable, weight: Ha
     return source, target, weight
 
 
+def _has_large(*columns: Any) -> bool:
+    return any((column.abs() > 2**53).any() for column in columns)
+
+
 def _number_vertices(sources: Any, targets: Any) -> tuple[Array, Any]:
     """Each end's number, with the sources first, and the ids in order."""
     import pandas
 
-    if {sources.dtype.kind, targets.dtype.kind} == {"i", "u"}:  # together they would be floats
+    # Together they would be floats, which cannot tell large ids apart.
+    kinds = {sources.dtype.kind, targets.dtype.kind}
+    if (
+        len(kinds) == 2
+        and kinds < set("iuf")
+        and ("f" not in kinds or _has_large(sources, targets))
+    ):
         sources, targets = sources.astype(object), targets.astype(object)
     ends = pandas.concat([sources, targets], ignore_index=True)
-    numbers, ids = pandas.factorize(ends, sort=True)
+    try:
+        numbers, ids = pandas.factorize(ends, sort=True)
+    except TypeError:  # they have no order
+        numbers, ids = pandas.factorize(ends)
     return numbers.astype(np.int64, copy=False), pandas.Index(np.asarray(ids), name="vertex")
 
 
@@ -120,6 +133,8 @@ class Graph:
         if weight is None:
             others = frame.drop(columns=[source, target])
             self._unused_numbers = list(others.select_dtypes("number").columns)
+        elif frame[weight].dtype.kind in "mM":
+            raise TypeError(f"the column {weight!r} has times; divide them by a unit first")
         else:
             weights = np.ascontiguousarray(frame[weight].to_numpy(np.float64))
         n = len(self.vertices)
@@ -185,6 +200,10 @@ class GraphCall(Call):
 
     def number_of(self, vertex: Any) -> int:
         if self.vertices is None:
+            if isinstance(vertex, bool) or str(getattr(vertex, "dtype", "")).endswith("bool"):
+                raise TypeError(
+                    "a vertex is a number; for a mask, pass the places where it is true"
+                )
             return count("the vertex", vertex)
         if vertex not in self.vertices:
             raise KeyError(f"{vertex!r} is not a vertex of the graph")

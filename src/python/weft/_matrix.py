@@ -22,6 +22,10 @@ class Matrix(Held):
 
     def __init__(self, A: Array) -> None:
         with Call(A) as call:
+            if getattr(A, "requires_grad", False) and call.kind.module.is_grad_enabled():
+                raise ValueError(
+                    "a weft.Matrix is constant, and would drop A's gradient; detach it"
+                )
             self._copy(call, call.matrix(A, "A"), A)
 
     def _copy(self, call: Call, operand: Operand, like: Array) -> None:
@@ -51,6 +55,10 @@ class Matrix(Held):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Matrix, (self.to_array(),)
+
+    def __deepcopy__(self, _memo: Any) -> "Matrix":
+        """It never changes, and PyTorch cannot copy a model's sparse tensors in this way."""
+        return self
 
     def __repr__(self) -> str:
         rows, columns = self.shape

@@ -8,7 +8,8 @@ from weft._library import NULL, Handle, checked, ffi
 
 
 def _traverse(call: GraphCall, source: Any, results: tuple[Handle, Handle], **options: Any) -> None:
-    are_several = isinstance(source, (list, set, range)) or getattr(source, "ndim", 0) > 0
+    several = (list, set, range) if call.vertices is not None else (list, set, range, tuple)
+    are_several = isinstance(source, several) or getattr(source, "ndim", 0) > 0
     sources = [call.number_of(vertex) for vertex in (source if are_several else [source])]
     settings = ffi.new("weft_traversal_options *", options)
     checked.weft_traverse(*results, *call.graph, sources, len(sources), settings)

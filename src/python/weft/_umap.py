@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from weft._arrays import CSR, NUMPY, Array, common_kind
+from weft._arrays import NUMPY, Array, common_kind
 from weft._call import Call, Operand, count_entries
+from weft._clouds import padded_as_csr
 from weft._estimator import Transformer
 from weft._library import NULL, Handle, checked, choice, count, fetch, ffi, lib
 from weft._matrix import hold
@@ -144,7 +145,12 @@ class UMAP(Transformer):
         """The distances from each point to its nearest others."""
         n = table.shape[0]
         if self.precomputed_knn and self.precomputed_knn[0] is not None:
-            table = call.sparse(_knn_matrix(call, n, *self.precomputed_knn[:2]), "precomputed_knn")
+            indices, distances = self.precomputed_knn[:2]
+            if len(indices) != n:
+                raise ValueError(
+                    f"precomputed_knn must be indices and distances, with {n} rows each"
+                )
+            table = call.sparse(padded_as_csr(call, distances, indices, n), "precomputed_knn")
         elif self.metric != "precomputed":
             found = call.place()
             checked.weft_umap_neighbors(found, table.handle, options)
@@ -231,14 +237,6 @@ def _number_labels(labels: list[Any]) -> list[int]:
         else -1
         for label in labels
     ]
-
-
-def _knn_matrix(call: Call, n: int, indices: Array, distances: Array) -> CSR:
-    indices, distances = call.kind.convert(indices), call.kind.convert(distances)
-    if indices.ndim != 2 or len(indices) != n or distances.shape != indices.shape:
-        raise ValueError(f"precomputed_knn must be indices and distances, with {n} rows each")
-    offsets = call.kind.convert(np.arange(n + 1) * indices.shape[1])
-    return CSR(offsets, indices.reshape(-1), distances.reshape(-1), (n, n))
 
 
 def _are_equal(call: Call, A: Operand, B: Operand) -> bool:

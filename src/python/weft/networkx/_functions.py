@@ -52,7 +52,7 @@ def _path_lengths(
 def single_source_dijkstra_path_length(
     G: ConvertedGraph, source: Hashable, cutoff: float | None = None, weight: Hashable = "weight"
 ) -> ByNode:
-    lengths = G.weighted(weight, min)
+    lengths = G.weighted(weight, np.minimum, finite=False)
     decline(not lengths.least >= 0, "negative weights in Dijkstra's algorithm")
     return _path_lengths(G, source, lengths, cutoff)
 
@@ -61,8 +61,7 @@ def single_source_dijkstra_path_length(
 def single_source_bellman_ford_path_length(
     G: ConvertedGraph, source: Hashable, weight: Hashable = "weight"
 ) -> ByNode:
-    lengths = G.weighted(weight, min)
-    decline(not lengths.least > -np.inf, "weights that are NaN or minus infinity")
+    lengths = G.weighted(weight, np.minimum)
     # NetworkX minds a negative loop even where the source does not reach it.
     loops = nx.selfloop_edges(G.original, weight, default=1)
     if lengths.least < 0 and any(length < 0 for _, _, length in loops):
@@ -79,7 +78,7 @@ def single_source_bellman_ford_path_length(
 def _along_paths(score: Callable[..., Any], G: ConvertedGraph, weight: Any, **options: Any) -> Any:
     if weight is None:
         return score(G.unweighted, **options)
-    graph, _, least = G.weighted(weight, min)
+    graph, _, least = G.weighted(weight, np.minimum)
     decline(not least > 0, "lengths of 0 or less")
     return score(graph, weighted=True, **options)
 
@@ -106,7 +105,7 @@ def pagerank(
         jumps = np.array([personalization.get(node, 0) for node in G.nodes], np.float64)
         if not jumps.any():
             raise ZeroDivisionError("the personalization has no weight")
-    graph, _, least = G.weighted(weight, sum)
+    graph, _, least = G.weighted(weight, np.add)
     decline(not least >= 0, "negative weights")
     options = {"tolerance": len(G) * tol, "max_iterations": max_iter, "personalization": jumps}
     try:
@@ -168,7 +167,7 @@ def _solved(
     """Weft's solvers take other steps than NetworkX's, so they keep their own limits."""
     if max_iter < 1:
         raise nx.PowerIterationFailedConvergence(max_iter)
-    graph, _, least = G.weighted(weight, sum)
+    graph, _, least = G.weighted(weight, np.add)
     decline(not least > 0, "weights of 0 or less")
     try:
         return G.by_node(solve(graph))
@@ -257,7 +256,7 @@ _dispatch_counts("strongly_connected", weft.strong_components)
 
 @dispatched
 def label_propagation_communities(G: ConvertedGraph) -> Any:
-    decline(nx.number_of_selfloops(G.original), "loops")
+    decline(G.is_multigraph() or nx.number_of_selfloops(G.original), "a multigraph, or loops")
     return dict(enumerate(G.groups(weft.label_propagation(G.unweighted)))).values()
 
 
@@ -275,7 +274,7 @@ def leiden_communities(
     decline(metric != "modularity", "any metric but 'modularity'")
     decline(G.is_directed() or max_level is not None, "directions or max_level")
     drawn = nx.utils.create_py_random_state(seed).randrange(2**32)
-    graph = G.weighted(weight, sum).graph
+    graph = G.weighted(weight, np.add).graph
     return list(G.groups(weft.leiden(graph, resolution=resolution, seed=drawn)))
 
 

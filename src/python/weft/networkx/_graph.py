@@ -1,7 +1,7 @@
 """A NetworkX graph as Weft's matrices. NetworkX keeps it with the graph, until that changes."""
 
 import functools
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -60,20 +60,22 @@ class ConvertedGraph:
     def unweighted(self) -> weft.Graph:
         return self._graph_of(np.ones(len(self._pattern[0]), bool))
 
-    def weighted(self, weight: Hashable, join: Callable[..., Any]) -> Weighted:
-        """Parallel edges are joined by `min` or `sum`. Each call reads the weights again, because
+    def weighted(self, weight: Hashable, join: np.ufunc, *, finite: bool = True) -> Weighted:
+        """Parallel edges are joined by a minimum or a sum. Each call reads the weights again, because
         NetworkX does not notice `G[u][v]["weight"] = 2`."""
         decline(callable(weight), "a function as the weight")
         edges = chain.from_iterable(row.values() for row in self._rows())
         if self.is_multigraph():
-            listed = [join(edge.get(weight, 1) for edge in keyed.values()) for keyed in edges]
-        else:
-            listed = [edge.get(weight, 1) for edge in edges]
-        values = np.array(listed)
+            bundles = list(edges)
+            edges = chain.from_iterable(keyed.values() for keyed in bundles)
+        values = np.array([edge.get(weight, 1) for edge in edges])
         decline(values.dtype.kind not in "biuf" or values.ndim != 1, "weights of that type")
-        whole = values.dtype.kind != "f" or not listed
+        whole = values.dtype.kind != "f" or not len(values)
         values = values.astype(np.float64)
+        decline(finite and not np.isfinite(values).all(), "weights that are not finite")
         decline(whole and np.abs(values).sum() > 2**53, "whole weights that sum past 2**53")
+        if self.is_multigraph() and len(values):
+            values = join.reduceat(values, np.cumsum([0, *map(len, bundles)])[:-1])
         last = self._last_weighted
         if last is None or not np.array_equal(last[0], values):
             last = self._last_weighted = values, self._graph_of(values)

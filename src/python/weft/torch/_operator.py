@@ -11,10 +11,12 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch.autograd.forward_ad import unpack_dual
 
 Function = Callable[..., Any]
 
 _PLAIN_TYPES = Tensor, torch.nn.Parameter
+_PROBE = torch.empty(0)
 
 
 def _always() -> bool:
@@ -26,18 +28,20 @@ _has_modes = getattr(torch._C, "_len_torch_dispatch_stack", _always)
 _has_transforms = getattr(torch._C, "_are_functorch_transforms_active", _always)
 
 
-def _is_watched() -> bool:
-    return bool(
-        torch.compiler.is_compiling() or _has_modes() or _has_transforms() or torch.jit.is_tracing()
-    )
-
-
 def _is_plain(tensor: Tensor) -> bool:
     """A tensor that stands for a batch, as in a check of gradients, has no memory."""
     try:
         return type(tensor) in _PLAIN_TYPES and (tensor.data_ptr() != 0 or not tensor.is_meta)
     except RuntimeError:
         return False
+
+
+def _refuse_tangents(inputs: tuple[Any, ...]) -> None:
+    """PyTorch would take the result's for 0."""
+    if any(
+        isinstance(given, Tensor) and unpack_dual(given).tangent is not None for given in inputs
+    ):
+        raise NotImplementedError("Weft's operators have gradients in reverse mode only")
 
 
 class Operator:
@@ -63,7 +67,11 @@ class Operator:
         self._registered.register_autograd(gradient, setup_context=setup_context)
 
     def __call__(self, *inputs: Any, **options: Any) -> Any:
-        if _is_watched():
+        if torch.compiler.is_compiling():
+            return self._registered(*inputs, **options)
+        if unpack_dual(_PROBE).primal is not _PROBE:  # as it is, outside forward mode
+            _refuse_tangents(inputs)
+        if _has_modes() or _has_transforms() or torch.jit.is_tracing():
             return self._registered(*inputs, **options)
         if rest := self._parameters[len(inputs) :]:
             inputs += tuple(options.get(parameter.name, parameter.default) for parameter in rest)
