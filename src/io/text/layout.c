@@ -213,7 +213,7 @@ GrB_Info find_decimal_mark(struct text_layout *layout, int first, int count)
 void start_rows(struct text_layout *layout)
 {
     const char *start = layout->first_row   ? layout->rows[layout->first_row - 1].line.end + 1
-                        : layout->header.at ? strchr(layout->header.end, '\n') + 1
+                        : layout->header.at ? layout->header.end + 1
                         : layout->of_edges  ? layout->preamble.end
                                             : layout->preamble.at;
     text_advance(layout->input, start);
