@@ -148,6 +148,10 @@ struct matrix matrix_build(struct job *job, struct matrix shape, const struct tu
 /* In row-major order, with 64-bit indices. */
 struct tuples matrix_tuples(struct job *job, const struct matrix *a);
 
+/* unjumble.c: sparse A with its rows in order. Of entries at one position, the last stays. */
+
+struct matrix matrix_unjumbled(struct job *job, const struct matrix *a);
+
 /* build_owned.c: the same for tuples that the caller gives up, in a quarter of the workspace. */
 
 enum { NO_AXIS = -1 };

@@ -31,10 +31,8 @@ static void finish_in(struct job *job, void *context)
         return;
     }
     struct matrix c = object->stored;
-    if (object->jumbled) {
-        struct tuples tuples = matrix_tuples(job, &c);
-        c = matrix_build(job, c, &tuples, NULL);
-    }
+    if (object->jumbled)
+        c = matrix_unjumbled(job, &c);
     if (object->delta.count > object->delta.removals) {
         struct matrix updates = last_updates(job, object, c.type, object->delta.values);
         c = matrix_union(job, &c, &updates, (struct turned_op){0}, c.type);

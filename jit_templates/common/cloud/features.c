@@ -66,6 +66,17 @@ GB_INLINE void challenge(struct leaders *leaders, int c, real value, int64_t pla
     leaders->places[c] = wins ? (real_bits)place : leaders->places[c];
 }
 
+/* A CPU's compiler would unroll a loop of a known length in place of vectorising it. */
+GB_INLINE void challenge_run(struct leaders *leaders, int count, real factor, const real *values,
+                             int64_t place)
+{
+#ifndef GB_CUDA
+    GB_PRAGMA(GCC unroll 1)
+#endif
+    for (int c = 0; c < count; c++)
+        challenge(leaders, c, factor * values[c], place);
+}
+
 /* A minimum is the maximum of the negated values. Blocks that are pooled already are taken whole.
  */
 GB_INLINE struct leaders leaders_in(const struct operands *on, const struct argmax_arguments *k,
@@ -87,8 +98,7 @@ GB_INLINE struct leaders leaders_in(const struct operands *on, const struct argm
         }
         const real *values = (const real *)k->features + sparse_column(&on->a, p) * k->width;
         real factor = (real)k->sign * (k->weights ? ((const real *)k->weights)[p] : 1);
-        for (int c = 0; c < count; c++)
-            challenge(&leaders, c, factor * values[first + c], p - span.begin);
+        challenge_run(&leaders, count, factor, values + first, p - span.begin);
     }
     return leaders;
 }
@@ -161,8 +171,7 @@ GB_INLINE void combine_run(const struct combine_arguments *k, int64_t query, int
             leaders.places[c] = (real_bits)row;
         }
         is_empty = false;
-        for (int c = 0; c < count; c++)
-            challenge(&leaders, c, (real)k->sign * factor * values[c], row);
+        challenge_run(&leaders, count, (real)k->sign * factor, values, row);
     }
     for (int c = 0; c < count; c++) {
         int64_t at = query * from->width + first + c;

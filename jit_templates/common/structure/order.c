@@ -59,6 +59,35 @@ GB_KERNEL(count_places, struct order_arguments)
     }
 }
 
+/* Over the slots of A, whose columns are below 2^31: C has each row's entries by rising column. The
+ * flag is raised if a row has a column twice. A slot costs its row's length. */
+GB_INLINE void place_entries(const struct operands *on, uint8_t *flag, struct slice slice,
+                             bool wide)
+{
+    struct walk walk = {0};
+    GB_EACH(p) {
+        int32_t own = (int32_t)walk_to(&on->a, &walk, p);
+        int lower = 0;
+        int equal = 0;
+        for (int64_t other = walk.begin; other < walk.end; other++) {
+            lower += (int32_t)index_at(on->a.columns, wide, other) < own;
+            equal += (int32_t)index_at(on->a.columns, wide, other) == own;
+        }
+        if (equal > 1)
+            raise_flag(flag);
+        set_column(&on->c, walk.begin + lower, own);
+        move_value(&on->c, walk.begin + lower, &on->a, p);
+    }
+}
+
+GB_KERNEL(place_by_column, struct order_arguments)
+{
+    if (is_wide(&on->a))
+        place_entries(on, k->flags, slice, true);
+    else
+        place_entries(on, k->flags, slice, false);
+}
+
 /* Over A's slots: C has each row's values in order, packed to the left, and `next` the columns that
  * they came from. */
 GB_KERNEL(gather_in_order, struct order_arguments)

@@ -32,7 +32,7 @@ struct extreme_arguments {
 };
 
 extern const struct step key_values, key_rows, count_places, merge_runs, merge_whole_runs,
-    gather_in_order, flag_leaders;
+    gather_in_order, flag_leaders, place_by_column;
 extern const struct step order_rows; /* CPU */
 extern const struct step clear_extremes, raise_scores, raise_columns, store_extremes;
 
