@@ -44,9 +44,14 @@ struct kernel {
 };
 
 /* The lanes of a GPU team for lists of a length: a power of two, at most a warp. A CPU has one. */
+static inline int device_team_for(int64_t length)
+{
+    return (int)power_of_two_above(smaller(WARP, larger(1, length)));
+}
+
 static inline int team_for(const struct job *job, int64_t length)
 {
-    return job->side == HOST ? 1 : (int)power_of_two_above(smaller(WARP, larger(1, length)));
+    return job->side == HOST ? 1 : device_team_for(length);
 }
 
 /* The slice length that a launch over `count` items has by default. */

@@ -32,7 +32,7 @@ static struct matrix repeated_sum(struct job *job, struct matrix x, const struct
     return sum;
 }
 
-static int64_t terms_per_slice(enum side side, int64_t count)
+int64_t terms_per_slice(enum side side, int64_t count)
 {
     if (side == HOST)
         return HOST_SLICE;
@@ -89,7 +89,8 @@ struct matrix launch_summing(struct job *job, struct summing *summing)
 {
     struct kernel *kernel = summing->kernel;
     const struct type *type = kernel->add->op->z;
-    kernel->slice_length = terms_per_slice(job->side, summing->count);
+    if (!kernel->slice_length)
+        kernel->slice_length = terms_per_slice(job->side, summing->count);
     int64_t slices = divide_up(summing->count, kernel->slice_length);
     bool posts = summing->is_for_host && job->side == DEVICE && slices <= DEVICE_LONGEST_SLICE &&
                  type->size < MAILBOX_BYTES;
@@ -104,13 +105,24 @@ struct matrix launch_summing(struct job *job, struct summing *summing)
     return sums;
 }
 
+static struct matrix sum_in_slices(struct job *job, struct kernel kernel, bool is_for_host)
+{
+    struct reduce_arguments k;
+    return launch_summing(job, &(struct summing){&reduce_slices, &kernel, kernel.a->slots, &k,
+                                                 sizeof k, &k, is_for_host});
+}
+
 static struct matrix sums_of_slices(struct job *job, const struct matrix *terms,
                                     const struct monoid *add, bool is_for_host)
 {
-    struct reduce_arguments k;
-    struct kernel kernel = {.a = terms, .add = add};
-    return launch_summing(job, &(struct summing){&reduce_slices, &kernel, terms->slots, &k,
-                                                 sizeof k, &k, is_for_host});
+    return sum_in_slices(job, (struct kernel){.a = terms, .add = add}, is_for_host);
+}
+
+struct matrix matrix_sum_slices(struct job *job, const struct matrix *terms,
+                                const struct monoid *add, int64_t slice_length)
+{
+    return sum_in_slices(job, (struct kernel){.a = terms, .add = add, .slice_length = slice_length},
+                         false);
 }
 
 /* For an A of more than a slice: at most a slice of terms that have the same sum. */

@@ -16,8 +16,14 @@ struct summing {
     bool is_for_host;           /* the total is wanted there next */
 };
 
+int64_t terms_per_slice(enum side side, int64_t count);
+
 /* Returns a shorter list with the same sum: the sum of each slice, or else the total, at home.
  * Nothing that can fail follows the launch but the GPU itself. */
 struct matrix launch_summing(struct job *job, struct summing *summing);
+
+/* A bitmap list with the sum of each slice of a list. */
+struct matrix matrix_sum_slices(struct job *job, const struct matrix *terms,
+                                const struct monoid *add, int64_t slice_length);
 
 #endif

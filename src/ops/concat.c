@@ -56,15 +56,18 @@ static struct matrix joined_rows(struct job *job, struct matrix shape, const str
     return c;
 }
 
+void matrix_place_tile(struct job *job, const struct matrix *c, const struct tile *tile)
+{
+    struct region place = place_of(tile, c);
+    struct region_arguments k = region_arguments_for(job, &place);
+    LAUNCH(job, place_block, (&(struct kernel){.a = &tile->matrix, .c = c}), tile->matrix.slots, k);
+}
+
 static struct matrix copied_tiles(struct job *job, struct matrix c, const struct tile *tiles,
                                   int64_t count)
 {
-    for (int64_t n = 0; n < count && !(c.iso && c.format == FULL); n++) {
-        struct region place = place_of(&tiles[n], &c);
-        struct region_arguments k = region_arguments_for(job, &place);
-        LAUNCH(job, place_block, (&(struct kernel){.a = &tiles[n].matrix, .c = &c}),
-               tiles[n].matrix.slots, k);
-    }
+    for (int64_t n = 0; n < count && !(c.iso && c.format == FULL); n++)
+        matrix_place_tile(job, &c, &tiles[n]);
     return c;
 }
 

@@ -6,7 +6,7 @@
 static struct matrix terms_of(struct job *job, const struct call *call)
 {
     const struct matrix *a = &call->a.object->stored;
-    return job->streams ? sums_streamed(job, a, call->add) : *a;
+    return job->streams ? sum_streamed(job, a, call->add) : *a;
 }
 
 struct matrix compute_sum(struct computation *computation)

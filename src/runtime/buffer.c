@@ -271,6 +271,19 @@ void *buffer_take_host_copy(struct buffer *buffer)
     return atomic_exchange(&buffer->copies[HOST], NULL);
 }
 
+static void set_size(struct buffer *buffer, size_t bytes)
+{
+    recycling_note_array(bytes);
+    recycling_forget_array(buffer->bytes);
+    buffer->bytes = bytes;
+}
+
+void buffer_shorten(struct buffer *buffer, size_t bytes)
+{
+    if (bytes < buffer->bytes)
+        set_size(buffer, bytes);
+}
+
 GrB_Info buffer_grow(struct buffer *buffer, size_t bytes)
 {
     if (bytes <= buffer->bytes)
@@ -278,9 +291,7 @@ GrB_Info buffer_grow(struct buffer *buffer, size_t bytes)
     buffer_change(buffer, HOST);
     if (!memory_grow_shared(&buffer->copies[HOST], buffer->bytes, bytes))
         return GrB_OUT_OF_MEMORY;
-    recycling_note_array(bytes);
-    recycling_forget_array(buffer->bytes);
-    buffer->bytes = bytes;
+    set_size(buffer, bytes);
     return GrB_SUCCESS;
 }
 
@@ -316,6 +327,16 @@ void buffer_unpin(struct buffer *buffer)
     lock_take(LOCK_RESIDENCY);
     if (--buffer->pins == 0 && buffer->editable)
         buffer_change(buffer, HOST);
+    lock_give(LOCK_RESIDENCY);
+}
+
+void buffer_keep_at_home(struct buffer *buffer)
+{
+    lock_take(LOCK_RESIDENCY);
+    if (is_at_rest(buffer)) {
+        drop_copy(buffer, DEVICE);
+        drop_derived_from_device(buffer);
+    }
     lock_give(LOCK_RESIDENCY);
 }
 

@@ -85,6 +85,9 @@ void *buffer_take_host_copy(struct buffer *buffer);
 /* Makes sure of so many bytes in an unshared buffer that has a host copy, which may move. */
 GrB_Info buffer_grow(struct buffer *buffer, size_t bytes);
 
+/* Forgets all but the first bytes of one that is on the host alone. */
+void buffer_shorten(struct buffer *buffer, size_t bytes);
+
 /* Both accept NULL. */
 struct buffer *buffer_retain(struct buffer *buffer);
 void buffer_release(struct buffer *buffer);
@@ -94,6 +97,9 @@ void buffer_release(struct buffer *buffer);
  * current queue may read it, and after queue_order_write may write it. */
 GrB_Info buffer_bring(struct buffer *buffer, enum side side, size_t *copied);
 void buffer_unpin(struct buffer *buffer);
+
+/* Frees the device copy of one that has a host copy, unless it is in use or lent. */
+void buffer_keep_at_home(struct buffer *buffer);
 
 /* Announces a write to the side's copy: drops the other one, and all that was derived. */
 void buffer_change(struct buffer *buffer, enum side side);

@@ -19,14 +19,15 @@ static void start_on_the_host(void)
 
 TestSuite(streaming, .init = start_on_the_host, .fini = finish_library);
 
+static weft_call_report streamed;
+
 static void check_it_streamed(void)
 {
-    weft_call_report call;
     weft_device_report device;
-    OK(weft_last_call(&call));
+    OK(weft_last_call(&streamed));
     OK(weft_device(&device));
-    cr_expect_eq(call.backend, WEFT_BACKEND_CUDA, "%s", call.fallback);
-    cr_expect_gt(call.bytes_copied, LIMIT);
+    cr_expect_eq(streamed.backend, WEFT_BACKEND_CUDA, "%s", streamed.fallback);
+    cr_expect_gt(streamed.bytes_copied, LIMIT);
     cr_expect_leq(device.peak_bytes, LIMIT);
     OK(weft_set_backend(WEFT_BACKEND_CPU));
 }
@@ -74,6 +75,69 @@ Test(streaming, under_a_mask_or_its_complement)
 Test(streaming, sparse_times_dense)
 {
     check_product(NULL, square(ENTRIES / 4), matrix_full(&seeded, SIDE, 12), NULL, SIDE, 12);
+}
+
+/* Entries near the diagonal, and none in some rows. */
+static GrB_Matrix banded(void)
+{
+    GrB_Matrix A;
+    OK(GrB_Matrix_new(&A, GrB_FP64, SIDE, SIDE));
+    for (GrB_Index i = 0; i < SIDE; i += i == 700 ? 200 : 1)
+        for (GrB_Index j = i < 9 ? 0 : i - 9; j < SIDE && j < i + 9; j += 1 + (i + j) % 4)
+            OK(GrB_Matrix_setElement_FP64(A, (double)((i + 2 * j) % 7), i, j));
+    OK(GrB_wait(A, GrB_MATERIALIZE));
+    return A;
+}
+
+Test(streaming, a_banded_matrix_meets_windows_of_the_other)
+{
+    check_product(NULL, banded(), square(ENTRIES / 2), NULL, SIDE, SIDE);
+    check_product(banded(), banded(), banded(), GrB_DESC_SC, SIDE, SIDE);
+    check_product(NULL, banded(), matrix_full(&seeded, SIDE, 9), NULL, SIDE, 9);
+    cr_expect(strstr(streamed.kernels, "renumber_columns"));
+}
+
+Test(streaming, triangles_under_the_operands_own_pattern)
+{
+    GrB_Matrix A = square(ENTRIES);
+    GrB_Matrix copies[2];
+    for (int k = 0; k < 2; k++)
+        OK(GrB_Matrix_dup(&copies[k], A));
+    check_product(A, copies[0], copies[1], GrB_DESC_ST1, SIDE, SIDE);
+}
+
+/* Values whose sums show their order. */
+static GrB_Matrix inexact(GrB_Matrix A)
+{
+    OK(GrB_apply(A, NULL, NULL, GrB_DIV_FP64, A, 7.0, NULL));
+    OK(GrB_wait(A, GrB_MATERIALIZE));
+    return A;
+}
+
+Test(streaming, sparse_times_dense_and_a_sum_round_as_they_do_with_room)
+{
+    enum { WIDTH = 12, HUBS = 9 };
+    GrB_Matrix A = square(ENTRIES / 4);
+    GrB_Matrix hubs = matrix_scattered(&seeded, HUBS, SIDE, 5000);
+    const GrB_Index rows[] = {3, SIDE - 1, SIDE / HUBS + 1};
+    OK(GrB_assign(A, NULL, NULL, hubs, rows, GxB_STRIDE, GrB_ALL, SIDE, NULL));
+    GrB_Matrix B = inexact(matrix_full(&seeded, SIDE, WIDTH));
+    GrB_Matrix C[2];
+    double sums[2];
+    for (int k = 0; k < 2; k++) {
+        OK(GrB_Matrix_new(&C[k], GrB_FP64, SIDE, WIDTH));
+        OK(weft_set_backend(WEFT_BACKEND_CUDA));
+        OK(GrB_reduce(&sums[k], NULL, GrB_PLUS_MONOID_FP64, B, NULL));
+        OK(GrB_mxm(C[k], NULL, NULL, GrB_PLUS_TIMES_SEMIRING_FP64, A, B, NULL));
+        if (k == 0)
+            check_it_streamed();
+        OK(weft_set_device_memory_limit(0));
+    }
+    cr_expect_eq(sums[0], sums[1]);
+    expect_listing(C[0], listing_taken(C[1]));
+    OK(GrB_free(&A));
+    OK(GrB_free(&B));
+    OK(GrB_free(&hubs));
 }
 
 Test(streaming, a_vector_on_either_side)

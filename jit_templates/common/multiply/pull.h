@@ -31,6 +31,7 @@ struct pull_arguments {
     int64_t shares;
     int64_t share_length;
     int64_t row_weight;     /* what a row adds to a share besides its entries */
+    int64_t first_place;    /* of the first row, from the beginning of the first share */
     int64_t longest_whole;  /* a longer row may be cut */
     bool joins_carries;     /* a step before the last sums them in groups */
     int64_t first_row;      /* for pull_rows on the GPU */

@@ -9,7 +9,7 @@
 
 GB_INLINE int64_t place_of_row(const struct view *a, const struct pull_arguments *k, int64_t row)
 {
-    return row_begin(a, row) + row * k->row_weight;
+    return k->first_place + row_begin(a, row) + row * k->row_weight;
 }
 
 /* The share's first whole row is among low .. high. */
@@ -26,7 +26,7 @@ GB_INLINE struct cut cut_among(const struct view *a, const struct pull_arguments
     }
     struct cut cut = {low, row_begin(a, low)};
     if (cut.row > 0 && cut.slot - row_begin(a, cut.row - 1) > k->longest_whole)
-        cut.slot = least_of(cut.slot, place - (cut.row - 1) * k->row_weight);
+        cut.slot = least_of(cut.slot, place - k->first_place - (cut.row - 1) * k->row_weight);
     return cut;
 }
 

@@ -174,9 +174,27 @@ GB_KERNEL(mirror_rows, struct no_arguments)
     }
 }
 
+/* On the CPU, for columns that are a range of step 1. The values in A's gaps go along. */
+GB_INLINE void place_rows(const struct operands *on, const struct region_arguments *k,
+                          struct slice slice)
+{
+    int64_t width = on->a.width;
+    for (int64_t p = slice.first, i = p / width, length; p < slice.end; i++, p += length) {
+        int64_t q = nth_index(&k->rows, i) * on->c.width + k->columns.first + p - i * width;
+        length = least_of(slice.end, (i + 1) * width) - p;
+        move_values(&on->c, q, &on->a, p, length);
+        for (int64_t n = 0; n < length; n++)
+            set_present(&on->c, q + n, holds_entry(&on->a, p + n));
+    }
+}
+
 /* Over dense A's slots: copies each to its place in dense C. */
 GB_KERNEL(place_block, struct region_arguments)
 {
+    if (GB_LANES == 1 && on->a.width >= 4 && !k->columns.list && k->columns.step == 1) {
+        place_rows(on, k, slice);
+        return;
+    }
     struct walk walk = {0};
     GB_EACH(p) {
         bool is_column = on->a.width == 1; /* which spares a division for each row */

@@ -165,12 +165,11 @@ GB_INLINE void multiply_share(const struct operands *on, const struct pull_argum
 {
     int length = (int)(to.slot - first);
     int rows = (int)(to.row - lane->first_own);
+    int last = to.row > 0 ? rows - 1 : 0; /* a band may begin with empty shares */
     auto end_of = [&](int row) {
         return (uint32_t)on->a.starts[lane->first_own + (uint32_t)min(row + 1, rows)];
     };
-    auto number_of = [&](int row) {
-        return row_of_result(k, lane->first_own + min(row, rows - 1));
-    };
+    auto number_of = [&](int row) { return row_of_result(k, lane->first_own + min(row, last)); };
     auto within_share = [&](uint32_t end) {
         return lane->row + 1 < rows ? (int)(end - (uint32_t)first) : length;
     };

@@ -9,6 +9,13 @@
 #include "matrix/matrix.h"
 #include "object/object.h"
 
+/* Where SpMM on the GPU cuts A's long rows, which is all that the order of its sums depends on. */
+struct dense_cutting {
+    int64_t share_length; /* 0 if rows stay whole */
+    int64_t first_place;  /* of A's first row, if it is a band of a larger matrix */
+    int64_t longest_row;  /* of that matrix */
+};
+
 struct product {
     struct job *job;
     struct turned_op multiply;
@@ -17,7 +24,8 @@ struct product {
     bool mask_applied;             /* set by a method whose result has only what the mask allows */
     const struct scaling *scaling; /* for multiply_scaled alone */
     const struct type
-        *rounded_to;        /* a half that sparse x dense may give in place of fp32; or NULL */
+        *rounded_to; /* a half that sparse x dense may give in place of fp32; or NULL */
+    const struct dense_cutting *cutting; /* of the product that this is a tile of; or NULL */
     bool keeps_rows_whole;  /* CPU: a pull sums in a push's order, however long the row */
     bool zeroes_empty_rows; /* sparse x dense may give zero bits for them, in place of a bitmap */
 };
@@ -120,6 +128,12 @@ struct matrix scale_by_diagonal(const struct product *product, const struct matr
 
 /* B is one column, given as a row; so are the mask and the result. */
 struct matrix pull_vector(struct product *product, const struct matrix *a, const struct matrix *b);
+/* For the tiles of a product of sparse A and a dense matrix of B's type, in a job on the host. The
+ * second moves the cutting past a band. */
+struct dense_cutting spmm_cutting(const struct product *product, const struct matrix *a,
+                                  const struct matrix *b, int64_t width);
+void spmm_pass_rows(struct job *job, struct dense_cutting *cutting, const struct matrix *band);
+
 struct matrix sparse_times_dense(struct product *product, const struct matrix *a,
                                  const struct matrix *b);
 

@@ -57,8 +57,11 @@ void allocate_carries(const struct product *product, const struct matrix *a,
     k->carry_exists = job_write(job, job_new(job, count, 1));
     if (product->rounded_to)
         k->partial_sums = job_write(job, job_new(job, count, product_type(product)->size));
-    k->joins_carries =
-        job->side == DEVICE && census_of(job, a).longest / k->share_length >= DEVICE_JOINED_CARRIES;
+    if (job->side == HOST)
+        return;
+    int64_t longest =
+        product->cutting && k->cuts ? product->cutting->longest_row : census_of(job, a).longest;
+    k->joins_carries = longest / k->share_length >= DEVICE_JOINED_CARRIES;
 }
 
 void allocate_unplanned_carries(const struct product *product, const struct matrix *a,

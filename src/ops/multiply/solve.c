@@ -260,10 +260,9 @@ static struct matrix with_iso_noticed(const struct problem *problem, const struc
 
 struct matrix multiply_operands(struct product *product, struct operand a, struct operand b)
 {
-    if (product->job->streams)
-        return multiply_streamed(product, a, b);
     struct problem problem = {*product, a, .b = b};
-    struct matrix t = solve(&problem);
+    struct matrix t =
+        product->job->streams ? multiply_streamed(&problem.product, a, b) : solve(&problem);
     product->mask_applied = problem.product.mask_applied;
     return with_iso_noticed(&problem, &t);
 }

@@ -42,11 +42,17 @@ static void list_empty_rows(struct job *job, const struct kernel *kernel, struct
         buffer_remember(kernel->a->starts, DERIVED_EMPTY_ROWS, rows);
 }
 
+static int64_t panels_of(const struct kernel *kernel)
+{
+    return divide_up(kernel->b->width, (int64_t)kernel->constants[PULL_VALUES] * kernel->team);
+}
+
 /* Equal shares end together, so the GPU runs them in waves, and a last wave that is nearly empty
  * takes nearly as long as a full one. This length makes whole waves. */
-static int64_t dense_share_length(const struct kernel *kernel, int64_t cost, int64_t panels)
+static int64_t dense_share_length(const struct kernel *kernel, int64_t cost)
 {
     int lanes = kernel->team;
+    int64_t panels = panels_of(kernel);
     int64_t blocks =
         DENSE_RESIDENT_BLOCKS(kernel->constants[PULL_SCALED] == SCALED_WITH_BETA, lanes,
                               kernel->c->type->size, kernel->constants[PULL_VALUES]);
@@ -79,17 +85,31 @@ static void make_cuts(struct job *job, const struct kernel *kernel, struct pull_
     buffer_remember(kernel->a->starts, DERIVED_DENSE_CUTS, plan);
 }
 
-/* A warp's teams and a block's warps wait for one another, so shares must cost more nearly the same
- * than on the host. The first cuts are kept; a product that needs others makes them each time. */
+/* Short rows of like length need no cuts and no carries. Otherwise a warp's teams and a block's
+ * warps wait for one another, so shares must cost more nearly the same than on the host. */
+static struct dense_cutting cutting_for(const struct kernel *kernel, struct row_census census)
+{
+    int64_t slots = kernel->a->slots;
+    int64_t mean = slots / larger(1, census.filled) + 1;
+    struct dense_cutting cutting = {.longest_row = census.longest};
+    if (census.longest > smaller(DEVICE_ALIKE_LONGEST_ROW, DEVICE_ALIKE_SPREAD * mean))
+        cutting.share_length =
+            dense_share_length(kernel, slots + census.filled * DEVICE_DENSE_ROW_WEIGHT);
+    return cutting;
+}
+
+/* The first cuts are kept; a product that needs others makes them each time. A band's shares are
+ * numbered so that they fall into the groups that they would in the whole. */
 static void cut_dense_shares(struct job *job, const struct kernel *kernel, struct pull_arguments *k,
-                             int64_t panels)
+                             struct dense_cutting cutting)
 {
     const struct matrix *a = kernel->a;
     k->row_weight = DEVICE_DENSE_ROW_WEIGHT;
     k->longest_whole = DEVICE_DENSE_WHOLE_ROW;
-    int64_t cost = a->slots + a->row_count * k->row_weight;
-    k->share_length = dense_share_length(kernel, cost, panels);
-    k->shares = divide_up(cost, k->share_length);
+    k->share_length = cutting.share_length;
+    k->first_place = cutting.first_place % (CARRY_GROUP * k->share_length);
+    k->shares =
+        divide_up(k->first_place + a->slots + a->row_count * k->row_weight, k->share_length);
 
     struct buffer *plan = job_adopt(job, buffer_recall(a->starts, DERIVED_DENSE_CUTS));
     if (plan && plan->facts[FACT_SHARE_LENGTH] == k->share_length)
@@ -98,18 +118,12 @@ static void cut_dense_shares(struct job *job, const struct kernel *kernel, struc
         make_cuts(job, kernel, k);
 }
 
-/* Short rows of like length need no cuts and no carries, so a share can be just a few of them. Then
- * the teams that run together read neighbouring parts of A and, for a mesh, the same rows of B. */
-static void choose_dense_shares(struct job *job, const struct kernel *kernel,
-                                struct pull_arguments *k, int64_t longest_row, int64_t panels)
+/* A share is just a few rows. Then the teams that run together read neighbouring parts of A and,
+ * for a mesh, the same rows of B. */
+static void share_whole_rows(const struct kernel *kernel, struct pull_arguments *k,
+                             int64_t longest_row)
 {
-    if (!job_ok(job))
-        return;
     int64_t mean = mean_row_length(kernel->a) + 1;
-    if (longest_row > smaller(DEVICE_ALIKE_LONGEST_ROW, DEVICE_ALIKE_SPREAD * mean)) {
-        cut_dense_shares(job, kernel, k, panels);
-        return;
-    }
     int64_t entries =
         smaller((int64_t)DEVICE_ALIKE_LANE_SHARE * kernel->team, DEVICE_ALIKE_LONGEST_SHARE);
     k->longest_whole = longest_row;
@@ -124,8 +138,8 @@ static int64_t run_of_halves(int64_t width)
     return smaller(width >= 64 ? 8 : 4, larger(1, width & -width));
 }
 
-/* How many neighbouring values of B a lane of the GPU takes. */
-static int64_t run_length(const struct product *product, const struct kernel *kernel)
+/* How many neighbouring values of B a lane takes. */
+static int64_t run_on_device(const struct product *product, const struct kernel *kernel)
 {
     struct job *job = product->job;
     const struct matrix *b = kernel->b;
@@ -137,6 +151,18 @@ static int64_t run_length(const struct product *product, const struct kernel *ke
                          b->width % (VECTOR_BYTES / loaded) == 0 && is_aligned(job, b->values) &&
                          is_aligned(job, kernel->c->values);
     return whole_vectors ? VECTOR_BYTES / loaded : 1;
+}
+
+/* A team loads an entry of A for each lane at a time, so long rows repay more lanes than a narrow B
+ * needs. A mesh finds most of B in the cache, and gains less. */
+static void choose_team(const struct product *product, struct kernel *kernel)
+{
+    int64_t run = run_on_device(product, kernel);
+    int64_t fewest = smaller(mean_row_length(kernel->a) / DEVICE_DENSE_LANE_ENTRIES,
+                             has_even_rows(product->job, kernel->a) ? DEVICE_EVEN_NARROW_LANES
+                                                                    : DEVICE_NARROW_LANES);
+    kernel->constants[PULL_VALUES] = (int)run;
+    kernel->team = device_team_for(larger(fewest, divide_up(kernel->b->width, run)));
 }
 
 static struct kernel with_panel(struct kernel kernel, int64_t panel)
@@ -174,14 +200,15 @@ static void pull_panels_on_host(const struct product *product, struct kernel ker
     LAUNCH(product->job, fold_dense_carries, &kernel, k.carries ? k.shares * width : 0, k);
 }
 
-static void pull_panels_on_device(const struct product *product, struct kernel kernel,
-                                  int64_t panels)
+static void pull_panels_on_device(const struct product *product, struct kernel kernel)
 {
     struct job *job = product->job;
     const struct matrix *a = kernel.a;
     const struct matrix *b = kernel.b;
     if (b->type && !b->iso && bytes_for(b->width, b->type->size) > UINT32_MAX)
         job_fail(job, GrB_OUT_OF_MEMORY, "a row of a dense operand on the GPU must be under 4 GB");
+    choose_team(product, &kernel);
+    kernel.needs_types |= product->rounded_to || (b->type && is_half(b->type));
     if (product->scaling && !product->scaling->beta_is_zero)
         kernel.constants[PULL_SCALED] = SCALED_WITH_BETA;
     if (multiply_stencil(product, kernel))
@@ -191,16 +218,21 @@ static void pull_panels_on_device(const struct product *product, struct kernel k
     kernel.a = &filled;
     kernel.constants[PULL_EMPTY_ROWS] = k.empty_count > 0;
     kernel.slice_length = WARP;
-    int64_t longest = census_of(job, a).longest;
+    struct row_census census = census_of(job, a);
     list_empty_rows(job, &kernel, &k);
-    choose_dense_shares(job, &kernel, &k, longest, panels);
+    struct dense_cutting cutting =
+        product->cutting ? *product->cutting : cutting_for(&kernel, census);
+    if (cutting.share_length && job_ok(job))
+        cut_dense_shares(job, &kernel, &k, cutting);
+    else
+        share_whole_rows(&kernel, &k, census.longest);
     if (!job_ok(job))
         return;
-    if (longest > k.longest_whole)
+    if (census.longest > k.longest_whole)
         allocate_carries(product, a, &k, b->width);
 
     kernel.slice_length = WARP / kernel.team;
-    LAUNCH(job, gpu_sparse_dense, &kernel, saturating_product(k.shares, panels), k);
+    LAUNCH(job, gpu_sparse_dense, &kernel, saturating_product(k.shares, panels_of(&kernel)), k);
     kernel.slice_length = WARP;
     kernel.starts_early = k.shares > 0;
     int64_t runs = b->width / kernel.constants[PULL_VALUES];
@@ -210,38 +242,43 @@ static void pull_panels_on_device(const struct product *product, struct kernel k
            k);
 }
 
-/* A team loads an entry of A for each lane at a time, so long rows repay more lanes than a narrow B
- * needs. A mesh finds most of B in the cache, and gains less. */
-static int64_t fewest_lanes(struct job *job, const struct matrix *a)
-{
-    return smaller(mean_row_length(a) / DEVICE_DENSE_LANE_ENTRIES,
-                   has_even_rows(job, a) ? DEVICE_EVEN_NARROW_LANES : DEVICE_NARROW_LANES);
-}
-
 void spmm_into(const struct product *product, struct kernel kernel)
 {
-    int64_t width = kernel.b->width;
-    kernel.work = saturating_product(kernel.a->slots + kernel.a->row_count, width);
-    if (product->job->side == HOST) {
-        pull_panels_on_host(product, kernel);
-        return;
-    }
-    int64_t run = run_length(product, &kernel);
-    kernel.team =
-        team_for(product->job, larger(fewest_lanes(product->job, kernel.a), divide_up(width, run)));
-    kernel.constants[PULL_VALUES] = (int)run;
-    kernel.needs_types |= product->rounded_to || (kernel.b->type && is_half(kernel.b->type));
-    pull_panels_on_device(product, kernel, divide_up(width, run * kernel.team));
+    kernel.work = saturating_product(kernel.a->slots + kernel.a->row_count, kernel.b->width);
+    (product->job->side == HOST ? pull_panels_on_host : pull_panels_on_device)(product, kernel);
+}
+
+static struct matrix without_many_empty_rows(struct job *job, const struct matrix *a)
+{
+    bool has_many = matrix_row_census(job, a).filled < a->row_count / SPARSE_ROWS_PER_ENTRY;
+    return has_many ? matrix_as(job, a, HYPERSPARSE) : *a;
+}
+
+struct dense_cutting spmm_cutting(const struct product *product, const struct matrix *given,
+                                  const struct matrix *b, int64_t width)
+{
+    struct matrix a = without_many_empty_rows(product->job, given);
+    struct matrix shapes[] = {
+        matrix_shape(op_reads_b(product->multiply) ? b->type : NULL, a.width, width),
+        matrix_shape(product->rounded_to ? product->rounded_to : product_type(product), a.height,
+                     width)};
+    struct kernel kernel = product_kernel(product, &a, &shapes[0], &shapes[1]);
+    choose_team(product, &kernel);
+    return cutting_for(&kernel, matrix_row_census(product->job, &a));
+}
+
+void spmm_pass_rows(struct job *job, struct dense_cutting *cutting, const struct matrix *band)
+{
+    cutting->first_place +=
+        band->slots + matrix_row_census(job, band).filled * DEVICE_DENSE_ROW_WEIGHT;
 }
 
 struct matrix sparse_times_dense(struct product *product, const struct matrix *given,
                                  const struct matrix *b)
 {
     struct job *job = product->job;
-    struct matrix a = *given;
-    struct row_census census = matrix_row_census(job, &a);
-    if (census.filled < a.row_count / SPARSE_ROWS_PER_ENTRY)
-        a = matrix_as(job, &a, HYPERSPARSE);
+    struct row_census census = matrix_row_census(job, given);
+    struct matrix a = without_many_empty_rows(job, given);
     const struct type *type = product->rounded_to ? product->rounded_to : product_type(product);
     bool has_all_rows = census.filled == a.row_count || product->zeroes_empty_rows;
     struct matrix c = dense_result(job, type, &a, b->width, b->format == FULL && has_all_rows);

@@ -1,7 +1,5 @@
-/* Cutting operands into pieces, and collecting the pieces' results. */
+/* Cutting operands into pieces. */
 #include "ops/streaming/streaming.h"
-
-#include <string.h>
 
 static struct buffer *borrow_items(struct job *job, struct buffer *buffer, struct range items,
                                    size_t size)
@@ -48,8 +46,7 @@ struct matrix piece_of(struct job *job, const struct matrix *a, struct range row
         borrow_slots(job, &c, a, columns);
         return c;
     }
-    if (columns.count < a->width || rows.count == a->height || a->format == HYPERSPARSE ||
-        a->slots == INT64_MAX)
+    if (columns.count < a->width || rows.count == a->height || a->format == HYPERSPARSE)
         return matrix_extract(job, a, &region);
     c.height = c.row_count = rows.count;
     borrow_slots(job, &c, a,
@@ -57,31 +54,4 @@ struct matrix piece_of(struct job *job, const struct matrix *a, struct range row
                      ? start_rows_anew(job, &c, rows)
                      : (struct range){rows.first * a->width, rows.count * a->width});
     return c;
-}
-
-void send_home(struct job *device, const struct matrix *result)
-{
-    for (size_t k = 0; k < LENGTH(result->buffers); k++)
-        job_read_at_home(device, result->buffers[k]);
-    if (job_ok(device))
-        matrix_retain(result);
-}
-
-void receive_result(struct results *results, struct tile result)
-{
-    struct job *job = results->job;
-    for (size_t k = 0; k < LENGTH(result.matrix.buffers); k++) {
-        struct buffer *buffer = job_adopt(job, result.matrix.buffers[k]);
-        if (buffer && buffer->references == 1)
-            buffer_change(buffer, HOST);
-    }
-    if (results->count == results->capacity) {
-        results->capacity = 2 * results->capacity + 16;
-        struct tile *grown = host_array(job, results->capacity, sizeof *grown);
-        if (grown && results->count)
-            memcpy(grown, results->tiles, bytes_for(results->count, sizeof *grown));
-        results->tiles = grown;
-    }
-    if (job_ok(job))
-        results->tiles[results->count++] = result;
 }

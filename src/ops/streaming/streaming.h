@@ -10,8 +10,8 @@
 /* product.c: A * B, with the mask applied. The multiply must not read positions. */
 struct matrix multiply_streamed(struct product *product, struct operand a, struct operand b);
 
-/* sum.c: a short row whose sum is that of A's entries. */
-struct matrix sums_streamed(struct job *job, const struct matrix *a, const struct monoid *add);
+/* sum.c: a list of one slot, with the sum of A's entries. */
+struct matrix sum_streamed(struct job *job, const struct matrix *a, const struct monoid *add);
 
 /* pieces.c */
 
@@ -24,18 +24,24 @@ struct range {
 struct matrix piece_of(struct job *job, const struct matrix *a, struct range rows,
                        struct range columns);
 
-/* The results so far. They are on the host alone, and belong to the job. */
-struct results {
-    struct job *job;
-    struct tile *tiles;
-    int64_t count;
-    int64_t capacity;
+/* windows.c */
+
+/* Some of A's rows, and the rows of B that their columns name. */
+struct window {
+    struct range of_a;
+    struct range of_b;
+    int64_t bytes; /* of those of B */
 };
 
-/* For a job on the device: brings its result home, and retains it. */
-void send_home(struct job *device, const struct matrix *result);
+struct windows {
+    struct window *list;
+    int64_t count;
+    int64_t bytes; /* in all */
+};
 
-/* For the job that streams: takes over those references, and frees the copies on the device. */
-void receive_result(struct results *results, struct tile result);
+/* For A in the sparse format, and B in any but the hypersparse. The windows cover A's rows in
+ * order. There are none if a few rows reach over more of B than the budget, in bytes. */
+struct windows windows_for(struct job *job, const struct matrix *a, const struct matrix *b,
+                           int64_t budget);
 
 #endif

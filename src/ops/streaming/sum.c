@@ -1,39 +1,53 @@
-/* The sum of a matrix's values, a band of them at a time. */
+/* The sum of a matrix's values, a band of them at a time. The bands are whole slices of the sum
+ * that a GPU with room would form, so the bits are the same. */
 #include "ops/streaming/streaming.h"
 
+#include "matrix/sums.h"
 #include "object/trial.h"
+#include "ops/streaming/results.h"
 #include "runtime/device.h"
 
 enum { BANDS_IN_MEMORY = 4 };
 
 struct band {
     const struct monoid *add;
+    int64_t slice_length;
     struct matrix terms;
-    struct matrix sum;
+    struct matrix sums;
 };
 
 static void sum_band(struct job *device, void *context)
 {
     struct band *band = context;
-    band->sum = matrix_reduce(device, &band->terms, band->add);
-    send_home(device, &band->sum);
+    band->sums = matrix_sum_slices(device, &band->terms, band->add, band->slice_length);
+    if (job_ok(device))
+        matrix_retain(&band->sums);
 }
 
-struct matrix sums_streamed(struct job *job, const struct matrix *a, const struct monoid *add)
+static struct matrix sum_slices(struct job *job, const struct matrix *terms,
+                                const struct monoid *add)
 {
-    struct matrix terms = matrix_values_only(a);
-    struct results results = {.job = job};
-    int64_t bands = 1 + BANDS_IN_MEMORY * matrix_bytes(&terms) / (int64_t)device_capacity();
-    int64_t length = divide_up(terms.slots, bands);
-    for (int64_t first = 0; first < terms.slots && job_ok(job); first += length) {
+    struct band band = {add, .slice_length = terms_per_slice(DEVICE, terms->slots)};
+    int64_t slices = divide_up(terms->slots, band.slice_length);
+    int64_t bands = 1 + BANDS_IN_MEMORY * matrix_bytes(terms) / (int64_t)device_capacity();
+    int64_t length = divide_up(slices, bands) * band.slice_length;
+    struct results results = {job, KEEP_IN_PLACE, .whole = matrix_shape(add->op->z, 1, slices)};
+    for (int64_t first = 0; first < terms->slots && job_ok(job); first += length) {
         size_t scope = job_enter(job);
-        struct range slots = {first, smaller(length, terms.slots - first)};
-        struct band band = {add, .terms = piece_of(job, &terms, (struct range){0, 1}, slots)};
+        struct range slots = {first, smaller(length, terms->slots - first)};
+        band.terms = piece_of(job, terms, (struct range){0, 1}, slots);
         job_check(job, has_room_for(job, sum_band, &band) ? GrB_SUCCESS : GrB_OUT_OF_MEMORY);
         job_leave(job, scope, NULL, 0);
         if (job_ok(job))
-            receive_result(&results, (struct tile){band.sum, 0, results.count});
+            results_add(&results, (struct tile){band.sums, 0, first / band.slice_length});
     }
-    return matrix_of_tiles(job, matrix_shape(add->op->z, 1, results.count), results.tiles,
-                           results.count);
+    return results_whole(&results);
+}
+
+struct matrix sum_streamed(struct job *job, const struct matrix *a, const struct monoid *add)
+{
+    struct matrix terms = matrix_values_only(a);
+    while (terms.slots > 1 && job_ok(job))
+        terms = sum_slices(job, &terms, add);
+    return terms;
 }

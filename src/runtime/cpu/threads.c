@@ -53,9 +53,11 @@ int thread_limit(void)
     return settings.threads ? settings.threads : omp_get_max_threads();
 }
 
-void thread_limit_override(int threads)
+int thread_limit_override(int threads)
 {
+    int earlier = overridden_limit;
     overridden_limit = threads;
+    return earlier;
 }
 
 int threads_for(int64_t work)

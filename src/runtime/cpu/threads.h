@@ -12,8 +12,9 @@ typedef void task_function(const void *context, int64_t task, int worker);
  * process. */
 int thread_limit(void);
 
-/* Overrides the process's setting for calls from this thread; 0 lifts the override. */
-void thread_limit_override(int threads);
+/* Overrides the process's setting for calls from this thread; 0 lifts the override. Returns the
+ * one before. */
+int thread_limit_override(int threads);
 
 /* How many of them an amount of work deserves. */
 int threads_for(int64_t work);
