@@ -2,45 +2,10 @@
  * no peer. Their names give their sizes at the full scale; at a lesser one the inputs shrink. */
 #include "everyday.h"
 
-#include <math.h>
 #include <pthread.h>
-#include <stdio.h>
 #include <weft.h>
 
-enum { FULL_SCALE = 19, MOST_THREADS = 16, SEARCHES = 256, ITERATIONS = 20 };
-
-/* `size` is a side if the graph has dimensions, and else a scale. */
-static GrB_Matrix generated(const char *family, int size, int dimensions)
-{
-    GrB_Matrix A;
-    char recipe[32];
-    double lacking = fmax(0, FULL_SCALE - log2((double)n));
-    double shrunk = dimensions ? size / exp2(lacking / dimensions) : size - lacking;
-    snprintf(recipe, sizeof recipe, "%s:%d", family, (int)shrunk);
-    OK(weft_generate(&A, recipe, 1));
-    return A;
-}
-
-static GrB_Index height_of(GrB_Matrix A)
-{
-    GrB_Index height;
-    OK(GrB_Matrix_nrows(&height, A));
-    return height;
-}
-
-/* Full, with values that differ from row to row. */
-static GrB_Matrix new_ramp(GrB_Type type, GrB_Index rows, GrB_Index columns)
-{
-    GrB_Matrix X;
-    GrB_Matrix numbers;
-    OK(GrB_Matrix_new(&X, type, rows, columns));
-    OK(GrB_Matrix_new(&numbers, GrB_INT32, rows, columns));
-    OK(GrB_Matrix_assign_INT32(numbers, NULL, NULL, 0, GrB_ALL, rows, GrB_ALL, columns, NULL));
-    OK(GrB_Matrix_apply_IndexOp_INT32(numbers, NULL, NULL, GrB_ROWINDEX_INT32, numbers, 1, NULL));
-    OK(GrB_Matrix_apply_BinaryOp2nd_FP64(X, NULL, NULL, GrB_DIV_FP64, numbers, (double)rows, NULL));
-    OK(GrB_Matrix_free(&numbers));
-    return X;
-}
+enum { MOST_THREADS = 16, SEARCHES = 256, ITERATIONS = 20 };
 
 static void new_ramps(GrB_Vector *vectors, int count, GrB_Index size)
 {
@@ -182,15 +147,8 @@ static void time_sparse_by_dense(const char *name, GrB_Type type, GrB_Index widt
     GrB_Matrix C = NULL;
     ROW(name) {
         if (!A) {
-            GrB_Matrix graph = generated("kron", 20, 0);
-            GrB_Index size = height_of(graph);
-            GrB_Matrix numbers = temporary(size, size);
-            OK(GrB_Matrix_new(&A, type, size, size));
-            OK(GrB_Matrix_apply_IndexOp_INT32(numbers, NULL, NULL, GrB_COLINDEX_INT32, graph, 1,
-                                              NULL));
-            OK(GrB_Matrix_apply_BinaryOp2nd_FP64(A, NULL, NULL, GrB_DIV_FP64, numbers, (double)size,
-                                                 NULL));
-            OK(GrB_Matrix_free(&graph));
+            A = with_column_ramp(generated("kron", 20, 0), type);
+            GrB_Index size = height_of(A);
             OK(GrB_Matrix_new(&C, type, size, width));
             B = new_ramp(type, size, width);
         }

@@ -107,12 +107,25 @@ GrB_Matrix current_result(void);
 void prepare_run(void);
 void reset_operands(void);
 
+/* generated.c */
+
+/* `size` is that at the full scale: a side if the graph has dimensions, and else a scale. */
+GrB_Matrix generated(const char *family, int size, int dimensions);
+GrB_Index height_of(GrB_Matrix A);
+
+/* Full, with values that differ from row to row. */
+GrB_Matrix new_ramp(GrB_Type type, GrB_Index rows, GrB_Index columns);
+
+/* The graph, which is freed, with values that differ from column to column. */
+GrB_Matrix with_column_ramp(GrB_Matrix graph, GrB_Type type);
+
 /* The rows. */
 
 void time_updates(void);
 void time_entrywise(void);
 void time_products(void);
 void time_structure(void);
-void time_chains(void); /* these need Weft */
+void time_chains(void); /* these two need Weft */
+void time_streaming(void);
 
 #endif

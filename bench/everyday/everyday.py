@@ -73,7 +73,7 @@ def main() -> int:
     if options.list:
         print(*names, sep="\n")
         return 0
-    alone = [name for name in names if name.startswith(("chain/", "half/"))]
+    alone = [name for name in names if name.startswith(("chain/", "half/", "stream/"))]
     rows = time_everyday_rows(options, [name for name in names if name not in alone])
     chains = Worker(options, options.scale).time([] if options.size else alone)
     if verdicts.ENTRYWISE in chains:

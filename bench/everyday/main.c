@@ -72,8 +72,10 @@ int main(int count, char **words)
     time_entrywise();
     time_products();
     time_structure();
-    if (timer_settings.is_weft)
+    if (timer_settings.is_weft) {
         time_chains();
+        time_streaming();
+    }
     OK(GrB_finalize());
     return EXIT_SUCCESS;
 }

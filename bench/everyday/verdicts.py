@@ -27,6 +27,9 @@ MOST_MILLISECONDS = {
 LEAST_GAINS = {
     ENTRYWISE: (BLOCKING, 1.8),
     "chain/searches-on-16-threads x256": ("chain/searches-on-1-thread x256", 3),
+    "stream/square": ("stream/square-on-the-cpu", 5),
+    "stream/triangles": ("stream/triangles-on-the-cpu", 5),
+    "stream/by-128": ("stream/by-128-on-the-cpu", 5),
 }
 
 
