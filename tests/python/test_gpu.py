@@ -35,6 +35,7 @@ def test_no_array_is_copied_to_the_host(kind, rng, tmp_path):
     works = {
         "mxm": lambda: (weft.mxm(A, X), weft.mxm(A, A, "min.plus", A)),
         "paths": lambda: (weft.bfs(A, 1), weft.shortest_paths(A, 1)),
+        "route": lambda: weft.shortest_path(A, 1, 2),
         "pagerank": lambda: weft.pagerank(A),
         "groups": lambda: (weft.components(A), weft.triangles(A)),
         "leiden": lambda: weft.leiden(A),

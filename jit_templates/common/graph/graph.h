@@ -23,6 +23,13 @@ struct naming_arguments {
     int64_t *count; /* of groups; it starts as 0 */
 };
 
+struct route_arguments {
+    int64_t target;
+    int64_t longest; /* a longer route has gone round a cycle */
+    int64_t *length; /* 0 if the target has no parent, and -1 if it leads to no source */
+    int64_t *route;  /* NULL until the length is known */
+};
+
 /* A sum of reals that is the same in any order. */
 struct exact_sum {
     int64_t whole;
@@ -37,6 +44,6 @@ struct exact_sums {
     double *rounded;
 };
 
-extern const struct step find_least_members, name_groups, round_sums;
+extern const struct step find_least_members, name_groups, round_sums, climb_parents;
 
 #endif
