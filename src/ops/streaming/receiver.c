@@ -35,8 +35,8 @@ static void *receive_all(void *context)
 void receiver_begin(struct receiver *receiver, struct job *caller, struct matrix shape,
                     enum keeping keeping)
 {
-    *receiver =
-        (struct receiver){caller, thread_limit(), .results = {&receiver->job, keeping, shape}};
+    *receiver = (struct receiver){caller, thread_limit(),
+                                  .results = {&receiver->job, keeping, .whole = shape}};
     job_begin(&receiver->job, HOST);
     sem_init(&receiver->is_given, 0, 0);
     sem_init(&receiver->is_done, 0, 0);
