@@ -3,7 +3,8 @@
  * Data moves by the rule for renting skis: while it is on the slower side, each call adds the time
  * that this loses to the object's regret, and once the regret would have paid for the copy, the
  * copy is made. For like calls that is at worst twice the best in hindsight. A call that gains by
- * where the data is takes its gain off again, so that mixed calls do not send it to and fro. */
+ * where the data is takes its gain off again, so that mixed calls do not send it to and fro. What a
+ * call has paid for and did not need, such as a mask's values, stays paid for. */
 #include "object/object.h"
 
 #include "base/settings.h"
@@ -147,9 +148,27 @@ static bool is_worth_moving(const struct placement *call, enum side faster, int6
     }
     for (int k = 0; k < PLACED_OBJECTS; k++)
         if (lack.times[k])
-            *regret_of(call->objects[k], faster) = 0;
+            *regret_of(call->objects[k], faster) = lack.times[k];
     charge(call, slower, &other_lack, -loss);
     return true;
+}
+
+/* After a call: the copies that it has made use up the regret that paid for them. Its arrays may
+ * be gone. */
+static OUT_OF_LINE void settle_regret(const struct placement *call, enum side side)
+{
+    struct placement objects = *call;
+    objects.array_count = 0;
+    struct lack lack = lack_on(&objects, side);
+    for (int k = 0; k < PLACED_OBJECTS; k++) {
+        struct object *object = call->objects[k];
+        if (!object || is_named_earlier(call, k))
+            continue;
+        _Atomic int64_t *accounts[] = {&object->regret[side], regret_of(object, side)};
+        for (size_t n = 0; n < LENGTH(accounts); n++)
+            if (*accounts[n] > lack.times[k])
+                *accounts[n] = lack.times[k];
+    }
 }
 
 /* Whether an NVRTC suits the GPU is known only once that is started. */
@@ -343,6 +362,8 @@ GrB_Info run_placed(const struct placement *placement, job_body *body, void *con
         run_on_device(&job, placement, body, context);
     else
         attempt(&job, ON_HOST, placement, body, context);
+    if (job.report.bytes_copied)
+        settle_regret(placement, job.side);
     trace_call_end(&job, started);
     return job.status;
 }

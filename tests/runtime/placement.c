@@ -94,6 +94,34 @@ Test(placement, a_loop_of_large_calls_moves_to_the_gpu_and_then_copies_nothing)
     OK(GrB_free(&u));
 }
 
+Test(placement, values_that_a_loop_never_reads_do_not_send_it_back)
+{
+    enum { SIZE = 20000, VALUE_BYTES = 512 };
+    GrB_Type wide;
+    GrB_Vector mask;
+    void *array = calloc(SIZE, VALUE_BYTES);
+    start_under("cuda");
+    GrB_Vector u = ramp(SIZE);
+    GrB_Vector w = ramp(SIZE);
+    OK(weft_set_backend(WEFT_BACKEND_AUTO));
+    OK(GxB_Type_new(&wide, VALUE_BYTES, "wide", "typedef struct { char bytes[512]; } wide;"));
+    OK(GrB_Vector_new(&mask, wide, SIZE));
+    OK(GxB_Vector_pack_Full(mask, &array, (size_t)SIZE * VALUE_BYTES, false, NULL));
+    int on_gpu = 0;
+    for (int call = 0; call < 200 && on_gpu < 4; call++) {
+        weft_call_report report;
+        OK(GrB_select(w, mask, NULL, GrB_VALUEGE_FP64, u, 0.0, GrB_DESC_RS));
+        OK(weft_last_call(&report));
+        cr_assert(on_gpu == 0 || report.backend == WEFT_BACKEND_CUDA, "call %d", call);
+        on_gpu += report.backend == WEFT_BACKEND_CUDA;
+    }
+    cr_expect_eq(on_gpu, 4);
+    OK(GrB_free(&mask));
+    OK(GrB_free(&u));
+    OK(GrB_free(&w));
+    OK(GrB_free(&wide));
+}
+
 Test(placement, a_product_in_one_launch_is_worth_the_gpu_sooner_than_a_select)
 {
     enum { SIDE = 100 };
