@@ -106,3 +106,21 @@ Test(shortcuts, short_rows_of_a_product_take_one_warp)
                            .B = banded(2000, 900, 16)},
           WEFT_STRATEGY_AUTO, kernel);
 }
+
+Test(shortcuts, a_batch_of_searches_is_pushed_into_a_dense_result)
+{
+    enum { SOURCES = 70, SIDE = 2000 };
+    GrB_Matrix A = matrix_scattered(&seeded, SIDE, SIDE, 36000);
+    GrB_Matrix frontier = matrix_scattered(&seeded, SOURCES, SIDE, 800);
+    GrB_Matrix next[2];
+    for (int k = 0; k < 2; k++) {
+        OK(weft_set_strategy(k ? WEFT_STRATEGY_AUTO : WEFT_STRATEGY_SORT));
+        OK(GrB_Matrix_new(&next[k], GrB_FP64, SOURCES, SIDE));
+        OK(GrB_mxm(next[k], frontier, NULL, GrB_PLUS_TIMES_SEMIRING_FP64, frontier, A,
+                   GrB_DESC_SC));
+    }
+    cr_expect(kernel_ran("push_scatter"));
+    expect_listing(next[1], listing_taken(next[0]));
+    OK(GrB_free(&frontier));
+    OK(GrB_free(&A));
+}

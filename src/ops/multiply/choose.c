@@ -16,6 +16,7 @@ enum {
     DOT_UNCHECKED_STEPS = 256,      /* per entry of the inputs, before products are counted */
     SCALED_PER_FACTOR = 2,          /* entries, for a look at whether an operand is a diagonal */
     HOST_SMALL_PRODUCT = 4096,      /* terms; 16 x 16 under a mask: 1.3 to 2.4 us, against 3 to 4 */
+    SOME_ROWS = 512, /* H100, a search from 64 sources: 10 ms, against 312 a row at a time */
     FEW_PRODUCTS_SPREAD = 16, /* positions for each, beyond which a dense result takes longer */
 };
 
@@ -286,6 +287,23 @@ static enum method choose_by_mask(struct problem *problem)
     return is_full_and_indexable(a) && is_full_and_indexable(b) ? METHOD_SDDMM : METHOD_DOTS;
 }
 
+/* Whether A has too few rows to fill the machine a row at a time. More of them count as few if
+ * their products repay a dense result, on the GPU or in a batch of searches, whose masks rule out
+ * most. */
+static bool has_few_rows(struct problem *problem)
+{
+    const struct product *product = &problem->product;
+    int64_t height = operand_height(problem->a);
+    if (height > SOME_ROWS || stored(problem->b)->slots <= HOST_FEW_PRODUCTS)
+        return false;
+    if (height <= FEW_ROWS)
+        return true;
+    int64_t least = saturating_product(height, operand_width(problem->b)) / FEW_PRODUCTS_SPREAD;
+    bool is_search = product->mask && product->mask->complemented;
+    return (product->job->side == DEVICE || is_search) && can_scatter(product) &&
+           least / height <= stored(problem->b)->slots && least <= expanded(problem)->products;
+}
+
 static enum method choose_by_shape(struct problem *problem)
 {
     int64_t height = operand_height(problem->a);
@@ -298,8 +316,8 @@ static enum method choose_by_shape(struct problem *problem)
         bool gathers = height == 1 && dense_a && is_at_hand(problem, turned(problem->b));
         return gathers ? METHOD_PULL : METHOD_SPMM;
     }
-    bool few_rows = height <= FEW_ROWS && stored(problem->b)->slots > HOST_FEW_PRODUCTS;
-    return height == 1 || few_rows || dense_a ? choose_push_or_pull(problem) : choose_rows(problem);
+    return height == 1 || dense_a || has_few_rows(problem) ? choose_push_or_pull(problem)
+                                                           : choose_rows(problem);
 }
 
 enum method choose_method(struct problem *problem)
