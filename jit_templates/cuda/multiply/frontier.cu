@@ -356,9 +356,10 @@ GB_BLOCK_KERNEL(frontier_loop, struct frontier_arguments, FRONTIER_THREADS)
                          now.is_narrow == k->progress.is_narrow;
          phases++) {
         struct loop loop = {on, k, &now, &k->tallies[now.barriers % 3]};
+        bool is_last = now.phase == PHASE_FINISH;
         run_phase(loop);
         __syncthreads();
-        if (threadIdx.x == 0 && now.phase == PHASE_FINISH)
+        if (threadIdx.x == 0 && is_last)
             now.phase = PHASE_DONE;
         else if (threadIdx.x == 0)
             advance(on, k, &now, await_grid(loop, &now));
