@@ -1,10 +1,12 @@
 #include "ops/streaming/results.h"
 
 #include "object/arrays.h"
+#include "runtime/cpu/threads.h"
 
 #include <string.h>
 
-enum { MOST_GROWTH = 4 }; /* of a sparse result's arrays, over what they need so far */
+enum { MOST_GROWTH = 4 };         /* of a sparse result's arrays, over what they need so far */
+enum { TOUCHED_AHEAD = 1 << 23 }; /* entries, for enough pages to keep the threads busy */
 
 static bool is_appended(const struct results *results, const struct matrix *tile)
 {
@@ -32,19 +34,45 @@ static void fetch_items(struct job *job, struct buffer *to, int64_t first, struc
         job_fetch(job, items + bytes_for(first, size), from, 0, bytes_for(count, size));
 }
 
+static void touch_items(struct job *job, struct buffer *array, int64_t first, int64_t end,
+                        size_t size)
+{
+    char *items = job_write(job, array);
+    if (items)
+        parallel_touch(items + bytes_for(first, size), bytes_for(end - first, size));
+}
+
+/* The tile's copy on the host goes where the one before was, whose pages are at hand. */
+static struct buffer *fetch_to_scratch(struct job *job, struct buffer **scratch,
+                                       struct buffer *from)
+{
+    if (!from || !job_ok(job))
+        return NULL;
+    if (!*scratch)
+        *scratch = host_buffer(job, 0, 1);
+    if (*scratch && job_check(job, buffer_grow(*scratch, from->bytes)))
+        fetch_items(job, *scratch, 0, from, (int64_t)from->bytes, 1);
+    return *scratch;
+}
+
 /* The result is full until a tile has a gap. */
 static void place(struct results *results, const struct tile *tile)
 {
     struct job *job = results->job;
     struct matrix *c = &results->whole;
     const struct matrix *t = &tile->matrix;
-    if (!c->values)
+    if (!c->values) {
         *c = matrix_new_dense(job, *c, FULL);
+        touch_items(job, c->values, 0, c->slots, c->type->size);
+    }
     if (t->present && !c->present)
         *c = matrix_of_slots(c->type, c->values, false, job_filled(job, c->slots, 1, true),
                              c->height, c->width);
     if (t->width < c->width && t->height > 1) {
-        matrix_place_tile(job, c, tile);
+        struct tile at_home = *tile;
+        at_home.matrix.values = fetch_to_scratch(job, &results->scratch_values, t->values);
+        at_home.matrix.present = fetch_to_scratch(job, &results->scratch_flags, t->present);
+        matrix_place_tile(job, c, &at_home);
         return;
     }
     int64_t first = tile->top * c->width + tile->left;
@@ -55,20 +83,30 @@ static void place(struct results *results, const struct tile *tile)
     fetch_items(job, c->values, first, t->values, t->slots, c->type->size);
 }
 
-/* The rows to come are taken to be like those so far. Pages that stay unused cost nothing. */
-static void make_room(struct job *job, struct buffer *array, size_t size, int64_t entries,
-                      double share_of_rows)
-{
-    double expected = 1.125 * (double)entries / share_of_rows;
-    int64_t room =
-        expected < MOST_GROWTH * (double)entries ? (int64_t)expected : MOST_GROWTH * entries;
-    if (job_ok(job) && array->bytes < bytes_for(entries, size))
-        job_check(job, buffer_grow(array, bytes_for(room, size)));
-}
-
 static size_t column_size_of(const struct matrix *a)
 {
     return a->wide ? sizeof(int64_t) : sizeof(uint32_t);
+}
+
+/* For C's entries so far. The rows to come are taken to be like theirs; pages that stay unused cost
+ * nothing. */
+static void make_room(struct results *results, double share_of_rows)
+{
+    struct job *job = results->job;
+    const struct matrix *c = &results->whole;
+    struct buffer *arrays[] = {c->columns, c->values};
+    size_t sizes[] = {column_size_of(c), c->type->size};
+    if (c->slots > results->room) {
+        double growth = 1.125 / share_of_rows;
+        results->room = (int64_t)((growth < MOST_GROWTH ? growth : MOST_GROWTH) * (double)c->slots);
+    }
+    int64_t touched = results->touched;
+    if (c->slots > touched)
+        results->touched = smaller(results->room, c->slots + TOUCHED_AHEAD);
+    for (size_t k = 0; k < LENGTH(arrays) && job_ok(job); k++) {
+        job_check(job, buffer_grow(arrays[k], bytes_for(results->room, sizes[k])));
+        touch_items(job, arrays[k], touched, results->touched, sizes[k]);
+    }
 }
 
 static void append(struct results *results, const struct tile *tile)
@@ -83,9 +121,7 @@ static void append(struct results *results, const struct tile *tile)
     struct matrix t = matrix_with_columns(job, &tile->matrix, c->wide);
     int64_t first = tile->top ? job_fetch_count(job, c->starts, tile->top) : 0;
     c->slots = c->entries = first + t.slots;
-    double share_of_rows = (double)(tile->top + t.height) / (double)c->height;
-    make_room(job, c->columns, column_size_of(c), c->slots, share_of_rows);
-    make_room(job, c->values, c->type->size, c->slots, share_of_rows);
+    make_room(results, (double)(tile->top + t.height) / (double)c->height);
     fetch_items(job, c->columns, first, t.columns, t.slots, column_size_of(c));
     fetch_items(job, c->values, first, t.values, t.slots, c->type->size);
     fetch_items(job, c->starts, tile->top, t.starts, t.height + 1, sizeof(int64_t));

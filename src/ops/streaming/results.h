@@ -15,6 +15,13 @@ struct results {
     struct job *job; /* on the host */
     enum keeping keeping;
     struct matrix whole; /* at first, only the shape */
+
+    struct buffer *scratch_values; /* for a tile that is placed row by row */
+    struct buffer *scratch_flags;
+
+    int64_t room;    /* for appended entries */
+    int64_t touched; /* and the part of it that has its pages */
+
     struct tile *listed;
     int64_t count;
     int64_t capacity;

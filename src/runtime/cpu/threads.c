@@ -15,6 +15,7 @@ enum { WORK_PER_THREAD = 16384 }; /* about 20 us of work, against 2-5 us to wake
 #include <sys/single_threaded.h>
 #endif
 
+enum { PAGE_BYTES = 1 << 12, HUGE_PAGE_BYTES = 1 << 21 };
 enum { CHUNK_BYTES = 1 << 20, LEAST_CHUNK_BYTES = 1 << 16, BYTES_PER_WORK = 32 };
 
 static _Atomic bool parent_had_threads = true;
@@ -143,6 +144,22 @@ void parallel_copy(void *to, const void *from, size_t bytes)
 void parallel_fill(void *to, int byte, size_t bytes)
 {
     run_transfer((struct transfer){.to = to, .byte = byte, .bytes = bytes});
+}
+
+static void touch_huge_page(const void *context, int64_t task, int worker)
+{
+    (void)worker;
+    const struct transfer *transfer = context;
+    int64_t first = task * HUGE_PAGE_BYTES - (int64_t)((uintptr_t)transfer->to % HUGE_PAGE_BYTES);
+    int64_t end = smaller(first + HUGE_PAGE_BYTES, (int64_t)transfer->bytes);
+    for (int64_t at = larger(0, first); at < end; at += PAGE_BYTES)
+        transfer->to[at] = 0;
+}
+
+void parallel_touch(void *memory, size_t bytes)
+{
+    run_tasks(touch_huge_page, &(struct transfer){.to = memory, .bytes = bytes},
+              (int64_t)(bytes / HUGE_PAGE_BYTES) + 2, threads_for((int64_t)bytes / BYTES_PER_WORK));
 }
 
 void copy_on_all_threads(void *to, const void *from, size_t bytes, bool uncached)

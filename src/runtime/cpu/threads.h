@@ -32,6 +32,10 @@ void run_tasks(task_function *function, const void *context, int64_t tasks, int 
 void parallel_copy(void *to, const void *from, size_t bytes);
 void parallel_fill(void *to, int byte, size_t bytes);
 
+/* Has the system supply the pages of new memory, which it overwrites here and there. Threads that
+ * copy side by side would wait for each other at every huge page. */
+void parallel_touch(void *memory, size_t bytes);
+
 /* For a few megabytes that something waits on: there are two parts for each thread. An
  * uncached copy, for a device to read, needs `to` aligned to 16 bytes. */
 void copy_on_all_threads(void *to, const void *from, size_t bytes, bool uncached);

@@ -18,9 +18,17 @@ enum { MOST_RINGS = 4 };
 
 static pthread_mutex_t locks[MOST_RINGS];
 static struct ring rings[MOST_RINGS];
+static _Atomic bool has_open_ring;
+
+/* The driver copies pageable memory at 10 GB/s, but a ring takes 20 ms to open. */
+static bool is_staged(size_t bytes)
+{
+    return bytes >= (has_open_ring ? STAGED_COPY_MIN_BYTES / 8 : STAGED_COPY_MIN_BYTES);
+}
 
 void staging_free(void)
 {
+    has_open_ring = false;
     for (int k = 0; k < MOST_RINGS; k++) {
         pthread_mutex_lock(&locks[k]);
         ring_close(&rings[k]);
@@ -51,6 +59,7 @@ static int staged(int (*copy)(struct passage *), struct passage *passage)
     passage->ring = &rings[taken];
     passage->ring->count = MOST_CHUNKS;
     int result = ring_open(passage->ring);
+    has_open_ring = result == CUDA_SUCCESS;
     if (result == CUDA_SUCCESS)
         result = copy(passage);
     pthread_mutex_unlock(&locks[taken]);
@@ -59,7 +68,7 @@ static int staged(int (*copy)(struct passage *), struct passage *passage)
 
 static GrB_Info upload(void *device, const void *host, size_t bytes)
 {
-    if (bytes >= STAGED_COPY_MIN_BYTES)
+    if (is_staged(bytes))
         return driver_check(
             staged(bytes < RELAY_MIN_BYTES ? send_all : relay_upload,
                    &(struct passage){NULL, queue_stream(), device, host, .bytes = bytes}),
@@ -78,7 +87,7 @@ static GrB_Info download(void *host, const void *device, size_t bytes)
 {
     if (bytes <= MAILBOX_BYTES)
         return download_by_mail(host, device, bytes);
-    if (bytes >= STAGED_COPY_MIN_BYTES) {
+    if (is_staged(bytes)) {
         struct passage passage = {NULL, queue_stream(), host, device, .bytes = bytes};
         return passage_check(
             &passage, staged(bytes < RELAY_MIN_BYTES ? passage_receive : relay_download, &passage));
