@@ -85,6 +85,8 @@ def least(call: Callable[[], object], clock: Callable[[], float]) -> float:
 
 def main() -> None:
     warnings.filterwarnings("ignore", "Sparse")
+    # Or a compile could end between the two timings of a call.
+    _library.checked.weft_set_jit(_library.lib.WEFT_JIT_CACHED)
     rows = {f"{kind}: {name}": call for kind, A, X in operands() for name, call in calls(A, X)}
     wholes = [least(call, time.perf_counter) for call in rows.values()]
     library = TimedLibrary()

@@ -4,16 +4,31 @@
 #include "launch/launch.h"
 #include "matrix/matrix.h"
 
+/* Slices are long, since each ends in atomics on one place. */
+void launch_census(struct job *job, const struct step *step, const struct matrix *a, int64_t count,
+                   int64_t *totals)
+{
+    struct matrix pattern = matrix_row_starts(a);
+    struct kernel kernel = {.a = &pattern,
+                            .slice_length =
+                                default_slice_length(job->side, saturating_product(8, count))};
+    LAUNCH(job, *step, &kernel, count, (struct census_arguments){totals});
+}
+
+void note_census(const struct matrix *a, const int64_t *totals)
+{
+    buffer_note(a->starts, FACT_LONGEST_ROW, totals[CENSUS_LONGEST]);
+    buffer_note(a->starts, FACT_FILLED_ROWS, totals[CENSUS_COUNT]);
+}
+
 /* `totals` start as zeros, and the host adds straight to them. */
 static void take_census(struct job *job, const struct step *step, const struct matrix *a,
                         int64_t count, int64_t totals[CENSUS_TOTALS])
 {
     size_t scope = job_enter(job);
-    struct matrix pattern = matrix_row_starts(a);
     struct buffer *sums =
         job->side == DEVICE ? job_filled(job, CENSUS_TOTALS, sizeof(int64_t), 0) : NULL;
-    struct census_arguments arguments = {sums ? job_write(job, sums) : totals};
-    LAUNCH(job, *step, &(struct kernel){.a = &pattern}, count, arguments);
+    launch_census(job, step, a, count, sums ? job_write(job, sums) : totals);
     if (sums)
         job_fetch(job, totals, sums, 0, CENSUS_TOTALS * sizeof(int64_t));
     job_leave(job, scope, NULL, 0);
@@ -47,8 +62,7 @@ struct row_census matrix_row_census(struct job *job, const struct matrix *a)
     take_census(job, &measure_rows, a, a->row_count, totals);
     if (!job_ok(job))
         return (struct row_census){0};
-    buffer_note(a->starts, FACT_LONGEST_ROW, totals[CENSUS_LONGEST]);
-    buffer_note(a->starts, FACT_FILLED_ROWS, totals[CENSUS_COUNT]);
+    note_census(a, totals);
     return (struct row_census){totals[CENSUS_COUNT], totals[CENSUS_LONGEST]};
 }
 
@@ -69,7 +83,11 @@ static struct matrix without_empty_rows(struct job *job, const struct matrix *a)
     LAUNCH(job, mark_filled_rows, &(struct kernel){.a = &before}, a->row_count, filled.marks);
     struct matrix c = *a;
     c.format = HYPERSPARSE;
-    c.row_count = marking_total(job, &filled);
+    c.row_count = job_ok(job) && a->row_count > 1 ? a->starts->facts[FACT_FILLED_ROWS] : UNKNOWN;
+    if (c.row_count == UNKNOWN)
+        c.row_count = marking_total(job, &filled);
+    else
+        marking_rank(job, &filled);
     if (c.row_count == a->row_count && a->format == HYPERSPARSE)
         return matrix_leave(job, scope, *a);
     c.rows = job_new(job, c.row_count, sizeof(int64_t));

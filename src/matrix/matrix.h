@@ -50,6 +50,11 @@ struct row_census {
 /* Of a sparse matrix. It is remembered. */
 struct row_census matrix_row_census(struct job *job, const struct matrix *a);
 
+/* Its two halves, for a caller that fetches the totals of common/structure/format.h with others. */
+void launch_census(struct job *job, const struct step *step, const struct matrix *a, int64_t count,
+                   int64_t *totals);
+void note_census(const struct matrix *a, const int64_t *totals);
+
 /* What is known of a sparse matrix's filled rows without a census. */
 int64_t matrix_filled_rows_at_least(const struct matrix *a);
 

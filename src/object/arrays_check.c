@@ -1,53 +1,77 @@
 /* The full check of arrays that are not trusted: after it, no kernel can be led astray by them. */
 #include "object/arrays.h"
 
+#include "base/thresholds.h"
 #include "common/structure/arrays.h"
+#include "common/structure/format.h"
 #include "launch/launch.h"
 #include "matrix/matrix.h"
 
-struct checker {
-    struct job *job;
-    struct buffer *findings;
-    struct check_arguments arguments;
-    int64_t count;
+/* A warp searches the starts once for each slice of the columns, and meanwhile reads none. */
+enum { DEVICE_LONGEST_SLICE = 2048 };
+
+struct findings {
     int64_t flaws[FLAW_KINDS];
+    int64_t census[CENSUS_TOTALS];
 };
 
-static void run_check(struct checker *checker, const struct step *step, int64_t count)
+struct checker {
+    struct job *job;
+    struct buffer *buffer;
+    struct check_arguments arguments;
+    struct findings found;
+};
+
+static void fetch_findings(struct checker *checker)
 {
-    struct job *job = checker->job;
-    checker->count = count;
-    checker->arguments.flaws = job_write(job, checker->findings);
-    LAUNCH(job, *step, &(struct kernel){0}, count, checker->arguments);
-    job_fetch(job, checker->flaws, checker->findings, 0, sizeof checker->flaws);
+    job_fetch(checker->job, &checker->found, checker->buffer, 0, sizeof checker->found);
 }
 
-static void refuse(const struct checker *checker, int flaw, GrB_Info code, const char *array,
-                   const char *complaint)
+static void refuse(const struct checker *checker, int flaw, int64_t count, GrB_Info code,
+                   const char *array, const char *complaint)
 {
-    if (checker->flaws[flaw])
+    if (checker->found.flaws[flaw])
         job_fail(checker->job, code, "item %lld of the %s %s",
-                 (long long)(checker->count - checker->flaws[flaw]), array, complaint);
+                 (long long)(count - checker->found.flaws[flaw]), array, complaint);
+}
+
+/* The GPU takes the census of the rows too, which nearly every call would wait for next. */
+static void survey_sparse(struct checker *checker, const struct matrix *a)
+{
+    struct job *job = checker->job;
+    struct check_arguments *k = &checker->arguments;
+    struct kernel kernel = {0};
+    k->starts = job_read(job, a->starts);
+    k->rows = job_read(job, a->rows);
+    k->columns = job_read(job, a->columns);
+    LAUNCH(job, check_rows, &kernel, a->row_count, *k);
+    if (job->side == DEVICE && job_ok(job)) {
+        launch_census(job, &measure_rows, a, a->row_count, ((struct findings *)k->flaws)->census);
+        kernel.slice_length =
+            smaller(DEVICE_LONGEST_SLICE,
+                    larger(WARP, power_of_two_above(a->slots / DEVICE_SLICES_WANTED)));
+    }
+    LAUNCH(job, check_columns, &kernel, a->slots, *k);
+    fetch_findings(checker);
 }
 
 static void check_sparse(struct checker *checker, const struct matrix *a,
                          const struct arrays *origin)
 {
-    struct check_arguments *k = &checker->arguments;
-    k->starts = job_read(checker->job, a->starts);
-    k->rows = job_read(checker->job, a->rows);
-    k->columns = job_read(checker->job, a->columns);
-    run_check(checker, &check_rows, a->row_count);
-    refuse(checker, FLAW_FALLING_START, GrB_INVALID_OBJECT,
+    survey_sparse(checker, a);
+    refuse(checker, FLAW_FALLING_START, a->row_count, GrB_INVALID_OBJECT,
            part_name(PART_STARTS, origin->by_column), "is larger than the next");
-    refuse(checker, FLAW_STRAY_ROW, GrB_INVALID_OBJECT, part_name(PART_ROWS, origin->by_column),
+    refuse(checker, FLAW_STRAY_ROW, a->row_count, GrB_INVALID_OBJECT,
+           part_name(PART_ROWS, origin->by_column),
            "is outside the matrix, or not larger than the one before");
-    run_check(checker, &check_columns, a->slots);
     const char *columns = part_name(PART_COLUMNS, origin->by_column);
-    refuse(checker, FLAW_STRAY_COLUMN, GrB_INDEX_OUT_OF_BOUNDS, columns, "is outside the matrix");
+    refuse(checker, FLAW_STRAY_COLUMN, a->slots, GrB_INDEX_OUT_OF_BOUNDS, columns,
+           "is outside the matrix");
     if (!origin->jumbled)
-        refuse(checker, FLAW_DISORDER, GrB_INVALID_OBJECT, columns,
+        refuse(checker, FLAW_DISORDER, a->slots, GrB_INVALID_OBJECT, columns,
                "is not larger than the one before, though they are said to be sorted");
+    if (checker->job->side == DEVICE && job_ok(checker->job))
+        note_census(a, checker->found.census);
 }
 
 static void check_booleans(struct checker *checker, const struct matrix *a, enum part part)
@@ -55,8 +79,10 @@ static void check_booleans(struct checker *checker, const struct matrix *a, enum
     bool by_slot = part == PART_VALUES && !a->iso;
     checker->arguments.flags = job_read(checker->job, a->buffers[part]);
     checker->arguments.present = by_slot ? job_read(checker->job, a->present) : NULL;
-    run_check(checker, &check_flags, part_length(a, part));
-    refuse(checker, FLAW_BAD_FLAG, GrB_INVALID_OBJECT, part_name(part, false),
+    LAUNCH(checker->job, check_flags, &(struct kernel){0}, part_length(a, part),
+           checker->arguments);
+    fetch_findings(checker);
+    refuse(checker, FLAW_BAD_FLAG, part_length(a, part), GrB_INVALID_OBJECT, part_name(part, false),
            "is neither 0 nor 1");
 }
 
@@ -74,9 +100,11 @@ bool matrix_check(struct job *job, const struct matrix *a, const struct arrays *
                   struct buffer *narrowed)
 {
     size_t scope = job_enter(job);
+    struct buffer *findings = job_filled(job, 1, sizeof(struct findings), 0);
     struct checker checker = {.job = job,
-                              .findings = job_filled(job, FLAW_KINDS, sizeof(int64_t), 0),
+                              .buffer = findings,
                               .arguments = {.narrowed = job_write(job, narrowed),
+                                            .flaws = job_write(job, findings),
                                             .row_count = a->row_count,
                                             .height = a->height,
                                             .width = a->width,
@@ -90,5 +118,5 @@ bool matrix_check(struct job *job, const struct matrix *a, const struct arrays *
     if (a->type->code == TYPE_BOOL)
         check_booleans(&checker, a, PART_VALUES);
     job_leave(job, scope, NULL, 0);
-    return !checker.flaws[FLAW_DISORDER];
+    return !checker.found.flaws[FLAW_DISORDER];
 }

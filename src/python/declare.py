@@ -39,7 +39,9 @@ def own_lines(compiler: str, folders: list[str]) -> list[str]:
 def main(output: str, compiler: str, *folders: str) -> None:
     lines = own_lines(compiler, [str(Path(folder).resolve()) for folder in folders])
     builder = cffi.FFI()
-    builder.cdef(INLINE_FUNCTION.sub("", "\n".join(lines)))
+    text = INLINE_FUNCTION.sub("", "\n".join(lines))
+    # Other libraries give an array's address as a number, and a cast of each would show in a call.
+    builder.cdef(text.replace("void *address;", "uintptr_t address;"))
     builder.set_source("declarations", None)
     builder.emit_python_code(output)
 

@@ -113,6 +113,7 @@ Test(device_arrays, one_flaw_among_many_rows_is_found)
 {
     enum { ROWS = 400, ENTRIES = ROWS / 4 * 6 };
     int32_t offsets[ROWS + 1] = {0}, indices[ENTRIES];
+    int64_t wide[ENTRIES];
     const float values[ENTRIES] = {0};
     for (int i = 0; i < ROWS; i++) {
         offsets[i + 1] = offsets[i] + i % 4;
@@ -122,19 +123,27 @@ Test(device_arrays, one_flaw_among_many_rows_is_found)
     GrB_Descriptor secure = descriptor_with(GxB_IMPORT, GxB_SECURE_IMPORT);
     for (int last = 5; last < ENTRIES; last += 6 * 7) {
         int wrong = indices[last] = last / 6 % 4; /* of which 2 is right */
+        bool is_wide = last > ENTRIES / 2;
+        for (int p = 0; p < ENTRIES; p++)
+            wide[p] = indices[p];
         weft_csr csr = {GrB_FP32,
                         ROWS,
                         3,
                         .offsets = on_gpu(GrB_INT32, offsets, ROWS + 1, 4),
-                        .indices = on_gpu(GrB_INT32, indices, ENTRIES, 4),
+                        .indices = is_wide ? on_gpu(GrB_INT64, wide, ENTRIES, 8)
+                                           : on_gpu(GrB_INT32, indices, ENTRIES, 4),
                         .values = on_gpu(GrB_FP32, values, ENTRIES, 4),
                         .offset_bits = 32,
-                        .index_bits = 32};
+                        .index_bits = is_wide ? 64 : 32};
         GrB_Matrix matrix;
         cr_assert_eq(weft_matrix_from_csr(&matrix, &csr, NULL, secure),
                      wrong < 2    ? GrB_INVALID_OBJECT
                      : wrong == 2 ? GrB_SUCCESS
                                   : GrB_INDEX_OUT_OF_BOUNDS);
+        GrB_Index columns[ENTRIES];
+        if (matrix)
+            OK(GrB_Matrix_extractTuples_FP32(NULL, columns, NULL, &(GrB_Index){ENTRIES}, matrix));
+        cr_assert(!matrix || memcmp(columns, wide, sizeof wide) == 0);
         GrB_free(&matrix);
         release(&csr);
         indices[last] = 2;

@@ -25,37 +25,70 @@ GB_INLINE bool falls_at(const void *columns, bool wide, int64_t p)
     return index_at(columns, wide, p - 1) >= index_at(columns, wide, p);
 }
 
+/* The columns that fall, or are outside the matrix. */
+GB_INLINE int count_suspects(const struct check_arguments *k, bool wide, struct slice slice)
+{
+    int count = 0;
+    GB_EACH(p) {
+        count += falls_at(k->columns, wide, p);
+        count += (uint64_t)index_at(k->columns, wide, p) >= (uint64_t)k->width;
+    }
+    return count;
+}
+
+/* The same, as it narrows them. A load waits for any store before it, so they go in batches. */
+GB_INLINE int narrow_and_count(const struct check_arguments *k, struct slice slice)
+{
+    enum { BATCH = 4 };
+    const uint64_t *columns = (const uint64_t *)k->columns + slice.first;
+    int length = (int)(slice.end - slice.first);
+    int count = 0;
+    for (int first = GB_LANE; first < length; first += BATCH * GB_LANES) {
+        uint64_t own[BATCH];
+        uint64_t before[BATCH];
+        GB_UNROLL
+        for (int n = 0; n < BATCH; n++) {
+            int at = first + n * GB_LANES < length ? first + n * GB_LANES : first;
+            own[n] = columns[at];
+            before[n] = columns[at - 1];
+        }
+        GB_UNROLL
+        for (int n = 0; n < BATCH; n++) {
+            int at = first + n * GB_LANES < length ? first + n * GB_LANES : first;
+            int suspect = ((int64_t)before[n] >= (int64_t)own[n]) + (own[n] >= (uint64_t)k->width);
+            count += at == first + n * GB_LANES ? suspect : 0;
+            k->narrowed[slice.first + at] = (uint32_t)own[n];
+        }
+    }
+    return count;
+}
+
 /* Whether a slice from above 0 is sound. Its columns may fall only where a row starts, so it counts
  * all falls and those. With no branch on a column, a CPU is three times as fast as when it looks
  * for the first flaw, and a warp searches the starts only once. */
 GB_INLINE bool is_sound(const struct check_arguments *k, bool wide, struct slice slice)
 {
-    int falls = 0;
-    int strays = 0;
-    GB_EACH(p) {
-        falls += falls_at(k->columns, wide, p);
-        strays += (uint64_t)index_at(k->columns, wide, p) >= (uint64_t)k->width;
-    }
+    int count = wide && k->narrowed ? narrow_and_count(k, slice) : count_suspects(k, wide, slice);
     const int64_t *starts = k->starts;
     for (int64_t row = lower_bound(starts, true, 0, k->row_count, slice.first) + GB_LANE;
          row < k->row_count && starts[row] < slice.end; row += GB_LANES)
-        falls -= (starts[row] < starts[row + 1]) & falls_at(k->columns, wide, starts[row]);
-    return lanes_total(falls + strays) == 0;
+        count -= (starts[row] < starts[row + 1]) & falls_at(k->columns, wide, starts[row]);
+    return lanes_total(count) == 0;
 }
 
-GB_INLINE void narrow_slice(uint32_t *__restrict__ to, const uint64_t *__restrict__ from,
-                            struct slice slice)
+GB_INLINE void narrow_slice(uint32_t *to, const void *from, struct slice slice)
 {
     GB_EACH(p)
-        to[p] = (uint32_t)from[p];
+        to[p] = (uint32_t)((const uint64_t *)from)[p];
 }
 
-/* Over the slots, once the starts are known to be sound. Narrowing them leaves the slice in the
- * cache for the check. */
+/* Over the slots, after check_rows. */
 GB_KERNEL(check_columns, struct check_arguments)
 {
-    if (k->narrowed)
-        narrow_slice(k->narrowed, (const uint64_t *)k->columns, slice);
+    if (k->flaws[FLAW_FALLING_START])
+        return;
+    if (k->narrowed && slice.first == 0)
+        narrow_slice(k->narrowed, k->columns, slice);
     if (slice.first > 0 && (k->wide ? is_sound(k, true, slice) : is_sound(k, false, slice)))
         return;
     struct walk walk = {0};
@@ -94,7 +127,7 @@ GB_KERNEL(resize_indices, struct resize_arguments)
         GB_EACH(p)
             ((uint64_t *)k->to)[p] = ((const uint32_t *)k->from)[p];
     } else {
-        narrow_slice((uint32_t *)k->to, (const uint64_t *)k->from, slice);
+        narrow_slice((uint32_t *)k->to, k->from, slice);
     }
 }
 

@@ -96,8 +96,10 @@ class NumPyKind:
     def is_by_rows(self, array: Array) -> bool:
         return bool(array.flags.c_contiguous)
 
-    def address(self, array: Array) -> Handle:
-        return ffi.from_buffer(array if array.flags.c_contiguous else array.T)
+    def address(self, array: Array) -> Any:
+        return ffi.cast(
+            "uintptr_t", ffi.from_buffer(array if array.flags.c_contiguous else array.T)
+        )
 
     def compressed(self, array: Array) -> tuple[CSR, bool]:
         """A matrix's arrays, and whether they are by column. A dense one's zeros are left out."""
@@ -115,7 +117,7 @@ class NumPyKind:
 
     def wrap(self, share: Share, type_: Type, shape: tuple[int, ...]) -> Array:
         # The buffer keeps its pointer alive, and the pointer its destructor, which holds the share.
-        pointer = ffi.gc(share.array.address, lambda _: share)
+        pointer = ffi.gc(ffi.cast("void *", share.array.address), lambda _: share)
         return np.ndarray(shape, type_.dtype, ffi.buffer(pointer, share.array.bytes))
 
     def family(self, array: Array) -> str:
@@ -172,13 +174,12 @@ class CuPyKind(NumPyKind):
         has_gaps = not _is_packed(array.flags, array.ndim)
         return array.copy() if has_gaps or array.data.ptr % GPU_ALIGNMENT else array
 
-    def address(self, array: Array) -> Handle:
-        return ffi.cast("void *", array.data.ptr)
+    def address(self, array: Array) -> Any:
+        return array.data.ptr
 
     def wrap(self, share: Share, type_: Type, shape: tuple[int, ...]) -> Array:
         cuda = self.module.cuda
-        address = int(ffi.cast("uintptr_t", share.array.address))
-        memory = cuda.UnownedMemory(address, share.array.bytes, share, self.gpu)
+        memory = cuda.UnownedMemory(share.array.address, share.array.bytes, share, self.gpu)
         return self.module.ndarray(shape, type_.dtype, cuda.MemoryPointer(memory, 0))
 
     def family(self, array: Array) -> str:
@@ -216,6 +217,7 @@ class TorchKind(NumPyKind):
         self.device = device
         self.gpu = device.index if device.type == "cuda" else None
         self.backend = lib.WEFT_BACKEND_CPU if self.gpu is None else lib.WEFT_BACKEND_CUDA
+        self.address = self.module.Tensor.data_ptr  # type: ignore[method-assign]
         self._streams: dict[int, Stream] = {}
         # The first is newer, and faster by several microseconds.
         self._current_stream = getattr(self.module, "accelerator", self.module.cuda).current_stream
@@ -246,9 +248,6 @@ class TorchKind(NumPyKind):
     def is_by_rows(self, array: Array) -> bool:
         return bool(array.is_contiguous())
 
-    def address(self, array: Array) -> Handle:
-        return ffi.cast("void *", array.data_ptr())
-
     def compressed(self, array: Array) -> tuple[CSR, bool]:
         torch, layout = self.module, array.layout
         if layout is torch.sparse_csc:
@@ -271,8 +270,8 @@ class TorchKind(NumPyKind):
         else:
             share.__cuda_array_interface__ = {
                 "shape": shape,
-                "typestr": type_.dtype.str,
-                "data": (int(ffi.cast("uintptr_t", share.array.address)), False),
+                "typestr": type_.letters,
+                "data": (share.array.address, False),
                 "version": 2,
             }
             tensor = torch.as_tensor(share, device=self.device)
@@ -309,6 +308,17 @@ _cupy_kind = functools.cache(CuPyKind)
 _torch_kind = functools.cache(TorchKind)
 
 
+_torch_gpus: dict[int, Kind] = {}
+
+
+def _kind_of_tensor(tensor: Array) -> Kind:
+    """A GPU's number takes less time to get and to look up than its device."""
+    if not tensor.is_cuda:
+        return _torch_kind(tensor.device)
+    gpu = tensor.get_device()
+    return _torch_gpus.get(gpu) or _torch_gpus.setdefault(gpu, _torch_kind(tensor.device))
+
+
 def _foreign_kind(array: Array) -> Kind:
     device_type, gpu = array.__dlpack_device__()
     return _cupy_kind(gpu) if device_type == DLPACK_CUDA else NUMPY
@@ -322,7 +332,7 @@ def _kind_finder(cls: type) -> Callable[[Any], Kind]:
     if hasattr(cls, "weft_kind"):
         return operator.attrgetter("weft_kind")
     if "torch" in libraries:
-        return lambda tensor: _torch_kind(tensor.device)
+        return _kind_of_tensor
     if "cupy" in libraries:
         return lambda array: _cupy_kind(array.device.id)
     if "cupyx" in libraries:

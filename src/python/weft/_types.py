@@ -13,6 +13,7 @@ class Type(NamedTuple):
     handle: Handle
     dtype: np.dtype[Any]  # for bfloat16, which NumPy lacks, one of the same size
     dtype_name: str  # in NumPy, CuPy and PyTorch alike
+    letters: str = ""  # the dtype in an array interface, such as "<f4"
 
     @property
     def computes_in(self) -> str:
@@ -21,7 +22,7 @@ class Type(NamedTuple):
 
 def _built_in(name: str, prefix: str, dtype_name: str) -> Type:
     dtype = np.dtype("int16" if dtype_name == "bfloat16" else dtype_name)
-    return Type(name, getattr(lib, f"{prefix}_{name.upper()}"), dtype, dtype_name)
+    return Type(name, getattr(lib, f"{prefix}_{name.upper()}"), dtype, dtype_name, dtype.str)
 
 
 _INTEGERS = [f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)]
