@@ -59,6 +59,18 @@ GB_INLINE void prefetch_row(const struct operands *on, int64_t pa)
         GB_PREFETCH((const char *)on->b.values + pb * on->b.value_size);
 }
 
+/* A row's first and last columns are the farthest from what the rows before it have read. */
+GB_INLINE void prefetch_mask(const struct operands *on, int64_t pa, int64_t mask_row)
+{
+    if (on->b.layout & LAYOUT_HYPER || !(on->mask.layout & LAYOUT_BITMAP))
+        return;
+    struct span b = stored_row(&on->b, sparse_column(&on->a, pa));
+    if (b.begin == b.end)
+        return;
+    GB_PREFETCH(on->mask.present + mask_row + sparse_column(&on->b, b.begin));
+    GB_PREFETCH(on->mask.present + mask_row + sparse_column(&on->b, b.end - 1));
+}
+
 /* Lists those that a dense mask allows, and returns how many. A key is a column and a number. */
 GB_INLINE int list_products(const struct operands *on, const struct few_products *k, int64_t i,
                             struct span a)
@@ -67,7 +79,9 @@ GB_INLINE int list_products(const struct operands *on, const struct few_products
     int64_t mask_row = tests_mask ? i * on->mask.width : 0;
     int count = 0;
     for (int64_t pa = a.begin; pa < a.end; pa++) {
-        prefetch_row(on, pa + ROWS_AHEAD);
+        prefetch_row(on, pa + 2 * (int64_t)ROWS_AHEAD);
+        if (tests_mask && pa + ROWS_AHEAD < a.end)
+            prefetch_mask(on, pa + ROWS_AHEAD, mask_row);
         struct span b = find_row(&on->b, sparse_column(&on->a, pa));
         for (int64_t pb = b.begin; pb < b.end; pb++) {
             int64_t j = sparse_column(&on->b, pb);
