@@ -124,3 +124,22 @@ Test(shortcuts, a_batch_of_searches_is_pushed_into_a_dense_result)
     OK(GrB_free(&frontier));
     OK(GrB_free(&A));
 }
+
+Test(shortcuts, hypersparse_rows_are_looked_up_once)
+{
+    enum { IDS = 3000, ENTRIES = 9000 };
+    const GrB_Index vast = (GrB_Index)1 << 40;
+    GrB_Matrix factors[2];
+    if (on_device())
+        cr_skip_test("the GPU searches for them");
+    for (int k = 0; k < 2; k++) {
+        struct listing list = listing_new(vast, vast, ENTRIES);
+        for (GrB_Index p = 0; p < ENTRIES; p++)
+            listing_add(&list, (GrB_Index)random_between(&seeded, 0, IDS) * 300000007,
+                        (GrB_Index)random_between(&seeded, 0, IDS) * 300000007,
+                        small_whole(&seeded));
+        factors[k] = matrix_listed(list);
+    }
+    check((struct product){.A = factors[0], .B = factors[1]}, WEFT_STRATEGY_AUTO,
+          "renumber_columns");
+}

@@ -8,6 +8,7 @@
 
 enum {
     HOST_BINNED_THREADS = 2,     /* for a push of reals; on kron:20 two are 1.3 to 1.8 times one */
+    HOST_CACHED_BYTES = 1 << 20, /* a result that one core's cache holds needs twice the threads */
     HOST_BINNED_BATCH = 1 << 20, /* products, so that the bins stay in the last cache */
     HOST_BIN_LEAST_SLOTS = 64,   /* a cache line of flags */
     HOST_SORT_BATCH = 1 << 20,   /* products, at about 60 bytes each */
@@ -38,7 +39,8 @@ struct expansion expansion_of(const struct product *product, const struct matrix
 static void scatter_in_order(struct job *job, struct kernel kernel, struct push_arguments products,
                              int64_t count)
 {
-    if (threads_for(count) < HOST_BINNED_THREADS) {
+    bool is_cached = matrix_bytes(kernel.c) <= HOST_CACHED_BYTES;
+    if (threads_for(count) < HOST_BINNED_THREADS * (is_cached ? 2 : 1)) {
         kernel.workers = 1;
         LAUNCH(job, push_scatter, &kernel, count, products);
         return;

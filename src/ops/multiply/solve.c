@@ -1,5 +1,6 @@
 /* Running the method that the planner has chosen. Each function is false if it declines. */
 #include "ops/multiply/planner.h"
+#include "ops/parts.h"
 #include "ops/streaming/streaming.h"
 
 static bool by_nothing(struct matrix *t, struct problem *problem)
@@ -112,11 +113,26 @@ static bool by_masked_push(struct matrix *t, struct problem *problem)
     return true;
 }
 
+/* Numbers the inner dimension by hypersparse B's stored rows, which then need no search. */
+static void compress_inner(struct job *job, struct matrix *a, struct matrix *b)
+{
+    struct indices stored = {b->rows, true, true, b->row_count, .bound = b->height};
+    *a = matrix_extract(job, a, &(struct region){indices_all(a->height), stored});
+    b->format = SPARSE;
+    b->height = b->row_count;
+    b->rows = NULL;
+}
+
+/* Each of its three passes looks up B's rows. */
 static bool by_rows(struct matrix *t, struct problem *problem)
 {
+    struct job *job = problem->product.job;
     struct matrix a = sparse_rows_of(problem, problem->a, true);
     struct matrix b = indexed_rows_of(problem, problem->b, false, a.slots);
-    return multiply_by_rows(t, &problem->product, &a, &b);
+    if (job->side == HOST && b.format == HYPERSPARSE && a.slots >= HOST_SLICE &&
+        !problem->product.multiply.op->positional)
+        compress_inner(job, &a, &b);
+    return a.slots ? multiply_by_rows(t, &problem->product, &a, &b) : by_nothing(t, problem);
 }
 
 static bool by_spmm(struct matrix *t, struct problem *problem)
