@@ -74,37 +74,66 @@ GB_INLINE void prefetch_row(const struct operands *on, int64_t j, size_t row_byt
         GB_PREFETCH(row + bytes - 1);
 }
 
-GB_KERNEL(sddmm, struct no_arguments)
+/* Neighbouring entries of the mask, whose sums are not yet added up. */
+struct batch {
+    int64_t first; /* slot */
+    struct dot dots[MOST_BATCH];
+    void *parts; /* SUMS for each */
+};
+
+/* Those of the batch that are in row i, whose values of A can then stay in registers. */
+GB_INLINE void begin_entries(const struct operands *on, struct batch *batch, int64_t i,
+                             struct span slots, bool wide)
 {
     size_t row_bytes = on->b.layout & LAYOUT_ISO ? 0 : (size_t)WIDTH * on->b.value_size;
-    int64_t ahead = BYTES_AHEAD / (int64_t)(row_bytes + ENTRY_BYTES) + 1;
+    int64_t ahead =
+        least_of(BYTES_AHEAD / (int64_t)(row_bytes + ENTRY_BYTES) + 1, on->count - slots.end);
+    for (int64_t p = slots.begin; p < slots.end; p++) {
+        prefetch_row(on, index_at(on->mask.columns, wide, p + ahead), row_bytes);
+        struct dot dot = {i, index_at(on->mask.columns, wide, p)};
+        if (WIDTH % SUMS)
+            batch->dots[p - batch->first] = dot;
+        if (WIDTH >= SUMS)
+            sum_in_vectors(on, GB_AT(z, batch->parts, (p - batch->first) * SUMS), dot);
+    }
+}
+
+GB_INLINE void finish_entries(const struct operands *on, struct batch *batch, int count)
+{
     int64_t vectors_end = WIDTH - WIDTH % SUMS;
+    GB_DECLARE_MANY(z, sums, BATCH * SUMS / 2);
+    if (vectors_end) {
+        add_neighbours(on, sums, batch->parts, 4 * count);
+        add_neighbours(on, batch->parts, sums, 2 * count);
+        add_neighbours(on, sums, batch->parts, count);
+    }
+    for (int n = 0; n < count; n++) {
+        if (!vectors_end)
+            form_term(on, GB_AT(z, sums, n), batch->dots[n], 0);
+        for (int64_t inner = most_of(1, vectors_end); inner < WIDTH; inner++)
+            add_term(on, GB_AT(z, sums, n), batch->dots[n], inner);
+        GB_STORE(on->c.values, batch->first + n, GB_AT(z, sums, n));
+    }
+}
+
+GB_KERNEL(sddmm, struct no_arguments)
+{
     struct walk walk = {0};
-    struct dot dots[MOST_BATCH];
     GB_DECLARE_MANY(z, parts, BATCH * SUMS);
-    GB_DECLARE_MANY(z, halves, BATCH * SUMS / 2);
-    for (int64_t first = slice.first; first < slice.end; first += BATCH) {
-        int count = (int)least_of(BATCH, slice.end - first);
-        for (int n = 0; n < BATCH; n++) {
-            int64_t p = first + least_of(n, count - 1);
-            prefetch_row(on, sparse_column(&on->mask, least_of(p + ahead, on->count - 1)),
-                         row_bytes);
-            dots[n].j = walk_to(&on->mask, &walk, p);
-            dots[n].i = walk.i;
-            if (vectors_end)
-                sum_in_vectors(on, GB_AT(z, parts, n * SUMS), dots[n]);
+    struct batch batch = {.parts = parts};
+    for (batch.first = slice.first; batch.first < slice.end; batch.first += BATCH) {
+        int64_t end = least_of(batch.first + BATCH, slice.end);
+        for (int64_t p = batch.first; p < end; p = walk.end) {
+            walk_to(&on->mask, &walk, p);
+            struct span slots = {p, least_of(end, walk.end)};
+            if (is_wide(&on->mask))
+                begin_entries(on, &batch, walk.i, slots, true);
             else
-                form_term(on, GB_AT(z, halves, n), dots[n], 0);
+                begin_entries(on, &batch, walk.i, slots, false);
         }
-        if (vectors_end) {
-            add_neighbours(on, halves, parts, 4 * BATCH);
-            add_neighbours(on, parts, halves, 2 * BATCH);
-            add_neighbours(on, halves, parts, BATCH);
-        }
-        for (int n = 0; n < count; n++) {
-            for (int64_t inner = most_of(1, vectors_end); inner < WIDTH; inner++)
-                add_term(on, GB_AT(z, halves, n), dots[n], inner);
-            GB_STORE(on->c.values, first + n, GB_AT(z, halves, n));
-        }
+        if (end - batch.first == BATCH) /* with loops of a known length */
+            finish_entries(on, &batch, BATCH);
+        else
+            finish_entries(on, &batch, (int)(end - batch.first));
     }
 }
