@@ -28,14 +28,6 @@ _has_modes = getattr(torch._C, "_len_torch_dispatch_stack", _always)
 _has_transforms = getattr(torch._C, "_are_functorch_transforms_active", _always)
 
 
-def _is_plain(tensor: Tensor) -> bool:
-    """A tensor that stands for a batch, as in a check of gradients, has no memory."""
-    try:
-        return type(tensor) in _PLAIN_TYPES and (tensor.data_ptr() != 0 or not tensor.is_meta)
-    except RuntimeError:
-        return False
-
-
 def _refuse_tangents(inputs: tuple[Any, ...]) -> None:
     """PyTorch would take the result's for 0."""
     if any(
@@ -73,17 +65,24 @@ class Operator:
             _refuse_tangents(inputs)
         if _has_modes() or _has_transforms() or torch.jit.is_tracing():
             return self._registered(*inputs, **options)
-        if rest := self._parameters[len(inputs) :]:
+        if len(inputs) < len(self._parameters):
+            rest = self._parameters[len(inputs) :]
             inputs += tuple(options.get(parameter.name, parameter.default) for parameter in rest)
-        function = self._function
+        return self._choose(inputs)(*inputs)
+
+    def _choose(self, inputs: tuple[Any, ...]) -> Function:
+        needs_gradient = False
         for given in inputs:
-            if not isinstance(given, Tensor):
-                continue
-            if not _is_plain(given):
-                return self._registered(*inputs)
-            if given.requires_grad and torch.is_grad_enabled():
-                function = self._with_gradient
-        return function(*inputs)
+            if type(given) in _PLAIN_TYPES:
+                try:
+                    if not given.data_ptr() and given.is_meta:
+                        return self._registered
+                except RuntimeError:  # it stands for a batch, as in a check of gradients
+                    return self._registered
+                needs_gradient = needs_gradient or given.requires_grad
+            elif isinstance(given, Tensor):
+                return self._registered
+        return self._with_gradient if needs_gradient and torch.is_grad_enabled() else self._function
 
 
 def operator(name: str) -> Callable[[Function], Operator]:

@@ -36,7 +36,7 @@ def _lend_rows(call: Call, X: Tensor, name: str) -> Operand:
 
 
 def _multiply(A: CSR | Matrix, X: Tensor, transposed: bool) -> Tensor:
-    with Call(A, X) as call:
+    with Call(*A[:3], X) if isinstance(A, CSR) else Call(A, X) as call:
         a, x = call.sparse(A, "A"), _lend_rows(call, X, "X")
         algebra = built_in("plus.times", x.type.name)
         shape = a.shape[transposed], x.shape[1]
@@ -200,6 +200,8 @@ _spmm_extreme.register_autograd(_extreme_gradient, setup_context=_save_extreme)
 def to_csr(A: Tensor | CSR | Matrix) -> CSR:
     """A sparse tensor's arrays, through which gradients still flow. torch.compile takes these, and
     not the tensor. Converting one that is not CSR once spares each call the work."""
+    if isinstance(A, Tensor) and A.layout is torch.sparse_csr and A.dim() == 2:
+        return CSR(A.crow_indices(), A.col_indices(), A.values(), A.shape)
     A = A.to_array() if isinstance(A, Matrix) else A
     if isinstance(A, CSR):
         return A
@@ -220,7 +222,7 @@ def to_csr(A: Tensor | CSR | Matrix) -> CSR:
 def _check_factor(X: Tensor, name: str, rows: int) -> None:
     if not isinstance(X, Tensor) or X.layout is not torch.strided or not X.is_floating_point():
         raise TypeError(f"{name} must be a dense tensor of floats; weft.mxm takes other types")
-    if X.dim() != 2 or X.shape[0] != rows:
+    if X.ndim != 2 or X.shape[0] != rows:
         raise ValueError(f"{name} must be a matrix of {rows} rows, not {tuple(X.shape)}")
 
 
@@ -230,8 +232,10 @@ def _check_dtype(dtype: torch.dtype, X: Tensor) -> None:
 
 
 def _in_dtype_of(tensor: Tensor, X: Tensor) -> Tensor:
+    if tensor.dtype is X.dtype:
+        return tensor
     _check_dtype(tensor.dtype, X)
-    return tensor if tensor.dtype is X.dtype else tensor.to(X.dtype)
+    return tensor.to(X.dtype)
 
 
 def _check_offsets(A: CSR) -> None:
