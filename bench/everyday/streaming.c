@@ -15,9 +15,22 @@ struct factors {
     GrB_Index width;
 };
 
+/* Values of 0 to 3, by position, whose sums in fp32 have no rounding. It frees the pattern. */
+static GrB_Matrix with_small_values(GrB_Matrix pattern, GrB_IndexUnaryOp index)
+{
+    GrB_Matrix A;
+    GrB_Index width;
+    OK(GrB_Matrix_ncols(&width, pattern));
+    OK(GrB_Matrix_new(&A, GrB_FP32, height_of(pattern), width));
+    OK(GrB_Matrix_apply_IndexOp_INT32(A, NULL, NULL, index, pattern, 0, NULL));
+    OK(GrB_Matrix_apply_BinaryOp2nd_INT32(A, NULL, NULL, GrB_BAND_INT32, A, 3, NULL));
+    OK(GrB_Matrix_free(&pattern));
+    return A;
+}
+
 static struct factors of_square(void)
 {
-    GrB_Matrix A = with_column_ramp(generated("lap3d", 100, 3), GrB_FP32);
+    GrB_Matrix A = with_small_values(generated("lap3d", 100, 3), GrB_COLINDEX_INT32);
     return (struct factors){NULL, A, A, GrB_PLUS_TIMES_SEMIRING_FP32, NULL, GrB_FP32, height_of(A)};
 }
 
@@ -32,8 +45,8 @@ static struct factors of_triangles(void)
 static struct factors of_sparse_by_dense(void)
 {
     enum { WIDTH = 128 };
-    GrB_Matrix A = with_column_ramp(generated("kron", 20, 0), GrB_FP32);
-    GrB_Matrix B = new_ramp(GrB_FP32, height_of(A), WIDTH);
+    GrB_Matrix A = with_small_values(generated("kron", 20, 0), GrB_COLINDEX_INT32);
+    GrB_Matrix B = with_small_values(new_ramp(GrB_FP32, height_of(A), WIDTH), GrB_DIAGINDEX_INT32);
     return (struct factors){NULL, A, B, GrB_PLUS_TIMES_SEMIRING_FP32, NULL, GrB_FP32, WIDTH};
 }
 
