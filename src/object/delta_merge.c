@@ -99,9 +99,13 @@ static void move_run(const struct splice *splice, int64_t n, char *to, const cha
     int64_t first = n ? splice->edits[n - 1].slot + splice->edits[n - 1].replaces : 0;
     int64_t end = n < splice->count ? splice->edits[n].slot : splice->before.slots;
     int64_t shift = shift_before(splice, n);
-    if (first < end && (shift || to != from))
-        memmove(to + bytes_for(first + shift, size), from + bytes_for(first, size),
-                bytes_for(end - first, size));
+    if (first >= end || (!shift && to == from))
+        return;
+    size_t bytes = bytes_for(end - first, size);
+    if (to == from)
+        memmove(to + bytes_for(first + shift, size), from + bytes_for(first, size), bytes);
+    else
+        parallel_copy(to + bytes_for(first + shift, size), from + bytes_for(first, size), bytes);
 }
 
 /* Runs that move down go first to last, and those that move up last to first, so that none lands on
@@ -227,6 +231,14 @@ static struct buffer *room_for(struct job *job, struct buffer *buffer, int64_t c
     return buffer;
 }
 
+static bool only_overwrites(const struct splice *splice)
+{
+    for (int64_t n = 0; n < splice->count; n++)
+        if (!splice->edits[n].replaces || !splice->delta->alive[splice->edits[n].update])
+            return false;
+    return true;
+}
+
 static struct matrix room_for_result(struct job *job, const struct splice *splice,
                                      const struct matrix *a)
 {
@@ -239,6 +251,8 @@ static struct matrix room_for_result(struct job *job, const struct splice *splic
     else
         c.values = a->iso ? job_new(job, c.slots, c.type->size)
                           : room_for(job, a->values, c.slots, c.type->size);
+    if (only_overwrites(splice))
+        return c;
     c.columns = room_for(job, a->columns, c.slots, c.wide ? sizeof(int64_t) : sizeof(uint32_t));
     if (a->format == SPARSE) {
         c.starts = room_for(job, a->starts, a->row_count + 1, sizeof(int64_t));
@@ -252,13 +266,16 @@ static struct matrix room_for_result(struct job *job, const struct splice *splic
 /* Past this point nothing may fail, for the stored arrays are about to change. */
 static void rewrite(struct job *job, struct object *object, struct splice *splice, struct matrix c)
 {
+    bool keeps_pattern = only_overwrites(splice);
     for (size_t k = 0; k < LENGTH(c.buffers); k++)
-        job_write(job, c.buffers[k]);
+        if (!keeps_pattern || c.buffers[k] == c.values)
+            job_write(job, c.buffers[k]);
     view_at_home(&splice->before, &object->stored);
     view_at_home(&splice->after, &c);
-    if (c.format == HYPERSPARSE)
+    if (c.format == HYPERSPARSE && !keeps_pattern)
         c.row_count = merge_rows(splice);
-    run_tasks(splice_array, splice, 3, threads_for(c.slots / ENTRIES_PER_SEARCH));
+    run_tasks(splice_array, splice, keeps_pattern ? 1 : 3,
+              threads_for(c.slots / ENTRIES_PER_SEARCH));
     object_store(object, &c);
     object->delta.counted = object->delta.gained = 0;
 }
