@@ -87,13 +87,20 @@ static bool describes_at_once(const struct viewing *viewing)
     return true;
 }
 
-static OUT_OF_LINE GrB_Info finish_and_view(struct host_arrays *arrays,
-                                            struct attachment attachment)
+struct outcome {
+    GrB_Info info;
+    struct host_arrays arrays;
+};
+
+/* It takes no address of its caller's, whose variables can then stay in registers. */
+static OUT_OF_LINE struct outcome finish_and_view(struct attachment attachment)
 {
-    struct viewing viewing = {arrays, &attachment, 0};
-    CHECK(object_count(attachment.object, &viewing.entries));
-    return describes_at_once(&viewing) ? GrB_SUCCESS
-                                       : run_on(HOST, attachment.name, view_in, &viewing);
+    struct outcome outcome = {0};
+    struct viewing viewing = {&outcome.arrays, &attachment, 0};
+    outcome.info = object_count(attachment.object, &viewing.entries);
+    if (outcome.info == GrB_SUCCESS && !describes_at_once(&viewing))
+        outcome.info = run_on(HOST, attachment.name, view_in, &viewing);
+    return outcome;
 }
 
 static GrB_Info view(struct host_arrays *arrays, const struct attachment *attachment)
@@ -108,8 +115,11 @@ static GrB_Info view(struct host_arrays *arrays, const struct attachment *attach
                     object->by_column ? "column" : "row");
     struct viewing viewing = {arrays, attachment, object->stored.entries};
     bool is_ready = object_is_finished(object) && !object->loan && viewing.entries != UNKNOWN;
-    return is_ready && describes_at_once(&viewing) ? GrB_SUCCESS
-                                                   : finish_and_view(arrays, *attachment);
+    if (is_ready && describes_at_once(&viewing))
+        return GrB_SUCCESS;
+    struct outcome outcome = finish_and_view(*attachment);
+    *arrays = outcome.arrays;
+    return outcome.info;
 }
 
 ALL_IN_LINE GrB_Info GB_Iterator_host_arrays(struct host_arrays *arrays,

@@ -37,8 +37,9 @@ GrB_Info GB_Iterator_host_arrays(struct host_arrays *arrays, const struct attach
 
 static void point_at(GxB_Iterator iterator, const struct host_arrays *arrays);
 
-static GrB_Info attach(const char *name, GxB_Iterator iterator, void *object, int orientation,
-                       bool vector)
+/* In one piece, or the processor would wait to copy the fields that it has just stored. */
+__attribute__((flatten, noinline)) static GrB_Info
+attach(const char *name, GxB_Iterator iterator, void *object, int orientation, bool vector)
 {
     struct host_arrays arrays;
     struct attachment attachment = {name,        iterator, object,

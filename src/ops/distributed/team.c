@@ -261,7 +261,7 @@ void team_expect_call(void)
     expects_call = team.size > 0;
 }
 
-GrB_Info team_share_refusal(GrB_Info own)
+OUT_OF_LINE GrB_Info team_share_refusal(GrB_Info own)
 {
     bool is_owed = expects_call && own < GrB_SUCCESS;
     expects_call = false;
