@@ -143,3 +143,25 @@ Test(shortcuts, hypersparse_rows_are_looked_up_once)
     check((struct product){.A = factors[0], .B = factors[1]}, WEFT_STRATEGY_AUTO,
           "renumber_columns");
 }
+
+Test(shortcuts, rows_that_are_most_of_a_product_are_shared_out_with_the_same_bits)
+{
+    enum { SIDE = 6000 };
+    if (on_device())
+        cr_skip_test("only the CPU has a task for each row");
+    GrB_Matrix A = matrix_scattered(&seeded, 700, SIDE, 3000);
+    GrB_Matrix hubs = matrix_full(&seeded, 2, SIDE);
+    GrB_Matrix B = matrix_scattered(&seeded, SIDE, 900, 30000);
+    OK(GrB_assign(A, NULL, NULL, hubs, ((GrB_Index[]){5, 699}), 2, GrB_ALL, SIDE, NULL));
+    OK(GrB_apply(B, NULL, NULL, GrB_DIV_FP64, B, 7.0, NULL));
+    struct product p = {NULL, GrB_PLUS_TIMES_SEMIRING_FP64, A, B, false};
+    OK(weft_set_threads(1));
+    struct listing alone = listing_taken(computed(p, WEFT_STRATEGY_AUTO));
+    OK(weft_set_threads(8));
+    GrB_Matrix C = computed(p, WEFT_STRATEGY_AUTO);
+    cr_expect(kernel_ran("fill_identity") && kernel_ran("survey_rows"));
+    expect_listing(C, alone);
+    OK(GrB_free(&A));
+    OK(GrB_free(&hubs));
+    OK(GrB_free(&B));
+}

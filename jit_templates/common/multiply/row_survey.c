@@ -29,7 +29,10 @@ GB_KERNEL(survey_rows, struct rows_arguments)
         int64_t products = 0;
         int64_t to_the_end = 0; /* from the first column */
         int64_t last = 0;
-        for (int64_t p = on->a.starts[row] + GB_LANE; p < on->a.starts[row + 1]; p += GB_LANES) {
+        struct span a = {on->a.starts[row], on->a.starts[row + 1]};
+        if (a.end - a.begin > k->longest_row)
+            a.end = a.begin;
+        for (int64_t p = a.begin + GB_LANE; p < a.end; p += GB_LANES) {
             struct span b = find_row(&on->b, sparse_column(&on->a, p));
             if (b.begin == b.end)
                 continue;

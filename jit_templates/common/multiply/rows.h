@@ -50,6 +50,8 @@ struct rows_arguments {
     int64_t unfit_spread; /* where it has more products than hash_products */
     int64_t hash_products;
 
+    int64_t longest_row; /* of A; a longer one counts as empty */
+
     /* By stored row of A. On the CPU, `products` is then scanned. */
     int64_t *products;
     int64_t *firsts;

@@ -171,6 +171,10 @@ bool push_in_one_block(struct matrix *c, struct product *product, const struct m
  */
 
 bool multiply_by_rows(struct matrix *c, struct product *product, const struct matrix *a,
-                      const struct matrix *b);
+                      const struct matrix *b, int64_t longest); /* A's longer rows are left out */
+
+/* hub_rows.c: the same, for all the rows. */
+bool multiply_with_hubs_apart(struct matrix *c, struct product *product, const struct matrix *a,
+                              const struct matrix *b);
 
 #endif

@@ -75,7 +75,7 @@ static struct rows_arguments binning_rules(enum side side)
     return k;
 }
 
-static void survey(struct rows *rows)
+static void survey(struct rows *rows, int64_t longest)
 {
     struct job *job = rows->product->job;
     const struct matrix *a = rows->kernel.a;
@@ -89,6 +89,7 @@ static void survey(struct rows *rows)
     else
         rows->maxima = job_filled(job, ROW_MAXIMA, sizeof(int64_t), 0);
     *k = binning_rules(job->side);
+    k->longest_row = longest;
     k->products = job_write(job, rows->products);
     k->firsts = job_write(job, job_new(job, count, sizeof(int64_t)));
     k->spans = job_write(job, job_new(job, count, sizeof(int64_t)));
@@ -228,7 +229,7 @@ static bool suits_device(const struct product *product, const struct matrix *a,
 }
 
 bool multiply_by_rows(struct matrix *c, struct product *product, const struct matrix *a,
-                      const struct matrix *b)
+                      const struct matrix *b, int64_t longest)
 {
     struct job *job = product->job;
     struct matrix shape = matrix_shape(product_type(product), a->height, b->width);
@@ -241,7 +242,7 @@ bool multiply_by_rows(struct matrix *c, struct product *product, const struct ma
     size_t scope = job_enter(job);
     struct rows rows = {.product = product, .c = matrix_new_sparse(job, shape, a)};
     rows.kernel = product_kernel(product, a, b, &rows.c);
-    survey(&rows);
+    survey(&rows, longest);
     bool done = true;
     if (job->side == HOST)
         multiply_on_host(&rows);

@@ -132,7 +132,7 @@ static bool by_rows(struct matrix *t, struct problem *problem)
     if (job->side == HOST && b.format == HYPERSPARSE && a.slots >= HOST_SLICE &&
         !problem->product.multiply.op->positional)
         compress_inner(job, &a, &b);
-    return a.slots ? multiply_by_rows(t, &problem->product, &a, &b) : by_nothing(t, problem);
+    return multiply_with_hubs_apart(t, &problem->product, &a, &b);
 }
 
 static bool by_spmm(struct matrix *t, struct problem *problem)
