@@ -38,9 +38,9 @@ static bool keeps_spares;
 static struct spares {
     pthread_mutex_t lock;
     int counts[SPARE_MAX_BITS + 1];
+    int large_count;
     void *blocks[SPARE_MAX_BITS + 1][SPARES_OF_A_SIZE];
     struct large_spare large[LARGE_SPARES]; /* the oldest first */
-    int large_count;
 } spares_of[MOST_QUEUES];
 
 void spares_start(void)
