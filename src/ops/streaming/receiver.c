@@ -62,7 +62,7 @@ static void share_threads(struct receiver *receiver)
 {
     double sent = (double)receiver->caller->report.bytes_copied;
     double received = 2.0 * (double)receiver->job.report.bytes_copied;
-    double share = received ? received / (sent + received) : 0.5;
+    double share = received > 0 ? received / (sent + received) : 0.5;
     receiver->own_threads =
         (int)larger(1, smaller(receiver->threads - 1, (int64_t)(share * receiver->threads)));
     thread_limit_override(receiver->threads - receiver->own_threads);
