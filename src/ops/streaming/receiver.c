@@ -23,8 +23,8 @@ static void receive(struct receiver *receiver)
 static void *receive_all(void *context)
 {
     struct receiver *receiver = context;
+    thread_limit_override(receiver->threads / 2);
     for (await(&receiver->is_given); !receiver->is_over; await(&receiver->is_given)) {
-        thread_limit_override(receiver->own_threads);
         receive(receiver);
         error_clear();
         sem_post(&receiver->is_done);
@@ -43,7 +43,8 @@ void receiver_begin(struct receiver *receiver, struct job *caller, struct matrix
     receiver->has_thread =
         receiver->threads > 1 && start_quiet_thread(&receiver->thread, receive_all, receiver);
     if (receiver->has_thread)
-        receiver->earlier_override = thread_limit_override(receiver->threads);
+        receiver->earlier_override =
+            thread_limit_override(receiver->threads - receiver->threads / 2);
 }
 
 bool receiver_wait(struct receiver *receiver)
@@ -57,28 +58,15 @@ bool receiver_wait(struct receiver *receiver)
     return was_busy;
 }
 
-/* By the bytes that each has moved. One that comes home counts twice, for it needs a new page. */
-static void share_threads(struct receiver *receiver)
-{
-    double sent = (double)receiver->caller->report.bytes_copied;
-    double received = 2.0 * (double)receiver->job.report.bytes_copied;
-    double share = received > 0 ? received / (sent + received) : 0.5;
-    receiver->own_threads =
-        (int)larger(1, smaller(receiver->threads - 1, (int64_t)(share * receiver->threads)));
-    thread_limit_override(receiver->threads - receiver->own_threads);
-}
-
 void receiver_give(struct receiver *receiver, struct tile tile)
 {
     receiver_wait(receiver);
     receiver->tile = tile;
     receiver->is_busy = receiver->has_thread;
-    if (!receiver->has_thread) {
+    if (receiver->has_thread)
+        sem_post(&receiver->is_given);
+    else
         receive(receiver);
-        return;
-    }
-    share_threads(receiver);
-    sem_post(&receiver->is_given);
 }
 
 struct matrix receiver_end(struct receiver *receiver)

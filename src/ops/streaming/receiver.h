@@ -20,7 +20,6 @@ struct receiver {
     bool is_busy; /* as far as the caller knows; the rest is then the thread's */
 
     bool is_over;
-    int own_threads;
     struct tile tile;
     struct job job;
     struct results results;
