@@ -17,7 +17,8 @@ import weft
 import weft.torch as wt
 from weft import _arrays, _call, _library
 
-REPEATS = 500
+ROUNDS = 5  # over all the calls, so that no passing load meets every timing of one
+REPEATS = 100
 
 
 class TimedLibrary:
@@ -83,16 +84,20 @@ def least(call: Callable[[], object], clock: Callable[[], float]) -> float:
     return 1e6 * min(times)
 
 
+def least_of_each(works: list[Callable[[], object]], clock: Callable[[], float]) -> Any:
+    return np.min([[least(call, clock) for call in works] for _ in range(ROUNDS)], axis=0)
+
+
 def main() -> None:
     warnings.filterwarnings("ignore", "Sparse")
     # Or a compile could end between the two timings of a call.
     _library.checked.weft_set_jit(_library.lib.WEFT_JIT_CACHED)
     rows = {f"{kind}: {name}": call for kind, A, X in operands() for name, call in calls(A, X)}
-    wholes = [least(call, time.perf_counter) for call in rows.values()]
+    wholes = least_of_each(list(rows.values()), time.perf_counter)
     library = TimedLibrary()
     print(f"{'us':44}{'whole':>8}{'in C':>8}{'added':>8}")
-    for (name, call), whole in zip(rows.items(), wholes):
-        inside = least(call, lambda: library.seconds)
+    insides = least_of_each(list(rows.values()), lambda: library.seconds)
+    for name, whole, inside in zip(rows, wholes, insides):
         print(f"{name:44}{whole:8.1f}{inside:8.1f}{whole - inside:8.1f}")
 
 
