@@ -62,6 +62,18 @@ bool blocks_are_plausible(const struct blocks *blocks, size_t available);
 /* Of plausible blocks. GrB_INVALID_OBJECT, with no message, if one is damaged. */
 GrB_Info blocks_expand(void *plain, const struct blocks *blocks);
 
+/* Blocks first .. end - 1, and the part of the array that they hold. */
+struct block_run {
+    int64_t first;
+    int64_t end;
+    size_t first_byte;
+    size_t bytes;
+};
+
+/* The fewest that hold a range of the array, and the expansion of those alone. */
+struct block_run blocks_around(const struct blocks *blocks, size_t first_byte, size_t end_byte);
+GrB_Info blocks_expand_run(void *plain, const struct blocks *blocks, struct block_run run);
+
 /* write.c */
 
 /* The most bytes that the object's blob can have. */

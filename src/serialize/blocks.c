@@ -187,6 +187,7 @@ bool blocks_are_plausible(const struct blocks *blocks, size_t available)
 
 struct expansion {
     const struct blocks *blocks;
+    int64_t first; /* the block that begins at `plain` */
     char *plain;
     _Atomic GrB_Info *outcome;
 };
@@ -195,9 +196,9 @@ static void expand_block(const void *context, int64_t k, int worker)
 {
     (void)worker;
     const struct expansion *task = context;
-    struct block block = block_of(task->blocks, k);
+    struct block block = block_of(task->blocks, task->first + k);
     const char *from = task->blocks->packed + block.packed_start;
-    char *to = task->plain + block.plain_start;
+    char *to = task->plain + (block.plain_start - plain_start(task->blocks, task->first));
     int codec = codec_of(task->blocks->method);
     size_t written = block.plain_bytes;
     if (*task->outcome != GrB_SUCCESS)
@@ -215,12 +216,30 @@ static void expand_block(const void *context, int64_t k, int worker)
         *task->outcome = GrB_INVALID_OBJECT;
 }
 
-GrB_Info blocks_expand(void *plain, const struct blocks *blocks)
+struct block_run blocks_around(const struct blocks *blocks, size_t first_byte, size_t end_byte)
+{
+    struct block_run run = {0};
+    while (run.first < blocks->count && plain_start(blocks, run.first + 1) <= first_byte)
+        run.first++;
+    for (run.end = run.first; run.end < blocks->count && plain_start(blocks, run.end) < end_byte;)
+        run.end++;
+    run.first_byte = plain_start(blocks, run.first);
+    run.bytes = plain_start(blocks, run.end) - run.first_byte;
+    return run;
+}
+
+GrB_Info blocks_expand_run(void *plain, const struct blocks *blocks, struct block_run run)
 {
     _Atomic GrB_Info outcome = GrB_SUCCESS;
-    run_tasks(expand_block, &(struct expansion){blocks, plain, &outcome}, blocks->count,
-              threads_for((int64_t)blocks->plain_bytes / (int64_t)sizeof(int64_t)));
+    run_tasks(expand_block, &(struct expansion){blocks, run.first, plain, &outcome},
+              run.end - run.first, threads_for((int64_t)(run.bytes / sizeof(int64_t))));
     if (outcome == GrB_OUT_OF_MEMORY)
         return fail(GrB_OUT_OF_MEMORY, "out of host memory while expanding a blob");
     return outcome;
+}
+
+GrB_Info blocks_expand(void *plain, const struct blocks *blocks)
+{
+    return blocks_expand_run(plain, blocks,
+                             (struct block_run){0, blocks->count, 0, blocks->plain_bytes});
 }

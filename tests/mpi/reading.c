@@ -125,19 +125,38 @@ static int64_t compare_readings(const char *source, const char *refusal)
     return bytes;
 }
 
-/* As another program would save it: with no notes, and so no checksum. */
-static void serialize_on_first(const char *name, GrB_Index height, int orientation, int method)
+static GrB_Matrix scattered(GrB_Index height)
 {
     GrB_Matrix A;
+    OK(GrB_Matrix_new(&A, GrB_INT16, height, height + 5));
+    for (GrB_Index k = 0; k < VERTICES; k++)
+        OK(GrB_Matrix_setElement(A, k, k * k % 997 * (height / 997), k * 7 % 1003));
+    return A;
+}
+
+/* Each value tells its place. Unless the matrix is full, some diagonals are left out. */
+static GrB_Matrix numbered(GrB_Index height, GrB_Index width, int format)
+{
+    GrB_Matrix A;
+    OK(GrB_Matrix_new(&A, GrB_INT64, height, width));
+    OK(GrB_assign(A, NULL, NULL, 0, GrB_ALL, height, GrB_ALL, width, NULL));
+    OK(GrB_apply(A, NULL, NULL, GrB_ROWINDEX_INT64, A, 1, NULL));
+    OK(GrB_apply(A, NULL, GrB_TIMES_INT64, GrB_COLINDEX_INT64, A, 2, NULL));
+    for (int64_t k = -3; k < 3 && format != GxB_FULL; k++)
+        OK(GrB_select(A, NULL, NULL, GrB_OFFDIAG, A, k * 50, NULL));
+    OK(GrB_set(A, format, GxB_SPARSITY_CONTROL));
+    return A;
+}
+
+/* As another program would save it: with no notes, and so no checksum. */
+static void serialize_on_first(const char *name, GrB_Matrix A, int orientation, int method)
+{
     GrB_Descriptor descriptor;
     void *blob;
     void (*release)(void *);
     GrB_Index bytes;
     weft_output *output;
-    OK(GrB_Matrix_new(&A, GrB_INT16, height, height + 5));
     OK(GrB_set(A, orientation, GrB_STORAGE_ORIENTATION_HINT));
-    for (GrB_Index k = 0; k < VERTICES; k++)
-        OK(GrB_Matrix_setElement(A, k, k * k % 997 * (height / 997), k * 7 % 1003));
     OK(GrB_Descriptor_new(&descriptor));
     OK(GrB_set(descriptor, method, GxB_COMPRESSION));
     OK(GxB_Matrix_serialize(&blob, &bytes, A, descriptor));
@@ -180,14 +199,30 @@ static void compare_saved_matrices(void)
         damage_on_first(names[k], -(LINES * 4), SEEK_END);
         compare_readings(names[k], "damaged");
     }
-    serialize_on_first("packed.grb", 1000, GrB_ROWMAJOR, GxB_COMPRESSION_LZ4);
-    compare_readings("packed.grb", NULL);
     for (int k = 0; k < 4; k++) {
-        serialize_on_first("bare.grb", k < 2 ? 1000 : 1000000000000,
+        serialize_on_first("bare.grb", scattered(k < 2 ? 1000 : 1000000000000),
                            k % 2 ? GrB_COLMAJOR : GrB_ROWMAJOR, GxB_COMPRESSION_NONE);
         compare_readings("bare.grb", NULL);
         damage_on_first("bare.grb", k % 2 ? 400 : -(VERTICES * 3), k % 2 ? SEEK_SET : SEEK_END);
         check_refused("bare.grb");
+    }
+}
+
+/* The larger have several compressed blocks, and the smallest leaves a rank no rows. */
+static void compare_packed_and_dense_matrices(void)
+{
+    static const int formats[] = {GxB_HYPERSPARSE, GxB_SPARSE, GxB_BITMAP, GxB_FULL};
+    static const int methods[] = {GxB_COMPRESSION_LZ4, GxB_COMPRESSION_NONE, GxB_COMPRESSION_ZSTD};
+    for (size_t k = 0; k < 2 * COUNT_OF(formats); k++) {
+        bool is_large = k < COUNT_OF(formats);
+        serialize_on_first("packed.grb",
+                           numbered(is_large ? 400 : 2, is_large ? 700 : 3, formats[k % 4]),
+                           k % 3 == 1 ? GrB_COLMAJOR : GrB_ROWMAJOR, methods[k % 3]);
+        compare_readings("packed.grb", NULL);
+        if (!is_large || methods[k % 3] != GxB_COMPRESSION_ZSTD)
+            continue;
+        damage_on_first("packed.grb", -1000, SEEK_END);
+        check_refused("packed.grb");
     }
 }
 
@@ -205,6 +240,7 @@ static void gives_what_one_process_reads(void)
             cr_assert_leq(bytes, (9 << 19) + LINES * PADDING / ranks, "%s", samples[k].name);
     }
     compare_saved_matrices();
+    compare_packed_and_dense_matrices();
     if (rank == 0)
         write_edge_index("edges.npy");
     sum_of_ranks(0);

@@ -5,16 +5,18 @@
 #include "serialize/blob.h"
 
 struct blob_share {
-    /* The stored matrix by rows, at its whole size, with only this rank's entries. It points into
-     * the whole blob's bytes, and into the fields below. */
+    /* The stored matrix by rows, with only this rank's entries: at its whole size if it is sparse,
+     * and otherwise with this rank's rows alone. It points into the whole blob's bytes, and into
+     * the fields below. */
     struct blob blob;
-    bool is_transposed; /* the whole blob is by columns */
+    const struct blob *whole;
     int64_t *cuts;
     int64_t *starts;
+    char *expanded[PARTS];
     uint64_t part_bytes[PARTS];
 };
 
-/* Whether a rank can find its rows in it: it is sparse, not compressed, and not a vector. */
+/* Whether it has rows to share out: it is neither empty nor a vector. */
 bool blob_can_be_shared(const struct blob *blob);
 
 /* It sends nothing. Close the share even if this fails. */
