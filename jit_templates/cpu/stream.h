@@ -24,6 +24,12 @@ GB_INLINE void zero_values(const struct view *c, int64_t first, int count)
     memset((char *)c->values + first * c->value_size, 0, (size_t)count * c->value_size);
 }
 
+/* What a C with gaps has in rows with no terms. Their values are left alone. */
+GB_INLINE void clear_rows(const struct view *c, int64_t first, int64_t end)
+{
+    memset(c->present + first, false, (size_t)(end - first));
+}
+
 /* Whether a row of a run or more reads B over more than the caches hold for it. */
 GB_INLINE bool reads_far_apart(const struct operands *on, struct span span)
 {

@@ -85,6 +85,10 @@ GB_KERNEL(pull_rows, struct pull_arguments)
                 carried.begin < carried.end && is_wanted(on, from.row - 1) &&
                 pull_span(on, GB_AT(z, k->carries, share), from.row - 1, carried);
         }
+        if (from.slot == to.slot && on->c.layout & LAYOUT_BITMAP && !GB_SCALED) {
+            clear_rows(&on->c, from.row, to.row);
+            continue;
+        }
         for (int64_t row = from.row; on->masked && row < to.row; row += PICKS)
             pull_wanted_rows(on, k, row, to);
         for (int64_t row = from.row; !on->masked && row < to.row; row++)

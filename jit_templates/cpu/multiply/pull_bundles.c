@@ -212,15 +212,35 @@ GB_INLINE int64_t multiply_even_bundle(const struct operands *on, const struct p
     return p;
 }
 
+/* Clears all of a slice's results at once, and returns its first bundle from `s` on that has terms.
+ */
+GB_INLINE int64_t skip_empty_bundles(const struct operands *on, const struct pull_arguments *k,
+                                     const struct window *window, int64_t shares, int64_t s)
+{
+    clear_rows(&on->c, window->from.row, window->from.row + window->count - shares);
+    if (k->carries)
+        memset(k->carry_exists + window->first_share, false, (size_t)shares);
+    for (int64_t bundles = (window->count - s) / BUNDLE; bundles > 0;) {
+        int64_t half = (bundles + 1) / 2;
+        bool is_empty = window->strands[s + half * BUNDLE - 1].length == 0;
+        s += is_empty ? half * BUNDLE : 0;
+        bundles = is_empty ? bundles - half : half - 1;
+    }
+    return s;
+}
+
 /* Over the same slices. A has its own starts, and the packed columns and values. */
 GB_KERNEL(pull_bundles, struct bundles_arguments)
 {
     struct window window = window_of(&on->a, k, slice);
     int64_t p = window.from.slot;
-    int64_t s = 0;
-    for (; s < window.count % BUNDLE; s++)
+    int64_t odd = window.count % BUNDLE;
+    int64_t first = odd;
+    if (on->c.layout & LAYOUT_BITMAP && !GB_SCALED)
+        first = skip_empty_bundles(on, &k->pull, &window, slice.end - slice.first, odd);
+    for (int64_t s = 0; s < odd; s++)
         p = multiply_bundle(on, &k->pull, &window, window.strands + s, 1, p);
-    for (; s < window.count; s += BUNDLE) {
+    for (int64_t s = first; s < window.count; s += BUNDLE) {
         const struct strand *strands = window.strands + s;
         p = __builtin_expect(is_even(strands), true)
                 ? multiply_even_bundle(on, &k->pull, window.from.row, strands, p)
