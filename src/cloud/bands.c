@@ -1,290 +1,362 @@
 /* Nearest neighbours on a GPU that cannot hold the points, the queries and the result at once.
  *
- * Points and queries stay on the host, and are cut into bands of rows. Each band of queries
- * searches each band of points, and the host merges what they find. A search is exact and its ties
- * go by index, so the result has the bits of one whole search. */
+ * All three stay on the host. The GPU holds the tree of one band of points at a time, bands of
+ * queries pass it, and the host merges what they find. A search is exact and its ties go by index,
+ * so the result has the bits of one whole search.
+ *
+ * In many dimensions a band is a run of rows, and every query of its clouds searches it. In few, a
+ * large cloud's bands are the cells of a k-d tree. Each query searches its own cell first, and then
+ * only those that lie nearer than its farthest neighbour so far. */
 #include "cloud/search.h"
 
 #include "base/thresholds.h"
+#include "cpu/cloud/bands.h"
 #include "object/trial.h"
-#include "runtime/cpu/threads.h"
-
-#include <stdlib.h>
-#include <string.h>
+#include "runtime/device.h"
 
 enum {
     FEWEST_BAND_ROWS = 64,
-    MOST_OPTIONAL_CUTS = 10, /* if the CPU may take over: beyond 32 x 32 bands, it is the faster */
-    TREE_BYTES_PER_POINT = 40
+    SAMPLES_PER_CELL = 256, /* cells then differ in size by about a tenth */
+    SORTING_BYTES = 32,     /* for each point, while it is put in order along the curve */
 };
 
-struct neighbor {
-    double distance;
-    int64_t index;
-};
+/* For the choice between this and the CPU, in picoseconds. */
+#define BAND_PS 4e8
+#define PS_PER_BYTE 200.0
 
 struct banding {
     const struct search *search;
-    const char *points; /* on the host */
-    const char *queries;
-    int64_t point_rows; /* in a band */
-    int64_t query_rows;
-    struct neighbor *nearest; /* a row of rules.winners for each query, nearest first */
-    int64_t *counts;          /* of those that it has */
-
-    /* The pair of bands at hand, and its padded result. */
-    int64_t first_point;
-    int64_t first_query;
-    struct search part;
-    const int64_t *indices;
-    const void *distances;
+    struct job *home;
+    struct finish_arguments whole; /* the batches on the host, and the result so far */
+    int64_t room;                  /* bytes of the GPU to plan for */
 };
+
+/* What each row of a band takes of the GPU. */
+static int64_t point_bytes(const struct cloud *cloud)
+{
+    return (int64_t)bytes_for(2 * cloud->dimension, cloud->type->size) + SORTING_BYTES;
+}
+
+static int64_t query_bytes(const struct search *search, int64_t points)
+{
+    const struct cloud *cloud = &search->cloud;
+    int64_t winners = search->rules.winners + search->rules.excludes_self;
+    int64_t entries = winners > DEVICE_MOST_HELD ? 3 * winners : winners;
+    int64_t gaps = cloud_has_boxes(cloud) ? 0 : points >> DEVICE_WIDTH_BITS;
+    return point_bytes(cloud) + (int64_t)bytes_for(entries + gaps, cloud->type->size) +
+           (int64_t)bytes_for(entries, sizeof(int32_t));
+}
+
+static int64_t point_rows(const struct banding *banding)
+{
+    return larger(FEWEST_BAND_ROWS, banding->room * 5 / 8 / point_bytes(&banding->search->cloud));
+}
+
+static int64_t query_rows(const struct banding *banding, int64_t points)
+{
+    const struct search *search = banding->search;
+    int64_t left = banding->room - points * point_bytes(&search->cloud);
+    return larger(FEWEST_BAND_ROWS, left / query_bytes(search, points));
+}
+
+static bool is_cut_into_cells(const struct banding *banding, int64_t which)
+{
+    const struct cloud *cloud = &banding->search->cloud;
+    return cloud_has_boxes(cloud) && cloud_length(cloud, which) > point_rows(banding);
+}
+
+/* A kernel of the host for items that each take about so much work. */
+static struct kernel host_kernel(const struct banding *banding, int64_t items, int64_t work)
+{
+    const struct search *search = banding->search;
+    struct kernel kernel = cloud_kernel(&search->cloud, saturating_product(items, work));
+    kernel.constants[CLOUD_FLAGS] |= search->is_manhattan ? CLOUD_MANHATTAN : 0;
+    kernel.slice_length = divide_up(HOST_SLICE, work);
+    return kernel;
+}
+
+#define RUN_AT_HOME(banding, step, items, work, arguments)                 \
+    LAUNCH((banding)->home, STEP_FOR((banding)->search->cloud.type, step), \
+           ((struct kernel[]){host_kernel(banding, items, work)}), items, arguments)
 
 static int64_t clamped(int64_t value, int64_t most)
 {
     return larger(0, smaller(value, most));
 }
 
-/* Every cloud of the batch, less its rows outside the band. */
-static struct cloud band_of(struct job *job, const struct cloud *whole, const char *rows,
-                            int64_t first, int64_t size)
+/* Clouds first .. first + count - 1 of a batch, less their rows outside the band. */
+static void keep_clouds(struct job *home, struct cloud *part, const struct cloud *whole,
+                        struct band band, struct band clouds)
 {
-    struct cloud band = *whole;
-    GrB_Index *offsets = host_array(job, 2 * whole->count, sizeof *offsets);
-    band.object = NULL;
-    band.host_rows = rows + bytes_for(first * whole->dimension, whole->type->size);
-    band.size = smaller(size, whole->size - first);
-    band.longest = 0;
-    for (int64_t c = 0; c < whole->count && offsets; c++) {
-        int64_t start = cloud_start(whole, c) - first;
-        int64_t length =
-            clamped(start + cloud_length(whole, c), band.size) - clamped(start, band.size);
-        offsets[c] = (GrB_Index)clamped(start, band.size);
-        offsets[whole->count + c] = (GrB_Index)length;
-        band.longest = larger(band.longest, length);
+    GrB_Index *offsets = host_array(home, 2 * clouds.count, sizeof *offsets);
+    if (!offsets)
+        return;
+    part->count = clouds.count;
+    part->longest = 0;
+    part->offsets = offsets;
+    part->lengths = offsets + clouds.count;
+    for (int64_t c = 0; c < clouds.count; c++) {
+        int64_t start = cloud_start(whole, clouds.first + c) - band.first;
+        int64_t end = clamped(start + cloud_length(whole, clouds.first + c), band.count);
+        start = clamped(start, band.count);
+        offsets[c] = (GrB_Index)start;
+        offsets[clouds.count + c] = (GrB_Index)(end - start);
+        part->longest = larger(part->longest, end - start);
     }
-    band.offsets = offsets;
-    band.lengths = offsets ? offsets + whole->count : NULL;
-    return band;
 }
 
-static struct neighbor found_at(const struct banding *banding, int64_t at)
+/* A band as a batch of its own. Rows that are listed belong to one cloud. */
+static struct cloud part_of(const struct banding *banding, bool of_queries, struct band band,
+                            struct band clouds)
 {
-    bool is_wide = banding->part.cloud.type->code == TYPE_FP64;
-    return (struct neighbor){is_wide ? ((const double *)banding->distances)[at]
-                                     : ((const float *)banding->distances)[at],
-                             banding->first_point + banding->indices[at]};
+    const struct search_sides *sides = &banding->whole.rules.sides;
+    const struct cloud *whole = of_queries ? &banding->search->queries : &banding->search->cloud;
+    struct copy_arguments k = {of_queries ? sides->queries : sides->cloud, band, NULL};
+    size_t row_bytes = bytes_for(whole->dimension, whole->type->size);
+    struct cloud part = {.host_rows =
+                             (const char *)k.batch.points + bytes_for(band.first, row_bytes),
+                         .type = whole->type,
+                         .size = band.count,
+                         .dimension = whole->dimension,
+                         .count = 1,
+                         .longest = band.count};
+    if (band.list) {
+        part.host_rows = k.to = host_array(banding->home, band.count, row_bytes);
+        RUN_AT_HOME(banding, copy_band, band.count, 8, k);
+    } else {
+        keep_clouds(banding->home, &part, whole, band, clouds);
+    }
+    return part;
 }
 
-/* Bands of points come in order, so a newcomer loses a tie. */
-static void merge_row(const struct banding *banding, int64_t row)
+static struct band band_within(struct band band, int64_t first, int64_t count)
+{
+    return (struct band){band.list ? band.list + first : NULL, band.first + first,
+                         smaller(count, band.count - first)};
+}
+
+static struct neighbor_rows rows_at_home(struct job *job, const struct matrix *rows)
+{
+    return (struct neighbor_rows){job_read_at_home(job, rows->starts),
+                                  job_read_at_home(job, rows->values),
+                                  job_read_at_home(job, rows->columns)};
+}
+
+/* The rows of both bands belong to the given clouds. A query that may find itself finds one more.
+ */
+static void search_band(struct job *job, const struct banding *banding, struct band points,
+                        struct band queries, struct band clouds)
 {
     const struct search_arguments *rules = &banding->search->rules;
-    int64_t query = banding->first_query + row;
-    int64_t width = banding->part.width;
-    struct neighbor *nearest = banding->nearest + query * rules->winners;
-    int64_t *count = &banding->counts[query];
-    for (int64_t at = row * width; at < (row + 1) * width && banding->indices[at] >= 0; at++) {
-        struct neighbor found = found_at(banding, at);
-        if (rules->excludes_self && found.index == query)
-            continue;
-        if (*count == rules->winners && found.distance >= nearest[*count - 1].distance)
-            return;
-        *count = smaller(*count + 1, rules->winners);
-        int64_t place = *count - 1;
-        for (; place > 0 && found.distance < nearest[place - 1].distance; place--)
-            nearest[place] = nearest[place - 1];
-        nearest[place] = found;
+    if (points.count == 0 || queries.count == 0 || !job_ok(job))
+        return;
+    size_t scopes[] = {job_enter(job), job_enter(banding->home)};
+    struct search part = {part_of(banding, false, points, clouds),
+                          .is_manhattan = banding->search->is_manhattan};
+    int64_t winners = clamped(rules->winners + rules->excludes_self, larger(1, part.cloud.longest));
+    part.rules = (struct search_arguments){
+        .reach = rules->reach, .hole = rules->hole, .winners = winners, .cap = winners};
+    job_check(job, banding->home->status);
+    prepare_points(job, &part);
+
+    int64_t rows =
+        divide_up(queries.count, divide_up(queries.count, query_rows(banding, points.count)));
+    for (int64_t first = 0; first < queries.count && job_ok(job); first += rows) {
+        size_t inner[] = {job_enter(job), job_enter(banding->home)};
+        struct merge_arguments k = {.nearest = banding->whole.nearest,
+                                    .points = points,
+                                    .queries = band_within(queries, first, rows),
+                                    .excludes_self = rules->excludes_self};
+        part.queries = part_of(banding, true, k.queries, clouds);
+        job_check(job, banding->home->status);
+        struct matrix found = find_rows(job, &part);
+        k.found = rows_at_home(job, &found);
+        if (job_ok(job))
+            RUN_AT_HOME(banding, merge_found, k.queries.count, 16 + 2 * winners, k);
+        job_leave(job, inner[0], NULL, 0);
+        job_leave(banding->home, inner[1], NULL, 0);
     }
+    job_leave(job, scopes[0], NULL, 0);
+    job_leave(banding->home, scopes[1], NULL, 0);
 }
 
-static void merge_rows(const void *context, int64_t task, int worker)
+static struct band rows_of_clouds(const struct cloud *batch, struct band clouds)
+{
+    int64_t first = cloud_start(batch, clouds.first);
+    int64_t last = clouds.first + clouds.count - 1;
+    return (struct band){NULL, first, cloud_start(batch, last) + cloud_length(batch, last) - first};
+}
+
+/* A cloud alone in runs of its rows, or several that fit one band together. */
+static void search_runs(struct job *job, const struct banding *banding, struct band clouds)
+{
+    struct band points = rows_of_clouds(&banding->search->cloud, clouds);
+    struct band queries = rows_of_clouds(&banding->search->queries, clouds);
+    int64_t rows = point_rows(banding);
+    for (int64_t first = 0; first < points.count; first += rows)
+        search_band(job, banding, band_within(points, first, rows), queries, clouds);
+}
+
+static struct cell_arguments choose_cells(const struct banding *banding, struct band points)
+{
+    struct job *home = banding->home;
+    int64_t cells = power_of_two_above(divide_up(points.count, point_rows(banding)));
+    int64_t samples = smaller(points.count, cells * SAMPLES_PER_CELL);
+    struct cell_arguments k = {.batch = banding->whole.rules.sides.cloud,
+                               .splits = host_array(home, cells, sizeof *k.splits),
+                               .cells = (int32_t)cells,
+                               .count = job_write(home, job_filled(home, 1, sizeof(int64_t), 0)),
+                               .sampled = points,
+                               .sample_keys =
+                                   host_array(home, samples, banding->search->cloud.type->size),
+                               .sample_rows = host_array(home, samples, sizeof(int32_t)),
+                               .nearest = banding->whole.nearest};
+    struct kernel kernel = host_kernel(banding, samples, 1);
+    kernel.slice_length = samples;
+    LAUNCH(home, STEP_FOR(banding->search->cloud.type, sample_cloud), &kernel, samples, k);
+    for (int64_t nodes = 1; nodes < cells; nodes *= 2, k.level++)
+        RUN_AT_HOME(banding, choose_splits, nodes, 16 * divide_up(samples, nodes), k);
+    return k;
+}
+
+/* The rows in each cell. The sort is stable, so they stay in order. */
+static const struct band *sort_into_cells(const struct banding *banding, struct cell_arguments k,
+                                          struct band rows)
+{
+    struct job *home = banding->home;
+    k.bands = host_array(home, k.cells, sizeof *k.bands);
+    size_t scope = job_enter(home);
+    struct sortable items = {job_new(home, rows.count, sizeof *k.keys),
+                             job_new(home, rows.count, sizeof *k.rows), rows.count, sizeof *k.keys,
+                             sizeof *k.rows};
+    k.first_row = rows.first;
+    k.keys = job_write(home, items.keys);
+    k.rows = job_write(home, items.payloads);
+    RUN_AT_HOME(banding, assign_cells, rows.count, 8, k);
+    job_sort(home, &items, 0, index_bits(k.cells + 1));
+    k.keys = job_write(home, items.keys);
+    k.rows = job_write(home, items.payloads);
+    k.sorted = rows.count;
+    RUN_AT_HOME(banding, bound_cells, k.cells, 32, k);
+    job_leave(home, scope, &items.payloads, 1);
+    return k.bands;
+}
+
+static void search_cells(struct job *job, const struct banding *banding, struct band cloud)
+{
+    const struct search *search = banding->search;
+    struct job *home = banding->home;
+    size_t scope = job_enter(home);
+    struct band points = rows_of_clouds(&search->cloud, cloud);
+    struct band queries = rows_of_clouds(&search->queries, cloud);
+    struct cell_arguments k = choose_cells(banding, points);
+    const struct band *cells = sort_into_cells(banding, k, points);
+    k.batch = banding->whole.rules.sides.queries;
+    const struct band *residents =
+        search->rules.searches_itself ? cells : sort_into_cells(banding, k, queries);
+    k.first_row = queries.first;
+    k.visitors = host_array(home, queries.count, sizeof *k.visitors);
+    k.rows = host_array(home, queries.count, sizeof *k.rows);
+    for (int32_t cell = 0; cell < k.cells && job_check(job, home->status); cell++)
+        search_band(job, banding, cells[cell], residents[cell], cloud);
+
+    int64_t visitors = 0;
+    k.count = &visitors;
+    if (job_ok(job))
+        RUN_AT_HOME(banding, find_visitors, queries.count, 16, k);
+    for (k.visited = 0; k.visited < k.cells && job_check(job, home->status); k.visited++) {
+        struct band guests = {k.rows, 0, 0};
+        if (cells[k.visited].count == 0)
+            continue;
+        k.lowest = cells[k.visited].list[0];
+        k.count = &guests.count;
+        RUN_AT_HOME(banding, list_visitors, visitors, 2, k);
+        search_band(job, banding, cells[k.visited], guests, cloud);
+    }
+    job_leave(home, scope, NULL, 0);
+}
+
+static void search_clouds(struct job *job, void *context)
 {
     const struct banding *banding = context;
-    int64_t end = smaller(banding->part.queries.size, (task + 1) * HOST_QUERY_SLICE);
-    (void)worker;
-    for (int64_t row = task * HOST_QUERY_SLICE; row < end; row++)
-        merge_row(banding, row);
-}
-
-static bool share_a_cloud(const struct cloud *points, const struct cloud *queries)
-{
-    for (int64_t c = 0; c < points->count; c++)
-        if (cloud_length(points, c) && cloud_length(queries, c))
-            return true;
-    return false;
-}
-
-static const void *values_at_home(struct job *job, GrB_Matrix A)
-{
-    return A ? job_read_at_home(job, ((struct object *)A)->stored.values) : NULL;
-}
-
-/* It finds one more where a query may find itself. */
-static void search_pair(struct job *job, struct banding *banding)
-{
-    const struct search *search = banding->search;
-    struct search *part = &banding->part;
-    weft_neighbors found = {0};
-    size_t scope = job_enter(job);
-    *part = *search;
-    part->cloud =
-        band_of(job, &search->cloud, banding->points, banding->first_point, banding->point_rows);
-    part->queries =
-        band_of(job, &search->queries, banding->queries, banding->first_query, banding->query_rows);
-    part->width = smaller(search->rules.winners + search->rules.excludes_self, part->cloud.longest);
-    part->neighbors = &found;
-    part->rules = (struct search_arguments){.reach = search->rules.reach,
-                                            .hole = search->rules.hole,
-                                            .winners = part->width,
-                                            .cap = part->width,
-                                            .padded = true};
-    if (job_ok(job) && share_a_cloud(&part->cloud, &part->queries))
-        search_whole(job, part);
-    banding->indices = values_at_home(job, found.indices);
-    banding->distances = values_at_home(job, found.distances);
-    if (job_ok(job) && found.indices)
-        run_tasks(merge_rows, banding, divide_up(part->queries.size, HOST_QUERY_SLICE),
-                  threads_for(part->queries.size * part->width));
-    job_leave(job, scope, NULL, 0);
-    weft_neighbors_free(&found);
-}
-
-static void search_pairs(struct job *job, void *context)
-{
-    struct banding *banding = context;
-    const struct search *search = banding->search;
-    memset(banding->counts, 0, bytes_for(search->queries.size + 1, sizeof *banding->counts));
-    for (int64_t first = 0; first < search->cloud.size; first += banding->point_rows) {
-        banding->first_point = first;
-        for (banding->first_query = 0; banding->first_query < search->queries.size && job_ok(job);
-             banding->first_query += banding->query_rows)
-            search_pair(job, banding);
+    const struct cloud *batch = &banding->search->cloud;
+    RUN_AT_HOME(banding, empty_rows, banding->whole.nearest.starts[banding->search->queries.size],
+                1, banding->whole);
+    for (struct band clouds = {0}; clouds.first < batch->count; clouds.first += clouds.count) {
+        int64_t limit = cloud_start(batch, clouds.first) + point_rows(banding);
+        clouds.count = 1;
+        while (clouds.first + clouds.count < batch->count &&
+               cloud_start(batch, clouds.first + clouds.count + 1) <= limit)
+            clouds.count++;
+        if (rows_of_clouds(&banding->search->queries, clouds).count > 0)
+            (is_cut_into_cells(banding, clouds.first) ? search_cells : search_runs)(job, banding,
+                                                                                    clouds);
     }
+    job_check(job, banding->home->status);
 }
 
-/* Halves the bands that take more room. False if both are as short as they may be. */
-static bool cut_bands(struct banding *banding)
-{
-    const struct cloud *cloud = &banding->search->cloud;
-    double point =
-        (double)bytes_for(2 * cloud->dimension, cloud->type->size) + TREE_BYTES_PER_POINT;
-    double query =
-        point + (double)bytes_for(banding->search->rules.winners, sizeof(struct neighbor));
-    bool of_points = banding->query_rows <= FEWEST_BAND_ROWS ||
-                     (banding->point_rows > FEWEST_BAND_ROWS &&
-                      point * (double)banding->point_rows > query * (double)banding->query_rows);
-    int64_t *rows = of_points ? &banding->point_rows : &banding->query_rows;
-    if (*rows <= FEWEST_BAND_ROWS)
-        return false;
-    *rows = divide_up(*rows, 2);
-    return true;
-}
-
-static void put_distance(const struct matrix *result, void *values, int64_t at, double distance)
-{
-    if (result->type->code == TYPE_FP64)
-        ((double *)values)[at] = distance;
-    else
-        ((float *)values)[at] = (float)distance;
-}
-
-static void deliver_padded(struct job *job, const struct banding *banding)
+/* A query searches about one cell and a half, or else every band of its cloud. */
+static bool beats_host(const struct job *job, const struct banding *banding)
 {
     const struct search *search = banding->search;
-    const struct cloud *queries = &search->queries;
-    int64_t width = search->width;
-    struct matrix indices = new_full(job, &built_in_types[TYPE_INT64], queries->size, width);
-    struct matrix distances = new_full(job, queries->type, queries->size, width);
-    int64_t *places = job_write(job, indices.values);
-    void *values = job_write(job, distances.values);
-    for (int64_t query = 0, c = 0; query < queries->size && job_ok(job); query++) {
-        while (c + 1 < queries->count && cloud_start(queries, c + 1) <= query)
-            c++;
-        int64_t origin = search->rules.local_indices ? cloud_start(&search->cloud, c) : 0;
-        const struct neighbor *nearest = banding->nearest + query * search->rules.winners;
-        for (int64_t rank = 0; rank < width; rank++) {
-            bool exists = rank < banding->counts[query];
-            places[query * width + rank] = exists ? nearest[rank].index - origin : -1;
-            put_distance(&distances, values, query * width + rank,
-                         exists ? nearest[rank].distance : search->rules.padding);
-        }
-    }
-    struct result results[] = {{&search->neighbors->indices, &indices},
-                               {&search->neighbors->distances, &distances}};
-    deliver_results(job, results, LENGTH(results));
+    const struct cloud *cloud = &search->cloud;
+    int64_t points = smaller(cloud->longest, point_rows(banding));
+    double passes =
+        cloud_has_boxes(cloud) ? 1.5 : (double)divide_up(cloud->longest, point_rows(banding));
+    double bytes = (double)cloud->size * (double)point_bytes(cloud) +
+                   passes * (double)search->queries.size * (double)query_bytes(search, points);
+    double bands = 2 * bytes / (double)banding->room;
+    return job->time_at_home == CANNOT_GO_HOME ||
+           bands * BAND_PS + bytes / 2 * PS_PER_BYTE < (double)job->time_at_home;
 }
 
-static int by_index(const void *left, const void *right)
-{
-    int64_t x = ((const struct neighbor *)left)->index;
-    int64_t y = ((const struct neighbor *)right)->index;
-    return (x > y) - (x < y);
-}
-
-struct listing {
-    const struct banding *banding;
-    const struct matrix *rows;
-    const int64_t *starts;
-    uint32_t *columns;
-    void *values;
-};
-
-static void list_rows(const void *context, int64_t task, int worker)
-{
-    const struct listing *listing = context;
-    const struct banding *banding = listing->banding;
-    int64_t end = smaller(listing->rows->height, (task + 1) * HOST_QUERY_SLICE);
-    (void)worker;
-    for (int64_t query = task * HOST_QUERY_SLICE; query < end; query++) {
-        struct neighbor *nearest = banding->nearest + query * banding->search->rules.winners;
-        qsort(nearest, (size_t)banding->counts[query], sizeof *nearest, by_index);
-        for (int64_t at = listing->starts[query]; at < listing->starts[query + 1];
-             at++, nearest++) {
-            listing->columns[at] = (uint32_t)nearest->index;
-            put_distance(listing->rows, listing->values, at, nearest->distance);
-        }
-    }
-}
-
-static void deliver_sparse(struct job *job, const struct banding *banding)
+/* The result's rows, with their lengths. */
+static struct matrix begin_rows(struct banding *banding)
 {
     const struct search *search = banding->search;
+    struct job *home = banding->home;
+    struct search_sides *sides = &banding->whole.rules.sides;
     struct matrix rows = matrix_shape(search->cloud.type, search->queries.size, search->cloud.size);
-    rows.starts = job_copy_in(job, banding->counts, bytes_for(rows.height + 1, sizeof(int64_t)));
-    allocate_rows(job, &rows, job_scan_total(job, rows.starts, rows.height));
-    struct listing listing = {banding, &rows, job_read(job, rows.starts),
-                              job_write(job, rows.columns), job_write(job, rows.values)};
-    if (!job_ok(job))
-        return;
-    run_tasks(list_rows, &listing, divide_up(rows.height, HOST_QUERY_SLICE),
-              threads_for(rows.slots));
-    deliver_results(job, &(struct result){&search->neighbors->matrix, &rows}, 1);
+    sides->cloud = sides->queries = cloud_view(home, &search->cloud);
+    if (!search->rules.searches_itself)
+        sides->queries = cloud_view(home, &search->queries);
+    sides->tree.lost = job_write(home, job_filled(home, search->cloud.count, sizeof(int64_t), 0));
+    rows.starts = job_new(home, rows.height + 1, sizeof(int64_t));
+    banding->whole.nearest.starts = job_write(home, rows.starts);
+    RUN_AT_HOME(banding, count_lost, rows.width, search->cloud.dimension, banding->whole);
+    RUN_AT_HOME(banding, size_rows, rows.height, search->cloud.dimension, banding->whole);
+    allocate_rows(home, &rows, job_scan_total(home, rows.starts, rows.height));
+    banding->whole.nearest = rows_at_home(home, &rows);
+    return rows;
+}
+
+static void deliver(struct banding *banding, const struct matrix *rows)
+{
+    const struct search *search = banding->search;
+    struct search_arguments *rules = &banding->whole.rules;
+    struct matrix results[2] = {*rows};
+    if (rules->padded)
+        allocate_padded(banding->home, search, rules, search->width, results);
+    RUN_AT_HOME(banding, finish_rows, rows->height, 4 * rules->winners, banding->whole);
+    deliver_neighbors(banding->home, search, results);
 }
 
 void search_in_bands(struct job *job, const struct search *search)
 {
     struct job home;
-    int64_t count = search->queries.size;
+    struct banding banding = {search, &home, {.rules = search->rules}, (int64_t)device_capacity()};
+    if (!job_check(job, beats_host(job, &banding) ? GrB_SUCCESS : GrB_OUT_OF_MEMORY))
+        return;
     job_begin(&home, HOST);
-    struct banding banding = {
-        .search = search,
-        .points = full_rows(&home, search->cloud.object),
-        .queries = full_rows(&home, search->queries.object),
-        .point_rows = search->cloud.size,
-        .query_rows = count,
-        .nearest = host_array(&home, saturating_product(count, search->rules.winners),
-                              sizeof(struct neighbor)),
-        .counts = host_array(&home, count + 1, sizeof(int64_t))};
-    bool must_stay = job->time_at_home == CANNOT_GO_HOME;
-    bool fits = false;
-    job_check(job, home.status);
-    for (int cuts = 0; !fits && (must_stay || cuts < MOST_OPTIONAL_CUTS) && cut_bands(&banding);
-         cuts++)
-        fits = has_room_for(job, search_pairs, &banding);
-    if (job_check(job, fits ? GrB_SUCCESS : GrB_OUT_OF_MEMORY)) {
+    struct matrix rows = begin_rows(&banding);
+    while (job_check(job, home.status) && !has_room_for(job, search_clouds, &banding)) {
+        bool is_least = point_rows(&banding) == FEWEST_BAND_ROWS;
+        banding.room /= 2;
+        job_check(job, is_least || !beats_host(job, &banding) ? GrB_OUT_OF_MEMORY : GrB_SUCCESS);
+    }
+    if (job_ok(job)) {
         error_clear();
-        (search->rules.padded ? deliver_padded : deliver_sparse)(&home, &banding);
+        deliver(&banding, &rows);
     }
     job_check(job, job_end(&home));
 }

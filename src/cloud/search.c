@@ -49,13 +49,18 @@ static int method_for(const struct job *job, int64_t winners)
     return winners == NO_INDEX ? SEARCH_TAKES_ALL : SEARCH_GATHERS;
 }
 
+void prepare_points(struct job *job, struct search *search)
+{
+    struct search_sides *sides = &search->rules.sides;
+    sides->cloud = sides->queries = cloud_view(job, &search->cloud);
+    sides->tree = sides->query_tree = build_tree(job, &search->cloud, sides->cloud);
+}
+
 static struct plan plan_search(struct job *job, const struct search *search)
 {
     const struct cloud *cloud = &search->cloud;
     struct plan plan = {search, search->rules, .band = search->queries.size};
     struct search_sides *sides = &plan.k.sides;
-    sides->cloud = sides->queries = cloud_view(job, cloud);
-    sides->tree = sides->query_tree = build_tree(job, cloud, sides->cloud);
     if (!search->rules.searches_itself) {
         sides->queries = cloud_view(job, &search->queries);
         sides->query_tree = build_leaves(job, &search->queries, sides->queries);
@@ -164,50 +169,72 @@ static void add_scratch(struct job *job, struct plan *plan, int64_t longest)
     k->scratch_indices = new_lines(job, workers * k->scratch_length, sizeof(int32_t));
 }
 
-void search_whole(struct job *job, const struct search *search)
+struct matrix find_rows(struct job *job, const struct search *search)
 {
-    const struct type *type = search->cloud.type;
-    int64_t height = search->queries.size;
     struct plan plan = plan_search(job, search);
-    struct search_arguments *k = &plan.k;
-    struct matrix rows = matrix_shape(type, height, search->cloud.size);
-    struct census census = {.longest = search->cloud.longest};
-    bool is_bounded = search->width && (!search->is_ball || is_held(job, k->winners));
-    if (!k->padded || !is_bounded)
-        census = count_rows(job, &plan, &rows);
+    struct matrix rows = matrix_shape(search->cloud.type, search->queries.size, search->cloud.size);
+    struct census census = count_rows(job, &plan, &rows);
     add_scratch(job, &plan, census.longest);
-
-    weft_neighbors *neighbors = search->neighbors;
-    if (k->padded) {
-        k->width = search->width ? search->width : smaller(census.longest, k->cap);
-        struct matrix indices = new_full(job, &built_in_types[TYPE_INT64], height, k->width);
-        struct matrix distances = new_full(job, type, height, k->width);
-        k->indices = job_write(job, indices.values);
-        k->distances = job_write(job, distances.values);
-        run_bands(job, &plan, &STEP_FOR(type, find_neighbors));
-        struct result results[] = {{&neighbors->indices, &indices},
-                                   {&neighbors->distances, &distances}};
-        deliver_results(job, results, LENGTH(results));
-    } else {
-        allocate_rows(job, &rows, census.entries);
-        k->indices = job_write(job, rows.columns);
-        k->distances = job_write(job, rows.values);
-        run_bands(job, &plan, &STEP_FOR(type, find_neighbors));
-        deliver_results(job, &(struct result){&neighbors->matrix, &rows}, 1);
-    }
+    allocate_rows(job, &rows, census.entries);
+    plan.k.indices = job_write(job, rows.columns);
+    plan.k.distances = job_write(job, rows.values);
+    run_bands(job, &plan, &STEP_FOR(rows.type, find_neighbors));
+    return rows;
 }
 
-static void try_whole(struct job *job, void *context)
+void allocate_padded(struct job *job, const struct search *search, struct search_arguments *k,
+                     int64_t width, struct matrix results[2])
 {
-    search_whole(job, context);
+    results[0] = new_full(job, &built_in_types[TYPE_INT64], search->queries.size, width);
+    results[1] = new_full(job, search->cloud.type, search->queries.size, width);
+    k->width = width;
+    k->indices = job_write(job, results[0].values);
+    k->distances = job_write(job, results[1].values);
+}
+
+static void find_padded(struct job *job, const struct search *search, struct matrix results[2])
+{
+    struct plan plan = plan_search(job, search);
+    struct matrix rows = matrix_shape(search->cloud.type, search->queries.size, search->cloud.size);
+    struct census census = {.longest = search->cloud.longest};
+    if (!search->width || (search->is_ball && !is_held(job, plan.k.winners)))
+        census = count_rows(job, &plan, &rows);
+    add_scratch(job, &plan, census.longest);
+    allocate_padded(job, search, &plan.k,
+                    search->width ? search->width : smaller(census.longest, plan.k.cap), results);
+    run_bands(job, &plan, &STEP_FOR(rows.type, find_neighbors));
+}
+
+void deliver_neighbors(struct job *job, const struct search *search, const struct matrix results[2])
+{
+    weft_neighbors *neighbors = search->neighbors;
+    struct result padded[] = {{&neighbors->indices, &results[0]},
+                              {&neighbors->distances, &results[1]}};
+    if (search->rules.padded)
+        deliver_results(job, padded, LENGTH(padded));
+    else
+        deliver_results(job, &(struct result){&neighbors->matrix, results}, 1);
+}
+
+/* With all that it needs on the job's side at once. */
+static void search_whole(struct job *job, void *context)
+{
+    struct search *search = context;
+    struct matrix results[2];
+    prepare_points(job, search);
+    if (search->rules.padded)
+        find_padded(job, search, results);
+    else
+        results[0] = find_rows(job, search);
+    deliver_neighbors(job, search, results);
 }
 
 static void search_in(struct job *job, void *context)
 {
     const struct search *search = context;
     if (job->side == HOST || search->is_ball)
-        search_whole(job, search);
-    else if (!has_room_for(job, try_whole, context))
+        search_whole(job, context);
+    else if (!has_room_for(job, search_whole, context))
         search_in_bands(job, search);
 }
 

@@ -16,8 +16,15 @@ struct search {
 
 GrB_Info run_search(const char *name, struct search *search);
 
-/* With all that it needs on the job's side at once. */
-void search_whole(struct job *job, const struct search *search);
+/* The steps of a search. The first gives the rules the points and their tree, which may then serve
+ * one set of queries after another. Results are a sparse matrix, or padded indices and distances.
+ */
+void prepare_points(struct job *job, struct search *search);
+struct matrix find_rows(struct job *job, const struct search *search);
+void allocate_padded(struct job *job, const struct search *search, struct search_arguments *k,
+                     int64_t width, struct matrix results[2]);
+void deliver_neighbors(struct job *job, const struct search *search,
+                       const struct matrix results[2]);
 
 /* bands.c: for nearest neighbours on a GPU that has no room for that. */
 void search_in_bands(struct job *job, const struct search *search);

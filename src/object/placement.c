@@ -306,11 +306,14 @@ static int64_t operand_bytes(const struct placement *call)
     return bytes;
 }
 
-/* Whether the call's own size explains a want of memory, as against others' use of the GPU. */
+/* Whether the call's own size explains a want of memory, as against others' use of the GPU. A
+ * result that no estimate foresaw, such as a wide ball's, shows only in what was refused. */
 static bool outgrew_device(const struct job *job, const struct placement *call)
 {
     return job->status == GrB_OUT_OF_MEMORY && device_state() == DEVICE_READY &&
-           larger(operand_bytes(call), call->work) >= (int64_t)device_capacity() / MOST_WORKSPACE;
+           (larger(operand_bytes(call), call->work) >=
+                (int64_t)device_capacity() / MOST_WORKSPACE ||
+            device_refused_total() > device_capacity() / 2);
 }
 
 /* One operand is sent again for each panel of the other. */

@@ -85,7 +85,8 @@ static void list_clouds(struct packing *packing, int precision)
             pack_untyped(packing, "cuda/cloud/sample.cu",
                          (struct kernel){.constants = {3, precision, threads}});
     else
-        pack_untyped(packing, "cpu/cloud/sample.c", (struct kernel){.constants = {3, precision}});
+        FOR_TEXT(file, "cpu/cloud/bands.c", "cpu/cloud/sample.c")
+            pack_untyped(packing, file, (struct kernel){.constants = {3, precision}});
 }
 
 /* The matrices that a kernel has, each of the type that its operator takes or gives. */

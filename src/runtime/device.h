@@ -70,6 +70,7 @@ void device_free(void *block, size_t bytes, uint64_t users); /* see queue_set */
 size_t device_capacity(void); /* the user's limit, or else all of its memory */
 size_t device_bytes_in_use(void);
 size_t device_peak_bytes(bool reset);
+size_t device_refused_total(void); /* in use and asked for, when this thread was last refused */
 
 /* Both return once the host memory may be used again. A download that fails after it may have
  * written some gives GrB_PANIC, so that the call is not run again on what it has overwritten. */

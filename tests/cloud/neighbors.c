@@ -292,6 +292,55 @@ Test(cloud_neighbors, nearest_are_found_in_bands_where_the_gpu_holds_a_quarter_o
     }
 }
 
+/* A ball around a query crosses into other cells, and with a large k covers several. */
+Test(cloud_neighbors, nearest_are_found_across_the_cells_of_a_large_cloud)
+{
+    if (!on_device())
+        cr_skip_test("only a GPU is short of room");
+    for (int seed = 0; seed < case_count(0, 0, SHAPES, 60); seed++) {
+        struct random random = {(uint64_t)seed};
+        struct kind kind =
+            kernels_are_free() ? draw_kind(&random) : (struct kind){false, 3, 0, 1, 16};
+        enum batching batching = (enum batching)(seed % BATCHINGS);
+        struct search search = {
+            .seed = (uint64_t)seed,
+            .cloud = points_new(&random, kind.is_double ? GrB_FP64 : GrB_FP32, kind.dimension,
+                                test_path() == PATH_STAND_IN ? 500 : 2000, batching,
+                                batching == ONE_CLOUD ? 1 : 2),
+            .k = (GrB_Index)random_between(&random, kind.least, kind.most),
+            .padding = 1e10,
+            .options = {.metric = kind.metric, .exclude_self = seed % 4, .padded = seed % 2}};
+        points_draw(&search.cloud, &random, (enum shape)(seed % SHAPES));
+        search.queries = &search.cloud;
+        search.device_bytes =
+            kernels_are_free() ? 60000 + 2500 * search.k + 2500 * (size_t)kind.dimension : 20000;
+        check_search(&search);
+        points_free(&search.cloud);
+    }
+}
+
+Test(cloud_neighbors, balls_that_outgrow_the_gpu_are_found_on_the_cpu)
+{
+    enum { SIZE = 900 };
+    if (!on_device())
+        cr_skip_test("only a GPU is short of room");
+    struct random random = {1};
+    struct points points = points_new(&random, GrB_FP32, 3, SIZE, ONE_CLOUD, 1);
+    points_draw(&points, &random, UNIFORM);
+    weft_cloud cloud = batch_of(&points);
+    weft_neighbors neighbors;
+    weft_call_report report;
+    GrB_Index entries;
+    OK(weft_set_device_memory_limit(8UL * SIZE * SIZE - 1));
+    OK(weft_cloud_ball_query(&neighbors, &cloud, NULL, INFINITY, NULL));
+    OK(weft_last_call(&report));
+    OK(GrB_Matrix_nvals(&entries, neighbors.matrix));
+    cr_expect(report.backend == WEFT_BACKEND_CPU && strstr(report.fallback, "out of GPU memory"));
+    cr_expect_eq(entries, (GrB_Index)(points.size * points.size));
+    OK(weft_neighbors_free(&neighbors));
+    points_free(&points);
+}
+
 /* So many points in many dimensions that their table of gaps is made a band at a time. */
 Test(cloud_neighbors, are_found_band_after_band)
 {

@@ -55,6 +55,31 @@ GB_INLINE struct query query_at(const struct operands *on, const struct search_s
     return query;
 }
 
+/* The length of a query's row of nearest neighbours. */
+GB_INLINE int64_t nearest_count(const struct operands *on, const struct search_arguments *k,
+                                int64_t cloud, int64_t query)
+{
+    struct span span = cloud_span(&k->sides.cloud, cloud);
+    int64_t others = span.end - span.begin - k->sides.tree.lost[cloud] - k->excludes_self;
+    return is_usable(on, &k->sides.queries, cloud, query) ? least_of(others, k->cap) : 0;
+}
+
+GB_INLINE void write_padded(const struct search_arguments *k, int64_t query, int32_t first_point,
+                            struct row row, int64_t count)
+{
+    real *distances = (real *)k->distances + query * k->width;
+    int64_t *indices = (int64_t *)k->indices + query * k->width;
+    int32_t origin = k->local_indices ? first_point : 0;
+    EACH_OF_ROW(at, count) {
+        distances[at] = row.keys[at];
+        indices[at] = row.indices[at] - origin;
+    }
+    EACH_OF_ROW(at, k->width - count) {
+        distances[count + at] = (real)k->padding;
+        indices[count + at] = -1;
+    }
+}
+
 /* A child's gap is the least that the table has for its leaves. */
 GB_INLINE struct lanes tabled_gaps(const struct query *query, int height, int32_t rank,
                                    uint32_t children)

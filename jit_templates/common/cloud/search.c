@@ -251,22 +251,6 @@ GB_INLINE int64_t search(const struct operands *on, const struct search_argument
     return count;
 }
 
-GB_INLINE void write_padded(const struct search_arguments *k, const struct query *query,
-                            struct row row, int64_t count)
-{
-    real *distances = (real *)k->distances + query->index * k->width;
-    int64_t *indices = (int64_t *)k->indices + query->index * k->width;
-    int32_t origin = k->local_indices ? query->run.first : 0;
-    EACH_OF_ROW(at, count) {
-        distances[at] = row.keys[at];
-        indices[at] = row.indices[at] - origin;
-    }
-    EACH_OF_ROW(at, k->width - count) {
-        distances[count + at] = (real)k->padding;
-        indices[count + at] = -1;
-    }
-}
-
 /* A CPU would otherwise wait for each row of the result, since the queries come in no order. */
 GB_INLINE void prefetch_result(const struct search_arguments *k, int64_t position)
 {
@@ -308,7 +292,7 @@ GB_KERNEL(find_neighbors, struct search_arguments)
         hint = query.hint;
         sync_lanes();
         if (k->padded) {
-            write_padded(k, &query, row, count);
+            write_padded(k, query.index, query.run.first, row, count);
         } else if (k->scratch_keys) {
             EACH_OF_ROW(at, count)
                 put_entry(result, at, entry_at(row, at));
@@ -340,9 +324,6 @@ GB_KERNEL(count_nearest, struct search_arguments)
     int64_t cloud = 0;
     GB_EACH(row) {
         cloud = cloud_of(&k->sides.queries, row, cloud);
-        struct span span = cloud_span(&k->sides.cloud, cloud);
-        int64_t others = span.end - span.begin - k->sides.tree.lost[cloud] - k->excludes_self;
-        k->starts[row] =
-            is_usable(on, &k->sides.queries, cloud, row) ? least_of(others, k->cap) : 0;
+        k->starts[row] = nearest_count(on, k, cloud, row);
     }
 }

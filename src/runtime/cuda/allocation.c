@@ -33,6 +33,7 @@ struct large_spare {
 
 static atomic_size_t in_use;
 static atomic_size_t peak;
+static _Thread_local size_t refused_total;
 static bool keeps_spares;
 
 static struct spares {
@@ -138,6 +139,7 @@ static void *keep_large_spare(void *block, size_t bytes)
 static GrB_Info refuse(size_t bytes)
 {
     spares_free(queue_stream());
+    refused_total = bytes + in_use < bytes ? SIZE_MAX : bytes + in_use;
     return fail(GrB_OUT_OF_MEMORY,
                 "out of GPU memory: could not allocate %zu bytes beside the %zu in use", bytes,
                 (size_t)in_use);
@@ -201,6 +203,11 @@ void device_free(void *block, size_t bytes, uint64_t users)
     device_leave();
     if (is_counted)
         trimming_note_free();
+}
+
+size_t device_refused_total(void)
+{
+    return refused_total;
 }
 
 size_t device_capacity(void)
