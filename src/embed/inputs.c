@@ -5,6 +5,7 @@
 #include "base/thresholds.h"
 #include "object/trial.h"
 
+#include <stdio.h>
 #include <string.h>
 
 /* A table with so few cells is made full, for the searches that take less than quadratic time. An
@@ -105,12 +106,7 @@ struct matrix table_of(struct job *job, struct object *object, const char *what)
 
 struct matrix filled_in(struct job *job, const struct matrix *a, double filler)
 {
-    if (a->format == FULL || !job_ok(job))
-        return *a;
-    struct matrix everywhere = matrix_everywhere(a->height, a->width);
-    struct matrix value = matrix_of_value(job, DOUBLES, &filler);
-    everywhere = matrix_with_value(&everywhere, &value);
-    struct matrix full = matrix_union(job, &everywhere, a, (struct turned_op){0}, a->type);
+    struct matrix full = matrix_filled(job, a, DOUBLES, &filler);
     return matrix_expand_iso(job, &full);
 }
 
@@ -145,24 +141,38 @@ static void run_errand(struct job *job, void *context)
 
 struct matrix at_home(struct job *job, stage_function *stage, const void *context)
 {
-    struct job home;
     struct errand errand = {stage, context, job, {0}};
-    job_begin(&home, HOST);
-    job_check(&home, job->status);
-    run_errand(&home, &errand);
-    job_check(job, job_end(&home));
+    do_at_home(job, run_errand, &errand);
     return errand.result;
 }
 
-struct matrix wherever_it_fits(struct job *job, stage_function *stage, const void *context)
+/* The fallback becomes "REASON; on the CPU: the start, the layout". */
+static void report_at_home(const char *name, bool is_partly)
+{
+    static const char heading[] = "; on the CPU: ";
+    struct call_report *report = trace_report();
+    size_t length = strlen(report->fallback);
+    snprintf(report->fallback + length, sizeof report->fallback - length, "%s%s%s",
+             strstr(report->fallback, heading) ? ", " : heading, is_partly ? "part of " : "", name);
+}
+
+struct matrix wherever_it_fits(struct job *job, const char *name, stage_function *stage,
+                               const void *context)
 {
     struct errand errand = {stage, context, job, {0}};
     if (job->side == HOST || !job_ok(job))
         return stage(job, context);
+    struct call_report before = *trace_report();
+    int kernel_count = job->report.kernel_count;
     if (has_room_for(job, run_errand, &errand))
         return errand.result;
+    job->report.kernel_count = kernel_count;
+    before.gpu_calls = trace_report()->gpu_calls;
+    *trace_report() = before;
     trace_fallback();
-    return at_home(job, stage, context);
+    struct matrix result = at_home(job, stage, context);
+    report_at_home(name, trace_report()->gpu_calls > before.gpu_calls);
+    return result;
 }
 
 struct matrix features_of(struct job *job, struct object *object, const char *what)
@@ -227,7 +237,7 @@ struct matrix take_sparse(struct job *job, GrB_Matrix A, struct matrix shape)
 void resume_report(const struct call_report *outer)
 {
     if (outer->fallback[0])
-        *trace_report() = *outer;
+        memcpy(trace_report()->fallback, outer->fallback, sizeof outer->fallback);
     trace_report()->name = outer->name;
 }
 

@@ -25,7 +25,7 @@ static struct matrix read_features(struct job *job, const void *context)
 
 static struct matrix checked_table(struct job *job, const struct request *request)
 {
-    return wherever_it_fits(job, read_features, request);
+    return wherever_it_fits(job, "the table", read_features, request);
 }
 
 static struct matrix checked_embedding(struct job *job, const struct request *request)
@@ -150,13 +150,26 @@ static struct matrix distances_to_model(struct job *job, const void *context)
     return nearest_in_table(job, &table, &queries, &request->options);
 }
 
+struct placing {
+    const struct request *request;
+    struct matrix distances;
+};
+
+static struct matrix place_by_distances(struct job *job, const void *context)
+{
+    const struct placing *placing = context;
+    const struct request *request = placing->request;
+    struct matrix embedding = operand_rows(job, (struct operand){request->model->embedding, false});
+    return place_among(job, &placing->distances, &embedding, &request->options);
+}
+
 static struct matrix place_queries(struct job *job, const struct request *request)
 {
     if (object_height(request->table) == 0)
         return matrix_empty(job, matrix_shape(FLOATS, 0, request->options.n_components));
-    struct matrix distances = wherever_it_fits(job, distances_to_model, request);
-    struct matrix embedding = operand_rows(job, (struct operand){request->model->embedding, false});
-    return place_among(job, &distances, &embedding, &request->options);
+    struct placing placing = {request,
+                              wherever_it_fits(job, "the search", distances_to_model, request)};
+    return wherever_it_fits(job, "the layout", place_by_distances, &placing);
 }
 
 static GrB_Info transform(GrB_Matrix *Y, const weft_umap_model *model, struct object *queries,

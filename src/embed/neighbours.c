@@ -187,7 +187,8 @@ static struct matrix search_itself(struct job *job, const void *context)
 struct matrix nearest_neighbours(struct job *job, const struct matrix *table, double *unit,
                                  const weft_umap_options *options)
 {
-    return wherever_it_fits(job, search_itself, &(struct own_search){table, unit, options});
+    return wherever_it_fits(job, "the search", search_itself,
+                            &(struct own_search){table, unit, options});
 }
 
 struct matrix nearest_in_table(struct job *job, const struct matrix *table,

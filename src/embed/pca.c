@@ -222,5 +222,6 @@ static struct matrix analyse(struct job *job, const void *context)
 struct matrix principal_components(struct job *job, const struct matrix *table, int rounds,
                                    const weft_umap_options *options)
 {
-    return wherever_it_fits(job, analyse, &(struct analysis){table, rounds, options});
+    return wherever_it_fits(job, "the principal components", analyse,
+                            &(struct analysis){table, rounds, options});
 }

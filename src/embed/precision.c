@@ -2,6 +2,8 @@
  * them to a large offset or to their unit. */
 #include "embed/rows.h"
 
+#include "object/trial.h"
+
 #include <math.h>
 
 /* Between these powers of two, squares and their sums fit a float. */
@@ -69,23 +71,27 @@ struct matrix narrowed(struct job *job, const struct matrix *a, double *scale)
     return matrix_leave(job, scope, rescaled(job, &moved, FLOATS, factor));
 }
 
-/* A full table has too few columns to keep a GPU busy. */
-static struct column_moments moments_at_home(struct job *job, const struct matrix *table)
+struct measuring {
+    struct job *owner;
+    const struct matrix *table;
+    struct column_moments moments;
+};
+
+static void measure_table(struct job *job, void *context)
 {
-    struct job home;
-    job_begin(&home, HOST);
-    job_check(&home, job->status);
-    struct rows rows = rows_of_table(&home, table);
-    struct column_moments found = measure_columns(&home, &rows);
-    job_adopt(job, buffer_retain(found.means));
-    job_adopt(job, buffer_retain(found.weights));
-    job_check(job, job_end(&home));
-    return found;
+    struct measuring *measuring = context;
+    struct rows rows = rows_of_table(job, measuring->table);
+    measuring->moments = measure_columns(job, &rows);
+    job_adopt(measuring->owner, buffer_retain(measuring->moments.means));
+    job_adopt(measuring->owner, buffer_retain(measuring->moments.weights));
 }
 
+/* A full table has too few columns to keep a GPU busy, so the host measures them. */
 void standardize(struct job *job, struct matrix *table, struct matrix *queries)
 {
-    struct column_moments moments = moments_at_home(job, table);
+    struct measuring measuring = {job, table, {0}};
+    do_at_home(job, measure_table, &measuring);
+    struct column_moments moments = measuring.moments;
     struct rescale_arguments k = {.factor = 1,
                                   .origins = job_read(job, moments.means),
                                   .weights = job_read(job, moments.weights)};

@@ -59,11 +59,11 @@ struct matrix graph_of(struct job *job, struct object *object, const char *what)
  * one would take little more room. */
 struct matrix features_of(struct job *job, struct object *object, const char *what);
 
-/* Runs a stage on the job's side, or on the host if the GPU has no room for it. It is for stages
- * that read the table and give the same bits on both sides. Their exact searches still go to the
- * GPU, in bands. */
+/* Runs a stage on the job's side, or on the host if the GPU has no room for it. The call's report
+ * then gives its name. Its exact searches still go to the GPU, in bands. */
 typedef struct matrix stage_function(struct job *job, const void *context);
-struct matrix wherever_it_fits(struct job *job, stage_function *stage, const void *context);
+struct matrix wherever_it_fits(struct job *job, const char *name, stage_function *stage,
+                               const void *context);
 
 /* Runs a stage on the host, whichever side the job runs on. */
 struct matrix at_home(struct job *job, stage_function *stage, const void *context);

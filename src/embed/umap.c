@@ -34,7 +34,34 @@ static struct matrix prepare_table(struct job *job, const void *context)
 
 static struct matrix table_for(struct job *job, const struct request *request)
 {
-    return request->table ? wherever_it_fits(job, prepare_table, request) : (struct matrix){0};
+    return request->table ? wherever_it_fits(job, "the table", prepare_table, request)
+                          : (struct matrix){0};
+}
+
+/* What the stages of a call have made so far. */
+struct stages {
+    const struct request *request;
+    struct matrix table;
+    struct matrix distances; /* unless the request has them */
+    double unit;
+    struct matrix graph;
+    struct matrix start;
+    bool by_degree;
+};
+
+static struct matrix make_fuzzy_graph(struct job *job, const void *context)
+{
+    const struct stages *stages = context;
+    const struct request *request = stages->request;
+    struct matrix distances =
+        request->graph ? graph_of(job, request->graph, "the kNN graph") : stages->distances;
+    return fuzzy_graph(job, &distances, &request->options);
+}
+
+static struct matrix make_balanced_graph(struct job *job, const void *context)
+{
+    struct matrix graph = graph_for_layout(job, context);
+    return balanced(job, &graph, false);
 }
 
 static struct matrix start_for(struct job *job, const struct request *request,
@@ -47,44 +74,62 @@ static struct matrix start_for(struct job *job, const struct request *request,
     return starting_positions(job, graph, table, &given, &request->options);
 }
 
+static struct matrix make_start(struct job *job, const void *context)
+{
+    const struct stages *stages = context;
+    const struct request *request = stages->request;
+    return start_for(job, request, &stages->graph, request->table ? &stages->table : NULL);
+}
+
+static struct matrix make_layout(struct job *job, const void *context)
+{
+    const struct stages *stages = context;
+    return lay_out(job, &stages->graph, &stages->start, stages->by_degree,
+                   &stages->request->options);
+}
+
+static struct matrix start_and_lay_out(struct job *job, struct stages *stages)
+{
+    stages->start = wherever_it_fits(job, "the start", make_start, stages);
+    return wherever_it_fits(job, "the layout", make_layout, stages);
+}
+
 static struct matrix embed_table(struct job *job, const struct request *request)
 {
-    struct matrix table = table_for(job, request);
+    struct stages stages = {request, .table = table_for(job, request)};
     size_t scope = job_enter(job);
-    double unit;
-    struct matrix distances = request->graph
-                                  ? graph_of(job, request->graph, "the kNN graph")
-                                  : nearest_neighbours(job, &table, &unit, &request->options);
-    struct matrix graph = matrix_leave(job, scope, fuzzy_graph(job, &distances, &request->options));
-    struct matrix start = start_for(job, request, &graph, request->table ? &table : NULL);
-    return lay_out(job, &graph, &start, false, &request->options);
+    if (!request->graph)
+        stages.distances = nearest_neighbours(job, &stages.table, &stages.unit, &request->options);
+    stages.graph =
+        matrix_leave(job, scope, wherever_it_fits(job, "the graph", make_fuzzy_graph, &stages));
+    return start_and_lay_out(job, &stages);
 }
 
 static struct matrix embed_graph(struct job *job, const struct request *request)
 {
-    struct matrix graph = graph_for_layout(job, request);
-    graph = balanced(job, &graph, false);
-    struct matrix start = start_for(job, request, &graph, NULL);
-    return lay_out(job, &graph, &start, true, &request->options);
+    struct stages stages = {
+        request, .graph = wherever_it_fits(job, "the graph", make_balanced_graph, request),
+        .by_degree = true};
+    return start_and_lay_out(job, &stages);
 }
 
 /* In the table's own unit, and so in doubles if floats cannot hold them. */
 static struct matrix true_distances(struct job *job, const void *context)
 {
-    const struct request *request = context;
-    double unit;
-    struct matrix table = table_for(job, request);
-    struct matrix distances = nearest_neighbours(job, &table, &unit, &request->options);
-    double farthest = unit * checked_magnitude(job, &distances, "D");
+    const struct stages *stages = context;
+    double farthest = stages->unit * checked_magnitude(job, &stages->distances, "D");
     bool fits = farthest == 0 || (farthest <= FLT_MAX && farthest * FLT_EPSILON >= FLT_MIN);
-    distances = rescaled(job, &distances, fits ? FLOATS : DOUBLES, unit);
+    struct matrix distances =
+        rescaled(job, &stages->distances, fits ? FLOATS : DOUBLES, stages->unit);
     checked_magnitude(job, &distances, "the matrix of distances");
     return distances;
 }
 
 static struct matrix only_neighbours(struct job *job, const struct request *request)
 {
-    return wherever_it_fits(job, true_distances, request);
+    struct stages stages = {request, .table = table_for(job, request)};
+    stages.distances = nearest_neighbours(job, &stages.table, &stages.unit, &request->options);
+    return wherever_it_fits(job, "the distances", true_distances, &stages);
 }
 
 static struct matrix only_fuzzy_graph(struct job *job, const struct request *request)

@@ -131,6 +131,10 @@ struct matrix matrix_select_as_bitmap(struct job *job, const struct matrix *a, s
 struct matrix matrix_union(struct job *job, const struct matrix *a, const struct matrix *b,
                            struct turned_op op, const struct type *type);
 
+/* A full matrix of A's type, with the value wherever A has no entry. */
+struct matrix matrix_filled(struct job *job, const struct matrix *a, const struct type *type,
+                            const void *value);
+
 /* op(A, B) at the entries of either, with a 1 x 1 filler for the one that has none. A and B are
  * sparse and not empty, and the operator reads both values and no positions. */
 struct matrix matrix_filled_union(struct job *job, const struct matrix *a, const struct matrix *b,

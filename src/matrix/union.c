@@ -139,3 +139,14 @@ struct matrix matrix_filled_union(struct job *job, const struct matrix *a, const
     return matrix_leave(job, scope,
                         sparse_union(job, a, b, (struct turned_op){.op = op}, shape, cast));
 }
+
+struct matrix matrix_filled(struct job *job, const struct matrix *a, const struct type *type,
+                            const void *value)
+{
+    if (a->format == FULL || !job_ok(job))
+        return *a;
+    struct matrix everywhere = matrix_everywhere(a->height, a->width);
+    struct matrix filler = matrix_of_value(job, type, value);
+    everywhere = matrix_with_value(&everywhere, &filler);
+    return matrix_union(job, &everywhere, a, (struct turned_op){0}, a->type);
+}

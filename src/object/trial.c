@@ -18,3 +18,12 @@ bool has_room_for(struct job *job, job_body *body, void *context)
     job_check(job, info);
     return true;
 }
+
+void do_at_home(struct job *job, job_body *body, void *context)
+{
+    struct job home;
+    job_begin(&home, HOST);
+    job_check(&home, job->status);
+    body(&home, context);
+    job_check(job, job_end(&home));
+}

@@ -1,5 +1,6 @@
 /* Reductions. The sums of the rows are a product with a vector that has every entry. */
 #include "base/text.h"
+#include "object/trial.h"
 #include "ops/streaming/streaming.h"
 #include "ops/table.h"
 
@@ -16,25 +17,22 @@ struct matrix compute_sum(struct computation *computation)
 }
 
 /* An accumulator may have only text, so it takes a kernel. */
-static void accumulate_value(struct job *job, const struct call *call, const void *sum)
+struct accumulation {
+    const struct call *call;
+    const void *sum;
+};
+
+static void accumulate_value(struct job *job, void *context)
 {
+    const struct accumulation *accumulation = context;
+    const struct call *call = accumulation->call;
     const struct value_place *place = call->details;
     struct matrix before = matrix_of_value(job, place->type, place->value);
-    struct matrix term = matrix_of_value(job, call->add->op->z, sum);
+    struct matrix term = matrix_of_value(job, call->add->op->z, accumulation->sum);
     struct matrix after = matrix_apply(job, &before, (struct turned_op){.op = call->accum}, &term);
     const void *at_home = job_read_at_home(job, after.values);
     if (at_home)
         cast_value(place->value, place->type, at_home, after.type);
-}
-
-/* Both values are on the host, so the GPU is spared three copies and a launch. */
-static void accumulate_at_home(struct job *job, const struct call *call, const void *sum)
-{
-    struct job at_home;
-    job_begin(&at_home, HOST);
-    job_check(&at_home, job->status);
-    accumulate_value(&at_home, call, sum);
-    job_check(job, job_end(&at_home));
 }
 
 void perform_sum_to_value(struct job *job, const struct call *call)
@@ -45,8 +43,11 @@ void perform_sum_to_value(struct job *job, const struct call *call)
     void *room = type->size <= sizeof small ? &small : host_array(job, 1, type->size);
     struct matrix terms = terms_of(job, call);
     const void *sum = matrix_sum_into(job, room, &terms, call->add) ? room : call->add->identity;
-    if (call->accum)
-        (call->accum->function ? accumulate_at_home : accumulate_value)(job, call, sum);
+    /* Both values are on the host, so the GPU is spared three copies and a launch. */
+    if (call->accum && call->accum->function)
+        do_at_home(job, accumulate_value, &(struct accumulation){call, sum});
+    else if (call->accum)
+        accumulate_value(job, &(struct accumulation){call, sum});
     else if (job_ok(job))
         cast_value(place->value, place->type, sum, type);
 }

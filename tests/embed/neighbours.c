@@ -173,6 +173,8 @@ Test(embed_neighbours, of_a_table_with_two_billion_columns)
     sheet_free(points);
 }
 
+static weft_call_report report_within;
+
 static struct sheet found_within(size_t device_bytes, embedding_call *call, GrB_Matrix X,
                                  weft_umap_options options)
 {
@@ -180,6 +182,7 @@ static struct sheet found_within(size_t device_bytes, embedding_call *call, GrB_
     OK(weft_matrix_move(X, WEFT_BACKEND_CPU));
     OK(weft_set_device_memory_limit(device_bytes));
     OK(call(&result, X, &options));
+    OK(weft_last_call(&report_within));
     OK(weft_set_device_memory_limit(0));
     return sheet_from_matrix(result);
 }
@@ -207,6 +210,38 @@ Test(embed_neighbours, and_embeddings_are_the_same_where_the_gpu_cannot_hold_the
         sheet_free(whole);
         sheet_free(banded);
     }
+    sheet_free(points);
+}
+
+static void check_stages_at_home(weft_backend backend, const char *stages)
+{
+    weft_call_report report = report_within;
+    const char *list = strstr(report.fallback, "; on the CPU: ");
+    cr_assert(list && strcmp(list + strlen("; on the CPU: "), stages) == 0, "%s", report.fallback);
+    cr_assert_eq(report.backend, backend);
+}
+
+/* The table takes 7 KB, the distances 43 KB and the graph more. */
+Test(embed_neighbours, are_searched_on_a_gpu_that_cannot_hold_the_graph)
+{
+    if (!on_device())
+        cr_skip_test("only a GPU is short of room");
+    struct sheet points = grouped_points(600, 3, 2, 6);
+    GrB_Matrix X = sheet_to_matrix(points);
+    weft_umap_options options = UMAP_WITH(o.n_neighbors = 9, o.n_epochs = 2);
+    struct sheet short_of_room = found_within(30000, weft_umap, X, options);
+    check_stages_at_home(WEFT_BACKEND_CUDA, "part of the search, the graph, the start, the layout");
+    GrB_Matrix G;
+    OK(weft_umap_neighbors(&G, X, &options));
+    sheet_free(found_within(1000, weft_umap_of_graph, G, options));
+    check_stages_at_home(WEFT_BACKEND_CPU, "the graph, the start, the layout");
+    OK(weft_set_backend(WEFT_BACKEND_CPU));
+    struct sheet at_home = found_within(0, weft_umap, X, options);
+    cr_assert(sheets_match(short_of_room, at_home));
+    OK(GrB_free(&G));
+    OK(GrB_free(&X));
+    sheet_free(at_home);
+    sheet_free(short_of_room);
     sheet_free(points);
 }
 

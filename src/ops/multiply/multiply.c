@@ -56,12 +56,7 @@ struct matrix compute_full_product(struct computation *computation)
     struct job *job = computation->job;
     const struct monoid *add = computation->call->add;
     struct matrix t = compute_product(computation);
-    if (!job_ok(job) || t.format == FULL)
-        return t;
-    struct matrix everywhere = matrix_everywhere(t.height, t.width);
-    struct matrix identity = matrix_of_value(job, add->op->z, add->identity);
-    everywhere = matrix_with_value(&everywhere, &identity);
-    return matrix_union(job, &everywhere, &t, (struct turned_op){0}, t.type);
+    return matrix_filled(job, &t, add->op->z, add->identity);
 }
 
 static const struct matrix *stored_by_rows(struct operand operand)
