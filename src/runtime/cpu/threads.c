@@ -3,10 +3,10 @@
 #include "base/settings.h"
 #include "base/sizes.h"
 
-enum { WORK_PER_THREAD = 16384 }; /* about 20 us of work, against 2-5 us to wake a thread */
-
+#include <limits.h>
 #include <omp.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <string.h>
 #ifdef __SSE2__
 #include <emmintrin.h>
@@ -15,7 +15,12 @@ enum { WORK_PER_THREAD = 16384 }; /* about 20 us of work, against 2-5 us to wake
 #include <sys/single_threaded.h>
 #endif
 
-enum { PAGE_BYTES = 1 << 12, HUGE_PAGE_BYTES = 1 << 21 };
+enum {
+    WORK_PER_THREAD = 16384, /* about 20 us of work, against 2-5 us to wake a thread */
+    TEAM_PATIENCE = 256,     /* wakings of a spare thread, which cost about as much as its start */
+};
+
+enum { CACHE_LINE_BYTES = 64, PAGE_BYTES = 1 << 12, HUGE_PAGE_BYTES = 1 << 21 };
 enum { CHUNK_BYTES = 1 << 20, LEAST_CHUNK_BYTES = 1 << 16, BYTES_PER_WORK = 32 };
 
 static _Atomic bool parent_had_threads = true;
@@ -78,19 +83,41 @@ void threads_make_room(int processors)
     processors_taken += processors;
 }
 
+/* GNU OpenMP ends the threads that a smaller team leaves out, and starts new ones for the next
+ * larger team. So a team keeps its size for a while, and those that are not wanted do nothing. */
+static int team_size_for(int threads, int most)
+{
+    static _Thread_local struct {
+        int size;
+        int smaller_teams; /* in a row */
+    } last;
+    if (threads >= last.size || last.size > most || ++last.smaller_teams > TEAM_PATIENCE) {
+        last.size = threads;
+        last.smaller_teams = 0;
+    }
+    return last.size;
+}
+
 void run_tasks(task_function *function, const void *context, int64_t tasks, int threads)
 {
-    if (threads > 1 && processors_taken)
-        threads = (int)smaller(threads, processors_allowed - processors_taken);
+    int available =
+        threads > 1 && processors_taken ? processors_allowed - processors_taken : INT_MAX;
+    threads = (int)smaller(threads, available);
     if (threads <= 1 || tasks <= 1) {
         for (int64_t task = 0; task < tasks; task++)
             function(context, task, 0);
         return;
     }
     /* Neighbouring tasks go to one thread where there are plenty: they share pages and lines. */
-#pragma omp parallel for num_threads(threads) schedule(dynamic, larger(1, tasks / threads / 64))
-    for (int64_t task = 0; task < tasks; task++)
-        function(context, task, omp_get_thread_num());
+    int64_t batch = larger(1, tasks / threads / 64);
+    _Alignas(CACHE_LINE_BYTES) _Atomic int64_t next = 0;
+#pragma omp parallel num_threads(team_size_for(threads, (int)smaller(thread_limit(), available)))
+    {
+        int worker = omp_get_thread_num();
+        for (int64_t first; worker < threads && (first = atomic_fetch_add(&next, batch)) < tasks;)
+            for (int64_t task = first; task < smaller(first + batch, tasks); task++)
+                function(context, task, worker);
+    }
 }
 
 struct transfer {
