@@ -227,7 +227,7 @@ struct matrix lines_matrix(struct job *job, const struct sparse *a)
     c.wide = c.wide || !survey.in_order;
 
     size_t size = a->field.type->size;
-    size_t index_size = c.wide ? sizeof(int64_t) : sizeof(uint32_t);
+    size_t index_size = matrix_column_size(&c);
     bool keeps_values = survey.gapless && lines->block == 1;
     bool keeps_indices =
         keeps_values && survey.in_order && lines->base == 0 && c.wide == a->scheme.wide;

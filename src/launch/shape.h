@@ -55,6 +55,11 @@ static inline int64_t matrix_bytes(const struct matrix *a)
     return bytes;
 }
 
+static inline size_t matrix_column_size(const struct matrix *a)
+{
+    return a->wide ? sizeof(int64_t) : sizeof(uint32_t);
+}
+
 static inline int64_t matrix_area(const struct matrix *a)
 {
     return saturating_product(a->height, a->width);

@@ -20,7 +20,7 @@ static void allocate_values(struct job *job, struct matrix *c)
 void matrix_allocate_entries(struct job *job, struct matrix *c, int64_t entries)
 {
     c->slots = c->entries = entries;
-    c->columns = job_new(job, entries, c->wide ? sizeof(int64_t) : sizeof(uint32_t));
+    c->columns = job_new(job, entries, matrix_column_size(c));
     allocate_values(job, c);
 }
 

@@ -253,7 +253,7 @@ static struct matrix room_for_result(struct job *job, const struct splice *splic
                           : room_for(job, a->values, c.slots, c.type->size);
     if (only_overwrites(splice))
         return c;
-    c.columns = room_for(job, a->columns, c.slots, c.wide ? sizeof(int64_t) : sizeof(uint32_t));
+    c.columns = room_for(job, a->columns, c.slots, matrix_column_size(&c));
     if (a->format == SPARSE) {
         c.starts = room_for(job, a->starts, a->row_count + 1, sizeof(int64_t));
     } else {

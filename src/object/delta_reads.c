@@ -23,7 +23,7 @@ static struct filling filling_new(struct job *job, const struct object *object, 
     struct matrix *c = &filling.c;
     c->starts = host_buffer(job, rows + 1, sizeof(int64_t));
     c->rows = host_buffer(job, rows, sizeof(int64_t));
-    c->columns = host_buffer(job, entries, c->wide ? sizeof(int64_t) : sizeof(uint32_t));
+    c->columns = host_buffer(job, entries, matrix_column_size(c));
     c->values = host_buffer(job, entries, c->type->size);
     filling.view = view_brought_home(job, c);
     if (filling.view.starts)

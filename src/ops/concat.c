@@ -56,7 +56,7 @@ static struct matrix joined_rows(struct job *job, struct matrix shape, const str
     return c;
 }
 
-void matrix_place_tile(struct job *job, const struct matrix *c, const struct tile *tile)
+static void place_dense_tile(struct job *job, const struct matrix *c, const struct tile *tile)
 {
     struct region place = place_of(tile, c);
     struct region_arguments k = region_arguments_for(job, &place);
@@ -67,7 +67,7 @@ static struct matrix copied_tiles(struct job *job, struct matrix c, const struct
                                   int64_t count)
 {
     for (int64_t n = 0; n < count && !(c.iso && c.format == FULL); n++)
-        matrix_place_tile(job, &c, &tiles[n]);
+        place_dense_tile(job, &c, &tiles[n]);
     return c;
 }
 

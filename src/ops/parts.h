@@ -60,9 +60,6 @@ struct tile {
     int64_t left;
 };
 
-/* Copies a dense tile into dense C. */
-void matrix_place_tile(struct job *job, const struct matrix *c, const struct tile *tile);
-
 /* The tiles cover the shape and have its type. Those that share a row come from left to right. */
 struct matrix matrix_of_tiles(struct job *job, struct matrix shape, const struct tile *tiles,
                               int64_t count);

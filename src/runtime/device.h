@@ -4,6 +4,7 @@
 #define RUNTIME_DEVICE_H
 
 #include "GraphBLAS/handles.h"
+#include "runtime/cpu/threads.h"
 #include "runtime/sort_request.h"
 
 /* Kernels rely on lanes of a warp being scheduled independently. */
@@ -94,6 +95,21 @@ struct exchange {
 };
 
 GrB_Info device_exchange(const struct exchange *exchange);
+
+/* A copy between the host and the device. */
+struct transfer {
+    bool is_upload;
+    char *host;
+    char *device;
+    size_t bytes;
+    size_t run_bytes; /* unless it is 0, the host has them in runs of so many, */
+    size_t pitch;     /* whose starts are this far apart */
+    int64_t addend; /* unless it is 0, they are 64-bit numbers, and each arrives so much greater */
+};
+
+/* The threads make the transfers, both ways at once, after what is now on the queue. Meanwhile the
+ * caller runs the errand, which may use the queue for any other memory. */
+GrB_Info device_transfer_beside(struct errand errand, const struct transfer *transfers, int count);
 
 GrB_Info device_copy(void *to, const void *from, size_t bytes);
 GrB_Info device_fill(void *to, int byte, size_t bytes);

@@ -184,3 +184,75 @@ Test(streaming, a_row_that_cannot_fit_goes_to_the_cpu_and_the_report_says_so)
     OK(GrB_free(&u));
     OK(GrB_free(&C));
 }
+
+/* In any format and orientation, and with one value or many. */
+static GrB_Matrix drawn_operand(struct random *random, GrB_Index height, GrB_Index width)
+{
+    const int formats[] = {GxB_HYPERSPARSE, GxB_SPARSE, GxB_SPARSE, GxB_BITMAP};
+    bool may_be_dense = height * width <= ENTRIES;
+    GrB_Matrix A = may_be_dense && random_chance(random, 0.4)
+                       ? matrix_full(random, height, width)
+                       : matrix_scattered(random, height, width, random_below(random, ENTRIES / 4));
+    if (random_chance(random, 0.2))
+        OK(GrB_apply(A, NULL, NULL, GxB_ONE_FP64, A, NULL));
+    if (random_chance(random, 0.3))
+        OK(GrB_set(A, GrB_COLMAJOR, GrB_STORAGE_ORIENTATION_HINT));
+    if (random_chance(random, 0.5))
+        OK(GrB_set(A, formats[random_below(random, may_be_dense ? 4 : 3)], GxB_SPARSITY_CONTROL));
+    return A;
+}
+
+Test(streaming, any_operands_under_any_limit)
+{
+    const GrB_Index sides[] = {1, 9, 70, 200};
+    const GrB_Semiring semirings[] = {GrB_PLUS_TIMES_SEMIRING_FP64, GxB_PLUS_SECOND_FP64,
+                                      GxB_ANY_PAIR_FP64};
+    const GrB_Descriptor descriptors[] = {NULL, GrB_DESC_S, GrB_DESC_SC};
+    int streamed_count = 0;
+    for (int seed = 0; seed < case_count(0, 0, 24, 200); seed++) {
+        struct random random = {(uint64_t)seed};
+        GrB_Index height = RANDOM_PICK(&random, sides), width = RANDOM_PICK(&random, sides);
+        GrB_Index inner = random_chance(&random, 0.5) ? SIDE : 70;
+        GrB_Matrix A = drawn_operand(&random, height, inner);
+        GrB_Matrix B = drawn_operand(&random, inner, width);
+        GrB_Matrix M = random_chance(&random, 0.4) ? drawn_operand(&random, height, width) : NULL;
+        GrB_Semiring semiring = RANDOM_PICK(&random, semirings);
+        GrB_Descriptor descriptor = M ? RANDOM_PICK(&random, descriptors) : NULL;
+        OK(weft_set_device_memory_limit((size_t)random_between(&random, 64 << 10, LIMIT)));
+        GrB_Matrix C[2];
+        for (int k = 0; k < 2; k++) {
+            OK(GrB_Matrix_new(&C[k], GrB_FP64, height, width));
+            OK(weft_set_backend(k ? WEFT_BACKEND_CUDA : WEFT_BACKEND_CPU));
+            OK(GrB_mxm(C[k], M, NULL, semiring, A, B, descriptor));
+        }
+        OK(weft_last_call(&streamed));
+        streamed_count += streamed.backend == WEFT_BACKEND_CUDA && streamed.bytes_copied > LIMIT;
+        OK(weft_set_backend(WEFT_BACKEND_CPU));
+        expect_listing(C[1], listing_taken(C[0]));
+        OK(GrB_free(&M));
+        OK(GrB_free(&A));
+        OK(GrB_free(&B));
+    }
+    cr_expect_gt(streamed_count, 0);
+}
+
+/* A chunk of pinned memory has some megabytes, and ends within a row of the panel. */
+Test(streaming, panels_and_tiles_of_several_chunks)
+{
+    enum { HEIGHT = 12000, WIDTH = 100, ROOM = 8 << 20 };
+    GrB_Index height = test_path() == PATH_GPU ? HEIGHT : 50;
+    GrB_Matrix A = matrix_scattered(&seeded, height, HEIGHT, 2 * height);
+    GrB_Matrix B = matrix_full(&seeded, HEIGHT, WIDTH);
+    GrB_Matrix C[2];
+    OK(weft_set_device_memory_limit(ROOM));
+    for (int k = 0; k < 2; k++) {
+        OK(GrB_Matrix_new(&C[k], GrB_FP64, height, WIDTH));
+        OK(weft_set_backend(k ? WEFT_BACKEND_CUDA : WEFT_BACKEND_CPU));
+        OK(GrB_mxm(C[k], NULL, NULL, GrB_PLUS_TIMES_SEMIRING_FP64, A, B, NULL));
+    }
+    check_ran_on_path();
+    OK(weft_set_backend(WEFT_BACKEND_CPU));
+    expect_listing(C[1], listing_taken(C[0]));
+    OK(GrB_free(&A));
+    OK(GrB_free(&B));
+}

@@ -23,7 +23,7 @@ struct matrix import_csr(struct job *job, const struct guest_csr *csr, struct fi
     size_t bytes = bytes_for(csr->entries, field.type->size);
     struct buffer *values = lent(job, csr->values, bytes);
     bool borrows_indices = !is_kept && csr->base == 0 && csr->wide_indices == c.wide;
-    size_t index_size = c.wide ? sizeof(int64_t) : sizeof(uint32_t);
+    size_t index_size = matrix_column_size(&c);
     c.slots = c.entries = csr->entries;
     c.columns = borrows_indices ? lent(job, csr->indices, bytes_for(c.slots, index_size))
                                 : job_new(job, c.slots, index_size);

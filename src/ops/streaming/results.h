@@ -2,37 +2,33 @@
 #ifndef OPS_STREAMING_RESULTS_H
 #define OPS_STREAMING_RESULTS_H
 
-#include "ops/parts.h"
+#include "ops/streaming/cargo.h"
 
-/* Where the tiles go. The first two spare a second copy of the result. */
+/* Where the tiles go. Whatever is apart is joined at the end. */
 enum keeping {
     KEEP_IN_PLACE, /* into a dense matrix */
-    KEEP_APPENDED, /* to a sparse one, if they have whole rows; these must come in order */
-    KEEP_LISTED,   /* to be joined at the end */
+    KEEP_APPENDED, /* to a sparse one for each panel of columns, whose tiles must come in order */
+    KEEP_APART,
 };
 
 struct results {
     struct job *job; /* on the host */
     enum keeping keeping;
-    struct matrix whole; /* at first, only the shape */
+    struct matrix whole; /* only the shape, unless tiles go into it */
 
-    struct buffer *scratch_values; /* for a tile that is placed row by row */
-    struct buffer *scratch_flags;
-
-    int64_t room;    /* for appended entries */
-    int64_t touched; /* and the part of it that has its pages */
-
-    struct tile *listed;
+    struct tile *tiles; /* or panels */
     int64_t count;
     int64_t capacity;
+    int64_t room; /* for the last panel's entries */
 };
 
 /* On the device: a tile as results_add needs it. */
 struct matrix results_fitted(struct job *device, const struct results *results,
                              const struct matrix *tile);
 
-/* Takes over the references to the tile's buffers, and frees its copy on the device. */
-void results_add(struct results *results, struct tile tile);
+/* Adds a tile's downloads to the cargo that holds it, which must be shipped before the next comes.
+ */
+void results_add(struct results *results, struct cargo *cargo, struct tile tile);
 
 /* Forgets the tiles from a column on, which will then come again. */
 void results_forget(struct results *results, int64_t left);

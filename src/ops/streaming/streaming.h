@@ -6,6 +6,7 @@
 
 #include "ops/multiply/methods.h"
 #include "ops/parts.h"
+#include "runtime/device.h"
 
 /* product.c: A * B, with the mask applied. The multiply must not read positions. */
 struct matrix multiply_streamed(struct product *product, struct operand a, struct operand b);
@@ -13,16 +14,35 @@ struct matrix multiply_streamed(struct product *product, struct operand a, struc
 /* sum.c: a list of one slot, with the sum of A's entries. */
 struct matrix sum_streamed(struct job *job, const struct matrix *a, const struct monoid *add);
 
-/* pieces.c */
-
 struct range {
     int64_t first;
     int64_t count;
 };
 
-/* A(rows, columns). Whole rows are not copied, so the piece must not outlive A. */
-struct matrix piece_of(struct job *job, const struct matrix *a, struct range rows,
-                       struct range columns);
+static inline struct range all_of(int64_t count)
+{
+    return (struct range){0, count};
+}
+
+/* What is left of a range without its first piece. */
+static inline struct range range_after(struct range range, struct range piece)
+{
+    return (struct range){range.first + piece.count, range.count - piece.count};
+}
+
+static inline struct matrix piece_of(struct job *job, const struct matrix *a, struct range rows,
+                                     struct range columns)
+{
+    struct region region = {indices_range(rows.first, 1, rows.count, a->height),
+                            indices_range(columns.first, 1, columns.count, a->width)};
+    return matrix_extract(job, a, &region);
+}
+
+/* Of the memory that so many bytes leave. It is at least one. */
+static inline int64_t percent_of_device(int64_t taken, int percent)
+{
+    return larger(0, (int64_t)device_capacity() - taken) / 100 * percent + 1;
+}
 
 /* windows.c */
 

@@ -45,8 +45,7 @@ static int64_t bytes_in_rows(const struct matrix *b, const int64_t *starts, stru
     int64_t value_size = b->type && !b->iso ? (int64_t)b->type->size : 0;
     if (!starts)
         return count * b->width * (value_size + (b->format == BITMAP));
-    int64_t column_size = needs_wide_columns(b->width) ? sizeof(int64_t) : sizeof(uint32_t);
-    return (starts[rows.end] - starts[rows.begin]) * (value_size + column_size) +
+    return (starts[rows.end] - starts[rows.begin]) * (value_size + (int64_t)matrix_column_size(b)) +
            count * (int64_t)sizeof *starts;
 }
 

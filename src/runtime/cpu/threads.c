@@ -98,12 +98,20 @@ static int team_size_for(int threads, int most)
     return last.size;
 }
 
-void run_tasks(task_function *function, const void *context, int64_t tasks, int threads)
+static void run_errand(struct errand errand)
+{
+    if (errand.run)
+        errand.run(errand.context);
+}
+
+void run_tasks_beside(struct errand errand, task_function *function, const void *context,
+                      int64_t tasks, int threads)
 {
     int available =
         threads > 1 && processors_taken ? processors_allowed - processors_taken : INT_MAX;
     threads = (int)smaller(threads, available);
-    if (threads <= 1 || tasks <= 1) {
+    if (threads <= 1 || tasks <= !errand.run) {
+        run_errand(errand);
         for (int64_t task = 0; task < tasks; task++)
             function(context, task, 0);
         return;
@@ -114,13 +122,23 @@ void run_tasks(task_function *function, const void *context, int64_t tasks, int 
 #pragma omp parallel num_threads(team_size_for(threads, (int)smaller(thread_limit(), available)))
     {
         int worker = omp_get_thread_num();
+        if (worker == 0)
+            run_errand(errand);
         for (int64_t first; worker < threads && (first = atomic_fetch_add(&next, batch)) < tasks;)
             for (int64_t task = first; task < smaller(first + batch, tasks); task++)
                 function(context, task, worker);
     }
 }
 
-struct transfer {
+void run_tasks(task_function *function, const void *context, int64_t tasks, int threads)
+{
+    if (tasks == 1)
+        function(context, 0, 0);
+    else
+        run_tasks_beside((struct errand){0}, function, context, tasks, threads);
+}
+
+struct writing {
     char *to;
     const char *from; /* NULL to fill */
     int byte;
@@ -141,51 +159,51 @@ static void copy_past_caches(char *to, const char *from, size_t bytes)
     memcpy(to + at, from + at, bytes - at);
 }
 
-static void transfer_chunk(const void *context, int64_t task, int worker)
+static void write_chunk(const void *context, int64_t task, int worker)
 {
     (void)worker;
-    const struct transfer *transfer = context;
-    size_t first = (size_t)(task * transfer->chunk_bytes);
-    size_t bytes = (size_t)smaller(transfer->chunk_bytes, (int64_t)(transfer->bytes - first));
-    if (transfer->uncached)
-        copy_past_caches(transfer->to + first, transfer->from + first, bytes);
-    else if (transfer->from)
-        memcpy(transfer->to + first, transfer->from + first, bytes);
+    const struct writing *writing = context;
+    size_t first = (size_t)(task * writing->chunk_bytes);
+    size_t bytes = (size_t)smaller(writing->chunk_bytes, (int64_t)(writing->bytes - first));
+    if (writing->uncached)
+        copy_past_caches(writing->to + first, writing->from + first, bytes);
+    else if (writing->from)
+        memcpy(writing->to + first, writing->from + first, bytes);
     else
-        memset(transfer->to + first, transfer->byte, bytes);
+        memset(writing->to + first, writing->byte, bytes);
 }
 
-static void run_transfer(struct transfer transfer)
+static void run_writing(struct writing writing)
 {
-    int64_t bytes = (int64_t)transfer.bytes;
-    transfer.chunk_bytes = CHUNK_BYTES;
-    run_tasks(transfer_chunk, &transfer, divide_up(bytes, CHUNK_BYTES),
+    int64_t bytes = (int64_t)writing.bytes;
+    writing.chunk_bytes = CHUNK_BYTES;
+    run_tasks(write_chunk, &writing, divide_up(bytes, CHUNK_BYTES),
               threads_for(bytes / BYTES_PER_WORK));
 }
 
 void parallel_copy(void *to, const void *from, size_t bytes)
 {
-    run_transfer((struct transfer){.to = to, .from = from, .bytes = bytes});
+    run_writing((struct writing){.to = to, .from = from, .bytes = bytes});
 }
 
 void parallel_fill(void *to, int byte, size_t bytes)
 {
-    run_transfer((struct transfer){.to = to, .byte = byte, .bytes = bytes});
+    run_writing((struct writing){.to = to, .byte = byte, .bytes = bytes});
 }
 
 static void touch_huge_page(const void *context, int64_t task, int worker)
 {
     (void)worker;
-    const struct transfer *transfer = context;
-    int64_t first = task * HUGE_PAGE_BYTES - (int64_t)((uintptr_t)transfer->to % HUGE_PAGE_BYTES);
-    int64_t end = smaller(first + HUGE_PAGE_BYTES, (int64_t)transfer->bytes);
+    const struct writing *writing = context;
+    int64_t first = task * HUGE_PAGE_BYTES - (int64_t)((uintptr_t)writing->to % HUGE_PAGE_BYTES);
+    int64_t end = smaller(first + HUGE_PAGE_BYTES, (int64_t)writing->bytes);
     for (int64_t at = larger(0, first); at < end; at += PAGE_BYTES)
-        transfer->to[at] = 0;
+        writing->to[at] = 0;
 }
 
 void parallel_touch(void *memory, size_t bytes)
 {
-    run_tasks(touch_huge_page, &(struct transfer){.to = memory, .bytes = bytes},
+    run_tasks(touch_huge_page, &(struct writing){.to = memory, .bytes = bytes},
               (int64_t)(bytes / HUGE_PAGE_BYTES) + 2, threads_for((int64_t)bytes / BYTES_PER_WORK));
 }
 
@@ -193,8 +211,8 @@ void copy_on_all_threads(void *to, const void *from, size_t bytes, bool uncached
 {
     int threads = thread_limit();
     int64_t least_chunks = divide_up((int64_t)bytes, LEAST_CHUNK_BYTES);
-    struct transfer transfer = {.to = to, .from = from, .bytes = bytes, .uncached = uncached};
-    transfer.chunk_bytes = divide_up(least_chunks, 2 * (int64_t)threads) * LEAST_CHUNK_BYTES;
-    int64_t chunks = divide_up((int64_t)bytes, transfer.chunk_bytes);
-    run_tasks(transfer_chunk, &transfer, chunks, threads);
+    struct writing writing = {.to = to, .from = from, .bytes = bytes, .uncached = uncached};
+    writing.chunk_bytes = divide_up(least_chunks, 2 * (int64_t)threads) * LEAST_CHUNK_BYTES;
+    int64_t chunks = divide_up((int64_t)bytes, writing.chunk_bytes);
+    run_tasks(write_chunk, &writing, chunks, threads);
 }

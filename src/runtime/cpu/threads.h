@@ -29,6 +29,17 @@ void threads_make_room(int processors);
 /* Runs tasks 0 .. tasks - 1, in any order, on workers numbered below `threads`. */
 void run_tasks(task_function *function, const void *context, int64_t tasks, int threads);
 
+/* Work that the calling thread must do itself. */
+struct errand {
+    void (*run)(void *context); /* or NULL */
+    void *context;
+};
+
+/* The same, but the caller runs the errand before it joins the others. Any tasks of the errand's
+ * own run on that one thread. */
+void run_tasks_beside(struct errand errand, task_function *function, const void *context,
+                      int64_t tasks, int threads);
+
 void parallel_copy(void *to, const void *from, size_t bytes);
 void parallel_fill(void *to, int byte, size_t bytes);
 

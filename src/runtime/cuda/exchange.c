@@ -1,5 +1,5 @@
-/* Uploading an array, computing on it and downloading the result, all at once. It has rings of its
- * own, for the computation may need the one that other copies use. */
+/* Uploading, computing and downloading, all at once. The copies have streams and rings of their
+ * own, for the computation may need the ring that other copies use. */
 #include "runtime/device.h"
 
 #include "base/error.h"
@@ -14,10 +14,9 @@ static struct ring homeward = {.count = MOST_CHUNKS};
 static void *outward_stream;
 static void *homeward_stream;
 
-static int open_way(struct ring *ring, void **stream)
+static int open_stream(void **stream)
 {
-    int result = *stream ? CUDA_SUCCESS : driver.cuStreamCreate(stream, CU_STREAM_NON_BLOCKING);
-    return result == CUDA_SUCCESS ? ring_open(ring) : result;
+    return *stream ? CUDA_SUCCESS : driver.cuStreamCreate(stream, CU_STREAM_NON_BLOCKING);
 }
 
 static void close_way(struct ring *ring, void **stream)
@@ -42,6 +41,7 @@ static GrB_Info exchange_in_turns(const struct exchange *exchange)
                              .bytes = exchange->in_bytes};
     struct passage download = {&homeward, homeward_stream, exchange->host_out, exchange->device_out,
                                .bytes = exchange->out_bytes};
+    CHECK(driver_check(ring_open(&outward), "preparing to copy"));
     CHECK(stream_follow_queue(outward_stream));
     while (upload.begun < upload.bytes) {
         size_t made = 0;
@@ -54,15 +54,31 @@ static GrB_Info exchange_in_turns(const struct exchange *exchange)
     return passage_check(&download, passage_receive(&download));
 }
 
-static GrB_Info exchange_alone(const struct exchange *exchange)
+/* The larger ring serves both ways. */
+static GrB_Info relay_both_ways(struct errand errand, const struct transfer *transfers, int count)
+{
+    struct relay relay = {&homeward, outward_stream, homeward_stream, transfers, .count = count};
+    CHECK(stream_follow_queue(outward_stream));
+    CHECK(stream_follow_queue(homeward_stream));
+    CHECK(driver_check(relay_run(&relay, errand), "copying"));
+    return queue_follow_stream(outward_stream);
+}
+
+/* It needs end_copying, even if it fails. */
+static GrB_Info begin_copying(void)
 {
     pthread_mutex_lock(&lock);
-    int result = open_way(&outward, &outward_stream);
+    int result = open_stream(&outward_stream);
     if (result == CUDA_SUCCESS)
-        result = open_way(&homeward, &homeward_stream);
-    GrB_Info info = driver_check(result, "preparing to copy");
-    if (info == GrB_SUCCESS && (info = exchange_in_turns(exchange)) != GrB_SUCCESS) {
-        /* The caller is about to free what may still be on the bus. */
+        result = open_stream(&homeward_stream);
+    return driver_check(result == CUDA_SUCCESS ? ring_open(&homeward) : result,
+                        "preparing to copy");
+}
+
+/* After a failure, the caller is about to free what may still be on the bus. */
+static GrB_Info end_copying(GrB_Info info)
+{
+    if (info != GrB_SUCCESS && homeward_stream) {
         driver.cuStreamSynchronize(outward_stream);
         driver.cuStreamSynchronize(homeward_stream);
     }
@@ -70,7 +86,24 @@ static GrB_Info exchange_alone(const struct exchange *exchange)
     return info;
 }
 
+static GrB_Info exchange_alone(const struct exchange *exchange)
+{
+    GrB_Info info = begin_copying();
+    return end_copying(info == GrB_SUCCESS ? exchange_in_turns(exchange) : info);
+}
+
+static GrB_Info transfer_alone(struct errand errand, const struct transfer *transfers, int count)
+{
+    GrB_Info info = begin_copying();
+    return end_copying(info == GrB_SUCCESS ? relay_both_ways(errand, transfers, count) : info);
+}
+
 GrB_Info device_exchange(const struct exchange *exchange)
 {
     return IN_QUEUE(exchange_alone(exchange));
+}
+
+GrB_Info device_transfer_beside(struct errand errand, const struct transfer *transfers, int count)
+{
+    return IN_QUEUE(transfer_alone(errand, transfers, count));
 }

@@ -33,11 +33,10 @@ void ring_close(struct ring *ring)
     *ring = (struct ring){.count = ring->count};
 }
 
-struct turn turn_in(const struct passage *passage, int chunk, size_t offset, size_t length)
+struct turn turn_in(const struct ring *ring, int chunk, size_t bytes)
 {
-    const struct ring *ring = passage->ring;
-    return (struct turn){passage->bytes - offset < length ? passage->bytes - offset : length,
-                         ring->chunks + bytes_for(chunk, STAGING_CHUNK_BYTES), ring->idle[chunk]};
+    return (struct turn){bytes, ring->chunks + bytes_for(chunk, STAGING_CHUNK_BYTES),
+                         ring->idle[chunk]};
 }
 
 int turn_send(struct turn turn, char *to, void *stream)
@@ -65,7 +64,8 @@ static size_t turn_length(const struct passage *passage)
 static struct turn turn_at(const struct passage *passage, size_t offset)
 {
     size_t length = turn_length(passage);
-    return turn_in(passage, (int)(offset / length % (size_t)passage->ring->count), offset, length);
+    return turn_in(passage->ring, (int)(offset / length % (size_t)passage->ring->count),
+                   passage->bytes - offset < length ? passage->bytes - offset : length);
 }
 
 int passage_send(struct passage *upload)

@@ -4,11 +4,7 @@
 #ifndef RUNTIME_CUDA_STAGING_H
 #define RUNTIME_CUDA_STAGING_H
 
-#include "GraphBLAS/handles.h"
-
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "runtime/device.h"
 
 enum { MOST_CHUNKS = 16 };
 
@@ -29,8 +25,8 @@ struct passage {
     char *to;
     const char *from;
     size_t bytes;
-    size_t begun;            /* bytes whose trip on the bus has been queued */
-    _Atomic bool has_landed; /* some of a download is in the host's array */
+    size_t begun;    /* bytes whose trip on the bus has been queued */
+    bool has_landed; /* some of a download is in the host's array */
 };
 
 /* The part of a copy that one chunk carries. */
@@ -40,7 +36,7 @@ struct turn {
     void *idle;
 };
 
-struct turn turn_in(const struct passage *passage, int chunk, size_t offset, size_t length);
+struct turn turn_in(const struct ring *ring, int chunk, size_t bytes);
 
 /* Both queue the chunk's trip on the bus. */
 int turn_send(struct turn turn, char *to, void *stream);
@@ -59,8 +55,17 @@ int passage_receive(struct passage *download);
 /* driver_check for a download. See device_download for one that fails part way. */
 GrB_Info passage_check(const struct passage *download, int result);
 
-/* A whole copy, with each turn left to one thread. */
-int relay_upload(struct passage *upload);
-int relay_download(struct passage *download);
+/* relay.c: whole transfers, with each turn left to one thread. */
+
+struct relay {
+    const struct ring *ring;
+    void *upward; /* the streams */
+    void *downward;
+    const struct transfer *transfers;
+    int count;
+    _Atomic bool has_landed;
+};
+
+int relay_run(struct relay *relay, struct errand errand);
 
 #endif

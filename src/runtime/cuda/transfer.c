@@ -53,6 +53,26 @@ static int send_all(struct passage *passage)
     return result;
 }
 
+static int relay_one(struct passage *passage, struct transfer transfer)
+{
+    struct relay relay = {passage->ring, passage->stream, passage->stream, &transfer, .count = 1};
+    int result = relay_run(&relay, (struct errand){0});
+    passage->has_landed = relay.has_landed;
+    return result;
+}
+
+static int relay_upload(struct passage *upload)
+{
+    return relay_one(
+        upload, (struct transfer){true, (char *)upload->from, upload->to, .bytes = upload->bytes});
+}
+
+static int relay_download(struct passage *download)
+{
+    return relay_one(download, (struct transfer){false, download->to, (char *)download->from,
+                                                 .bytes = download->bytes});
+}
+
 static int staged(int (*copy)(struct passage *), struct passage *passage)
 {
     int taken = take_ring();
