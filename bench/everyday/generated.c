@@ -11,7 +11,7 @@ GrB_Matrix generated(const char *family, int size, int dimensions)
 {
     GrB_Matrix A;
     char recipe[32];
-    double lacking = fmax(0, FULL_SCALE - log2((double)n));
+    double lacking = FULL_SCALE - log2((double)n);
     double shrunk = dimensions ? size / exp2(lacking / dimensions) : size - lacking;
     snprintf(recipe, sizeof recipe, "%s:%d", family, (int)shrunk);
     OK(weft_generate(&A, recipe, 1));

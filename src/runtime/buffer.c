@@ -280,8 +280,10 @@ static void set_size(struct buffer *buffer, size_t bytes)
 
 void buffer_shorten(struct buffer *buffer, size_t bytes)
 {
-    if (bytes < buffer->bytes)
-        set_size(buffer, bytes);
+    if (bytes >= buffer->bytes)
+        return;
+    memory_shrink_shared(&buffer->copies[HOST], bytes);
+    set_size(buffer, bytes);
 }
 
 GrB_Info buffer_grow(struct buffer *buffer, size_t bytes)

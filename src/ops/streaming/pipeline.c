@@ -183,6 +183,8 @@ void pipeline_begin(struct pipeline *pipeline, const struct product *product, st
                                   .previous = &pipeline->bands[0],
                                   .current = &pipeline->bands[1],
                                   .next = &pipeline->bands[2]};
+    if (product->mask && !product->mask->complemented)
+        pipeline->results.most_entries = product->mask->matrix.slots;
     if (operand_is_by_rows(a) && !matrix_is_dense(&a.object->stored) &&
         matrix_is_dense(&b.object->stored))
         pipeline->cutting =

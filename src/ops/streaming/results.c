@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { LEAST_GROWTH = 2, MOST_GROWTH = 16 }; /* of a panel's arrays, over what they need so far */
+enum { ROOM_TO_SPARE = 2 }; /* times the entries that a panel's first rows foretell */
 
 struct matrix results_fitted(struct job *device, const struct results *results,
                              const struct matrix *tile)
@@ -65,9 +65,19 @@ static void keep_apart(struct results *results, struct cargo *cargo, struct tile
     list(results, tile);
 }
 
+/* Gives back the room that the last panel has not used. */
+static void end_panel(const struct results *results)
+{
+    const struct matrix *c = &results->tiles[results->count - 1].matrix;
+    buffer_shorten(c->columns, bytes_for(c->slots, matrix_column_size(c)));
+    buffer_shorten(c->values, bytes_for(c->slots, c->type->size));
+}
+
 static void begin_panel(struct results *results, const struct tile *top)
 {
     int64_t height = results->whole.height;
+    if (results->count)
+        end_panel(results);
     struct matrix c = matrix_new_sparse(
         results->job, matrix_shape(results->whole.type, height, top->matrix.width),
         &(struct matrix){.format = SPARSE, .row_count = height});
@@ -82,15 +92,20 @@ static GrB_Info grow_entries(const struct matrix *c, int64_t room)
     return buffer_grow(c->values, bytes_for(room, c->type->size));
 }
 
-/* Moving the arrays is slow, and pages that stay unused cost nothing. So it asks for more than the
- * rows so far foretell, and then for what it must have. */
-static void make_room(struct results *results, const struct matrix *c, double share_of_rows)
+/* Moving the arrays is slow, and pages that stay unused cost nothing. So it asks for plenty, and for
+ * less only if that is refused. */
+static void make_room(struct results *results, const struct matrix *c, int64_t rows_done)
 {
-    results->room = (int64_t)(fmin(LEAST_GROWTH / share_of_rows, MOST_GROWTH) * (double)c->slots);
-    if (grow_entries(c, results->room) == GrB_SUCCESS)
-        return;
-    results->room = c->slots;
-    job_check(results->job, grow_entries(c, results->room));
+    int64_t foretold = saturating_product(c->slots, ROOM_TO_SPARE * divide_up(c->height, rows_done));
+    int64_t most = results->most_entries ? results->most_entries : foretold;
+    int64_t spare = smaller(most, matrix_area(c)) - c->slots;
+    GrB_Info info;
+    while ((info = grow_entries(c, c->slots + spare)) != GrB_SUCCESS && spare > 0) {
+        end_panel(results);
+        spare /= 4;
+    }
+    results->room = c->slots + spare;
+    job_check(results->job, info);
 }
 
 static void append(struct results *results, struct cargo *cargo, const struct tile *tile)
@@ -104,7 +119,7 @@ static void append(struct results *results, struct cargo *cargo, const struct ti
     int64_t first = c->slots;
     c->slots = c->entries = first + t->slots;
     if (c->slots > results->room)
-        make_room(results, c, (double)(tile->top + t->height) / (double)c->height);
+        make_room(results, c, tile->top + t->height);
     struct items starts = items_in_a_row(sizeof(int64_t), tile->top, t->height + 1);
     starts.addend = first;
     cargo_unload(cargo, t->columns, c->columns,
@@ -131,14 +146,14 @@ void results_forget(struct results *results, int64_t left)
 
 struct matrix results_whole(struct results *results)
 {
-    struct matrix *c = &results->whole;
+    const struct matrix *c = &results->whole;
+    bool has_panels = results->keeping == KEEP_APPENDED && results->count && job_ok(results->job);
+    if (has_panels)
+        end_panel(results);
+    if (has_panels && results->count == 1)
+        return results->tiles->matrix;
     if (c->values && job_ok(results->job))
         return *c;
-    if (results->keeping != KEEP_APPENDED || results->count != 1 || !job_ok(results->job))
-        return matrix_of_tiles(results->job, matrix_shape(c->type, c->height, c->width),
-                               results->tiles, results->count);
-    c = &results->tiles->matrix;
-    buffer_shorten(c->columns, bytes_for(c->slots, matrix_column_size(c)));
-    buffer_shorten(c->values, bytes_for(c->slots, c->type->size));
-    return *c;
+    return matrix_of_tiles(results->job, matrix_shape(c->type, c->height, c->width), results->tiles,
+                           results->count);
 }

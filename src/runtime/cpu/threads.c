@@ -20,7 +20,7 @@ enum {
     TEAM_PATIENCE = 256,     /* wakings of a spare thread, which cost about as much as its start */
 };
 
-enum { CACHE_LINE_BYTES = 64, PAGE_BYTES = 1 << 12, HUGE_PAGE_BYTES = 1 << 21 };
+enum { PAGE_BYTES = 1 << 12, HUGE_PAGE_BYTES = 1 << 21 };
 enum { CHUNK_BYTES = 1 << 20, LEAST_CHUNK_BYTES = 1 << 16, BYTES_PER_WORK = 32 };
 
 static _Atomic bool parent_had_threads = true;

@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+enum { CACHE_LINE_BYTES = 64 };
+
 typedef void task_function(const void *context, int64_t task, int worker);
 
 /* The most threads that a call from this thread may use. It is 1 in the child of a threaded

@@ -13,6 +13,9 @@
 enum {
     RELAY_WHOLE_CHUNKS_BYTES = 256 << 20, /* halves were 10% faster at 128 MB, 8% slower at 512 */
     RELAY_ALIGNMENT = 256,                /* of a turn on the device */
+    RELAY_MOST_RUNS = 8192, /* in a turn, since each is a miss in the caches */
+    RELAY_RUNS_AHEAD = 16,  /* that are prefetched, */
+    RELAY_SHORT_RUN_BYTES = 512, /* unless they are long enough for the processor to do that */
 };
 
 struct progress {
@@ -29,12 +32,21 @@ static char *host_address(const struct transfer *transfer, size_t offset)
     return transfer->host + (run ? offset / run * transfer->pitch + offset % run : offset);
 }
 
+static void prefetch(const char *run, size_t bytes)
+{
+    for (size_t at = 0; at < bytes; at += CACHE_LINE_BYTES)
+        __builtin_prefetch(run + at);
+    __builtin_prefetch(run + bytes - 1);
+}
+
 static void copy_on_host(const struct transfer *transfer, size_t offset, struct turn turn)
 {
     size_t run = transfer->run_bytes ? transfer->run_bytes : transfer->bytes;
     char *host = host_address(transfer, offset);
     for (size_t done = 0, left_in_run = run - offset % run;; left_in_run = run) {
         size_t bytes = left_in_run < turn.bytes - done ? left_in_run : turn.bytes - done;
+        if (bytes <= RELAY_SHORT_RUN_BYTES && done + (RELAY_RUNS_AHEAD + 1) * run <= turn.bytes)
+            prefetch(host + RELAY_RUNS_AHEAD * transfer->pitch, bytes);
         if (transfer->is_upload)
             memcpy(turn.chunk + done, host, bytes);
         else
@@ -78,18 +90,22 @@ static int carry_down(const struct transfer *transfer, size_t offset, struct tur
     return CUDA_SUCCESS;
 }
 
-/* A download's first turn is so much shorter, which gives each of the others its own huge pages. */
-static size_t shortfall_of(const struct transfer *transfer, size_t turn_bytes)
-{
-    if (transfer->is_upload || transfer->run_bytes)
-        return 0;
-    return (uintptr_t)transfer->host % turn_bytes / RELAY_ALIGNMENT * RELAY_ALIGNMENT;
-}
+struct turns {
+    int64_t length;
+    int64_t shortfall; /* of a download's first, which gives each of the others its own huge pages */
+    int64_t count;
+};
 
-static int64_t turns_of(const struct transfer *transfer, size_t turn_bytes)
+static struct turns turns_of(const struct transfer *transfer, size_t most_bytes)
 {
-    size_t bytes = transfer->bytes ? shortfall_of(transfer, turn_bytes) + transfer->bytes : 0;
-    return divide_up((int64_t)bytes, (int64_t)turn_bytes);
+    struct turns turns = {.length = (int64_t)most_bytes};
+    if (transfer->run_bytes)
+        turns.length = smaller(turns.length, RELAY_MOST_RUNS * (int64_t)transfer->run_bytes);
+    else if (!transfer->is_upload && transfer->bytes)
+        turns.shortfall =
+            (int64_t)((uintptr_t)transfer->host % most_bytes / RELAY_ALIGNMENT * RELAY_ALIGNMENT);
+    turns.count = divide_up(turns.shortfall + (int64_t)transfer->bytes, turns.length);
+    return turns;
 }
 
 static void take_turn(const void *context, int64_t task, int worker)
@@ -97,11 +113,11 @@ static void take_turn(const void *context, int64_t task, int worker)
     const struct progress *progress = context;
     struct relay *relay = progress->relay;
     const struct transfer *transfer = relay->transfers;
-    while (task >= turns_of(transfer, progress->turn_bytes))
-        task -= turns_of(transfer++, progress->turn_bytes);
-    int64_t length = (int64_t)progress->turn_bytes;
-    int64_t end = (task + 1) * length - (int64_t)shortfall_of(transfer, progress->turn_bytes);
-    int64_t begin = larger(0, end - length);
+    struct turns turns;
+    for (; (turns = turns_of(transfer, progress->turn_bytes)).count <= task; transfer++)
+        task -= turns.count;
+    int64_t end = (task + 1) * turns.length - turns.shortfall;
+    int64_t begin = larger(0, end - turns.length);
     int own_chunks = relay->ring->count / progress->workers;
     int chunk = worker * own_chunks + progress->turns_taken[worker]++ % own_chunks;
     struct turn turn =
@@ -128,7 +144,7 @@ int relay_run(struct relay *relay, struct errand errand)
         bytes < RELAY_WHOLE_CHUNKS_BYTES ? STAGING_CHUNK_BYTES / 2 : STAGING_CHUNK_BYTES;
     int64_t turns = 0;
     for (int k = 0; k < relay->count; k++)
-        turns += turns_of(&relay->transfers[k], turn_bytes);
+        turns += turns_of(&relay->transfers[k], turn_bytes).count;
 
     _Atomic int result = CUDA_SUCCESS;
     int turns_taken[MOST_CHUNKS] = {0};
