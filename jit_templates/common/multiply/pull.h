@@ -76,6 +76,7 @@ enum { PULL_ROWS, PULL_VALUES, PULL_VARIANT, PULL_SCALED }; /* the kernels' cons
 enum { PULL_ONE_PANEL = PULL_VARIANT };                     /* of sparse_dense on the CPU */
 enum { PULL_SCATTERED = PULL_VARIANT };                     /* of the tiles */
 enum { PULL_EMPTY_ROWS = PULL_VARIANT };                    /* of sparse_dense on the GPU */
+enum { PULL_EXACT_PRODUCTS = PULL_ROWS }; /* likewise: plus and times, and no product rounds */
 enum { SCALED_WITH_BETA = 2 }; /* PULL_SCALED for cuda/multiply/sparse_dense.cu, if beta is not 0 */
 
 /* The blocks of that kernel on a processor. Four leave it 64 registers: too few for values of over

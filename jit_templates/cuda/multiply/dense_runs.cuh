@@ -31,6 +31,18 @@ template <typename Item> GB_INLINE void store_run(void *array, int64_t place, ru
     *(run_of<Item> *)((Item *)array + place) = run;
 }
 
+/* The same, but the cache may drop four halves before any of B. */
+template <typename Item> GB_INLINE void store_run_once(void *array, int64_t place, run_of<Item> run)
+{
+    if constexpr (sizeof run == sizeof(uint2) && alignof(run_of<Item>) == sizeof(uint2)) {
+        uint2 words;
+        memcpy(&words, (const void *)&run, sizeof words);
+        __stcs((uint2 *)((Item *)array + place), words);
+    } else {
+        store_run(array, place, run);
+    }
+}
+
 GB_INLINE run_of<bool> run_of_flags(bool flag)
 {
     run_of<bool> flags;

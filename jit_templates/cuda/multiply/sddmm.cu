@@ -129,8 +129,11 @@ GB_INLINE void multiply_round(const struct operands *on, gb_z *own, struct round
     }
 }
 
+/* kron:20 in fp32: a fourth made 32 columns 9% faster, and 128 columns 5% slower. */
+constexpr int RESIDENT_BLOCKS = GB_MOST_TEAM == BATCH && sizeof(gb_z) <= 4 ? 4 : 3;
+
 /* A lane past the slice's end repeats its last entry. */
-GB_ROOMY_KERNEL(sddmm, struct no_arguments, 3)
+GB_ROOMY_KERNEL(sddmm, struct no_arguments, RESIDENT_BLOCKS)
 {
     struct walk walk = {0};
     prefetch_columns(&on->mask, slice.first, slice.end);

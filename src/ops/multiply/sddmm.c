@@ -4,6 +4,7 @@
 #include "ops/multiply/pull.h"
 
 enum {
+    DEVICE_LONG_SLICE = 1024,   /* kron:20 by 32 columns: 2% faster than 512 */
     HOST_WIDEST_UNROLLED = 256, /* for 64 floats, a known width is 1.4 times as fast */
     HOST_ENTRY_WORK = 16        /* what an entry costs beside its terms */
 };
@@ -31,6 +32,8 @@ static void sample_on_device(const struct product *product, struct kernel kernel
     int run = run_length(product, kernel.a, kernel.b);
     kernel.constants[SDDMM_RUN] = run;
     kernel.team = team_for(product->job, larger(SDDMM_BATCH, divide_up(kernel.a->width, run)));
+    if (kernel.c->slots >= (int64_t)DEVICE_LONG_SLICE * DEVICE_SLICES_WANTED)
+        kernel.slice_length = DEVICE_LONG_SLICE;
     LAUNCH_PLAIN(product->job, gpu_sddmm, &kernel, kernel.c->slots);
 }
 

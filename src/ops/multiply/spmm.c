@@ -131,11 +131,22 @@ static void share_whole_rows(const struct kernel *kernel, struct pull_arguments 
     k->shares = divide_up(kernel->a->row_count, k->rows_in_share);
 }
 
-/* Eight fill a vector, but leave a narrow B a team of few lanes with few loads in flight: on
- * kron:20 by 32 columns, that was slower than fp32. A run must divide the width. */
-static int64_t run_of_halves(int64_t width)
+/* Floats hold the product of two fp16 values, so fusing it with the add changes no bit. */
+static bool has_exact_products(const struct kernel *kernel)
 {
-    return smaller(width >= 64 ? 8 : 4, larger(1, width & -width));
+    const struct semiring *usual = (const struct semiring *)GrB_PLUS_TIMES_SEMIRING_FP32;
+    return kernel->a->type == (const struct type *)WEFT_FP16 &&
+           kernel->b->type == kernel->a->type && kernel->op.op == usual->multiply &&
+           kernel->add == usual->add;
+}
+
+/* Eight fill a vector, but leave a narrow B a team of few lanes with few loads in flight: on
+ * kron:20 by 32 columns, that was slower than fp32. With fused products, four were 5% faster by 128
+ * columns too. A run must divide the width. */
+static int64_t run_of_halves(const struct kernel *kernel)
+{
+    int64_t width = kernel->b->width;
+    return smaller(width >= 64 && !has_exact_products(kernel) ? 8 : 4, larger(1, width & -width));
 }
 
 /* How many neighbouring values of B a lane takes. */
@@ -146,7 +157,7 @@ static int64_t run_on_device(const struct product *product, const struct kernel 
     int64_t size = (int64_t)product_type(product)->size;
     int64_t loaded = b->type ? (int64_t)b->type->size : size;
     if (b->type && is_half(b->type) && size == sizeof(float) && is_aligned(job, b->values))
-        return run_of_halves(b->width);
+        return run_of_halves(kernel);
     bool whole_vectors = loaded >= 4 && VECTOR_BYTES % loaded == 0 &&
                          b->width % (VECTOR_BYTES / loaded) == 0 && is_aligned(job, b->values) &&
                          is_aligned(job, kernel->c->values);
@@ -216,6 +227,7 @@ static void pull_panels_on_device(const struct product *product, struct kernel k
     struct pull_arguments k = arguments_for(product, 0);
     struct matrix filled = find_filled_rows(job, a, &k);
     kernel.a = &filled;
+    kernel.constants[PULL_EXACT_PRODUCTS] = has_exact_products(&kernel);
     kernel.constants[PULL_EMPTY_ROWS] = k.empty_count > 0;
     kernel.slice_length = WARP;
     struct row_census census = census_of(job, a);
