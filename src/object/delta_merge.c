@@ -25,6 +25,7 @@ struct splice {
     const struct delta *delta;
     struct edit *edits;
     int64_t count;
+    bool keeps_pattern;
     struct view before;
     struct view after;
 };
@@ -251,7 +252,7 @@ static struct matrix room_for_result(struct job *job, const struct splice *splic
     else
         c.values = a->iso ? job_new(job, c.slots, c.type->size)
                           : room_for(job, a->values, c.slots, c.type->size);
-    if (only_overwrites(splice))
+    if (splice->keeps_pattern)
         return c;
     c.columns = room_for(job, a->columns, c.slots, matrix_column_size(&c));
     if (a->format == SPARSE) {
@@ -266,15 +267,14 @@ static struct matrix room_for_result(struct job *job, const struct splice *splic
 /* Past this point nothing may fail, for the stored arrays are about to change. */
 static void rewrite(struct job *job, struct object *object, struct splice *splice, struct matrix c)
 {
-    bool keeps_pattern = only_overwrites(splice);
     for (size_t k = 0; k < LENGTH(c.buffers); k++)
-        if (!keeps_pattern || c.buffers[k] == c.values)
+        if (!splice->keeps_pattern || c.buffers[k] == c.values)
             job_write(job, c.buffers[k]);
     view_at_home(&splice->before, &object->stored);
     view_at_home(&splice->after, &c);
-    if (c.format == HYPERSPARSE && !keeps_pattern)
+    if (c.format == HYPERSPARSE && !splice->keeps_pattern)
         c.row_count = merge_rows(splice);
-    run_tasks(splice_array, splice, keeps_pattern ? 1 : 3,
+    run_tasks(splice_array, splice, splice->keeps_pattern ? 1 : 3,
               threads_for(c.slots / ENTRIES_PER_SEARCH));
     object_store(object, &c);
     object->delta.counted = object->delta.gained = 0;
@@ -288,6 +288,7 @@ void delta_splice(struct job *job, struct object *object)
     if (!job_ok(job) || !view_at_home(&splice.before, &object->stored))
         return;
     list_edits(&splice, order);
+    splice.keeps_pattern = only_overwrites(&splice);
     struct matrix c = room_for_result(job, &splice, &object->stored);
     if (!job_ok(job))
         return;

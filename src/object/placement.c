@@ -28,7 +28,8 @@ enum {
 enum {
     MOST_WORKSPACE =
         64, /* bytes that a call may need for a byte of its operands, or a unit of work */
-    STREAMED_PS_PER_BYTE = 200,     /* with the cutting and the joining */
+    STREAMED_PS_PER_BYTE = 30,      /* on the bus, and waiting for it */
+    STAGED_PS_PER_BYTE = 300,       /* for one thread to pass it through pinned memory */
     LEAST_STREAMED_BYTES = 1 << 16, /* of memory; with less, a piece is hardly more than a row */
 };
 
@@ -316,14 +317,16 @@ static bool outgrew_device(const struct job *job, const struct placement *call)
             device_refused_total() > device_capacity() / 2);
 }
 
-/* One operand is sent again for each panel of the other. */
+/* One operand is sent again for each panel of the other. A result is taken to have a byte for each
+ * unit of work. */
 static bool is_worth_streaming(const struct placement *call)
 {
     if (call->streaming == CANNOT_STREAM || device_capacity() < LEAST_STREAMED_BYTES)
         return false;
     double bytes = (double)operand_bytes(call);
-    double copied = bytes * (2 + 2 * bytes / (double)device_capacity());
-    double time = (double)device_time(call) + copied * STREAMED_PS_PER_BYTE;
+    double copied = bytes * (2 + 2 * bytes / (double)device_capacity()) + (double)call->work;
+    double time = (double)device_time(call) +
+                  copied * (STREAMED_PS_PER_BYTE + STAGED_PS_PER_BYTE / (double)thread_limit());
     return placement_backend() == WEFT_BACKEND_CUDA ||
            (call->streaming == STREAMS_IF_FASTER && time < (double)host_time(call));
 }

@@ -95,17 +95,16 @@ static GrB_Info place_output(struct placement *placement, struct call *call)
     return GrB_SUCCESS;
 }
 
-/* Only dot products do much work for each byte that they move. A tile has indices of its own, and a
- * matrix whose positions cannot be counted has no bands. */
+/* Only products of sparse operands do enough work for each byte that they move. A tile has indices
+ * of its own, and a matrix whose positions cannot be counted has no bands. */
 static enum streaming streaming_of(const struct call *call)
 {
     if (!operations[call->kind].streams || (call->op && call->op->positional) ||
         operands_work(call) == INT64_MAX)
         return CANNOT_STREAM;
-    bool is_dots = call->op && call->mask.object && !call->mask_complemented &&
-                   !matrix_is_dense(&call->a.object->stored) &&
-                   !matrix_is_dense(&call->b.object->stored);
-    return is_dots ? STREAMS_IF_FASTER : STREAMS_IF_FORCED;
+    bool is_spgemm = call->op && call->b.object && !matrix_is_dense(&call->a.object->stored) &&
+                     !matrix_is_dense(&call->b.object->stored);
+    return is_spgemm ? STREAMS_IF_FASTER : STREAMS_IF_FORCED;
 }
 
 static GrB_Info run_now(struct call *call)

@@ -92,11 +92,12 @@ static GrB_Info grow_entries(const struct matrix *c, int64_t room)
     return buffer_grow(c->values, bytes_for(room, c->type->size));
 }
 
-/* Moving the arrays is slow, and pages that stay unused cost nothing. So it asks for plenty, and for
- * less only if that is refused. */
+/* Moving the arrays is slow, and pages that stay unused cost nothing. So it asks for plenty, and
+ * for less only if that is refused. */
 static void make_room(struct results *results, const struct matrix *c, int64_t rows_done)
 {
-    int64_t foretold = saturating_product(c->slots, ROOM_TO_SPARE * divide_up(c->height, rows_done));
+    int64_t foretold =
+        saturating_product(c->slots, ROOM_TO_SPARE * divide_up(c->height, rows_done));
     int64_t most = results->most_entries ? results->most_entries : foretold;
     int64_t spare = smaller(most, matrix_area(c)) - c->slots;
     GrB_Info info;

@@ -14,7 +14,7 @@ enum keeping {
 struct results {
     struct job *job; /* on the host */
     enum keeping keeping;
-    struct matrix whole; /* only the shape, unless tiles go into it */
+    struct matrix whole;  /* only the shape, unless tiles go into it */
     int64_t most_entries; /* or 0 if that is not known */
 
     struct tile *tiles; /* or panels */

@@ -13,8 +13,8 @@
 enum {
     RELAY_WHOLE_CHUNKS_BYTES = 256 << 20, /* halves were 10% faster at 128 MB, 8% slower at 512 */
     RELAY_ALIGNMENT = 256,                /* of a turn on the device */
-    RELAY_MOST_RUNS = 8192, /* in a turn, since each is a miss in the caches */
-    RELAY_RUNS_AHEAD = 16,  /* that are prefetched, */
+    RELAY_MOST_RUNS = 8192,               /* in a turn, since each is a miss in the caches */
+    RELAY_RUNS_AHEAD = 16,                /* that are prefetched, */
     RELAY_SHORT_RUN_BYTES = 512, /* unless they are long enough for the processor to do that */
 };
 
@@ -92,7 +92,8 @@ static int carry_down(const struct transfer *transfer, size_t offset, struct tur
 
 struct turns {
     int64_t length;
-    int64_t shortfall; /* of a download's first, which gives each of the others its own huge pages */
+    int64_t
+        shortfall; /* of a download's first, which gives each of the others its own huge pages */
     int64_t count;
 };
 
