@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MESSAGE_BYTES = 1024, CACHE_LINE_BYTES = 64 };
+enum { MESSAGE_BYTES = 1024 };
 
 enum { LEAST_WINDOW_BYTES = 1 << 20 }; /* of a vector; less is not worth waking threads for */
 
