@@ -119,14 +119,21 @@ GrB_Info weft_neighbors_free(weft_neighbors *neighbors);
 GrB_Info weft_cloud_gather(GrB_Matrix *gathered, GrB_Matrix indices, GrB_Matrix features,
                            double padding);
 
+/* The same for a padded batch, whose clouds have equal shares of the rows of both matrices. Each
+ * cloud's indices count from its own first row of features. */
+GrB_Info weft_cloud_gather_local(GrB_Matrix *gathered, GrB_Matrix indices, GrB_Matrix features,
+                                 GrB_Index clouds, double padding);
+
 typedef enum { WEFT_COMBINE_SUM, WEFT_COMBINE_MAX, WEFT_COMBINE_MIN } weft_combination;
 
 /* For each row of `indices`, the sum, maximum or minimum of the features that it would gather, or 0
  * if it has only -1. Each is first multiplied by its place in `weights`, which has the features'
  * type, or is NULL. `winners` gets the GrB_INT64 row of features that gave each maximum or minimum,
- * or -1; it is NULL for a sum. */
+ * or -1; it is NULL for a sum. `clouds` is 1, or else as above; winners count from the batch's
+ * first row. */
 GrB_Info weft_cloud_combine(GrB_Matrix *combined, GrB_Matrix *winners, GrB_Matrix indices,
-                            GrB_Matrix weights, GrB_Matrix features, weft_combination combination);
+                            GrB_Matrix weights, GrB_Matrix features, GrB_Index clouds,
+                            weft_combination combination);
 
 /* A row of features for each entry of N, read row by row. */
 GrB_Info weft_cloud_group(GrB_Matrix *grouped, GrB_Matrix N, GrB_Matrix features);

@@ -12,14 +12,35 @@ struct padded {
     struct object *indices;
     struct object *weights;
     struct object *features;
+    GrB_Index clouds;
     double padding;
     weft_combination combination;
 };
 
+static int64_t rows_of_cloud(const struct padded *use)
+{
+    return object_height(use->features) / larger(1, (int64_t)use->clouds);
+}
+
+/* Counted from the batch's first row. */
+static const int64_t *indices_of(struct job *job, const struct padded *use)
+{
+    const int64_t *given = full_rows(job, use->indices);
+    int64_t places = matrix_area(&use->indices->stored);
+    if (use->clouds <= 1)
+        return given;
+    const struct type *type = use->features->stored.type;
+    struct offset_arguments k = {given, job_write(job, job_new(job, places, sizeof(int64_t))),
+                                 places / (int64_t)use->clouds, rows_of_cloud(use)};
+    struct kernel kernel = reals_kernel(type, places);
+    LAUNCH(job, STEP_FOR(type, offset_indices), &kernel, places, k);
+    return k.indices;
+}
+
 static struct gather_arguments arguments_of(struct job *job, const struct padded *use,
                                             const struct matrix *made, struct buffer *stray)
 {
-    return (struct gather_arguments){.indices = full_rows(job, use->indices),
+    return (struct gather_arguments){.indices = indices_of(job, use),
                                      .features = full_rows(job, use->features),
                                      .gathered = job_write(job, made->values),
                                      .stray = job_write(job, stray),
@@ -36,7 +57,7 @@ static void refuse_stray(struct job *job, const struct padded *use, struct buffe
                  "indices(%" PRId64 ", %" PRId64 ") is neither -1 nor one of the %" PRId64
                  " rows of features",
                  place / object_width(use->indices), place % object_width(use->indices),
-                 object_height(use->features));
+                 rows_of_cloud(use));
 }
 
 static void gather_in(struct job *job, void *context)
@@ -78,6 +99,12 @@ static void combine_in(struct job *job, void *context)
     deliver_results(job, results, use->winners ? 2 : 1);
 }
 
+static bool is_divided_by(struct object *object, GrB_Index clouds)
+{
+    GrB_Index rows = (GrB_Index)object_height(object);
+    return clouds ? rows % clouds == 0 : rows == 0;
+}
+
 static GrB_Info check_padded(const struct padded *use)
 {
     CHECK(clear_result(use->made));
@@ -89,6 +116,12 @@ static GrB_Info check_padded(const struct padded *use)
     if (object_width(use->features) > INT32_MAX)
         return fail(GrB_INVALID_VALUE, "there are %" PRId64 " features; the most is 2^31 - 1",
                     object_width(use->features));
+    if (use->clouds > GrB_INDEX_MAX || !is_divided_by(use->indices, use->clouds) ||
+        !is_divided_by(use->features, use->clouds))
+        return fail(GrB_DIMENSION_MISMATCH,
+                    "%" PRIu64 " clouds cannot have equal shares of %" PRId64
+                    " rows of indices and %" PRId64 " of features",
+                    use->clouds, object_height(use->indices), object_height(use->features));
     return GrB_SUCCESS;
 }
 
@@ -101,8 +134,14 @@ static GrB_Info run_padded(const char *name, job_body *body, struct padded *use)
     return run_placed(&placement, body, use);
 }
 
-static GrB_Info gather(const char *name, struct padded use)
+static GrB_Info gather(const char *name, GrB_Matrix *gathered, GrB_Matrix indices,
+                       GrB_Matrix features, GrB_Index clouds, double padding)
 {
+    struct padded use = {.made = gathered,
+                         .indices = (struct object *)indices,
+                         .features = (struct object *)features,
+                         .clouds = clouds,
+                         .padding = padding};
     CHECK(check_padded(&use));
     return run_padded(name, gather_in, &use);
 }
@@ -137,21 +176,25 @@ static GrB_Info combine(const char *name, struct padded use)
 GrB_Info weft_cloud_gather(GrB_Matrix *gathered, GrB_Matrix indices, GrB_Matrix features,
                            double padding)
 {
-    struct padded use = {.made = gathered,
-                         .indices = (struct object *)indices,
-                         .features = (struct object *)features,
-                         .padding = padding};
-    return ENTER(NULL, gather(__func__, use));
+    return ENTER(NULL, gather(__func__, gathered, indices, features, 1, padding));
+}
+
+GrB_Info weft_cloud_gather_local(GrB_Matrix *gathered, GrB_Matrix indices, GrB_Matrix features,
+                                 GrB_Index clouds, double padding)
+{
+    return ENTER(NULL, gather(__func__, gathered, indices, features, clouds, padding));
 }
 
 GrB_Info weft_cloud_combine(GrB_Matrix *combined, GrB_Matrix *winners, GrB_Matrix indices,
-                            GrB_Matrix weights, GrB_Matrix features, weft_combination combination)
+                            GrB_Matrix weights, GrB_Matrix features, GrB_Index clouds,
+                            weft_combination combination)
 {
     struct padded use = {.made = combined,
                          .winners = winners,
                          .indices = (struct object *)indices,
                          .weights = (struct object *)weights,
                          .features = (struct object *)features,
+                         .clouds = clouds,
                          .combination = combination};
     return ENTER(NULL, combine(__func__, use));
 }

@@ -39,24 +39,51 @@ Test(cloud_padded, sums_and_extremes_pass_over_padding)
     GrB_Matrix W = lend(GrB_FP64, weights, QUERIES, LISTED);
     GrB_Matrix C, winners;
 
-    OK(weft_cloud_combine(&C, NULL, rows, W, F, WEFT_COMBINE_SUM));
+    OK(weft_cloud_combine(&C, NULL, rows, W, F, 1, WEFT_COMBINE_SUM));
     check_ran_on_path();
     check_rows(&C, (double[]){16, 0, -74}, true);
-    OK(weft_cloud_combine(&C, &winners, rows, NULL, F, WEFT_COMBINE_MAX));
+    OK(weft_cloud_combine(&C, &winners, rows, NULL, F, 1, WEFT_COMBINE_MAX));
     check_rows(&C, (double[]){5, 0, -2}, true);
     check_rows(&winners, (double[]){1, -1, 0}, false);
-    OK(weft_cloud_combine(&C, &winners, rows, W, F, WEFT_COMBINE_MIN));
+    OK(weft_cloud_combine(&C, &winners, rows, W, F, 1, WEFT_COMBINE_MIN));
     check_rows(&C, (double[]){-4, 0, -56}, true);
     check_rows(&winners, (double[]){0, -1, 2}, false);
 
-    FAILS(GrB_INVALID_VALUE, weft_cloud_combine(&C, &winners, rows, W, F, WEFT_COMBINE_SUM));
-    FAILS(GrB_DIMENSION_MISMATCH, weft_cloud_combine(&C, NULL, rows, F, F, WEFT_COMBINE_SUM));
+    FAILS(GrB_INVALID_VALUE, weft_cloud_combine(&C, &winners, rows, W, F, 1, WEFT_COMBINE_SUM));
+    FAILS(GrB_DIMENSION_MISMATCH, weft_cloud_combine(&C, NULL, rows, F, F, 1, WEFT_COMBINE_SUM));
     GrB_free(&rows);
     indices[2][0] = POINTS;
     rows = lend(GrB_INT64, indices, QUERIES, LISTED);
     FAILS_SAYING(GrB_INDEX_OUT_OF_BOUNDS, "indices(2, 0)",
-                 weft_cloud_combine(&C, &winners, rows, W, F, WEFT_COMBINE_MAX));
+                 weft_cloud_combine(&C, &winners, rows, W, F, 1, WEFT_COMBINE_MAX));
     GrB_free(&rows);
     GrB_free(&W);
+    GrB_free(&F);
+}
+
+Test(cloud_padded, a_batch_counts_its_indices_from_each_cloud)
+{
+    double features[2 * QUERIES][WIDTH];
+    for (int k = 0; k < 2 * QUERIES * WIDTH; k++)
+        features[k / WIDTH][k % WIDTH] = (double[]){1, 2, 3, 4, 5, 6}[k / WIDTH];
+    int64_t indices[QUERIES] = {1, -1, 0};
+    GrB_Matrix F = lend(GrB_FP64, features, 2L * QUERIES, WIDTH);
+    GrB_Matrix rows = lend(GrB_INT64, indices, QUERIES, 1);
+    GrB_Matrix C, winners;
+
+    OK(weft_cloud_gather_local(&C, rows, F, QUERIES, 9));
+    check_rows(&C, (double[]){2, 9, 5}, false);
+    OK(weft_cloud_combine(&C, &winners, rows, NULL, F, QUERIES, WEFT_COMBINE_MAX));
+    check_rows(&C, (double[]){2, 0, 5}, false);
+    check_rows(&winners, (double[]){1, -1, 4}, false);
+
+    FAILS(GrB_DIMENSION_MISMATCH, weft_cloud_gather_local(&C, rows, F, 2, 0));
+    FAILS(GrB_DIMENSION_MISMATCH, weft_cloud_gather_local(&C, rows, F, 0, 0));
+    GrB_free(&rows);
+    indices[0] = 2;
+    rows = lend(GrB_INT64, indices, QUERIES, 1);
+    FAILS_SAYING(GrB_INDEX_OUT_OF_BOUNDS, "indices(0, 0) is neither -1 nor one of the 2 rows",
+                 weft_cloud_gather_local(&C, rows, F, QUERIES, 0));
+    GrB_free(&rows);
     GrB_free(&F);
 }

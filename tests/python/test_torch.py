@@ -163,6 +163,18 @@ def test_group_pool_and_interpolate(device, neighbors):
     )
 
 
+def test_interpolate_survives_extreme_distances_and_padding(device):
+    features = torch.tensor([[1.0], [3.0]], device=device, requires_grad=True)
+    neighbors = torch.tensor([[0, 1], [0, 1], [1, -1], [-1, -1]], device=device)
+    lengths = [[0, 1e-3], [2, torch.inf], [1e30, torch.nan], [-1, 0]]
+    distances = torch.tensor(lengths, device=device, requires_grad=True)
+    result = wt.interpolate(features, neighbors, distances, power=8)
+    assert result.flatten().tolist() == [1, 1, 3, 0]
+    result.sum().backward()
+    assert features.grad.flatten().tolist() == [2, 1]
+    assert distances.grad.isfinite().all()
+
+
 def test_every_operator_passes_opcheck(rng, device, neighbors):
     A = wt.to_csr(Torch(device)(random_sparse(rng, 7, 5, 0.5)))
     pattern, values, rows = A[:2], learned(device, len(A.values)), neighbors[0]
@@ -174,9 +186,9 @@ def test_every_operator_passes_opcheck(rng, device, neighbors):
         "spmm": (*pattern, values, 5, Y, False),
         "sddmm": (*pattern, X, Y),
         "spmm_extreme": (*pattern, values, Y, True),
-        "gather": (X, rows),
-        "weighted_sum": (X, rows, learned(device, 2, 3)),
-        "pool_extreme": (X, rows, False),
+        "gather": (X, rows, 1),
+        "weighted_sum": (X, rows, 1, learned(device, 2, 3)),
+        "pool_extreme": (X, rows, 1, False),
         "sample_farthest": (clouds.detach(), None, 3, None, None),
         "sample_packed": (X.detach(), ends, ends - 1),
         "neighbors": (learned(device, 2, 4, 3), clouds, None, None, 2),

@@ -12,6 +12,15 @@ GB_INLINE bool names_a_row(const struct gather_arguments *k, int64_t place)
     return exists;
 }
 
+/* Over the places of a padded batch's indices. One that is beyond its cloud stays out of range. */
+GB_KERNEL(offset_indices, struct offset_arguments)
+{
+    GB_EACH(place) {
+        int64_t row = k->local[place];
+        k->indices[place] = row < 0 ? row : row < k->rows ? row + place / k->places * k->rows : -2;
+    }
+}
+
 /* A CPU takes a row at a time, and so divides once for each and not for each value. */
 GB_INLINE void gather_rows(const struct gather_arguments *k, int64_t first, int64_t end)
 {

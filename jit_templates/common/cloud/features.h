@@ -13,6 +13,13 @@ struct gather_arguments {
     double padding;
 };
 
+struct offset_arguments {
+    const int64_t *local;
+    int64_t *indices;
+    int64_t places; /* of one cloud */
+    int64_t rows;
+};
+
 struct counting_arguments {
     int64_t *numbers;
 };
@@ -57,6 +64,7 @@ CLOUD_STEPS(combine_features);
 CLOUD_STEPS(pool_blocks);
 CLOUD_STEPS(find_maxima);
 CLOUD_STEPS(gather_features);
+CLOUD_STEPS(offset_indices);
 CLOUD_STEPS(count_upwards);
 CLOUD_STEPS(weigh_neighbors);
 

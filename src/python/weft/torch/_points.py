@@ -10,7 +10,7 @@ from torch import Tensor
 from weft._call import Call
 from weft._clouds import KEEPS, Cloud, index_list, sample, search, take_padded
 from weft._library import NULL, checked, count, ffi, lib
-from weft.torch._features import _as_one_cloud, _gather, _spread
+from weft.torch._features import _flattened, _gather, _spread
 from weft.torch._operator import operator
 from weft.torch._sparse import widened
 
@@ -109,11 +109,11 @@ def _save_neighbors(ctx: Any, inputs: tuple[Any, ...], output: tuple[Tensor, Ten
 
 def _distance_gradient(ctx: Any, gradient: Tensor, _of_indices: Tensor) -> tuple[Any, ...]:
     queries, points, indices = ctx.saved_tensors
-    table, rows = _as_one_cloud(points, indices)
-    gaps = queries.flatten(0, -2)[:, None] - _gather(table, rows)
+    table, rows, clouds = _flattened(points, indices)
+    gaps = queries.flatten(0, -2)[:, None] - _gather(table, rows, clouds)
     slopes = gaps.sign() if ctx.manhattan else 2 * gaps
     terms = torch.where(rows[..., None] >= 0, slopes * gradient.flatten(0, -2)[..., None], 0)
-    of_points = _spread(-terms, rows, table.shape[0]).reshape(points.shape)
+    of_points = _spread(-terms, rows, clouds, table.shape[0]).reshape(points.shape)
     return terms.sum(1).reshape(queries.shape), of_points, *[None] * 9
 
 
