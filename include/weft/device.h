@@ -44,6 +44,26 @@ typedef struct {
     bool by_column;
 } weft_dense;
 
+typedef enum { WEFT_ARRAYS_CSR, WEFT_ARRAYS_CSC, WEFT_ARRAYS_COO } weft_arrays_format;
+
+/* A sparse matrix in your own arrays on the host. Its entries may come in any order, and those at
+ * one position add up. */
+typedef struct {
+    GrB_Type type; /* GrB_FP32, GrB_FP64, GxB_FC32 or GxB_FC64 */
+    weft_arrays_format format;
+    GrB_Index rows;
+    GrB_Index columns;
+    GrB_Index entries;
+    const void *offsets; /* for COO, each entry's row */
+    const void *indices;
+    const void *values;
+    int index_bits; /* of the offsets too: 32 or 64 */
+} weft_sparse_arrays;
+
+/* y = A x, for dense vectors of A's type. On the CPU it is one pass that checks every index, and
+ * sorts and keeps nothing, so it suits a matrix that is multiplied once. */
+GrB_Info weft_multiply_arrays(void *y, const weft_sparse_arrays *A, const void *x);
+
 /* Threads that engage the context from now on, and this one if it has, give their GPU work to
  * `stream`. Keep the stream until they have disengaged. */
 GrB_Info weft_context_set_stream(GxB_Context context, void *stream);

@@ -328,7 +328,8 @@ static void list_blas_for_cpu(struct packing *packing)
     enum { LOWER = READ_BELOW | READ_DIAGONAL, UPPER = READ_ABOVE | READ_DIAGONAL };
     FOR_NUMBER(reading, READ_ALL, READ_ALL | LINES_UNCACHED, READ_ALL | READ_TRANSPOSED,
                LOWER | READ_MIRRORED, UPPER | READ_MIRRORED, READ_ALL | LINES_FROM_ONE,
-               UPPER | READ_MIRRORED | LINES_FROM_ONE, READ_DIAGONAL)
+               UPPER | READ_MIRRORED | LINES_FROM_ONE, READ_DIAGONAL,
+               READ_ALL | LINES_OF_COORDINATES)
         pack_blas(packing, "cpu/blas/product.c", NUMBERS_DOUBLE | reading);
     pack_blas(packing, "cpu/blas/product.c", NUMBERS_SINGLE | READ_ALL);
     FOR_NUMBER(reading, 0, READ_UNIT, LOWER, UPPER, READ_BELOW | READ_UNIT, UPPER | READ_TRANSPOSED,

@@ -77,6 +77,25 @@ def test_unsorted_and_repeated_entries_mean_what_they_do_in_scipy():
         assert_array_equal(A.indices, columns)
 
 
+@pytest.mark.parametrize("dtype", [np.float32, np.float64, np.complex128])
+@pytest.mark.parametrize("bits", [np.int32, np.int64])
+def test_a_vector_meets_unsorted_and_repeated_entries_where_they_lie(dtype, bits):
+    values = np.array([1, 2, 4, 8], dtype) * (1 + 1j if dtype is np.complex128 else 1)
+    offsets, indices = np.array([0, 3, 3, 4], bits), np.array([2, 0, 2, 1], bits)
+    matrices = [
+        scipy.sparse.csr_array((values, indices, offsets), (3, 5)),
+        scipy.sparse.csc_array((values, indices, offsets), (5, 3)),
+        scipy.sparse.coo_array((values, (indices, indices[::-1] // 2 * 3)), (3, 5)),
+        scipy.sparse.coo_array((values, (indices, indices)), (3, 5)),
+        scipy.sparse.coo_array((3, 0), dtype=dtype),
+    ]
+    for A in matrices:
+        u, x = (np.arange(1, 2 * n, 2, dtype) for n in A.shape)
+        assert_array_equal(weft.mxm(A, x), A.toarray() @ x, strict=True)
+        assert_array_equal(weft.mxm(u[::-1], A), u[::-1] @ A.toarray(), strict=True)
+    assert_array_equal(indices, [2, 0, 2, 1])
+
+
 def test_empty_shapes(kind):
     for m, k, n in [(0, 3, 2), (2, 0, 3), (2, 3, 0)]:
         A = scipy.sparse.csr_array((m, k))
@@ -152,6 +171,24 @@ def test_a_malformed_matrix_is_refused(kind, flaw, dtype):
     arrays = np.array(offsets, dtype), np.array(indices, dtype), np.ones(values)
     with pytest.raises(ValueError, match=message):
         weft.mxm(weft.CSR(*map(kind, arrays), (2, 3)), kind(np.ones((3, 2))))
+
+
+@pytest.mark.parametrize("flaw", [flaw for flaw in MALFORMED if "repeated" not in flaw])
+def test_a_malformed_scipy_matrix_is_refused_beside_a_vector(flaw):
+    offsets, indices, values, _ = MALFORMED[flaw]
+    A = scipy.sparse.csr_array((2, 3))
+    A.indptr, A.indices, A.data = np.array(offsets), np.array(indices), np.ones(values)
+    with pytest.raises(ValueError, match="outside|offsets|one value"):
+        weft.mxm(A, np.ones(3))
+
+
+@pytest.mark.parametrize("index", [-1, 3])
+def test_a_stray_coordinate_is_refused_beside_a_vector(index):
+    for axis in range(2):
+        A = scipy.sparse.coo_array(np.eye(3))
+        (A.row, A.col)[axis][1] = index
+        with pytest.raises(ValueError, match=f"{index}, outside 0 .. 2"):
+            weft.mxm(A, np.ones(3))
 
 
 @pytest.mark.parametrize("dtype", [np.int32, np.int64])

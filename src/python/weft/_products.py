@@ -1,10 +1,13 @@
 """The product of two matrices over a semiring."""
 
+import numpy as np
+import scipy.sparse
+
 from weft._arrays import CSR, Array
 from weft._call import Call, Held, Operand, check_shape
-from weft._library import NULL, checked, lib
+from weft._library import NULL, checked, ffi, lib
 from weft._semirings import Semiring, built_in
-from weft._types import Type, promoted
+from weft._types import Type, promoted, type_of
 
 _DESCRIPTORS = {
     (False, False): NULL,
@@ -12,6 +15,41 @@ _DESCRIPTORS = {
     (False, True): lib.GrB_DESC_C,
     (True, True): lib.GrB_DESC_SC,
 }
+_INDICES = np.dtype(np.int32), np.dtype(np.int64)
+
+# By SciPy's format, and then by whether the matrix is transposed.
+_ARRAYS_FORMATS = {
+    "csr": (lib.WEFT_ARRAYS_CSR, lib.WEFT_ARRAYS_CSC),
+    "csc": (lib.WEFT_ARRAYS_CSC, lib.WEFT_ARRAYS_CSR),
+    "coo": (lib.WEFT_ARRAYS_COO, lib.WEFT_ARRAYS_COO),
+}
+
+
+def _times_vector(call: Call, A: Array, x: Array, transposed: bool) -> Array | None:
+    """A SciPy matrix of floats times a vector, straight from its arrays, whose entries need be
+    neither sorted nor summed. None leaves any other case to the general way."""
+    if not (type(x) is np.ndarray and scipy.sparse.issparse(A) and A.format in _ARRAYS_FORMATS):
+        return None
+    if len(A.shape) != 2 or x.dtype != A.dtype or x.dtype.char not in "fdFD":
+        return None
+    height, width = A.shape[::-1] if transposed else A.shape
+    if A.format == "coo":
+        outer, inner = (A.col, A.row) if transposed else (A.row, A.col)
+        length = len(inner)
+    else:
+        outer, inner, length = A.indptr, A.indices, A.shape[A.format == "csc"] + 1
+    outer, inner, values, x = arrays = [*map(call.kind.dense, (outer, inner, A.data, x))]
+    shapes = [(length,), (len(values),), (len(inner),), (width,)]
+    if [array.shape for array in arrays] != shapes or not outer.dtype == inner.dtype in _INDICES:
+        return None
+    y = np.empty(height, x.dtype)
+    fields = (
+        *(type_of(x.dtype).handle, _ARRAYS_FORMATS[A.format][transposed]),
+        *(height, width, len(values), *map(ffi.from_buffer, arrays[:3]), 8 * inner.itemsize),
+    )
+    matrix = ffi.new("weft_sparse_arrays *", fields)
+    checked.weft_multiply_arrays(ffi.from_buffer(y), matrix, ffi.from_buffer(x))
+    return y
 
 
 def _as_matrix(
@@ -54,6 +92,11 @@ def mxm(
         raise TypeError(f"a semiring is a name such as 'min.plus' or a Semiring, not {semiring!r}")
     users_type = None if isinstance(semiring, str) else semiring.algebra.type
     with Call(A, B, mask) as call:
+        if semiring == "plus.times" and mask is None:
+            is_first = type(A) is np.ndarray
+            y = _times_vector(call, B if is_first else A, A if is_first else B, is_first)
+            if y is not None:
+                return y
         a, a_is_vector = _as_matrix(call, A, "A", users_type, True)
         b, b_is_vector = (
             (a, False)
