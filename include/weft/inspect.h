@@ -21,6 +21,10 @@ typedef struct {
 /* Of this thread's latest call that ran a job. */
 GrB_Info weft_last_call(weft_call_report *report);
 
+/* How many of this thread's calls have had a fallback, and the reason for the latest of them, which
+ * lasts until the next. It serves for an algorithm of many calls. */
+GrB_Info weft_fallbacks(uint64_t *count, const char **reason);
+
 /* The message of this thread's latest call, for failures that have no object to ask. Ask before the
  * next call, which clears it; freeing does not. */
 GrB_Info weft_last_error(const char **message);

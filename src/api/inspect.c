@@ -6,7 +6,7 @@
 #include "runtime/device.h"
 #include "runtime/trace.h"
 
-/* These two do not enter the library: that would clear the very message they may be asked for. */
+/* These three do not enter the library: that would clear the very message they may be asked for. */
 GrB_Info weft_last_call(weft_call_report *report)
 {
     if (!report)
@@ -24,6 +24,15 @@ GrB_Info weft_last_call(weft_call_report *report)
     };
     trace_list_kernels(&latest->job, report->kernels, sizeof report->kernels);
     snprintf(report->fallback, sizeof report->fallback, "%s", latest->fallback);
+    return GrB_SUCCESS;
+}
+
+GrB_Info weft_fallbacks(uint64_t *count, const char **reason)
+{
+    if (!count || !reason)
+        return api_leave(__func__, NULL, check_pointer(NULL, count ? "the reason" : "the count"));
+    *count = trace_report()->fallbacks;
+    *reason = trace_report()->last_fallback;
     return GrB_SUCCESS;
 }
 

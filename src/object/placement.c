@@ -30,6 +30,7 @@ enum {
         64, /* bytes that a call may need for a byte of its operands, or a unit of work */
     STREAMED_PS_PER_BYTE = 30,      /* on the bus, and waiting for it */
     STAGED_PS_PER_BYTE = 300,       /* for one thread to pass it through pinned memory */
+    STREAMED_TILE_PS = 300000000,   /* each moves about a quarter of the GPU's memory */
     LEAST_STREAMED_BYTES = 1 << 16, /* of memory; with less, a piece is hardly more than a row */
 };
 
@@ -325,7 +326,8 @@ static bool is_worth_streaming(const struct placement *call)
         return false;
     double bytes = (double)operand_bytes(call);
     double copied = bytes * (2 + 2 * bytes / (double)device_capacity()) + (double)call->work;
-    double time = (double)device_time(call) +
+    double tiles = 4 * copied / (double)device_capacity();
+    double time = (double)device_time(call) + tiles * STREAMED_TILE_PS +
                   copied * (STREAMED_PS_PER_BYTE + STAGED_PS_PER_BYTE / (double)thread_limit());
     return placement_backend() == WEFT_BACKEND_CUDA ||
            (call->streaming == STREAMS_IF_FASTER && time < (double)host_time(call));

@@ -108,9 +108,11 @@ void trace_compile(const char *file, enum side side, bool in_background)
 void trace_fallback(void)
 {
     const char *message = error_message();
-    if (!latest.fallback[0])
-        snprintf(latest.fallback, sizeof latest.fallback, "%.*s", (int)strcspn(message, "\n"),
-                 message);
+    if (latest.fallback[0] || !message[0])
+        return;
+    snprintf(latest.fallback, sizeof latest.fallback, "%.*s", (int)strcspn(message, "\n"), message);
+    memcpy(latest.last_fallback, latest.fallback, sizeof latest.fallback);
+    latest.fallbacks++;
 }
 
 void trace_list_kernels(const struct job_report *report, char *list, size_t capacity)

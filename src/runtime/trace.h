@@ -10,6 +10,8 @@ struct call_report {
     char fallback[200]; /* why it did not run as first planned, or empty */
     bool is_deferred;   /* so the rest is of an earlier call */
     uint64_t gpu_calls; /* this one and all before it */
+    uint64_t fallbacks; /* likewise */
+    char last_fallback[200];
 };
 
 /* The calling thread's current or latest call. */

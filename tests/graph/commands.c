@@ -197,3 +197,14 @@ Test(graph_commands, name_the_cause_of_a_refusal)
     }
     cr_assert_null(fopen("out.csv", "r"));
 }
+
+Test(graph_commands, the_report_names_calls_that_the_gpu_had_no_room_for)
+{
+    if (!on_device())
+        cr_skip_test("only with a GPU or the stand-in");
+    cr_expect_null(strstr(WEFT(0, "components", "grid2d:40", "--json").out, "fallback"));
+    setenv("WEFT_DEVICE_MEMORY", "12000", 1);
+    const char *report = WEFT(0, "components", "grid2d:40", "--json").out;
+    check_contains(report, "of its calls: out of GPU memory");
+    cr_expect_eq(json_number(report, "components"), 1);
+}

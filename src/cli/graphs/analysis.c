@@ -1,6 +1,8 @@
 /* The course of every command on a graph. */
 #include "analysis.h"
 
+#include <inttypes.h>
+
 static const char *undirected;
 
 const struct flag direction_flags[] = {
@@ -120,10 +122,17 @@ static enum status run_and_place(struct session *session, struct timing *timing)
 {
     weft_call_report before;
     weft_call_report after;
+    uint64_t fallbacks[2];
+    const char *reason;
     REQUIRE(checked(weft_last_call(&before)));
+    REQUIRE(checked(weft_fallbacks(&fallbacks[0], &reason)));
     REQUIRE(time_step(timing, run_afresh, session));
     REQUIRE(checked(weft_last_call(&after)));
+    REQUIRE(checked(weft_fallbacks(&fallbacks[1], &reason)));
     weft_call_report *product = &session->job.product;
+    if (fallbacks[1] > fallbacks[0] && !product->fallback[0])
+        snprintf(product->fallback, sizeof product->fallback, "in %" PRIu64 " of its calls: %s",
+                 fallbacks[1] - fallbacks[0], reason);
     if (!product->kernels[0]) {
         product->backend =
             after.gpu_calls > before.gpu_calls ? WEFT_BACKEND_CUDA : WEFT_BACKEND_CPU;
