@@ -114,6 +114,9 @@ struct matrix matrix_build(struct job *job, struct matrix shape, const struct tu
     k.distinct = distinct.marks;
     k.row_heads = row_heads.marks;
     if (!are_in_order(job, &shape, k, count)) {
+        struct matrix c;
+        if (matrix_build_in_copy(job, &c, &shape, tuples, add ? add->op : NULL))
+            return matrix_leave(job, scope, matrix_cast(job, &c, shape.type));
         values = sort_tuples(job, &shape, tuples, &k);
         LAUNCH(job, mark_distinct, &(struct kernel){.c = &shape}, count, k);
     }

@@ -1,5 +1,6 @@
-/* The build for tuples that the caller gives up. matrix_build must leave its tuples alone, and
- * takes 32 more bytes for each; this works in their own arrays, and takes 8.
+/* The build on the host, for matrices of the usual shapes and values of eight bytes or none. It
+ * works in the tuples' own arrays, and takes 8 more bytes for each. Readers give their arrays up to
+ * it, and matrix_build gives it a copy.
  *
  * Tuples in order already are a sparse matrix but for the row starts, so their arrays are handed
  * over. So are those whose rows each run backwards, as in 10x Genomics' files, once they are
@@ -18,6 +19,7 @@
 
 enum {
     BUCKET_ENTRIES = 1 << 12, /* enough to repay a bucket's histograms */
+    LEAST_COPIED = 1 << 14,   /* with fewer tuples, the kernels are as fast */
     BUCKET_BITS = 10,         /* 100 M entries, two threads: 2.0 s from 9 to 11, and 2.3 with 12 */
 };
 
@@ -167,7 +169,7 @@ struct sorting {
     int64_t *kept;    /* by bucket: the entries left once repeats are joined */
     int64_t largest;  /* the entries of the fullest bucket */
     uint64_t *room;   /* by worker: for that many keys and values */
-    GxB_binary_function join;
+    GxB_binary_function join; /* NULL: the last stays */
 };
 
 struct dealing {
@@ -235,8 +237,10 @@ static void order_bucket(const void *context, int64_t bucket, int worker)
             if (s.values)
                 s.values[next] = values[k];
             next++;
-        } else if (s.values) {
+        } else if (s.values && s.join) {
             s.join(&s.values[next - 1], &(uint64_t){s.values[next - 1]}, &values[k]);
+        } else if (s.values) {
+            s.values[next - 1] = values[k];
         }
     }
     s.kept[bucket] = next - first;
@@ -271,6 +275,14 @@ static void plan_buckets(struct job *job, struct sorting *s, int key_bits)
     s->largest = host_place_buckets(s->places, s->parts, s->buckets);
 }
 
+/* Gives back the room that repeats took. */
+static void shorten(struct job *job, void **array, size_t bytes)
+{
+    void *shorter = *array ? memory_grow(*array, bytes, bytes) : NULL;
+    if (*array && job_check(job, shorter ? GrB_SUCCESS : GrB_OUT_OF_MEMORY))
+        *array = shorter;
+}
+
 static void sort_in_place(struct job *job, struct owned_tuples *tuples, int axis,
                           const struct op *repeats)
 {
@@ -278,7 +290,7 @@ static void sort_in_place(struct job *job, struct owned_tuples *tuples, int axis
                         .minor = tuples->indices[!axis],
                         .count = tuples->count,
                         .minor_bits = index_bits(axis ? tuples->height : tuples->width),
-                        .join = (GxB_binary_function)repeats->function};
+                        .join = repeats ? (GxB_binary_function)repeats->function : NULL};
     size_t scope = job_enter(job);
     plan_buckets(job, &s, index_bits(tuples->height) + index_bits(tuples->width));
     /* More workers than this would only wait for the one with the largest bucket. */
@@ -301,6 +313,91 @@ static void sort_in_place(struct job *job, struct owned_tuples *tuples, int axis
         tuples->count += s.kept[bucket];
     memory_free(s.keys);
     job_leave(job, scope, NULL, 0);
+    if (tuples->count < s.count - s.count / 4) {
+        shorten(job, &tuples->indices[!axis], bytes_for(tuples->count, sizeof *s.minor));
+        shorten(job, &tuples->values, bytes_for(tuples->count, sizeof *s.values));
+    }
+}
+
+/* Tuples that stay the caller's */
+
+struct copying {
+    struct owned_tuples copy;
+    const void *indices[2];
+    const uint64_t *values;
+    bool wide;
+    atomic_bool has_stray;
+};
+
+static void copy_slice(const void *context, int64_t slice, int worker)
+{
+    (void)worker;
+    struct copying *copying = (struct copying *)context;
+    int64_t first = slice * HOST_SLICE;
+    int64_t end = smaller(copying->copy.count, first + HOST_SLICE);
+    bool wide = copying->wide;
+    for (int axis = 0; axis < 2; axis++) {
+        const void *from = copying->indices[axis];
+        uint32_t *to = copying->copy.indices[axis];
+        uint64_t size = (uint64_t)(axis ? copying->copy.width : copying->copy.height);
+        bool has_stray = false;
+        for (int64_t k = first; k < end; k++) {
+            uint64_t index = wide ? ((const uint64_t *)from)[k] : ((const uint32_t *)from)[k];
+            has_stray |= index >= size;
+            to[k] = (uint32_t)index;
+        }
+        if (has_stray)
+            copying->has_stray = true;
+    }
+    if (copying->values)
+        memcpy((uint64_t *)copying->copy.values + first, copying->values + first,
+               bytes_for(end - first, sizeof *copying->values));
+}
+
+static bool can_join_in_place(const struct matrix *values, const struct op *op)
+{
+    if (!values->type || values->iso)
+        return !values->type || !op;
+    return values->type->size == sizeof(uint64_t) &&
+           (!op || (op->handle.built_in && op->function && !op->positional &&
+                    op->z == values->type && op->x == op->z && op->y == op->z));
+}
+
+bool matrix_build_in_copy(struct job *job, struct matrix *c, const struct matrix *shape,
+                          const struct tuples *tuples, const struct op *repeats)
+{
+    const struct matrix *values = &tuples->values;
+    bool has_values = values->type && !values->iso;
+    struct copying copying = {.copy = {has_values ? values->type : &built_in_types[TYPE_BOOL],
+                                       shape->height, shape->width, .count = values->slots},
+                              .wide = tuples->wide};
+    struct owned_tuples *copy = &copying.copy;
+    if (job->side != HOST || !tuples->rows || !tuples->columns ||
+        copy->count < larger(LEAST_COPIED, copy->height) || !suit_row_starts(copy) ||
+        !can_join_in_place(values, repeats))
+        return false;
+    copying.indices[0] = job_read(job, tuples->rows);
+    copying.indices[1] = job_read(job, tuples->columns);
+    copying.values = has_values ? job_read(job, values->values) : NULL;
+    void **arrays[] = {&copy->indices[0], &copy->indices[1], &copy->values};
+    for (int k = 0; k < 2 + has_values && job_ok(job); k++) {
+        *arrays[k] =
+            memory_new(bytes_for(copy->count, k < 2 ? sizeof(uint32_t) : sizeof(uint64_t)));
+        job_check(job, *arrays[k] ? GrB_SUCCESS : GrB_OUT_OF_MEMORY);
+    }
+    if (job_ok(job))
+        run_tasks(copy_slice, &copying, divide_up(copy->count, HOST_SLICE),
+                  threads_for(copy->count));
+    if (!copying.has_stray) {
+        sort_in_place(job, copy, 0, repeats);
+        *c = hand_over(job, copy, 0);
+        if (!has_values)
+            *c = values->type ? matrix_with_value(c, values) : matrix_pattern(c);
+        *c = matrix_as(job, c, HYPERSPARSE);
+    }
+    for (int k = 0; k < 3; k++)
+        memory_free(*arrays[k]);
+    return !copying.has_stray;
 }
 
 struct matrix matrix_build_borrowed(struct job *job, const struct owned_tuples *owned, int axis,

@@ -161,7 +161,7 @@ struct tuples matrix_tuples(struct job *job, const struct matrix *a);
 
 struct matrix matrix_unjumbled(struct job *job, const struct matrix *a);
 
-/* build_owned.c: the same for tuples that the caller gives up, in a quarter of the workspace. */
+/* build_owned.c: the build on the host, in arrays that are given up to it. */
 
 enum { NO_AXIS = -1 };
 
@@ -185,7 +185,13 @@ int tuples_axis_in_order(const struct owned_tuples *tuples);
 struct matrix matrix_build_owned(struct job *job, struct owned_tuples *tuples, int axis,
                                  const struct op *repeats);
 
-/* The same by matrix_build, which leaves the arrays alone. Values get the operator's type. */
+/* matrix_build's way to it. False, with nothing done, if the tuples do not suit it or one is out of
+ * bounds. The result has the values' type. */
+bool matrix_build_in_copy(struct job *job, struct matrix *c, const struct matrix *shape,
+                          const struct tuples *tuples, const struct op *repeats);
+
+/* matrix_build_owned by matrix_build, which leaves the arrays alone. Values get the operator's
+ * type. */
 struct matrix matrix_build_borrowed(struct job *job, const struct owned_tuples *owned, int axis,
                                     const struct op *repeats);
 

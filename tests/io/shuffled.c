@@ -76,6 +76,39 @@ Test(shuffled, repeats_are_summed_in_the_order_of_the_file)
     }
 }
 
+/* The program's own tuples take the readers' way through the build. */
+Test(shuffled, tuples_are_built_as_a_file_is_read)
+{
+    enum { COUNT = 20000, SIDE = 100 };
+    static GrB_Index indices[2][COUNT];
+    static double values[COUNT];
+    static double wanted[2][SIDE][SIDE];
+    struct random random = {3};
+    for (int k = 0; k < COUNT; k++) {
+        GrB_Index i = indices[0][k] = random_below(&random, SIDE);
+        GrB_Index j = indices[1][k] = random_below(&random, SIDE);
+        wanted[0][i][j] += wanted[1][i][j] = values[k] = 1 + (double)random_below(&random, 99);
+    }
+    const GrB_BinaryOp joins[] = {GrB_PLUS_FP64, GxB_IGNORE_DUP};
+    for (int way = 0; way < 2; way++) {
+        GrB_Matrix A;
+        int wrong = 0;
+        OK(GrB_Matrix_new(&A, GrB_FP32, SIDE, SIDE));
+        indices[way][7] += (GrB_Index)1 << 32;
+        FAILS_SAYING(GrB_INDEX_OUT_OF_BOUNDS, "tuple 7",
+                     GrB_Matrix_build_FP64(A, indices[0], indices[1], values, COUNT, joins[way]));
+        indices[way][7] &= UINT32_MAX;
+        OK(GrB_Matrix_build_FP64(A, indices[0], indices[1], values, COUNT, joins[way]));
+        for (GrB_Index place = 0; place < SIDE * SIDE; place++) {
+            double value = 0;
+            GrB_Matrix_extractElement_FP64(&value, A, place / SIDE, place % SIDE);
+            wrong += value != wanted[way][place / SIDE][place % SIDE];
+        }
+        cr_assert_eq(wrong, 0);
+        GrB_free(&A);
+    }
+}
+
 /* As 10x Genomics writes them. Some are longer than a thread's slice. */
 Test(shuffled, rows_or_columns_may_run_backwards)
 {
