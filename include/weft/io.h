@@ -69,6 +69,9 @@ typedef struct {
      * by its name, cut to fit, or else by its number from 1. The last is empty if there are no
      * weights. */
     char columns[3][64];
+
+    /* The first line was taken for an edge, but is 0,1 or 0,1,2, as pandas names columns. */
+    bool may_have_header;
 } weft_input;
 
 /* Reads a file, plain, gzip or zstd; the standard input, for "-"; or a generator's recipe.

@@ -91,6 +91,12 @@ void report_edge_columns(const weft_input *input, const char *label, bool wants_
     report_line(label, "ids in the columns %s and %s, and %s%s", shown(input->columns[0]).chars,
                 shown(input->columns[1]).chars, *weight ? "weights in " : "no weights",
                 shown(weight).chars);
+    if (input->may_have_header) {
+        report_truth("may_have_header", true);
+        report_line("first line",
+                    "taken as an edge from 0 to 1; if it names the columns, as pandas "
+                    "does by default, give --header");
+    }
     if (wants_weights && !*weight)
         report_line("weights", "none were found, so each edge counts 1; --columns can name them");
 }

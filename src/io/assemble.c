@@ -1,10 +1,8 @@
 #include "io/assemble.h"
 
-#include "base/memory.h"
 #include "base/thresholds.h"
+#include "io/shares/shares.h"
 #include "io/text/values.h"
-#include "ops/distributed/distributed.h"
-#include "ops/distributed/trade.h"
 #include "ops/parts.h"
 
 #include <math.h>
@@ -47,7 +45,7 @@ GrB_Info fill_on_host(struct object **object, struct matrix shape, contents_func
     return fill_new(object, shape, (struct filling){contents, source, NULL}, NULL);
 }
 
-static struct owned_tuples tuples_of(const struct entry_list *list)
+struct owned_tuples tuples_of(const struct entry_list *list)
 {
     return (struct owned_tuples){.type = list->type,
                                  .height = list->height,
@@ -58,7 +56,7 @@ static struct owned_tuples tuples_of(const struct entry_list *list)
                                  .values = list->values};
 }
 
-static void take_arrays(struct entry_list *list, const struct owned_tuples *tuples)
+void take_arrays(struct entry_list *list, const struct owned_tuples *tuples)
 {
     memcpy(list->indices, tuples->indices, sizeof list->indices);
     list->values = tuples->values;
@@ -131,7 +129,7 @@ static struct matrix build_contents(struct job *job, const struct object *object
 }
 
 /* Entries in order do not repeat, and are taken as they are, on the host. */
-static GrB_Info assemble_here(struct object **object, struct entry_list *list)
+GrB_Info assemble_here(struct object **object, struct entry_list *list)
 {
     if (list->count == 0)
         return object_new(object, list->type, list->height, list->width);
@@ -151,50 +149,6 @@ static GrB_Info assemble_here(struct object **object, struct entry_list *list)
                              is_shuffled && !assembly.may_wrap ? &placement : NULL);
     placement_end_making(list->count);
     take_arrays(list, &tuples);
-    return info;
-}
-
-static GrB_Info deal_list(struct entry_list *list, int64_t *cuts)
-{
-    struct owned_tuples own;
-    struct owned_tuples given = tuples_of(list);
-    given.type = list->pattern ? NULL : list->type;
-    GrB_Info info = deal_tuples(&own, cuts, &given, list->mirrored, true);
-    take_arrays(list, &given);
-    entry_list_free(list);
-    take_arrays(list, &own);
-    list->count = list->capacity = own.count;
-    return info;
-}
-
-static GrB_Info mirror_distributed(struct object *object, const struct op *both_ways)
-{
-    const GrB_BinaryOp seconds[] = OPS_BY_TYPE(SECOND);
-    const struct op *second = (const struct op *)seconds[object->stored.type->code];
-    return run_call(OP_ADD, &(struct call){.name = "build",
-                                           .output = object,
-                                           .a = {object, false},
-                                           .b = {object, true},
-                                           .op = both_ways ? both_ways : second});
-}
-
-/* Each entry goes to the rank that holds its row, which builds its block as one process builds a
- * whole matrix. Mirror images are added afterwards, by a transpose, which sends less. */
-static GrB_Info assemble_shared(struct object **object, struct entry_list *list)
-{
-    GrB_Info info;
-    struct object *made = NULL;
-    int64_t *cuts = memory_new(bytes_for(team.size + 1, sizeof *cuts));
-    TRY(cuts ? deal_list(list, cuts) : GrB_OUT_OF_MEMORY);
-    TRY(assemble_here(&made, list));
-    TRY(distribute_as_cut(made, cuts));
-    if (list->mirrored && is_distributed(made))
-        TRY(mirror_distributed(made, list->both_ways));
-    *object = made;
-    made = NULL;
-done:
-    any_object_free(made);
-    memory_free(cuts);
     return info;
 }
 

@@ -68,12 +68,13 @@ static void append_batch(const void *context, int64_t task, int worker)
     }
 }
 
-GrB_Info entry_list_append(struct entry_list *list, const struct harvest *harvest)
+GrB_Info entry_list_append(void *store, const struct harvest *harvest)
 {
+    struct entry_list *list = store;
     int64_t needed = list->count + harvest->count;
     if (needed > list->capacity)
         CHECK(entry_list_reserve(list, larger(needed, list->capacity + list->capacity / 2)));
-    run_tasks(append_batch, &(struct appending){list, harvest->batches}, harvest->batch_count,
+    run_tasks(append_batch, &(struct appending){list, harvest->batches}, BATCHES,
               threads_for(harvest->count));
     list->count = needed;
     return GrB_SUCCESS;

@@ -76,8 +76,15 @@ static inline struct entry *add_image(const struct entry_list *list, struct entr
 GrB_Info entry_list_reserve(struct entry_list *list, int64_t capacity);
 GrB_Info entry_list_set_wide(struct entry_list *list, bool wide);
 
-/* Appends a harvest of `struct entry`. */
-GrB_Info entry_list_append(struct entry_list *list, const struct harvest *harvest);
+/* Appends a harvest of `struct entry` to a list. */
+GrB_Info entry_list_append(void *store, const struct harvest *harvest);
+
+static inline struct record_parser entry_parser(struct entry_list *list, line_parser *parse,
+                                                void *context)
+{
+    return (struct record_parser){parse, context, entry_list_append, list,
+                                  .record_size = entry_size(list)};
+}
 
 /* Passes every index through `map`, unless it is NULL, on all threads. Returns the bitwise or of
  * the indices as they were. */

@@ -46,13 +46,13 @@ const struct file_format *table_format(weft_table_format format);
 /* The format that a path's ending promises, or NULL. */
 const struct file_format *format_by_name(const char *path);
 
+/* The binary format, or the one in text, whose signature a file's start has; or NULL. */
+const struct file_format *format_by_content(struct span head, bool binary);
+
 /* Opens a file, and unless *format is given, finds it by signature or else by name. The first lines
  * are then in input->rest; so are the first bytes of a binary file, which its stream gives again.
  * It refuses a format that has no reader. Close the input even if this fails. */
 GrB_Info open_source(struct text_input *input, const char *path, const struct file_format **format);
-
-/* Whether a file of any format but delimited text is a cloud or a table, rather than a graph. */
-bool holds_table(const struct file_format *format, struct span head);
 
 /* Refuses a path that promises a format, unless it has one of the endings. `what` is to be written.
  */
@@ -60,7 +60,7 @@ GrB_Info check_output_name(const char *path, const char *endings, const char *wh
 
 /* weft_read, for the library's own use. `notes`, unless NULL, gets those of a saved matrix. */
 GrB_Info read_source(weft_input *result, const char *source, const weft_read_options *options,
-                     struct text *notes);
+                     struct text *notes, bool is_shared);
 
 /* The caller zeroes a result beforehand, and frees it after a failure. */
 matrix_reader read_edge_list, read_dimacs, read_metis, read_npy_edges;

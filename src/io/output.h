@@ -9,13 +9,6 @@ GrB_Info output_open(weft_output **output, const char *path);
 GrB_Info output_write(weft_output *output, const void *bytes, size_t count);
 GrB_Info output_text(weft_output *output, const struct text *text);
 
-/* Formats a row, and returns the end of what it wrote. Many threads call it at once. */
-typedef char *row_formatter(char *to, const void *context, int64_t row);
-
-/* Writes `count` rows, none longer than `most_bytes`. */
-GrB_Info output_rows(weft_output *output, int64_t count, size_t most_bytes, row_formatter *format,
-                     const void *context);
-
 /* Accepts NULL. Unless it is to publish, it cannot fail and keeps the error message. */
 GrB_Info output_close(weft_output *output, bool publish);
 

@@ -6,8 +6,6 @@
 #include "io/generators.h"
 #include "io/shares/shares.h"
 
-#include <sys/stat.h>
-
 static GrB_Info check_options(const weft_read_options *options)
 {
     if (options->format > WEFT_FORMAT_GRB || options->header > WEFT_HEADER_ABSENT)
@@ -41,18 +39,8 @@ static GrB_Info read_file(weft_input *result, struct text_input *input, const ch
     return GrB_SUCCESS;
 }
 
-static GrB_Info check_not_pipe(const char *path)
-{
-    struct stat facts;
-    if (strcmp(path, "-") != 0 &&
-        (stat(path, &facts) != 0 || S_ISREG(facts.st_mode) || S_ISDIR(facts.st_mode)))
-        return GrB_SUCCESS;
-    return fail(GrB_INVALID_VALUE, "%s: several ranks cannot share a pipe; save it as a file first",
-                path);
-}
-
-static GrB_Info read_any(weft_input *result, const char *source, const weft_read_options *options,
-                         struct text *notes, bool is_shared)
+GrB_Info read_source(weft_input *result, const char *source, const weft_read_options *options,
+                     struct text *notes, bool is_shared)
 {
     if (!result)
         return fail(GrB_NULL_POINTER, "the result is NULL");
@@ -81,34 +69,10 @@ static GrB_Info read_any(weft_input *result, const char *source, const weft_read
     return info;
 }
 
-GrB_Info read_source(weft_input *result, const char *source, const weft_read_options *options,
-                     struct text *notes)
-{
-    return read_any(result, source, options, notes, false);
-}
-
-/* A matrix that each rank has read whole is distributed afterwards. */
-static GrB_Info read_as_team(weft_input *result, const char *source,
-                             const weft_read_options *options)
-{
-    weft_input made = {0};
-    team_begin("read");
-    GrB_Info info = read_any(result ? &made : NULL, source, options, NULL, true);
-    struct object *object = (struct object *)made.matrix;
-    if (object && !is_distributed(object) && object_width(object) != 1)
-        info = distribute(object);
-    info = team_end(info);
-    if (info == GrB_SUCCESS && result)
-        *result = made;
-    else
-        input_free(&made);
-    return info;
-}
-
 static GrB_Info read_input(weft_input *input, const char *source, weft_read_options options)
 {
     return team.size ? read_as_team(input, source, &options)
-                     : read_source(input, source, &options, NULL);
+                     : read_source(input, source, &options, NULL, false);
 }
 
 GrB_Info weft_read(weft_input *input, const char *source, const weft_read_options *options)

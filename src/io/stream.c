@@ -12,7 +12,9 @@
 #include <unistd.h>
 #include <zstd_errors.h>
 
-enum { AHEAD_BYTES = 1 << 16, LOAD_STEP_BYTES = 1 << 20 };
+enum { LOAD_STEP_BYTES = 1 << 20 };
+
+static const char bomb[] = "the file " EXPANDS_TOO_FAR "; if you trust it, unpack it first";
 
 bool has_ending(const char *path, const char *ending)
 {
@@ -58,9 +60,7 @@ GrB_Info stream_open(struct stream *stream, const char *path)
     struct stat facts;
     if (fstat(stream->file, &facts) == 0 && S_ISREG(facts.st_mode))
         stream->size = facts.st_size;
-    stream->buffer = memory_new(AHEAD_BYTES);
-    if (!stream->buffer)
-        return GrB_OUT_OF_MEMORY;
+    stream->can_reopen = !piped && stream->size;
     read_ahead(stream);
     bool ready = true;
     /* The third byte is the method. Without it, one KITTI scan in 65,536 would pass for gzip. */
@@ -115,23 +115,58 @@ static size_t expand_zstd(struct stream *stream, void *to, size_t room)
     return out.pos;
 }
 
-static size_t read_further(struct stream *stream, char *to, size_t bytes)
+static uint64_t bytes_used(const struct stream *stream)
+{
+    return stream->bytes_in - span_length(stream->ahead);
+}
+
+static size_t expand(struct stream *stream, char *to, size_t bytes)
 {
     size_t got = 0;
     bool gzip = stream->codec == STREAM_GZIP;
-    if (stream->codec == STREAM_PLAIN) {
-        got = (size_t)smaller((int64_t)bytes, (int64_t)span_length(stream->ahead));
-        memcpy(to, stream->ahead.at, got);
-        stream->ahead.at += got;
-        return got + read_file(stream, to + got, bytes - got);
-    }
     while (got < bytes && !stream->problem && read_ahead(stream))
         got += (gzip ? expand_gzip : expand_zstd)(stream, to + got, bytes - got);
     stream->bytes_out += got;
     if (got < bytes && stream->inside_frame && !stream->problem)
         stream->problem = gzip ? "the gzip data is cut short" : "the zstd data is cut short";
-    if (expands_too_far(stream->bytes_out, stream->bytes_in - span_length(stream->ahead)))
-        stream->problem = "the file " EXPANDS_TOO_FAR "; if you trust it, unpack it first";
+    if (expands_too_far(stream->bytes_out, bytes_used(stream)))
+        stream->problem = bomb;
+    return got;
+}
+
+/* Returns the problem that a second stream finds in the file, of which it keeps nothing. */
+static const char *scout(const char *path)
+{
+    struct stream other;
+    char bytes[AHEAD_BYTES];
+    bool goes_on = stream_open(&other, path) == GrB_SUCCESS && other.codec != STREAM_PLAIN;
+    while (goes_on)
+        goes_on = expand(&other, bytes, sizeof bytes) == sizeof bytes;
+    stream_close(&other);
+    return other.problem;
+}
+
+/* Text takes up to eight times its size once it is parsed, and a bomb yields much before it reaches
+ * the limit. So at the first sign of one, a file is scouted. A pipe cannot be, and there the
+ * suspect stretches have a limit of their own. */
+static size_t read_further(struct stream *stream, char *to, size_t bytes)
+{
+    if (stream->codec == STREAM_PLAIN) {
+        size_t held = (size_t)smaller((int64_t)bytes, (int64_t)span_length(stream->ahead));
+        memcpy(to, stream->ahead.at, held);
+        stream->ahead.at += held;
+        return held + read_file(stream, to + held, bytes - held);
+    }
+    uint64_t used = bytes_used(stream);
+    size_t got = expand(stream, to, bytes);
+    if (stream->problem || got < LOAD_STEP_BYTES ||
+        got <= MOST_EXPANSION * (bytes_used(stream) - used))
+        return got;
+    if (stream->can_reopen && !stream->suspect_bytes)
+        stream->problem = scout(stream->name);
+    stream->suspect_bytes += got;
+    if (!stream->can_reopen && stream->suspect_bytes >= FREE_EXPANDED_BYTES)
+        stream->problem = bomb;
     return got;
 }
 
@@ -141,17 +176,6 @@ GrB_Info stream_peek(struct stream *stream)
     if (!head)
         return GrB_OUT_OF_MEMORY;
     stream->unread = (struct span){head, head + read_further(stream, head, MAX_HEADER_BYTES)};
-    return GrB_SUCCESS;
-}
-
-GrB_Info stream_seek(struct stream *stream, int64_t first, int64_t end)
-{
-    stream->ahead.at = stream->ahead.end;
-    stream->unread.at = stream->unread.end;
-    stream->bytes_in = (uint64_t)first;
-    stream->end = end;
-    if (lseek(stream->file, first, SEEK_SET) < 0)
-        return fail(GrB_INVALID_VALUE, "%s: %s", stream->name, strerror(errno));
     return GrB_SUCCESS;
 }
 
@@ -197,10 +221,13 @@ GrB_Info stream_whole(struct stream *stream, struct span *bytes)
     stream->whole =
         may_map ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, stream->file, 0) : MAP_FAILED;
     stream->is_mapped = stream->whole != MAP_FAILED;
-    if (stream->is_mapped)
+    if (stream->is_mapped) {
+        stream->ahead.at = stream->ahead.end;
         stream->bytes_in = size;
-    else
+        stream->end = 0;
+    } else {
         CHECK(stream_load(stream, SIZE_MAX, &stream->whole, &size));
+    }
     if (IS_FUZZED)
         stream->whole = memory_grow(stream->whole, size, size);
     *bytes = (struct span){stream->whole, stream->whole + size};
@@ -223,6 +250,5 @@ void stream_close(struct stream *stream)
         munmap(stream->whole, (size_t)stream->size);
     else
         memory_free(stream->whole);
-    memory_free(stream->buffer);
     memory_free(stream->head);
 }

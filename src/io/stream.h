@@ -17,15 +17,18 @@ enum { IS_FUZZED = true, MAX_HEADER_BYTES = 512, MAX_LINE_BYTES = 512 };
 enum { IS_FUZZED = false, MAX_HEADER_BYTES = 1 << 20, MAX_LINE_BYTES = 4 << 20 };
 #endif
 
+enum { AHEAD_BYTES = 1 << 14 };
+
 struct stream {
     const char *name; /* for messages */
     int file;
     int64_t size; /* of a plain file, as it is stored; else 0 */
+    bool can_reopen;
     enum { STREAM_PLAIN, STREAM_GZIP, STREAM_ZSTD } codec;
     bool inside_frame; /* a compressed file may hold several */
     z_stream zlib;
     ZSTD_DCtx *zstd;
-    char *buffer;
+    char buffer[AHEAD_BYTES];
     struct span ahead;  /* the unused part of the buffer: bytes as the file has them */
     char *head;         /* what stream_peek read */
     struct span unread; /* the part of it that stream_read has yet to give */
@@ -33,8 +36,9 @@ struct stream {
     bool is_mapped;
     uint64_t bytes_in;
     uint64_t bytes_out;
-    int64_t end;         /* where reading stops */
-    const char *problem; /* why reading stopped early, or NULL */
+    uint64_t suspect_bytes; /* of those, in stretches that expanded as a bomb does */
+    int64_t end;            /* where reading stops */
+    const char *problem;    /* why reading stopped early, or NULL */
 };
 
 /* Whether the path ends so, in any letter case, before any ".gz" or ".zst". */
@@ -43,9 +47,11 @@ bool has_ending(const char *path, const char *ending);
 /* The one limit on all compressed data. Real files of numbers shrink 3 to 20 times. */
 #define EXPANDS_TOO_FAR "expands over 200 times, as a compression bomb does"
 
+enum { MOST_EXPANSION = 200, FREE_EXPANDED_BYTES = 16 << 20 };
+
 static inline bool expands_too_far(uint64_t plain_bytes, uint64_t packed_bytes)
 {
-    return plain_bytes > (16 << 20) + 200 * packed_bytes;
+    return plain_bytes > FREE_EXPANDED_BYTES + MOST_EXPANSION * packed_bytes;
 }
 
 /* "-" is the standard input. Close the stream even if this fails. */
@@ -53,9 +59,6 @@ GrB_Info stream_open(struct stream *stream, const char *path);
 
 /* Puts the next MAX_HEADER_BYTES in `unread`, which must be empty, without using them up. */
 GrB_Info stream_peek(struct stream *stream);
-
-/* From now on, a plain file has only the bytes from first to end - 1. */
-GrB_Info stream_seek(struct stream *stream, int64_t first, int64_t end);
 
 /* Gives fewer bytes than asked only at the end, or on a problem. */
 size_t stream_read(struct stream *stream, void *to, size_t bytes);

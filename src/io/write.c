@@ -1,113 +1,53 @@
-/* Writing a matrix's entries as lines of text, for Matrix Market and for edge lists. */
-#include "weft/io.h"
+/* Writing a matrix's entries, for Matrix Market and for edge lists, as the rows of a table. */
+#include "io/table/table.h"
 
 #include "api/entry.h"
-#include "base/text.h"
-#include "io/edges/ids.h"
 #include "io/market/market.h"
 #include "io/output.h"
-#include "io/saved/saved.h"
-#include "io/text/values.h"
 
 enum { MAX_VALUE_COLUMNS = 32 };
 
 struct writing {
     weft_output *output;
     const GrB_Matrix *matrices;
-    int column_count;
+    int matrix_count;
     const char *names; /* of an edge list's columns; NULL for Matrix Market */
-    char separator;
-    const weft_ids *ids;
     struct span notes; /* for Matrix Market */
     bool by_vertex;    /* the matrices are vectors */
-    bool holds_vertices[MAX_VALUE_COLUMNS];
-
-    int64_t entries;
-    const uint64_t *indices[2];
-    struct matrix columns[MAX_VALUE_COLUMNS];
-    const char *values[MAX_VALUE_COLUMNS];
+    struct table_rows chosen;
+    weft_table table;
+    weft_column columns[2 + MAX_VALUE_COLUMNS]; /* the ids, and then each matrix's values */
 };
 
-/* Names are always quoted, so that none is taken for a comment or a separator. */
-static char *format_id(char *to, const weft_ids *ids, uint64_t vertex)
+static void add_column(struct writing *writing, const struct type *type, const void *values,
+                       bool iso)
 {
-    if (!ids || !ids->chars)
-        return format_whole(to, ids ? ids->keys[vertex] : vertex + 1);
-    return format_text(to, ids->chars + ids->keys[vertex], true);
+    writing->columns[writing->table.column_count++] =
+        (weft_column){.type = (GrB_Type)type, .values = values, .stride = iso ? 0 : type->size};
 }
 
-static const char *value_in(const struct writing *writing, int column, int64_t k)
-{
-    const struct matrix *list = &writing->columns[column];
-    return writing->values[column] + (list->iso ? 0 : (size_t)k) * list->type->size;
-}
-
-static uint64_t vertex_in(const struct writing *writing, int column, int64_t k)
-{
-    int64_t vertex;
-    cast_value(&vertex, &built_in_types[TYPE_INT64], value_in(writing, column, k),
-               writing->columns[column].type);
-    return (uint64_t)vertex;
-}
-
-static char *format_entry(char *to, const void *context, int64_t k)
-{
-    const struct writing *writing = context;
-    char separator = writing->separator;
-    to = format_id(to, writing->ids, writing->indices[0][k]);
-    if (!writing->by_vertex) {
-        *to++ = separator;
-        to = format_id(to, writing->ids, writing->indices[1][k]);
-    }
-    for (int column = 0; column < writing->column_count; column++) {
-        *to++ = separator;
-        to = writing->holds_vertices[column]
-                 ? format_id(to, writing->ids, vertex_in(writing, column, k))
-                 : format_value(to, writing->columns[column].type, value_in(writing, column, k),
-                                separator);
-    }
-    *to++ = '\n';
-    return to;
-}
-
-static size_t longest_line(const struct writing *writing)
-{
-    int64_t id_chars = MAX_WHOLE_CHARS;
-    const weft_ids *ids = writing->ids;
-    for (int64_t k = 0; ids && ids->chars && k < ids->count; k++)
-        id_chars = larger(id_chars, (int64_t)most_text_chars(ids->chars + ids->keys[k]));
-    size_t chars = 2 * (size_t)(id_chars + 1);
-    for (int column = 0; column < writing->column_count; column++)
-        chars += 1 + (size_t)(writing->holds_vertices[column] ? id_chars : MAX_VALUE_CHARS);
-    return chars;
-}
-
-static void list_column(struct job *job, struct writing *writing, int column)
+static void list_matrix(struct job *job, struct writing *writing, int k)
 {
     size_t scope = job_enter(job);
-    struct matrix a =
-        operand_rows(job, (struct operand){(struct object *)writing->matrices[column], false});
+    struct object *object = (struct object *)writing->matrices[k];
+    struct matrix a = operand_rows(job, (struct operand){object, false});
     struct tuples tuples = matrix_tuples(job, &a);
-    const uint64_t *indices[2] = {job_read(job, tuples.rows), job_read(job, tuples.columns)};
-    writing->columns[column] = tuples.values;
-    writing->values[column] = job_read(job, tuples.values.values);
-    if (column == 0) {
-        writing->entries = tuples.values.slots;
-        memcpy(writing->indices, indices, sizeof indices);
-        return;
+    for (int axis = 0; axis < 2 - writing->by_vertex; axis++) {
+        const void *indices = job_read(job, axis ? tuples.columns : tuples.rows);
+        if (k == 0) {
+            add_column(writing, &built_in_types[TYPE_INT64], indices, false);
+            writing->chosen.vertex_columns |= 1U << axis;
+            writing->chosen.count = tuples.values.slots;
+        } else if (job_ok(job) && (tuples.values.slots != writing->chosen.count ||
+                                   memcmp(indices, writing->columns[axis].values,
+                                          bytes_for(tuples.values.slots, sizeof(int64_t))) != 0)) {
+            job_fail(job, GrB_INVALID_VALUE, "matrix %d has another pattern than the first", k);
+        }
     }
-    size_t bytes = bytes_for(writing->entries, sizeof(uint64_t));
-    if (job_ok(job) && (tuples.values.slots != writing->entries ||
-                        memcmp(indices[0], writing->indices[0], bytes) != 0 ||
-                        memcmp(indices[1], writing->indices[1], bytes) != 0))
-        job_fail(job, GrB_INVALID_VALUE, "matrix %d has another pattern than the first", column);
-    matrix_leave(job, scope, tuples.values);
-}
-
-static bool is_all_true(const struct matrix *list, const char *values)
-{
-    return list->type->code == TYPE_BOOL &&
-           !memchr(values, 0, (size_t)(list->iso ? 1 : list->slots));
+    add_column(writing, object->stored.type, job_read(job, tuples.values.values),
+               tuples.values.iso);
+    if (k > 0)
+        matrix_leave(job, scope, tuples.values);
 }
 
 /* The symmetry is always general: one that is guessed can be guessed wrong. */
@@ -115,76 +55,69 @@ static void describe_matrix(struct text *header, struct writing *writing)
 {
     const struct object *object = (const struct object *)writing->matrices[0];
     const struct type *type = object->stored.type;
-    bool pattern = is_all_true(&writing->columns[0], writing->values[0]);
-    writing->column_count = !pattern;
+    const weft_column *values = &writing->columns[2];
+    bool pattern = type->code == TYPE_BOOL &&
+                   !memchr(values->values, 0, (size_t)(values->stride ? writing->chosen.count : 1));
+    writing->table.column_count -= pattern;
     text_printf(header, "%%%%MatrixMarket matrix coordinate %s general\n%%%%GraphBLAS type %s\n",
                 pattern ? "pattern" : market_field_of(type), market_name_of(type));
     text_append(header, writing->notes.at, span_length(writing->notes));
     text_printf(header, "%lld %lld %lld\n", (long long)object_height(object),
-                (long long)object_width(object), (long long)writing->entries);
-}
-
-static void check_vertices(struct job *job, const struct writing *writing, int column)
-{
-    uint64_t limit = (uint64_t)(writing->ids ? writing->ids->count : INT64_MAX);
-    for (int64_t k = 0; k < writing->entries && job_ok(job); k++)
-        if (vertex_in(writing, column, k) >= limit)
-            job_fail(job, GrB_INVALID_INDEX, "matrix %d holds %lld, which is not a vertex", column,
-                     (long long)vertex_in(writing, column, k));
+                (long long)object_width(object), (long long)writing->chosen.count);
 }
 
 /* A name that starts with @ is that of a column of vertices. A complex column has two names. */
 static void describe_edge_list(struct job *job, struct text *header, struct writing *writing)
 {
+    struct table_rows *chosen = &writing->chosen;
+    uint64_t limit = (uint64_t)(chosen->ids ? chosen->ids->count : INT64_MAX);
     const char *name = writing->names;
     text_printf(header, "%s", writing->by_vertex ? "id" : "source,target");
-    for (int column = 0; column < writing->column_count; column++) {
-        writing->holds_vertices[column] = *name == '@';
-        if (*name == '@')
-            check_vertices(job, writing, column);
+    for (int k = 0, c = 2 - writing->by_vertex; k < writing->matrix_count; k++, c++) {
+        const weft_column *column = &writing->columns[c];
+        for (int64_t row = 0; *name == '@' && row < chosen->count && job_ok(job); row++)
+            if ((uint64_t)column_vertex(column, row) >= limit)
+                job_fail(job, GrB_INVALID_INDEX, "matrix %d holds %lld, which is not a vertex", k,
+                         (long long)column_vertex(column, row));
+        chosen->vertex_columns |= (uint64_t)(*name == '@') << c;
         name += *name == '@';
         const char *end = strchrnul(name, ',');
-        if (*end && is_complex_type(writing->columns[column].type))
+        if (*end && is_complex_type(type_of(column)))
             end = strchrnul(end + 1, ',');
         text_printf(header, ",%.*s", (int)(end - name), name);
         name = end + (*end == ',');
     }
     text_printf(header, "\n");
     for (char *at = header->chars; at && (at = strchr(at, ',')); at++)
-        *at = writing->separator;
+        *at = chosen->separator;
 }
 
 static void write_file(struct job *job, void *context)
 {
     struct writing *writing = context;
-    for (int column = 0; column < writing->column_count; column++)
-        list_column(job, writing, column);
-    if (!job_ok(job))
-        return;
     struct text header = {0};
-    if (writing->names)
+    writing->table = (weft_table){.columns = writing->columns};
+    writing->chosen.table = &writing->table;
+    for (int k = 0; k < writing->matrix_count && job_ok(job); k++)
+        list_matrix(job, writing, k);
+    if (job_ok(job) && writing->names)
         describe_edge_list(job, &header, writing);
-    else
+    else if (job_ok(job))
         describe_matrix(&header, writing);
-    job_check(job, output_text(writing->output, &header));
-    text_free(&header);
     if (job_ok(job))
-        job_check(job, output_rows(writing->output, writing->entries, longest_line(writing),
-                                   format_entry, writing));
+        job_check(job, write_rows(writing->output, &header, &writing->chosen));
+    text_free(&header);
 }
 
 GrB_Info check_writable(struct object *object, const weft_ids *ids)
 {
     CHECK(check_handle(object, HANDLE_OBJECT, "the matrix"));
-    if (is_half(object->stored.type))
-        return fail(GrB_DOMAIN_MISMATCH,
-                    "the matrix holds %s, which Weft's files do not; cast it to GrB_FP32 first, or "
-                    "use GrB_Matrix_serialize",
-                    type_name(object->stored.type));
-    if (object->stored.type->code == TYPE_USER)
-        return fail(GrB_DOMAIN_MISMATCH,
-                    "the matrix holds %s; apply an operator that gives a built-in type first",
-                    type_name(object->stored.type));
+    if (is_half(object->stored.type) || object->stored.type->code == TYPE_USER)
+        return fail(GrB_DOMAIN_MISMATCH, "the matrix holds %s, which Weft's files do not; %s",
+                    type_name(object->stored.type),
+                    is_half(object->stored.type)
+                        ? "cast it to GrB_FP32 first, or use GrB_Matrix_serialize"
+                        : "apply an operator that gives a built-in type first");
     if (ids && larger(object_height(object), object_width(object)) > ids->count)
         return fail(GrB_DIMENSION_MISMATCH, "the matrix is %lld x %lld, but there are %lld ids",
                     (long long)object_height(object), (long long)object_width(object),
@@ -197,8 +130,8 @@ GrB_Info store_market(weft_output *output, const struct saved *saved)
     return run_on(HOST, "write", write_file,
                   &(struct writing){.output = output,
                                     .matrices = &(GrB_Matrix){(GrB_Matrix)saved->object},
-                                    .column_count = 1,
-                                    .separator = ' ',
+                                    .matrix_count = 1,
+                                    .chosen.separator = ' ',
                                     .notes = notes_of(saved)});
 }
 
@@ -228,10 +161,10 @@ static GrB_Info write_list(const char *path, const GrB_Matrix *values, int count
     for (int k = 0; k < count; k++)
         CHECK(check_writable((struct object *)values[k], ids));
     struct writing writing = {.matrices = values,
-                              .column_count = count,
+                              .matrix_count = count,
                               .names = names,
-                              .separator = has_ending(path, ".tsv") ? '\t' : ',',
-                              .ids = ids,
+                              .chosen.separator = has_ending(path, ".tsv") ? '\t' : ',',
+                              .chosen.ids = ids,
                               .by_vertex = by_vertex};
     CHECK(output_open(&writing.output, path));
     return output_finish(writing.output, run_on(HOST, "write", write_file, &writing));

@@ -122,10 +122,13 @@ Test(edges, finds_the_ids_and_the_weight_by_their_names)
 {
     static const char *const cases[][2] = {
         {"\"a\" \"b\"\n\"1\" 5 7\n\"2\" 7 30\n", TWO_EDGES},
+        {"\"from\" \"to\"\n\"6\" \"a\" \"b\"\n\"2\" \"b\" \"c\"\n", "a>b=1 b>c=1"},
         {"Unnamed: 0,left,right\n0,5,7\n1,7,30\n", TWO_EDGES},
         {"topic,subject,Sender,Recipient\nx,y,5,7\nx,z,7,30\n", TWO_EDGES},
         {"edge,toNodeId,FromNodeId\n1,7,5\n2,30,7\n", TWO_EDGES},
         {"start_time,end_time,start_id,end_id\n1,2,5,7\n3,4,7,30\n", TWO_EDGES},
+        {"n,child,parent\n9,7,5\n4,30,7\n", TWO_EDGES},
+        {"from,to,rank\n5,7,1\n7,30,2\n", TWO_EDGES},
         {"gene1,kind1,gene2\n5,1,7\n7,2,30\n", TWO_EDGES},
         {"# Fields: n to from\n1 7 5\n2 30 7\n", TWO_EDGES},
         {"# made last year\n5 7 0.5\n7 30 -2\n", WEIGHTED},
@@ -206,6 +209,7 @@ Test(edges, obeys_what_a_file_says_of_itself)
         {"Source, Target, Type, Weight\nA, B, Undirected, 1\nB, C, Undirected, 2\n",
          "A>B=1 B>A=1 B>C=2 C>B=2"},
         {"source,target,directed\n1,2,False\n2,3,True\n", "1>2=1 2>1=1 2>3=1"},
+        {"from,to,Edge Type\n1,2,Undirected\n2,3,Directed\n", "1>2=1 2>1=1 2>3=1"},
         {":START_ID(User),:END_ID(Film)\n1,1\n", "User:1>Film:1=1"},
         {":END_ID(User),:START_ID(User)\n1,2\n", "2>1=1"},
     };
@@ -228,12 +232,16 @@ Test(edges, asks_where_two_readings_are_plausible)
         {"e1 a b\ne2 b c\n", "hold the ids"},
         {"cat\tis\tpet\ndog\tis\tpet\n", "hold the ids"},
         {"date,who,whom\n20200101,5,7\n20200102,8,9\n", "hold the ids"},
-        {"label,parent,child\nlikes,4,1\nknows,1,0\n", "hold the ids"},
+        {"label,who,whom\nlikes,4,1\nknows,1,0\n", "hold the ids"},
         {"1 -- 2\n3 -- 4\n", "hold the ids"},
         {"a 1 2 5\na 2 3 6\n", "hold the ids"},
         {"from,to,week\n1,2,1\n2,3,5\n", "weights or times"},
+        {"from,to,when\n1,2,1700000000000000000\n", "weights or times"},
+        {"1 2 {'length': 3}\n", "give --columns 1,2,KEY"},
+        {"from to w\n2 5 7 .5\n5 7 9 .5\n9 9 5 .5\n", "hold the ids"},
+        {"3 3 3\n70 80 .5\n80 90 .5\n90 70 .5\n", "a:1: this looks like the numbers of"},
         {"4\n3\n0 1\n1 2\n", "promises 3 rows but the file holds 2"},
-        {"score,caller,callee\n27,66,94\n9,22,44\n", "hold the ids"},
+        {"score,who,whom\n27,66,94\n9,22,44\n", "hold the ids"},
         {",n,who,whom\n0,0,9,25\n1,1,25,11\n2,2,11,9\n", "hold the ids"},
         {"id,who,whom\n0,9,25\n1,19,11\n2,0,10\n", "hold the ids"},
         {"My graph\n1 2 5\n2 3 7\n3 1 2\n", "hold the ids"},
@@ -287,6 +295,17 @@ Test(edges, asks_where_two_readings_are_plausible)
     };
     for (size_t k = 0; k < COUNT_OF(cases); k++)
         check_refused(put_text("a", cases[k][0]), NULL, cases[k][1]);
+}
+
+Test(edges, says_when_the_first_edge_is_like_a_header)
+{
+    static const char *const texts[] = {"0,2\n1,2\n", "0,1\n1,2\n"};
+    for (size_t k = 0; k < COUNT_OF(texts); k++) {
+        weft_input input;
+        OK(weft_read(&input, put_text("a", texts[k]), NULL));
+        cr_assert_eq(input.may_have_header, k == 1);
+        weft_input_free(&input);
+    }
 }
 
 Test(edges, refuses_a_late_line_that_the_first_ones_gave_no_sign_of)

@@ -70,6 +70,9 @@ Test(text, refuses_a_compression_bomb)
 {
     char *blanks = repeated(" ", 1 << 20, "\n");
     check_refused(put_gzip("bomb.gz", blanks, 200), NULL, "compression bomb");
+    /* It is found before any line is parsed. */
+    *stpcpy(blanks, "1 2\n3") = '\n';
+    check_refused(put_gzip("bomb.gz", blanks, 200), NULL, "compression bomb");
     free(blanks);
 }
 

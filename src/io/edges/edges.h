@@ -45,16 +45,16 @@ enum pairing find_ends(int ends[2], const struct row *names);
 /* Whether one of the first two columns is named as an edge's attribute is. */
 bool is_unlike_an_end(struct span name, struct span third_name);
 
-/* Takes a line that has the usual names of the ends, or any in a list, for the header. */
-void find_named_header(struct text_layout *text, const struct row *list);
+/* Samples the text and finds its header, which may be a line with the usual names of the ends, or
+ * with any of those given. Free the layout even if this fails. */
+GrB_Info lay_out_edges(struct text_layout *text, const struct row *given);
 
 int find_name(const struct row *names, struct span name);
-bool has_any_name(const struct row *names, const struct row *list);
 GrB_Info read_comments(struct edge_layout *layout);
 
 /* These need the columns of the ids. */
 void find_sides_and_directions(struct edge_layout *layout);
-GrB_Info find_weight(struct edge_layout *layout);
+GrB_Info choose_weight(struct edge_layout *layout);
 
 /* The text of a value in a dictionary such as {'weight': 2}; `at` is NULL if it has no such key. */
 struct span dictionary_value(struct span dictionary, struct span key);
@@ -67,8 +67,10 @@ GrB_Info find_edge_layout(struct edge_layout *layout);
 /* 1 if the first column only numbers or names the rows, and else 0. */
 static inline int first_own_column(const struct text_layout *text)
 {
-    return text->header.at && text->width > 2 && is_unnamed(text->columns[0].name.text);
+    return text->header.at && text->width > 2 && is_unnamed(column_name(text, 0));
 }
+
+/* adjacency.c */
 
 enum likeness { UNLIKE, BY_VALUES, BY_NAMES };
 
@@ -82,6 +84,7 @@ struct first_edge {
     int64_t counts[3]; /* its numbers, if it has nothing else */
     int count;         /* of those */
     bool may_be_names;
+    bool counts_columns;
 };
 
 /* It refuses a line that the sample shows may be pandas' names for the columns. */

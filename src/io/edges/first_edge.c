@@ -7,15 +7,6 @@
 
 enum { FEW_EDGES = 3, FEW_LINES = 8, SHORT_NAME = 2, FIRST_VERTICES = 5 };
 
-/* A bit for each of digits, capitals, small letters and the rest. */
-static int kinds_of_letters(struct span name)
-{
-    int kinds = 0;
-    for (const char *at = name.at; at < name.end; at++)
-        kinds |= 1 << kind_of_letter(*at);
-    return kinds;
-}
-
 /* Codes such as P17 are alike by their length or their stem. Words can be any, but a few lines with
  * blanks between the words were typed by hand, without a header. */
 static bool is_like_last_edge(const struct edge_layout *layout, const struct row *first)
@@ -110,7 +101,7 @@ static bool may_be_column_numbers(const struct edge_layout *layout)
 {
     const struct text_layout *text = &layout->text;
     const struct row *first = first_row(text);
-    if (!counts_columns(first) || !span_is_empty(first->remark) || first == last_row(text))
+    if (first == last_row(text))
         return false;
     bool repeats = has_edge(text, first + 1, span_of("0"), span_of("1"));
     if (repeats && layout->columns[WEIGHT] == NO_COLUMN)
@@ -128,13 +119,6 @@ static bool may_be_column_numbers(const struct edge_layout *layout)
     bool stays_at_zero = sequel.least == 0 && (is_one_of(row_text(first + 1, FROM), "0 1 2") ||
                                                is_one_of(row_text(first + 1, TO), "0 1 2"));
     return repeats || !(sequel.in_order || (stays_at_zero && text->width == 2));
-}
-
-static GrB_Info ask_for_header(const struct first_edge *first, const struct edge_layout *layout)
-{
-    return text_refuse(layout->text.input, first->line,
-                       "%s may be a header or an edge; say which with --header or --no-header",
-                       first->text.chars);
 }
 
 GrB_Info note_first_edge(struct first_edge *first, const struct edge_layout *layout)
@@ -155,9 +139,11 @@ GrB_Info note_first_edge(struct first_edge *first, const struct edge_layout *lay
     first->count = counts == row->filled ? counts : 0;
     bool is_unlike =
         numbers ? first->count && ends_with_names(layout) : !is_like_last_edge(layout, row);
-    first->may_be_names = layout->names && (is_unlike || is_set_apart(text, text->first_row));
-    bool is_doubtful = !layout->names && !text->header.at && may_be_column_numbers(layout);
-    return is_doubtful ? ask_for_header(first, layout) : GrB_SUCCESS;
+    first->may_be_names = layout->names && (is_unlike || is_set_apart(text, row));
+    first->counts_columns = !text->header.at && counts_columns(row) && span_is_empty(row->remark);
+    if (first->counts_columns && !layout->names && may_be_column_numbers(layout))
+        return text_refuse(text->input, first->line, ASK_FOR_HEADER("an edge"), first->text.chars);
+    return GrB_SUCCESS;
 }
 
 /* Vertices and edges; or rows, columns and entries, as in Matrix Market. The first of two may count
@@ -167,7 +153,8 @@ static bool holds_counts(const struct first_edge *first, const struct entry_list
 {
     if (first->count < 2 || first->counts[first->count - 1] != edges || edges + first->count < 5)
         return false;
-    if (first->count == 2 && first->counts[0] <= ids->count && first->counts[0] + 2 >= ids->count)
+    if (first->counts[0] == first->counts[first->count - 2] && first->counts[0] <= ids->count &&
+        first->counts[0] + 2 >= ids->count)
         return true;
     for (int64_t k = has_first; k < list->count; k++)
         if (ids->keys[entry_list_index(list, FROM, k)] > (uint64_t)first->counts[0] ||
@@ -210,5 +197,7 @@ GrB_Info check_first_edge(const struct first_edge *first, const struct edge_layo
                            "pass over it, or --no-header if it is an edge",
                            first->count == 3 ? " of Matrix Market without its banner"
                                              : " (for METIS, give --format metis)");
-    return names_recur ? GrB_SUCCESS : ask_for_header(first, layout);
+    return names_recur
+               ? GrB_SUCCESS
+               : text_refuse(input, first->line, ASK_FOR_HEADER("an edge"), first->text.chars);
 }

@@ -3,8 +3,8 @@
 
 #include "api/entry.h"
 #include "base/memory.h"
+#include "io/shares/shares.h"
 #include "io/text/values.h"
-#include "ops/distributed/distributed.h"
 
 weft_ids *ids_new(int64_t count, size_t char_count)
 {
@@ -16,11 +16,6 @@ weft_ids *ids_new(int64_t count, size_t char_count)
                           .chars = char_count ? (char *)(ids + 1) + key_bytes : NULL,
                           .char_count = char_count};
     return ids;
-}
-
-void ids_free(weft_ids *ids)
-{
-    memory_free(ids);
 }
 
 bool parse_numeric_id(struct span text, uint64_t *id)
@@ -90,9 +85,18 @@ GrB_Info weft_vertex_of_id(GrB_Index *vertex, const weft_ids *ids, const char *i
     return ENTER(NULL, vertex_of_id(vertex, ids, id));
 }
 
+GrB_Info rank_ids(weft_ids **ids, struct entry_list *list, const struct name_table *names)
+{
+    CHECK(names ? rank_names(ids, list, names) : rank_numbers(ids, list));
+    if (list->is_shared)
+        CHECK(unite_ids(ids, list));
+    list->height = list->width = (*ids)->count;
+    return entry_list_set_wide(list, list->height > UINT32_MAX);
+}
+
 void input_free(weft_input *input)
 {
     any_object_free((struct object *)input->matrix);
-    ids_free(input->ids);
+    memory_free(input->ids);
     *input = (weft_input){0};
 }

@@ -15,9 +15,8 @@ struct weft_ids {
 
 /* ids.c */
 
-/* With room for `count` keys, and for names unless `char_count` is 0. NULL if memory runs out. */
+/* One block for memory_free, with room for `count` keys and perhaps for names; or NULL. */
 weft_ids *ids_new(int64_t count, size_t char_count);
-void ids_free(weft_ids *ids);
 void input_free(weft_input *input);
 
 /* Of ids that are names. */
@@ -52,8 +51,16 @@ void name_table_free(struct name_table *table);
 GrB_Info rank_names(weft_ids **ids, const struct entry_list *list, const struct name_table *table);
 GrB_Info rank_numbers(weft_ids **ids, const struct entry_list *list);
 
-/* share.c: one or the other, among the ids of all ranks if the list is shared. The list then has a
+/* ids.c: one or the other, among the ids of all ranks if the list is shared. The list then has a
  * row and a column for each id. */
 GrB_Info rank_ids(weft_ids **ids, struct entry_list *list, const struct name_table *names);
+
+/* share.c */
+
+/* Replaces some ids, which may be NULL, with their union with others. */
+GrB_Info gather_ids(weft_ids **all, const weft_ids *more);
+
+/* Where each of some ids is among all. `places` may be the keys of the first. */
+void find_places(uint64_t *places, const weft_ids *some, const weft_ids *all);
 
 #endif

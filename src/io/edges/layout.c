@@ -12,40 +12,6 @@ static bool is_path(const struct text_layout *text, int first)
     return true;
 }
 
-/* The rows have the columns' names; or it is square, and wide or with zeros all over; or all
- * of it is 0 and 1. pandas' names for the columns may have passed for a row. */
-enum likeness likeness_to_adjacency(const struct text_layout *text)
-{
-    int first = !is_numeric(&text->columns[0]) || first_own_column(text);
-    int size = text->width - first;
-    int top = text->first_row +
-              (text->count - text->first_row == size + 1 && counts_columns(first_row(text)));
-    int rows = text->count - top;
-    bool square = rows == smaller(size, SAMPLE_LINES - top);
-    bool named = square && first && text->header.at;
-    bool hollow = square;
-    bool binary = rows > 2;
-    int with_zeros = 0;
-    for (int k = 0; k < size; k++) {
-        const struct profile *column = &text->columns[first + k];
-        if (column->present && !is_numeric(column))
-            return UNLIKE;
-        binary &= column->least >= 0 && column->most <= 1 && !column->fractions;
-        with_zeros += column->least == 0;
-        if (k < rows && first + k < ROW_FIELDS) {
-            double value;
-            const struct row *row = &text->rows[top + k];
-            named &= spans_match(row_text(row, 0), column->name.text);
-            hollow &=
-                parse_cell(row_text(row, first + k), '.', &value) != CELL_NUMBER || value == 0;
-        }
-    }
-    if (named && size > 1)
-        return BY_NAMES;
-    return size > 2 && (hollow || binary || (square && (size > 4 || with_zeros > 3))) ? BY_VALUES
-                                                                                      : UNLIKE;
-}
-
 /* Whether two columns of numbers seem to be drawn from one set of vertices. */
 static bool are_alike(const struct text_layout *text, int a, int b)
 {
@@ -78,7 +44,7 @@ static bool may_number_edges(const struct text_layout *text, int first)
             !shared_values(text, first, first + 1)) ||
            (columns[0].least == 0 && text->separator == ',' && text->count > 2 &&
             !text->header.at) ||
-           is_one_of(columns[0].name.text, "id index no nr");
+           is_one_of(column_name(text, first), "id index no nr");
 }
 
 /* Of three columns of whole numbers: the first or the second is unlike the two others. */
@@ -117,9 +83,8 @@ static bool third_may_be_an_end(const struct text_layout *text, int first)
     if (!numeric[2])
         return shared_values(text, first + 1, first + 2) || shared_values(text, first, first + 2) ||
                (!shared_values(text, first, first + 1) && (!text->header.at || numeric[0]));
-    bool has_r_numbers = is_bare && is_quoted(first_row(text), 0) && !is_quoted(first_row(text), 1);
-    return has_r_numbers || is_mark(text, first) || may_number_edges(text, first) ||
-           has_odd_column_out(text, first);
+    return (is_bare && has_quoted_row_numbers(text)) || is_mark(text, first) ||
+           may_number_edges(text, first) || has_odd_column_out(text, first);
 }
 
 static GrB_Info ask_for_ends(const struct text_layout *text)
@@ -128,17 +93,6 @@ static GrB_Info ask_for_ends(const struct text_layout *text)
                      "it is not clear which columns of %s hold the ids; name them, as in --columns "
                      "1,2 or --columns 2,3,4 with a weight; for a table, give --format table",
                      excerpt(text->rows[0].line).chars);
-}
-
-/* A comment of as many words as there are columns may be just that, unless some are known. */
-static void check_names_in_comment(struct text_layout *text, const struct row *given)
-{
-    if (!text->names_may_be_prose || find_ends((int[2]){0}, &text->names) ||
-        has_any_name(&text->names, given) || has_word(text->header, "weight time timestamp"))
-        return;
-    text->header.at = NULL;
-    text->names.count = text->names.filled = 0;
-    profile_columns(text, text->first_row, false);
 }
 
 /* Lines such as "(1, 2) (1, 3)", "[1, 2]" or "1: 2" would leave punctuation in the ids. */
@@ -191,7 +145,7 @@ static GrB_Info choose_ends(struct edge_layout *layout)
     bool is_numbered = is_quoted(first_row(text), 0) ||
                        (counts_rows(&text->columns[0]) && text->columns[0].present > ROLE_COUNT &&
                         !is_path(text, 0));
-    if ((text->has_row_names && !is_numbered) ||
+    if ((text->lacks_first_name && !is_numbered) ||
         (first && !pairing && !is_numeric(&text->columns[0])))
         return ask_for_ends(text);
     int leftmost = (int)smaller(ends[FROM], ends[TO]);
@@ -202,9 +156,8 @@ static GrB_Info choose_ends(struct edge_layout *layout)
     ends[FROM] = first;
     ends[TO] = first + 1;
     for (int role = FROM; role <= TO; role++)
-        misnamed |=
-            (!layout->options->names && holds_measures(text, ends[role], ends[!role])) ||
-            is_unlike_an_end(row_text(&text->names, ends[role]), row_text(&text->names, first + 2));
+        misnamed |= (!layout->options->names && holds_measures(text, ends[role], ends[!role])) ||
+                    is_unlike_an_end(column_name(text, ends[role]), column_name(text, first + 2));
     return misnamed || third_may_be_an_end(text, first) ? ask_for_ends(text) : GrB_SUCCESS;
 }
 
@@ -224,23 +177,6 @@ static GrB_Info take_given_columns(struct edge_layout *layout, const struct row 
                                excerpt(name).chars, ROW_FIELDS);
     }
     return GrB_SUCCESS;
-}
-
-static GrB_Info choose_weight(struct edge_layout *layout)
-{
-    struct text_layout *text = &layout->text;
-    int *weight = &layout->columns[WEIGHT];
-    if (layout->options->ignore_weights) {
-        *weight = NO_COLUMN;
-        layout->weight_key.at = NULL;
-    } else if (!layout->options->columns && !layout->unweighted) {
-        for (int k = text->first_row; k < text->count; k++)
-            if (dictionary_value(text->rows[k].remark, span_of("weight")).at)
-                layout->weight_key = span_of("weight");
-        if (!layout->weight_key.at)
-            CHECK(find_weight(layout));
-    }
-    return find_decimal_mark(text, *weight, *weight != NO_COLUMN && *weight < text->width);
 }
 
 /* A first line of counts, or an edge that passed for a comment. */
@@ -287,10 +223,7 @@ GrB_Info find_edge_layout(struct edge_layout *layout)
         split_row(&given, span_of(columns), ',', false);
     if (columns && (given.filled < 2 || given.count > ROLE_COUNT))
         return fail(GrB_INVALID_VALUE, "the columns must be given as FROM,TO or FROM,TO,WEIGHT");
-    CHECK(sample_layout(text));
-    find_named_header(text, &given);
-    CHECK(find_header(text));
-    check_names_in_comment(text, &given);
+    CHECK(lay_out_edges(text, &given));
     CHECK(read_comments(layout));
     memcpy(layout->columns, (int[]){0, 1, NO_COLUMN}, sizeof layout->columns);
     if (columns || !layout->is_konect)

@@ -81,7 +81,7 @@ static GrB_Info merge_part(weft_ids **ids, const struct entry_list *list, int64_
     for (int64_t k = 1; k < count; k++)
         if (sorted[k] != sorted[distinct - 1])
             sorted[distinct++] = sorted[k];
-    ids_free(*ids);
+    memory_free(*ids);
     *ids = ids_new(distinct, 0);
     TRY(*ids ? GrB_SUCCESS : GrB_OUT_OF_MEMORY);
     memcpy((*ids)->keys, sorted, bytes_for(distinct, sizeof *keys));

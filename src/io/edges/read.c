@@ -18,19 +18,6 @@ struct reading {
     atomic_bool saw_directed; /* in a column of directions */
 };
 
-/* Until it is numbered, a name is known by its place in the block. */
-static uint64_t pack_name(const struct reading *reading, struct field name)
-{
-    return (uint64_t)(name.text.at - reading->layout.text.input->rest.at) << 32 |
-           span_length(name.text) << 1 | name.quoted;
-}
-
-static struct field unpack_name(const struct reading *reading, uint64_t packed)
-{
-    const char *at = reading->layout.text.input->rest.at + (packed >> 32);
-    return (struct field){{at, at + ((uint32_t)packed >> 1)}, packed & 1};
-}
-
 /* Spreadsheets save a number of twelve digits or more as they show it: 1.23457E+11. */
 static bool is_rounded(struct span id)
 {
@@ -47,7 +34,7 @@ static bool parse_id(const struct reading *reading, struct field field, uint64_t
     if (*field.text.at == '#' && is_spreadsheet_error(field.text))
         return fail(false, "the id %s is a spreadsheet's error", excerpt(field.text).chars);
     if (reading->layout.names) {
-        *id = pack_name(reading, field);
+        *id = pack_text(&reading->layout.text, field);
         return true;
     }
     if (is_rounded(field.text))
@@ -202,8 +189,8 @@ static GrB_Info number_names(struct reading *reading, const struct batch *batch)
     for (int64_t k = 0; k < batch->count; k++) {
         uint64_t *ids = ((struct entry *)(batch->records + (size_t)k * size))->indices;
         for (int role = FROM; role <= TO; role++)
-            CHECK(name_table_add(&reading->names, sides[role], unpack_name(reading, ids[role]),
-                                 &ids[role]));
+            CHECK(name_table_add(&reading->names, sides[role],
+                                 unpack_text(&reading->layout.text, ids[role]), &ids[role]));
     }
     return GrB_SUCCESS;
 }
@@ -211,7 +198,7 @@ static GrB_Info number_names(struct reading *reading, const struct batch *batch)
 static GrB_Info keep_edges(void *context, const struct harvest *harvest)
 {
     struct reading *reading = context;
-    for (int k = 0; reading->layout.names && k < harvest->batch_count; k++)
+    for (int k = 0; reading->layout.names && k < BATCHES; k++)
         CHECK(number_names(reading, &harvest->batches[k]));
     if (reading->saw_wide_id)
         CHECK(entry_list_set_wide(&reading->list, true));
@@ -237,7 +224,7 @@ static void name_roles(weft_input *result, const struct edge_layout *layout)
     for (int role = 0; role < ROLE_COUNT; role++) {
         struct span name = role == WEIGHT && layout->weight_key.at
                                ? layout->weight_key
-                               : row_text(&layout->text.names, layout->columns[role]);
+                               : column_name(&layout->text, layout->columns[role]);
         char *to = result->columns[role];
         if (!span_is_empty(name) && !may_be_number(name))
             snprintf(to, sizeof *result->columns, "%.*s", (int)span_length(name), name.at);
@@ -260,11 +247,12 @@ static GrB_Info read_edges(weft_input *result, struct reading *reading)
                           layout->text.input->is_shared);
 
     bool has_directions = layout->direction_column != NO_COLUMN;
-    struct record_parser parser = {.context = reading,
+    struct record_parser parser = {parse_line,
+                                   reading,
+                                   keep_edges,
+                                   reading,
                                    .record_size = entry_size(list),
-                                   .most_per_line = 1 + has_directions,
-                                   .parse = parse_line,
-                                   .keep = keep_edges};
+                                   .gives_pairs = has_directions};
     int64_t lines;
     CHECK(parse_share(layout->text.input, &parser, &lines));
     CHECK(check_promised_rows(&layout->text, lines));
@@ -277,6 +265,7 @@ static GrB_Info read_edges(weft_input *result, struct reading *reading)
     result->data_lines = (GrB_Index)lines;
     result->header_lines = (GrB_Index)layout->text.first_row;
     result->named = layout->names;
+    result->may_have_header = first.counts_columns;
     if (has_directions && !saw_directed)
         drop_images(list);
     result->symmetric = result->undirected = list->mirrored =

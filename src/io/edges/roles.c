@@ -11,7 +11,8 @@ static const char weight_words[] =
 static const char other_words[] =
     "id ids index key type kind label class category group layer relation port color colour "
     "timestamp stamp ts unixtime epoch datetime date year month day created updated since lat lon";
-static const char label_words[] = "idx is flag directed community cluster zip code version";
+static const char label_words[] =
+    "idx is flag directed community cluster zip code version rank line route";
 static const char time_words[] = "time t week hour step round season";
 
 /* Neo4j's "name:START_ID(Group)" counts as START_ID. */
@@ -31,7 +32,8 @@ static enum pairing pairing_of(struct span from, struct span to)
 {
     static const char *const opposites[][2] = {
         [ALIKE_NAMES] = {"1 a", "2 b"},
-        [USUAL_NAMES] = {"start tail head subject u i row", "end head tail object v j col column"},
+        [USUAL_NAMES] = {"start tail head subject u i row parent follower caller citing",
+                         "end head tail object v j col column child followee callee cited"},
         [CLEAR_NAMES] = {"source src from origin sender",
                          "target dst dest destination to sink receiver recipient"}};
     int pairing = UNPAIRED;
@@ -88,7 +90,7 @@ int find_name(const struct row *names, struct span name)
     return NO_COLUMN;
 }
 
-bool has_any_name(const struct row *names, const struct row *list)
+static bool has_any_name(const struct row *names, const struct row *list)
 {
     for (int k = 0; list && k < list->filled; k++)
         if (!may_be_number(row_text(list, k)) && find_name(names, row_text(list, k)) != NO_COLUMN)
@@ -97,7 +99,7 @@ bool has_any_name(const struct row *names, const struct row *list)
 }
 
 /* Above "node3 node4", "node1 node2" is an edge. */
-void find_named_header(struct text_layout *text, const struct row *list)
+static void find_named_header(struct text_layout *text, const struct row *list)
 {
     int limit = text->wanted_header == WEFT_HEADER_ABSENT ? 0 : MAX_TITLE_LINES;
     for (int k = 0; k < smaller(limit, text->count) && !text->header.at; k++) {
@@ -116,6 +118,22 @@ void find_named_header(struct text_layout *text, const struct row *list)
             text->first_row = k + 1;
         }
     }
+}
+
+/* A comment of as many words as there are columns may be just that, unless some are known. */
+GrB_Info lay_out_edges(struct text_layout *text, const struct row *given)
+{
+    CHECK(sample_layout(text));
+    find_named_header(text, given);
+    CHECK(find_header(text));
+    bool may_be_prose = text->header.at && text->header.at < text->preamble.end &&
+                        text->names_separator == ANY_BLANKS;
+    if (given && may_be_prose && !find_ends((int[2]){0}, &text->names) &&
+        !has_any_name(&text->names, given) && !has_word(text->header, "weight time timestamp")) {
+        text->header.at = NULL;
+        text->names.count = text->names.filled = 0;
+    }
+    return GrB_SUCCESS;
 }
 
 /* KONECT opens with a line such as "% bip unweighted", and SNAP with "# Undirected graph". */
@@ -158,8 +176,8 @@ static struct span id_group(struct span name)
 
 void find_sides_and_directions(struct edge_layout *layout)
 {
-    struct span groups[2] = {id_group(row_text(&layout->text.names, layout->columns[FROM])),
-                             id_group(row_text(&layout->text.names, layout->columns[TO]))};
+    struct span groups[2] = {id_group(column_name(&layout->text, layout->columns[FROM])),
+                             id_group(column_name(&layout->text, layout->columns[TO]))};
     bool bipartite = layout->bipartite || layout->options->bipartite;
     layout->direction_column = NO_COLUMN;
     for (int role = FROM; role <= TO && (bipartite || !spans_match(groups[FROM], groups[TO]));
@@ -173,6 +191,10 @@ void find_sides_and_directions(struct edge_layout *layout)
     int flag = find_name(&layout->text.names, span_of("directed"));
     layout->direction_column =
         flag != NO_COLUMN ? flag : find_name(&layout->text.names, span_of("type"));
+    for (int k = (int)larger(layout->columns[FROM], layout->columns[TO]) + 1;
+         k < layout->text.width; k++)
+        if (is_one_of(row_text(first_row(&layout->text), k), "directed undirected"))
+            layout->direction_column = k;
     layout->undirected_words = flag != NO_COLUMN ? "false no 0" : "mutual";
 }
 
@@ -192,10 +214,11 @@ struct span dictionary_value(struct span dictionary, struct span key)
     return (struct span){NULL, NULL};
 }
 
-/* Years, dates such as 20240131, or Unix times in seconds or milliseconds. */
+/* Years, dates such as 20240131, or Unix times in seconds down to nanoseconds. */
 static bool holds_stamps(const struct profile *column)
 {
-    static const double eras[][2] = {{1900, 2100}, {19e6, 21e6}, {3e8, 4.1e9}, {3e11, 4.1e12}};
+    static const double eras[][2] = {{1900, 2100},   {19e6, 21e6},   {3e8, 4.1e9},
+                                     {3e11, 4.1e12}, {3e14, 4.1e15}, {3e17, 4.1e18}};
     for (size_t k = 0; k < LENGTH(eras); k++)
         if (column->least > eras[k][0] && column->most < eras[k][1])
             return k > 1 || (!column->fractions && column->least < column->most);
@@ -224,7 +247,7 @@ static bool is_significance(struct span name)
 static int weight_rank(const struct edge_layout *layout, int k)
 {
     const struct profile *column = &layout->text.columns[k];
-    struct span name = column->name.text;
+    struct span name = column_name(&layout->text, k);
     if (k == layout->columns[FROM] || k == layout->columns[TO])
         return 0;
     if (is_one_of(name, "weight weights"))
@@ -241,11 +264,10 @@ static int weight_rank(const struct edge_layout *layout, int k)
         return 2;
     if (has_word(name, label_words))
         return 0;
-    return column->numbers[0] || column->numbers[1] ||
-           is_amount(row_text(first_row(&layout->text), k));
+    return has_numbers(column) || is_amount(row_text(first_row(&layout->text), k));
 }
 
-GrB_Info find_weight(struct edge_layout *layout)
+static GrB_Info find_weight(struct edge_layout *layout)
 {
     const struct text_layout *text = &layout->text;
     int *weight = &layout->columns[WEIGHT];
@@ -262,7 +284,7 @@ GrB_Info find_weight(struct edge_layout *layout)
         return GrB_SUCCESS;
     const struct profile *column = &text->columns[*weight];
     bool may_be_time = best == 1 && !layout->is_konect &&
-                       (holds_stamps(column) || has_word(column->name.text, time_words));
+                       (holds_stamps(column) || has_word(column_name(text, *weight), time_words));
     if (rival == NO_COLUMN && !may_be_time)
         return GrB_SUCCESS;
     char doubt[48] = "may hold weights or times";
@@ -273,4 +295,29 @@ GrB_Info find_weight(struct edge_layout *layout)
                      "weights",
                      *weight + 1, doubt, layout->columns[FROM] + 1, layout->columns[TO] + 1,
                      *weight + 1, layout->columns[FROM] + 1, layout->columns[TO] + 1);
+}
+
+/* In a dictionary, NetworkX takes no other key than "weight" unless it is told to. */
+GrB_Info choose_weight(struct edge_layout *layout)
+{
+    struct text_layout *text = &layout->text;
+    int *weight = &layout->columns[WEIGHT];
+    struct span remark = first_row(text)->remark;
+    if (layout->options->ignore_weights) {
+        *weight = NO_COLUMN;
+        layout->weight_key.at = NULL;
+    } else if (!layout->options->columns && !layout->unweighted) {
+        for (int k = text->first_row; k < text->count; k++)
+            if (dictionary_value(text->rows[k].remark, span_of("weight")).at)
+                layout->weight_key = span_of("weight");
+        if (!layout->weight_key.at && span_begins_with(remark, "{") &&
+            has_word(remark, weight_words))
+            return refuse_at(text, remark,
+                             "%s may hold a weight; give --columns 1,2,KEY to take it, or "
+                             "--columns 1,2 for no weights",
+                             excerpt(remark).chars);
+        if (!layout->weight_key.at)
+            CHECK(find_weight(layout));
+    }
+    return find_decimal_mark(text, *weight, *weight != NO_COLUMN && *weight < text->width);
 }

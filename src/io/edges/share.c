@@ -4,7 +4,6 @@
 #include "api/entry.h"
 #include "base/memory.h"
 #include "io/assemble.h"
-#include "io/shares/shares.h"
 
 struct renumbering {
     const weft_input *old;
@@ -43,8 +42,7 @@ static weft_ids *union_of(const weft_ids *a, const weft_ids *b)
     return ids;
 }
 
-/* Where each of some ids is among all. `places` may be the keys of the first. */
-static void find_places(uint64_t *places, const weft_ids *some, const weft_ids *all)
+void find_places(uint64_t *places, const weft_ids *some, const weft_ids *all)
 {
     for (int64_t k = 0, vertex = 0; k < some->count; places[k++] = (uint64_t)vertex)
         while (ids_compare(all, vertex, some->keys[k], name_of(some, k)) < 0)
@@ -77,9 +75,7 @@ static GrB_Info renumber(weft_input *made, const weft_input *input, const weft_i
     if (object_height(old) != input->ids->count || object_width(old) != input->ids->count)
         return fail(GrB_DIMENSION_MISMATCH, "an input's matrix no longer has the size of its ids");
     CHECK(object_finish(old));
-    made->ids = union_of(ids, &(weft_ids){0});
-    if (!made->ids)
-        return GrB_OUT_OF_MEMORY;
+    CHECK(gather_ids(&made->ids, ids));
     if (ids->count == input->ids->count)
         return object_duplicate((struct object **)&made->matrix, old);
     return fill_on_host((struct object **)&made->matrix,
@@ -87,58 +83,15 @@ static GrB_Info renumber(weft_input *made, const weft_input *input, const weft_i
                         &(struct renumbering){input, ids});
 }
 
-static GrB_Info gather_ids(weft_ids **all, const weft_ids *more)
+GrB_Info gather_ids(weft_ids **all, const weft_ids *more)
 {
     if (*all && (*all)->count && !(*all)->chars != !more->chars)
         return fail(GrB_DOMAIN_MISMATCH, "one edge list has names for ids and another has numbers; "
                                          "give --names to take them all as names");
     weft_ids *wider = union_of(more, *all ? *all : &(weft_ids){0});
-    ids_free(*all);
+    memory_free(*all);
     *all = wider;
     return wider ? GrB_SUCCESS : GrB_OUT_OF_MEMORY;
-}
-
-static GrB_Info add_ids_of(int rank, weft_ids **all, weft_ids *own)
-{
-    GrB_Info info;
-    int64_t sizes[2] = {own->count, (int64_t)own->char_count};
-    CHECK(team_broadcast(rank, sizes, sizeof sizes));
-    weft_ids *given = rank == team.rank ? own : ids_new(sizes[0], (size_t)sizes[1]);
-    if (!given)
-        return GrB_OUT_OF_MEMORY;
-    TRY(team_broadcast(rank, given->keys, bytes_for(given->count, sizeof *given->keys)));
-    TRY(team_broadcast(rank, given->chars, given->char_count));
-    if (given->count)
-        TRY(gather_ids(all, given));
-done:
-    if (given != own)
-        ids_free(given);
-    return info;
-}
-
-static GrB_Info unite_ids(weft_ids **ids, struct entry_list *list)
-{
-    GrB_Info info;
-    weft_ids *own = *ids;
-    TRY((*ids = ids_new(0, 0)) ? GrB_SUCCESS : GrB_OUT_OF_MEMORY);
-    for (int rank = 0; rank < team.size; rank++)
-        TRY(add_ids_of(rank, ids, own));
-    find_places(own->keys, own, *ids);
-    if ((*ids)->count > UINT32_MAX)
-        TRY(entry_list_set_wide(list, true));
-    entry_list_renumber(list, own->keys);
-done:
-    ids_free(own);
-    return info;
-}
-
-GrB_Info rank_ids(weft_ids **ids, struct entry_list *list, const struct name_table *names)
-{
-    CHECK(names ? rank_names(ids, list, names) : rank_numbers(ids, list));
-    if (list->is_shared)
-        CHECK(unite_ids(ids, list));
-    list->height = list->width = (*ids)->count;
-    return entry_list_set_wide(list, list->height > UINT32_MAX);
 }
 
 static GrB_Info share_ids(weft_input *inputs, int count)
@@ -167,7 +120,7 @@ done:
     for (int k = 0; k < count; k++)
         input_free(&others[k]);
     memory_free(others);
-    ids_free(all);
+    memory_free(all);
     return info;
 }
 

@@ -140,11 +140,6 @@ static int parse_line(void *context, struct span line, void *record)
     return 1;
 }
 
-static GrB_Info keep_edges(void *context, const struct harvest *harvest)
-{
-    return entry_list_append(&((struct reading *)context)->list, harvest);
-}
-
 /* Some undirected files list each edge both ways and count it once. Others list it once and count
  * it twice, which in a small file is as likely to mean that half of it is missing. */
 static GrB_Info check_count(const struct reading *reading, const struct text_input *input,
@@ -172,11 +167,7 @@ GrB_Info read_dimacs(weft_input *result, struct text_input *input, const weft_re
     CHECK(find_first_edge(&reading, input));
     reading.list = numbered_edges(reading.vertices, reading.weighted, input, options);
     reading.list.mirrored = reading.problem->undirected;
-    struct record_parser parser = {.context = &reading,
-                                   .record_size = entry_size(&reading.list),
-                                   .most_per_line = 1,
-                                   .parse = parse_line,
-                                   .keep = keep_edges};
+    struct record_parser parser = entry_parser(&reading.list, parse_line, &reading);
     TRY(parse_share(input, &parser, &lines));
     result->data_lines = (GrB_Index)lines;
     TRY(blame_line(input, 0,

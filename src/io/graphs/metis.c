@@ -22,11 +22,6 @@ static bool is_remark(struct span line)
     return !span_is_empty(line) && (*line.at == '%' || *line.at == '#');
 }
 
-static bool is_blank_line(struct span line)
-{
-    return span_is_empty(take_word(&line));
-}
-
 /* The third number's digits say whether there are vertex sizes, vertex weights and edge weights.
  * The fourth counts a vertex's weights. */
 static bool parse_header(struct reading *reading, struct span line)

@@ -50,43 +50,28 @@ bool has_market_banner(struct span head)
     return false;
 }
 
-/* The place of the banner's next word among the choices, or -1 with the message set. */
-static int take_choice(struct span *banner, const char *what, const char *choices)
-{
-    struct span word = take_word(banner);
-    struct span rest = span_of(choices);
-    for (int place = 0; rest.at; place++) {
-        struct field field;
-        take_field(&rest, ',', &field);
-        if (spans_match_any_case(word, field.text))
-            return place;
-    }
-    return fail(-1, "the banner gives the %s as %s, which is not one of: %s", what,
-                excerpt(word).chars, choices);
-}
-
 static bool parse_banner(struct span banner, struct market_header *header)
 {
+    enum { OBJECT, FORMAT, FIELD, SYMMETRY, WORDS };
+    static const char *const words[WORDS][2] = {
+        {"object", "matrix"},
+        {"format", "coordinate array"},
+        {"field", "pattern real double integer unsigned-integer complex"},
+        {"symmetry", "general symmetric skew-symmetric hermitian"}};
     static const enum type_code field_types[] = {TYPE_BOOL,  TYPE_FP64,   TYPE_FP64,
                                                  TYPE_INT64, TYPE_UINT64, TYPE_FC64};
-    if (take_choice(&banner, "object", "matrix") < 0)
-        return false;
-    int format = take_choice(&banner, "format", "coordinate, array");
-    if (format < 0)
-        return false;
-    int field =
-        take_choice(&banner, "field", "pattern, real, double, integer, unsigned-integer, complex");
-    if (field < 0)
-        return false;
-    int symmetry =
-        take_choice(&banner, "symmetry", "general, symmetric, skew-symmetric, hermitian");
-    if (symmetry < 0)
-        return false;
-    *header = (struct market_header){.array = format == 1,
-                                     .pattern = field == 0,
-                                     .type = &built_in_types[field_types[field]],
-                                     .symmetry = (enum symmetry)symmetry};
-    if (header->pattern && (header->array || symmetry == SKEW_SYMMETRIC))
+    int places[WORDS];
+    for (int k = 0; k < WORDS; k++) {
+        struct span word = take_word(&banner);
+        if ((places[k] = place_in(word, words[k][1])) < 0)
+            return fail(false, "the banner gives the %s as %s, which is not one of: %s",
+                        words[k][0], excerpt(word).chars, words[k][1]);
+    }
+    *header = (struct market_header){.array = places[FORMAT] == 1,
+                                     .pattern = places[FIELD] == 0,
+                                     .type = &built_in_types[field_types[places[FIELD]]],
+                                     .symmetry = (enum symmetry)places[SYMMETRY]};
+    if (header->pattern && (header->array || header->symmetry == SKEW_SYMMETRIC))
         return fail(false, "a pattern has no values, so it can be neither an array nor skew");
     return true;
 }
@@ -118,21 +103,19 @@ static int64_t array_length(const struct market_header *header)
 
 static bool parse_sizes(struct span line, struct market_header *header)
 {
-    uint64_t sizes[3] = {0};
+    int64_t sizes[3] = {0};
     struct span rest = line;
     bool sound = true;
-    for (int k = 0; sound && k < (header->array ? 2 : 3); k++) {
-        struct span word = take_word(&rest);
-        sound = take_digits(&word, &sizes[k]) && span_is_empty(word);
-    }
+    for (int k = 0; sound && k < (header->array ? 2 : 3); k++)
+        sound = parse_count(take_word(&rest), &sizes[k]);
     if (!sound || !is_blank_or_comment(rest))
         return fail(false, "%s should be the numbers of %s", excerpt(line).chars,
                     header->array ? "rows and columns" : "rows, columns and entries");
-    if (sizes[0] > GrB_INDEX_MAX + 1 || sizes[1] > GrB_INDEX_MAX + 1 || sizes[2] > INT64_MAX)
+    if (larger(sizes[0], sizes[1]) > (int64_t)GrB_INDEX_MAX + 1)
         return fail(false, "the sizes %s are beyond the limit of 2^60", excerpt(line).chars);
-    header->height = (int64_t)sizes[0];
-    header->width = (int64_t)sizes[1];
-    header->promised = header->array ? array_length(header) : (int64_t)sizes[2];
+    header->height = sizes[0];
+    header->width = sizes[1];
+    header->promised = header->array ? array_length(header) : sizes[2];
     if (header->symmetry != GENERAL && header->height != header->width)
         return fail(false, "the matrix is %lld x %lld, but only a square one can have a symmetry",
                     (long long)header->height, (long long)header->width);
@@ -145,7 +128,7 @@ static bool is_comment_of_sizes(struct span line)
     bool opened = take_directive(&line, "");
     while (opened && parse_count(take_word(&line), &(int64_t){0}))
         count++;
-    return count >= 2 && span_is_empty(take_word(&line));
+    return count >= 2 && is_blank_line(line);
 }
 
 GrB_Info read_market_header(struct text_input *input, struct market_header *header,
@@ -175,7 +158,7 @@ GrB_Info read_market_header(struct text_input *input, struct market_header *head
             header->size_line = input->line;
         }
         if (!sound)
-            return text_refuse(input, input->line, "%s", error_message());
+            return blame_line(input, input->line, GrB_INVALID_VALUE);
     }
     return GrB_SUCCESS;
 }

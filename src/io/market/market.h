@@ -19,8 +19,6 @@ struct market_header {
     bool has_sizes_in_comment; /* as KONECT and the Network Repository have them */
 };
 
-/* header.c */
-
 /* Takes the lines up to and including the sizes, and appends those that are Weft's notes. */
 GrB_Info read_market_header(struct text_input *input, struct market_header *header,
                             struct text *notes);
@@ -28,14 +26,5 @@ GrB_Info read_market_header(struct text_input *input, struct market_header *head
 /* The banner's word for a type, and its name in LAGraph's "%%GraphBLAS type" comment. */
 const char *market_field_of(const struct type *type);
 const char *market_name_of(const struct type *type);
-
-/* mirror.c */
-
-/* Turns A(i, j) into A(j, i). */
-void mirror_value(void *value, const struct type *type, enum symmetry symmetry);
-
-/* A full matrix from an array file's values. */
-GrB_Info assemble_array(struct object **object, const struct market_header *header,
-                        const void *values);
 
 #endif

@@ -5,6 +5,7 @@
 #include "io/shares/shares.h"
 #include "io/text/plain_entry.h"
 #include "io/text/values.h"
+#include "ops/parts.h"
 
 enum { SHORT_LINE_BYTES = 8 };
 
@@ -84,6 +85,20 @@ static bool fits_diagonal(const struct market_header *header, const void *value)
            fail(false, "the diagonal of a skew-symmetric matrix must be zero");
 }
 
+static void apply_in_place(GrB_UnaryOp op, void *value)
+{
+    ((GxB_unary_function)((const struct op *)op)->function)(value, value);
+}
+
+/* Turns A(i, j) into A(j, i). */
+static void mirror_value(void *value, const struct market_header *header)
+{
+    if (header->symmetry == SKEW_SYMMETRIC)
+        apply_in_place((GrB_UnaryOp[])OPS_BY_TYPE(AINV)[header->type->code], value);
+    if (header->symmetry == HERMITIAN && is_complex_type(header->type))
+        apply_in_place(header->type->code == TYPE_FC32 ? GxB_CONJ_FC32 : GxB_CONJ_FC64, value);
+}
+
 /* Where the image has the same value, the matrix is mirrored once it is built, which takes half the
  * memory and keeps a list in order. */
 static int add_mirror_image(struct reading *reading, struct entry *entry, const void *value)
@@ -96,7 +111,7 @@ static int add_mirror_image(struct reading *reading, struct entry *entry, const 
         *saw = true;
     if (reading->list.mirrored)
         return 1;
-    mirror_value(add_image(&reading->list, entry)->value, header->type, header->symmetry);
+    mirror_value(add_image(&reading->list, entry)->value, header);
     return 2;
 }
 
@@ -146,125 +161,108 @@ static int parse_line(void *context, struct span line, void *records)
                                                         : add_mirror_image(reading, entry, value);
 }
 
-/* Lines beyond the promise are only counted, for the message. */
-static GrB_Info keep_entries(void *context, const struct harvest *harvest)
+/* An array runs down the columns. With a symmetry, each starts at the diagonal, or just below it if
+ * skew. */
+static struct matrix unpack_array(struct job *job, const struct object *object, const void *source)
 {
-    struct reading *reading = context;
-    if (harvest->data_lines > reading->header.promised)
-        return GrB_SUCCESS;
-    return entry_list_append(&reading->list, harvest);
+    const struct reading *reading = source;
+    const struct market_header *header = &reading->header;
+    size_t size = header->type->size;
+    int64_t height = header->height;
+    struct matrix a =
+        matrix_new_dense(job, matrix_shape(header->type, header->width, height), FULL);
+    char *values = job_write(job, a.values);
+    const char *next = reading->list.values;
+    for (int64_t j = 0; job_ok(job) && j < header->width; j++) {
+        int64_t first = header->symmetry == GENERAL ? 0 : j + (header->symmetry == SKEW_SYMMETRIC);
+        char *column = values + (size_t)(j * height) * size;
+        size_t bytes = (size_t)(height - first) * size;
+        memset(column, 0, (size_t)first * size);
+        for (int64_t i = 0; i < smaller(first, j); i++)
+            mirror_value(
+                memcpy(column + (size_t)i * size, values + (size_t)(i * height + j) * size, size),
+                header);
+        if (bytes)
+            memcpy(column + (size_t)first * size, next, bytes);
+        next += bytes;
+    }
+    return object->by_column ? a : matrix_transpose(job, &a);
 }
 
-/* The entries that the matrix must have, or UNKNOWN if any number will do: a file that is marked
- * symmetric but lists both halves would have its values doubled. */
-static GrB_Info count_entries_due(int64_t *due, const struct text_input *input,
-                                  const struct reading *reading)
+/* A file that is marked symmetric but lists both halves would have its values doubled. */
+static GrB_Info assemble_checked(struct object **object, const struct text_input *input,
+                                 struct reading *reading)
 {
-    const struct entry_list *list = &reading->list;
+    struct entry_list *list = &reading->list;
     bool saw_side[2] = {reading->saw_side[0], reading->saw_side[1]};
     CHECK(is_true_of_any_reader(input, &saw_side[0]));
     CHECK(is_true_of_any_reader(input, &saw_side[1]));
-    *due = UNKNOWN;
-    if (!saw_side[0] || !saw_side[1] || list->pattern)
-        return GrB_SUCCESS;
-    *due = list->count;
-    for (int64_t k = 0; list->mirrored && k < list->count; k++)
-        *due += entry_list_index(list, 0, k) != entry_list_index(list, 1, k);
-    return sum_over_readers(input, due);
-}
-
-/* An array runs down the columns, and this rank's values follow those of the ranks before it. */
-static GrB_Info index_own_values(struct entry_list *list)
-{
-    int64_t place = 0;
-    CHECK(team_share(list->count));
-    for (int rank = 0; rank < team.rank; rank++)
-        place += team.shared[rank];
-    struct entry_list indices = {.pattern = true, .wide = list->wide};
-    GrB_Info info = entry_list_reserve(&indices, list->count);
-    memcpy(list->indices, indices.indices, sizeof list->indices);
-    list->capacity = list->count;
-    list->values_only = false;
-    for (int64_t k = 0; info == GrB_SUCCESS && k < list->count; k++, place++) {
-        entry_list_set_index(list, 0, k, (uint64_t)(place % list->height));
-        entry_list_set_index(list, 1, k, (uint64_t)(place / list->height));
-    }
-    return info;
-}
-
-static GrB_Info check_halves(const struct text_input *input, const struct reading *reading,
-                             struct object *object, int64_t due)
-{
+    bool may_be_doubled = saw_side[0] && saw_side[1] && !list->pattern;
+    int64_t due = list->count;
     int64_t entries;
-    CHECK(any_object_count(object, &entries));
-    if (due == UNKNOWN || entries == due)
+    for (int64_t k = 0; may_be_doubled && list->mirrored && k < list->count; k++)
+        due += entry_list_index(list, 0, k) != entry_list_index(list, 1, k);
+    CHECK(sum_over_readers(input, &due));
+    CHECK(blame_line(input, 0, assemble(object, list)));
+    CHECK(any_object_count(*object, &entries));
+    if (!may_be_doubled || entries == due)
         return GrB_SUCCESS;
     return text_refuse(input, reading->header.size_line,
                        "the banner gives a symmetry, but entries lie on both sides of the diagonal "
                        "and some repeat; if the file holds the whole matrix, mark it general");
 }
 
-static GrB_Info read_entries(struct saved *saved, struct text_input *input,
-                             const struct market_header *header, bool ignore_values)
+static GrB_Info read_entries(struct saved *saved, struct text_input *input, struct reading *reading,
+                             bool ignore_values)
 {
-    GrB_Info info;
-    struct reading reading = {.header = *header};
+    const struct market_header *header = &reading->header;
+    struct entry_list *list = &reading->list;
     /* Of an array, a rank must be able to tell where its values belong. */
     input->is_shared &=
         !header->array || (header->symmetry == GENERAL && can_start_anywhere(input));
     bool pattern = header->pattern || (ignore_values && !header->array);
-    reading.list =
-        (struct entry_list){.type = pattern ? &built_in_types[TYPE_BOOL] : header->type,
-                            .pattern = pattern,
-                            .mirrored = !header->array && (pattern ? header->symmetry != GENERAL
-                                                                   : header->symmetry == SYMMETRIC),
-                            .values_only = header->array,
-                            .is_shared = input->is_shared,
-                            .wide = larger(header->height, header->width) > UINT32_MAX,
-                            .height = header->height,
-                            .width = header->width};
-    reading.plain_value = header->type->code == TYPE_FP64    ? PLAIN_DOUBLE
-                          : header->type->code == TYPE_INT64 ? PLAIN_INT64
-                                                             : PLAIN_PATTERN;
-    reading.plain = !header->array && (header->pattern || reading.plain_value != PLAIN_PATTERN);
-    struct record_parser parser = {.context = &reading,
-                                   .record_size = entry_size(&reading.list),
-                                   .most_per_line = header->symmetry == GENERAL ? 1 : 2,
-                                   .parse = parse_line,
-                                   .keep = keep_entries};
-    int64_t lines;
-    int64_t due;
-    int readers = input->is_shared ? team.size : 1;
+    *list = (struct entry_list){.type = pattern ? &built_in_types[TYPE_BOOL] : header->type,
+                                .pattern = pattern,
+                                .mirrored = pattern ? header->symmetry != GENERAL
+                                                    : header->symmetry == SYMMETRIC,
+                                .values_only = header->array,
+                                .is_shared = input->is_shared,
+                                .wide = larger(header->height, header->width) > UINT32_MAX,
+                                .height = header->height,
+                                .width = header->width};
+    reading->plain_value = header->type->code == TYPE_FP64    ? PLAIN_DOUBLE
+                           : header->type->code == TYPE_INT64 ? PLAIN_INT64
+                                                              : PLAIN_PATTERN;
+    reading->plain = !header->array && (header->pattern || reading->plain_value != PLAIN_PATTERN);
+    struct record_parser parser = entry_parser(list, parse_line, reading);
+    parser.gives_pairs = header->symmetry != GENERAL;
     /* Growing the list would cost page faults, but the promise is trusted no further than the
      * file's size. */
-    TRY(entry_list_reserve(
-        &reading.list, smaller(header->promised, input->stream.size / SHORT_LINE_BYTES) / readers));
-    TRY(parse_share(input, &parser, &lines));
-    if (lines != header->promised)
-        TRY(text_refuse(input, header->size_line,
-                        "the header promises %lld entries but the file holds %lld",
-                        (long long)header->promised, (long long)lines));
-    TRY(count_entries_due(&due, input, &reading));
-    if (header->array && input->is_shared)
-        TRY(index_own_values(&reading.list));
-    TRY(reading.list.values_only ? assemble_array(&saved->object, header, reading.list.values)
-                                 : blame_line(input, 0, assemble(&saved->object, &reading.list)));
-    TRY(check_halves(input, &reading, saved->object, due));
+    int64_t expected = smaller(header->promised, input->stream.size / SHORT_LINE_BYTES);
+    CHECK(entry_list_reserve(list, expected / (input->is_shared ? team.size : 1)));
+    CHECK(parse_share(input, &parser, &saved->lines));
     saved->symmetric = header->symmetry != GENERAL;
-    saved->lines = lines;
-done:
-    entry_list_free(&reading.list);
-    return info;
+    if (saved->lines != header->promised)
+        return text_refuse(input, header->size_line,
+                           "the header promises %lld entries but the file holds %lld",
+                           (long long)header->promised, (long long)saved->lines);
+    if (header->array && input->is_shared)
+        CHECK(index_own_values(list));
+    if (!list->values_only || !list->height || !list->width)
+        return assemble_checked(&saved->object, input, reading);
+    return fill_on_host(&saved->object, matrix_shape(list->type, list->height, list->width),
+                        unpack_array, reading);
 }
 
 GrB_Info load_market(struct saved *saved, struct text_input *input, bool ignore_values)
 {
-    struct market_header header;
-    GrB_Info info = read_market_header(input, &header, &saved->notes);
+    struct reading reading = {0};
+    GrB_Info info = read_market_header(input, &reading.header, &saved->notes);
     if (info == GrB_SUCCESS)
-        info = read_entries(saved, input, &header, ignore_values);
-    if (info != GrB_INVALID_VALUE || !header.has_sizes_in_comment)
+        info = read_entries(saved, input, &reading, ignore_values);
+    entry_list_free(&reading.list);
+    if (info != GrB_INVALID_VALUE || !reading.header.has_sizes_in_comment)
         return info;
     return fail(info, "%s. If the sizes are only in a comment, give --format edges%s",
-                error_message(), header.symmetry == GENERAL ? "" : " and --undirected");
+                error_message(), reading.header.symmetry == GENERAL ? "" : " and --undirected");
 }

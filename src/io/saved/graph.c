@@ -203,7 +203,7 @@ static GrB_Info describe_repeats(struct saved *saved, const weft_input *input, c
     }
     weft_input least;
     options.repeats = GrB_MIN_FP64;
-    CHECK(read_source(&least, source, &options, NULL));
+    CHECK(read_source(&least, source, &options, NULL, false));
     GrB_Info info = run_on(HOST, "write", note_least_weights,
                            &(struct comparison){saved, (struct object *)least.matrix});
     input_free(&least);
@@ -235,7 +235,8 @@ static GrB_Info convert(weft_input *result, const char *source, const char *path
     struct saved saved = {0};
     CHECK(check_pointer(result, "the input"));
     CHECK(check_output_name(path, SAVED_ENDINGS, "a matrix or a graph"));
-    CHECK(read_source(&input, source, options, options->ignore_weights ? NULL : &saved.notes));
+    CHECK(
+        read_source(&input, source, options, options->ignore_weights ? NULL : &saved.notes, false));
     saved.object = (struct object *)input.matrix;
     /* A file that has notes keeps them, whether they are a graph's or a table's. */
     if (!saved.notes.length) {

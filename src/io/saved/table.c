@@ -121,11 +121,10 @@ static GrB_Info fill_texts(const struct filling *filling)
         const struct property *property = &table->schema.properties[p];
         for (int64_t row = 0; property->kind == PROPERTY_TEXT && row < table->rows; row++) {
             struct span words;
-            uint32_t number;
             if (!take_note(&notes, "text", &words) || !decode_note(filling->text, words))
                 return unsound();
-            CHECK(table_add_text(table, (struct field){.text = span_of(filling->text)}, &number));
-            memcpy(cell_of(table, property, (uint64_t)row), &number, sizeof number);
+            CHECK(table_add_text(table, (struct field){.text = span_of(filling->text)},
+                                 cell_of(table, property, (uint64_t)row)));
         }
     }
     return GrB_SUCCESS;
@@ -181,8 +180,7 @@ static struct matrix numeric_cells(struct job *job, const struct object *object,
         const weft_column *column = &chosen->table->columns[c];
         for (int64_t k = 0; !column->texts && k < chosen->count; k++) {
             uint64_t cell;
-            memcpy(&cell, (const char *)column->values + (size_t)row_at(chosen, k) * column->stride,
-                   type_of(column)->size);
+            memcpy(&cell, cell_at(column, row_at(chosen, k)), type_of(column)->size);
             cast_value(values + ((size_t)k * steps[0] + j * steps[1]) * a.type->size, a.type, &cell,
                        type_of(column));
         }
@@ -191,8 +189,7 @@ static struct matrix numeric_cells(struct job *job, const struct object *object,
     return a;
 }
 
-GrB_Info write_saved_table(const char *path, const struct table_rows *chosen,
-                           const struct type *type)
+GrB_Info write_saved_table(const char *path, const struct table_rows *chosen)
 {
     const weft_table *table = chosen->table;
     struct saved saved = {0};
@@ -212,13 +209,12 @@ GrB_Info write_saved_table(const char *path, const struct table_rows *chosen,
     for (int c = 0; c < table->column_count; c++) {
         const weft_column *column = &table->columns[c];
         for (int64_t k = 0; column->texts && k < chosen->count; k++)
-            add_note(&saved, "text",
-                     column->texts[(uint32_t)column_value(column, row_at(chosen, k))]);
+            add_note(&saved, "text", column_text(column, row_at(chosen, k)));
     }
     GrB_Info info =
         numeric && chosen->count
-            ? fill_on_host(&saved.object, matrix_shape(type, chosen->count, numeric), numeric_cells,
-                           chosen)
+            ? fill_on_host(&saved.object, matrix_shape(chosen->common, chosen->count, numeric),
+                           numeric_cells, chosen)
             : fail(GrB_DOMAIN_MISMATCH, "%s cannot hold a table with no numbers; write CSV", path);
     if (info == GrB_SUCCESS)
         info = saved_store(path, &saved);

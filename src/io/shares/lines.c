@@ -7,6 +7,30 @@
 
 enum { PROBE_BYTES = 4096 };
 
+/* Of an address in the current block of a plain file. */
+static int64_t text_offset(const struct text_input *input, const char *at)
+{
+    return input->block_offset + (at - input->blocks[0]);
+}
+
+/* From now on, the input has only the bytes from first to end - 1, which must start a line. */
+static GrB_Info text_seek(struct text_input *input, int64_t first, int64_t end)
+{
+    struct stream *stream = &input->stream;
+    input->block_offset = first;
+    input->rest = input->unfinished = (struct span){input->blocks[0], input->blocks[0]};
+    input->next = (struct span){NULL, NULL};
+    input->problem = NULL;
+    input->ended = false;
+    stream->ahead.at = stream->ahead.end;
+    stream->unread.at = stream->unread.end;
+    stream->bytes_in = (uint64_t)first;
+    stream->end = end;
+    if (lseek(stream->file, first, SEEK_SET) < 0)
+        return text_refuse(input, 0, "%s", strerror(errno));
+    return GrB_SUCCESS;
+}
+
 /* The start of the first line at or after a byte of a plain file, or else the file's end. */
 static GrB_Info find_line_start(const struct text_input *input, int64_t *offset)
 {
@@ -36,18 +60,11 @@ static GrB_Info find_share(const struct text_input *input, int rank, int64_t *of
     return find_line_start(input, offset);
 }
 
-static GrB_Info discard(void *context, const struct harvest *harvest)
-{
-    (void)context;
-    (void)harvest;
-    return GrB_SUCCESS;
-}
-
 /* A rank does not know its lines' numbers, so it finds the first fault again from the start. */
 static GrB_Info find_first_fault(struct text_input *input, struct record_parser parser,
                                  int64_t first, int64_t line)
 {
-    parser.keep = discard;
+    parser.keep = NULL;
     input->line = line;
     CHECK(text_seek(input, first, input->stream.size));
     CHECK(parse_records(input, &parser, &line));
@@ -72,7 +89,7 @@ static GrB_Info parse_own_bytes(struct text_input *input, const struct record_pa
 /* Otherwise a line's start can be found only by going through all that comes before. */
 bool can_start_anywhere(const struct text_input *input)
 {
-    return input->stream.codec == STREAM_PLAIN && !input->from_utf16 &&
+    return input->stream.codec == STREAM_PLAIN && !input->is_utf16 &&
            !(input->quotes_after &&
              memchr(input->rest.at, QUOTED_LINE_END, span_length(input->rest)));
 }

@@ -2,6 +2,7 @@
 #ifndef IO_SHARES_SHARES_H
 #define IO_SHARES_SHARES_H
 
+#include "io/formats.h"
 #include "io/text/records.h"
 #include "ops/distributed/cuts.h"
 #include "ops/distributed/distributed.h"
@@ -29,5 +30,22 @@ bool can_start_anywhere(const struct text_input *input);
  * all. */
 GrB_Info parse_share(struct text_input *input, const struct record_parser *parser,
                      int64_t *data_lines);
+
+/* entries.c */
+
+struct entry_list;
+
+GrB_Info assemble_shared(struct object **object, struct entry_list *list);
+
+/* Gives indices to this rank's values of a Matrix Market array. */
+GrB_Info index_own_values(struct entry_list *list);
+
+/* ids.c: replaces this rank's ids with those of all ranks, and renumbers its list to suit. */
+GrB_Info unite_ids(weft_ids **ids, struct entry_list *list);
+
+/* team.c */
+
+GrB_Info check_not_pipe(const char *path);
+GrB_Info read_as_team(weft_input *result, const char *source, const weft_read_options *options);
 
 #endif

@@ -96,35 +96,27 @@ static int parse_row(void *context, struct span line, void *record)
 {
     const struct text_rows *rows = context;
     const struct schema *schema = &rows->element->schema;
-    skip_blanks(&line);
-    if (span_is_empty(line))
+    if (is_blank_line(line))
         return 0;
     for (int p = 0; p < schema->count; p++)
         if (!parse_property(rows, &schema->properties[p], &line, record))
             return LINE_REFUSED;
-    if (!span_is_empty(take_word(&line)))
+    if (!is_blank_line(line))
         return fail(LINE_REFUSED, "the line has more values than the header gives the %s",
                     rows->element->name);
     return 1;
 }
 
-GrB_Info append_records(table_storage *table, const struct harvest *harvest)
+GrB_Info append_records(void *store, const struct harvest *harvest)
 {
+    table_storage *table = store;
     size_t size = table->schema.record_size;
     CHECK(table_reserve(table, table->rows + harvest->count));
-    for (int k = 0; k < harvest->batch_count; k++) {
-        const struct batch *batch = &harvest->batches[k];
-        memcpy(table->records + bytes_for(table->rows, size), batch->records,
+    for (const struct batch *batch = harvest->batches; batch < harvest->batches + BATCHES; batch++)
+        memcpy(table->records + bytes_for(table->rows + batch->first, size), batch->records,
                bytes_for(batch->count, size));
-        table->rows += batch->count;
-    }
+    table->rows += harvest->count;
     return GrB_SUCCESS;
-}
-
-static GrB_Info keep_rows(void *context, const struct harvest *harvest)
-{
-    const struct text_rows *rows = context;
-    return rows->table ? append_records(rows->table, harvest) : GrB_SUCCESS;
 }
 
 GrB_Info read_text_rows(table_storage *table, struct text_input *input,
@@ -132,16 +124,13 @@ GrB_Info read_text_rows(table_storage *table, struct text_input *input,
 {
     if (element->rows == 0 || element->schema.count == 0)
         return GrB_SUCCESS;
-    struct text_rows rows = {table, element};
-    struct record_parser parser = {
-        .context = &rows,
-        .record_size = table && element->schema.record_size ? element->schema.record_size : 1,
-        .most_per_line = 1,
-        .least_line_bytes = 2 * (size_t)element->schema.value_count,
-        .most_lines = element->rows,
-        .parse = parse_row,
-        .keep = keep_rows,
-    };
+    struct record_parser parser = {parse_row,
+                                   &(struct text_rows){table, element},
+                                   table ? append_records : NULL,
+                                   table,
+                                   .record_size = table ? element->schema.record_size : 1,
+                                   .least_line_bytes = 2 * element->schema.value_count,
+                                   .most_lines = element->rows};
     int64_t lines;
     CHECK(parse_records(input, &parser, &lines));
     return lines == element->rows ? GrB_SUCCESS : refuse_short(input, element, lines);

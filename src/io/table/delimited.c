@@ -15,13 +15,6 @@ struct reading {
     bool has_text;
 };
 
-/* What a text's eight bytes hold until it is numbered. */
-struct text_place {
-    uint32_t offset;
-    uint32_t length : 31;
-    uint32_t quoted : 1;
-};
-
 enum line_kind { COMMENT, ROW, EITHER };
 
 /* Where the first column is text, a line that opens like a comment is a row if it has a row's
@@ -113,9 +106,7 @@ static int parse_row(void *context, struct span line, void *record)
             return refuse_ragged(layout, line);
         filled |= !span_is_empty(field.text);
         if (is_text)
-            *(struct text_place *)cell =
-                (struct text_place){(uint32_t)(field.text.at - reading->layout.input->rest.at),
-                                    span_length(field.text) & INT32_MAX, field.quoted};
+            *(uint64_t *)cell = pack_text(layout, field);
         else if (parse_cell(field.text, layout->decimal_mark, cell) == CELL_TEXT)
             return refuse_text(reading, column, line, field.text);
     }
@@ -133,14 +124,10 @@ static GrB_Info keep_rows(void *context, const struct harvest *harvest)
     int64_t row = table->rows;
     CHECK(append_records(table, harvest));
     for (; reading->has_text && row < table->rows; row++) {
-        for (int column = 0; column < width; column++) {
-            if (table->schema.properties[column].kind != PROPERTY_TEXT)
-                continue;
-            struct text_place *place = (struct text_place *)table->records + row * width + column;
-            const char *text = reading->layout.input->rest.at + place->offset;
-            CHECK(table_add_text(table, (struct field){{text, text + place->length}, place->quoted},
-                                 &place->offset));
-        }
+        uint64_t *cells = (uint64_t *)table->records + row * width;
+        for (int k = 0; k < width; k++)
+            if (table->schema.properties[k].kind == PROPERTY_TEXT)
+                CHECK(table_add_text(table, unpack_text(&reading->layout, cells[k]), &cells[k]));
     }
     return GrB_SUCCESS;
 }
@@ -157,11 +144,11 @@ static bool holds_numbers(const struct text_layout *layout, int k)
     const struct profile *column = &layout->columns[k];
     int64_t texts = column->present - column->numbers[layout->decimal_mark == ','];
     bool has_codes = column->padded_digits > 2 && !column->fractions && layout->header.at &&
-                     !is_one_of(column->name.text, "x y z");
-    bool has_words = k == 0 && layout->has_row_names && layout->promised_rows >= 0;
+                     !is_one_of(column_name(layout, k), "x y z");
     bool are_slips = STRAY_TEXT_SHARE * texts <= column->present || texts < column->fractions ||
                      (texts == 1 && column->present > FEW_NUMBERS);
-    return are_slips && !column->has_long_ids && !has_codes && !has_words;
+    bool names_rows = layout->has_words || (!layout->header.at && has_quoted_row_numbers(layout));
+    return are_slips && !column->has_long_ids && !has_codes && !(k == 0 && names_rows);
 }
 
 /* Empty columns at the right, which only a separator at each line's end made, are dropped. */
@@ -169,21 +156,25 @@ static GrB_Info make_schema(struct reading *reading, const char *as_text)
 {
     struct text_layout *layout = &reading->layout;
     table_storage *table = reading->table;
-    while (layout->width > 1 && !layout->columns[layout->width - 1].present &&
-           span_is_empty(layout->columns[layout->width - 1].name.text))
+    while (layout->width > larger(1, layout->names.filled) &&
+           !layout->columns[layout->width - 1].present)
         layout->width--;
     /* In chemistry's XYZ, the element comes first. */
     int x = layout->width > 3 && !is_numeric(&layout->columns[0]);
     bool has_axes = is_named_xyz(layout->input->stream.name) && layout->width >= 3 &&
-                    span_is_empty(layout->columns[1].name.text);
+                    span_is_empty(column_name(layout, 1));
+    struct span names = layout->header;
     for (int k = 0; k < layout->width; k++) {
-        struct field axis = {.text = span_of(k == x ? "x" : k == x + 1 ? "y" : "z")};
+        struct field name = {.text = span_of("")};
         struct property property = {.kind =
                                         holds_numbers(layout, k) ? PROPERTY_NUMBER : PROPERTY_TEXT,
                                     .type = &built_in_types[TYPE_FP64]};
+        if (names.at && k >= layout->lacks_first_name)
+            take_field(&names, layout->names_separator, &name);
+        if (has_axes && k >= x && k < x + 3)
+            name.text = span_of((const char *[]){"x", "y", "z"}[k - x]);
         reading->has_text |= property.kind == PROPERTY_TEXT || as_text;
-        CHECK(schema_add(&table->schema, table, property,
-                         has_axes && k >= x && k < x + 3 ? axis : layout->columns[k].name));
+        CHECK(schema_add(&table->schema, table, property, name));
     }
     for (struct span list = as_text ? span_of(as_text) : (struct span){0}; list.at;) {
         int range[2];
@@ -207,7 +198,7 @@ static bool ends_with_totals(const table_storage *table)
     for (int k = 0; k < width; k++) {
         if (table->schema.properties[k].kind != PROPERTY_TEXT)
             continue;
-        const char *label = table_text(table, ((const struct text_place *)last)[k].offset);
+        const char *label = table_text(table, *(const uint32_t *)&last[k]);
         called |= has_word(span_of(label), "total totals sum");
         unlabelled |= k == 0 && !*label;
     }
@@ -237,12 +228,12 @@ static GrB_Info read_rows(struct reading *reading, const char *as_text)
         layout->decimal_mark = '.';
     CHECK(make_schema(reading, as_text));
     start_rows(layout);
-    struct record_parser parser = {.context = reading,
+    struct record_parser parser = {parse_row,
+                                   reading,
+                                   keep_rows,
+                                   reading,
                                    .record_size = table->schema.record_size,
-                                   .most_per_line = 1,
-                                   .least_line_bytes = (size_t)layout->width,
-                                   .parse = parse_row,
-                                   .keep = keep_rows};
+                                   .least_line_bytes = layout->width};
     int64_t rows;
     CHECK(parse_records(layout->input, &parser, &rows));
     table->rows -= rows > 2 && ends_with_totals(table);

@@ -11,26 +11,28 @@
 /* Edge lists seldom have this many numbers on a line. */
 enum { MANY_NUMERIC_COLUMNS = 5 };
 
-static bool is_named_key(const struct profile *column)
+static bool is_named_key(struct span name)
 {
-    return is_one_of(column->name.text, "id index idx key no nr row") ||
-           has_word(column->name.text, "time timestamp date year month day step epoch");
+    return is_one_of(name, "id index idx key no nr row") ||
+           has_word(name, "time timestamp date year month day step epoch");
 }
 
 /* Two columns of ids and a weight look like any three columns of numbers, and in a few rows the
  * first has no repeats by chance. So a table must name its key, or keep it apart over many rows. */
-static bool may_be_weighted_edges(const struct profile *from)
+static bool may_be_weighted_edges(const struct text_layout *text, int first)
 {
+    const struct profile *from = &text->columns[first];
     const struct profile *to = from + 1;
     const struct profile *weight = from + 2;
     if (!is_numeric(from))
         return false;
-    if (is_one_of(weight->name.text, "w weight"))
+    if (is_one_of(column_name(text, first + WEIGHT), "w weight"))
         return true;
     if (!is_numeric(to) || !is_numeric(weight) || from->least < 0 || to->least < 0 || to->fractions)
         return false;
     bool overlap = from->least <= to->most && to->least <= from->most;
-    return !is_named_key(from) && (from->present < MANY_ROWS || (overlap && !counts_rows(from)));
+    return !is_named_key(column_name(text, first)) &&
+           (from->present < MANY_ROWS || (overlap && !counts_rows(from)));
 }
 
 /* Ids are never fractions, nor huge. But 0,1 may be a place in a grid. */
@@ -53,20 +55,22 @@ static weft_source_kind kind_of_layout(const struct text_layout *text)
     int numeric = 0;
     int axes = 0;
     for (int k = 0; k < text->width; k++) {
-        count += k >= first && (columns[k].present || !span_is_empty(columns[k].name.text));
+        count += k >= first && (columns[k].present || !span_is_empty(column_name(text, k)));
         numeric += is_numeric(&columns[k]);
-        axes += is_one_of(columns[k].name.text, "x y z") && is_numeric(&columns[k]);
+        axes += is_one_of(column_name(text, k), "x y z") && is_numeric(&columns[k]);
     }
     if (pairing == CLEAR_NAMES || span_begins_with(first_row(text)->remark, "{") ||
         (likeness_to_adjacency(text) == BY_NAMES && !is_numeric(&columns[0])))
         return WEFT_SOURCE_GRAPH;
     const struct profile *own = &columns[first];
     int shared = shared_values(text, first, first + 1);
-    for (int k = 0; k < 2; k++)
+    for (int k = 0; k < 2; k++) {
+        bool is_beside_ids = pairing && ((pairing == USUAL_NAMES && ends[FROM] > first + k) ||
+                                         !is_numeric(&columns[ends[FROM]]));
         if (2 * own[k].fractions > own[k].present || own[k].most > 0x1p64)
-            return is_numeric(&own[k]) && !(pairing && !is_numeric(&columns[ends[FROM]]))
-                       ? kind_with_fractions(own, count, shared)
-                       : WEFT_SOURCE_GRAPH;
+            return is_numeric(&own[k]) && !is_beside_ids ? kind_with_fractions(own, count, shared)
+                                                         : WEFT_SOURCE_GRAPH;
+    }
     bool are_names = !is_numeric(&own[0]) && !is_numeric(&own[1]);
     if ((pairing == USUAL_NAMES && axes < 3) || (are_names && (shared || pairing)))
         return WEFT_SOURCE_GRAPH;
@@ -79,9 +83,10 @@ static weft_source_kind kind_of_layout(const struct text_layout *text)
                    count > 2 + are_names &&
                    (shared_values(text, first, first) == text->count - text->first_row ||
                     text->width >= MANY_NUMERIC_COLUMNS);
-    if (!has_key || (count == ROLE_COUNT && may_be_weighted_edges(own)))
+    if (!has_key || (count == ROLE_COUNT && may_be_weighted_edges(text, first)))
         return WEFT_SOURCE_GRAPH;
-    return count == ROLE_COUNT && is_numeric(&own[WEIGHT]) && !is_named_key(own)
+    return count == ROLE_COUNT && is_numeric(&own[WEIGHT]) &&
+                   !is_named_key(column_name(text, first))
                ? WEFT_SOURCE_EITHER
                : WEFT_SOURCE_TABLE;
 }
@@ -95,11 +100,7 @@ static GrB_Info judge_text(weft_source_kind *kind, struct text_input *input,
                                .wanted_header = options->header,
                                .separator = options->separator,
                                .decimal_mark = options->decimal_mark};
-    GrB_Info info = sample_layout(&text);
-    if (info == GrB_SUCCESS) {
-        find_named_header(&text, NULL);
-        info = find_header(&text);
-    }
+    GrB_Info info = lay_out_edges(&text, NULL);
     *kind = info == GrB_SUCCESS ? kind_of_layout(&text) : WEFT_SOURCE_GRAPH;
     layout_free(&text);
     return info;
@@ -123,7 +124,9 @@ static GrB_Info guess(weft_source_kind *kind, const char *source, const weft_tab
     if (info == GrB_SUCCESS && format == &delimited_text)
         info = judge_text(kind, &input, options);
     else if (info == GrB_SUCCESS)
-        *kind = holds_table(format, input.rest) ? WEFT_SOURCE_TABLE : WEFT_SOURCE_GRAPH;
+        *kind = format->read_table && !(format->read_matrix && npy_looks_like_edges(input.rest))
+                    ? WEFT_SOURCE_TABLE
+                    : WEFT_SOURCE_GRAPH;
     text_close(&input);
     return info == GrB_OUT_OF_MEMORY ? info : GrB_SUCCESS;
 }

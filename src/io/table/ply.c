@@ -23,7 +23,7 @@ bool is_ply(struct span head)
 {
     const char *end = memchr(head.at, '\n', span_length(head));
     struct span line = {head.at, end ? end : head.end};
-    return span_is(take_word(&line), "ply") && span_is_empty(take_word(&line));
+    return span_is(take_word(&line), "ply") && is_blank_line(line);
 }
 
 const char *const ply_type_names[TYPE_FC32] = {"uchar", "char",  "uchar",  "short", "ushort", "int",
@@ -61,7 +61,7 @@ static GrB_Info parse_element(struct header *header, struct span line)
     struct span name = take_word(&line);
     struct span count = take_word(&line);
     struct element *element = &header->elements[header->count];
-    if (!parse_count(count, &element->rows) || !span_is_empty(take_word(&line)))
+    if (!parse_count(count, &element->rows) || !is_blank_line(line))
         return fail(GrB_INVALID_VALUE, "the count of an element must be a whole number, not %s",
                     excerpt((struct span){count.at, line.end}).chars);
     snprintf(header->names[header->count], sizeof *header->names, "%s elements",

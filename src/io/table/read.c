@@ -56,11 +56,9 @@ static GrB_Info read_table(weft_table *result, const char *source,
                               : read_file(table, source, &format, options);
     if (info == GrB_SUCCESS)
         info = table_publish(result, table, generated ? WEFT_TABLE_GENERATOR : format->as_table);
-    if (info == GrB_SUCCESS) {
+    if (info == GrB_SUCCESS)
         result->format_name = generated ? "generated" : format->name;
-        result->clouds = (GrB_Index)table->clouds;
-    }
-    if (info != GrB_SUCCESS)
+    else
         table_free(table);
     return info;
 }

@@ -67,21 +67,24 @@ static bool holds_row_ids(const weft_table *table, int k, int others)
     int levels = k < MOST_INDEX_LEVELS ? count_index_levels(table) : 0;
     if (k == 0 && levels == 1)
         return true;
+    bool is_called_so = has_word(name, "no nr num n row level sample") || span_is(name, "x");
     bool may_count = k == 0 || (is_unnamed(name) && *table->columns[0].name);
-    bool counts = may_count && is_from_text(table) && table->rows >= SOME_ROWS &&
+    bool counts = may_count && is_from_text(table) && table->rows + is_called_so >= SOME_ROWS &&
                   table->column_count > others && column_named(table, "y") != 1;
-    bool is_plain = table->rows >= MANY_ROWS; /* or else beside fractions */
-    bool named = table->column_count > 1 &&
-                 (k < levels || has_word(name, "id rowid") ||
-                  (k == levels && is_one_of(name, "index idx row rownames no nr obs ...1")));
+    bool is_plain = is_called_so || table->rows >= MANY_ROWS; /* or else beside fractions */
+    bool named = k < levels || has_word(name, "id rowid uid fid objectid") ||
+                 (k == levels && is_one_of(name, "index idx row rownames no nr obs ...1"));
+    bool rises = k == levels && span_ends_with(name, "id") && table->rows >= SOME_ROWS;
     double first = table->rows ? column_value(&table->columns[k], 0) : 0;
-    for (int64_t row = 0; row < (int64_t)table->rows && (counts || named); row++) {
+    for (int64_t row = 0; row < (int64_t)table->rows && (counts || named || rises); row++) {
         double value = column_value(&table->columns[k], row);
         counts &= (first == 0 || first == 1) && value == first + (double)row;
         is_plain |= counts && fmod(column_value(&table->columns[k == 0], row), 1) != 0;
         named &= value == floor(value) || isnan(value);
+        rises &=
+            value == floor(value) && (!row || value > column_value(&table->columns[k], row - 1));
     }
-    return (counts && is_plain) || named;
+    return (counts && is_plain) || ((named || rises) && table->column_count > 1);
 }
 
 static void take_features(struct selecting *selecting)
@@ -120,7 +123,7 @@ static GrB_Info refuse_text(const weft_table *table, int k)
     const char *text = "";
     double value;
     for (int64_t row = 0; row < (int64_t)table->rows; row++) {
-        text = column->texts[(uint32_t)column_value(column, row)];
+        text = column_text(column, row);
         if (parse_cell(span_of(text), '.', &value) == CELL_TEXT)
             break;
     }

@@ -3,11 +3,11 @@
 
 #include <stdio.h>
 
-GrB_Info table_add_text(table_storage *table, struct field text, uint32_t *number)
+GrB_Info table_add_text(table_storage *table, struct field text, void *number)
 {
     uint64_t wide;
     CHECK(name_table_add(&table->texts, span_of(""), text, &wide));
-    *number = (uint32_t)wide;
+    memcpy(number, &(uint32_t){(uint32_t)wide}, sizeof(uint32_t));
     return GrB_SUCCESS;
 }
 
@@ -116,7 +116,8 @@ GrB_Info table_publish(weft_table *result, table_storage *table, weft_table_form
                            .format = format,
                            .encoding = table->encoding,
                            .header_lines = (GrB_Index)table->header_lines,
-                           .storage = table};
+                           .storage = table,
+                           .clouds = (GrB_Index)table->clouds};
 done:
     memory_free(names);
     return info;

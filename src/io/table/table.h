@@ -64,9 +64,14 @@ static inline const struct type *type_of(const weft_column *column)
     return (const struct type *)column->type;
 }
 
+static inline const char *cell_at(const weft_column *column, int64_t row)
+{
+    return (const char *)column->values + (size_t)row * column->stride;
+}
+
 static inline double column_value(const weft_column *column, int64_t row)
 {
-    return real_value((const char *)column->values + (size_t)row * column->stride, type_of(column));
+    return real_value(cell_at(column, row), type_of(column));
 }
 
 static inline bool is_from_text(const weft_table *table)
@@ -82,7 +87,9 @@ GrB_Info schema_add(struct schema *schema, table_storage *table, struct property
                     struct field name);
 GrB_Info table_add(table_storage *table, enum property_kind kind, enum type_code type,
                    const char *name);
-GrB_Info table_add_text(table_storage *table, struct field text, uint32_t *number);
+
+/* The number is a uint32_t, and need not be aligned. */
+GrB_Info table_add_text(table_storage *table, struct field text, void *number);
 const char *table_text(const table_storage *table, uint32_t number);
 
 /* Makes room for this many records in all. */
@@ -112,7 +119,7 @@ GrB_Info start_body(struct text_input *input, bool binary);
 GrB_Info read_text_rows(table_storage *table, struct text_input *input,
                         const struct element *element);
 GrB_Info check_text_ends(struct text_input *input);
-GrB_Info append_records(table_storage *table, const struct harvest *harvest);
+GrB_Info append_records(void *store, const struct harvest *harvest);
 
 /* Reads up to `bytes` into the table's records, which grow only as the bytes come. */
 GrB_Info read_bytes(table_storage *table, struct text_input *input, size_t bytes, size_t *got);
@@ -136,19 +143,36 @@ GrB_Info check_table_arguments(const void *result, const char *source,
 
 GrB_Info generate_table(table_storage *table, const char *recipe, uint64_t seed);
 
-/* write.c and saved/table.c */
+/* rows.c, write.c and saved/table.c */
 
-/* The rows listed, or the first `count` if `rows` is NULL. */
+/* The rows listed, or the first `count` if `rows` is NULL, and how they are to be written. */
 struct table_rows {
     const weft_table *table;
     const GrB_Index *rows;
     int64_t count;
+    char separator;            /* of text; 0 for little-endian bytes */
+    const struct type *common; /* of all values in an NPY file or a matrix, and else NULL */
+    uint64_t vertex_columns;   /* a bit for each column whose values are written as their ids */
+    const weft_ids *ids;
 };
 
 static inline int64_t row_at(const struct table_rows *chosen, int64_t k)
 {
     return chosen->rows ? (int64_t)chosen->rows[k] : k;
 }
+
+static inline const char *column_text(const weft_column *column, int64_t row)
+{
+    return column->texts[(uint32_t)column_value(column, row)];
+}
+
+int64_t column_vertex(const weft_column *column, int64_t row);
+
+/* Of a column's bytes. PLY has no integers of 64 bits. */
+const struct type *stored_type(const struct table_rows *chosen, const weft_column *column);
+
+GrB_Info write_rows(weft_output *output, const struct text *header,
+                    const struct table_rows *chosen);
 
 /* 0 unless the table is a batch, and the rows divide evenly among its clouds. */
 static inline int64_t clouds_among(const struct table_rows *chosen)
@@ -157,9 +181,7 @@ static inline int64_t clouds_among(const struct table_rows *chosen)
     return clouds && chosen->count && (GrB_Index)chosen->count % clouds == 0 ? (int64_t)clouds : 0;
 }
 
-/* The matrix has a type that holds all the numeric columns. */
-GrB_Info write_saved_table(const char *path, const struct table_rows *chosen,
-                           const struct type *type);
+GrB_Info write_saved_table(const char *path, const struct table_rows *chosen);
 
 /* columns.c */
 

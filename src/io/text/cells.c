@@ -25,7 +25,7 @@ bool is_comment(struct span line)
 
 bool is_nonblank_comment(struct span line)
 {
-    return is_comment(line) && !span_is_empty(take_word(&line));
+    return is_comment(line) && !is_blank_line(line);
 }
 
 static bool is_missing(struct span text)
@@ -104,12 +104,20 @@ bool may_be_number(struct span text)
            parse_cell(text, ',', &value) == CELL_NUMBER;
 }
 
-enum letter_kind kind_of_letter(char c)
+static enum letter_kind kind_of_letter(char c)
 {
     return c >= '0' && c <= '9'                                 ? DIGIT
            : c >= 'A' && c <= 'Z'                               ? CAPITAL
            : (c >= 'a' && c <= 'z') || (unsigned char)c >= 0x80 ? SMALL
                                                                 : NO_LETTER;
+}
+
+int kinds_of_letters(struct span name)
+{
+    int kinds = 0;
+    for (const char *at = name.at; at < name.end; at++)
+        kinds |= 1 << kind_of_letter(*at);
+    return kinds;
 }
 
 struct span take_name_word(struct span *name)
@@ -124,14 +132,6 @@ struct span take_name_word(struct span *name)
             break;
     }
     return (struct span){first, name->at};
-}
-
-bool is_one_of(struct span text, const char *list)
-{
-    for (struct span rest = span_of(list); !span_is_empty(rest);)
-        if (spans_match_any_case(text, take_word(&rest)))
-            return true;
-    return false;
 }
 
 bool has_word(struct span name, const char *list)

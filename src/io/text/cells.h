@@ -27,13 +27,13 @@ bool may_be_number(struct span text);
 
 enum letter_kind { NO_LETTER, DIGIT, CAPITAL, SMALL };
 
-enum letter_kind kind_of_letter(char c);
+/* A bit for each kind that it has. */
+int kinds_of_letters(struct span name);
 
 /* Takes the next word off a name such as start_node, FromNodeId or gene1. Empty at the end. */
 struct span take_name_word(struct span *name);
 
-/* Whether the text, or a word of the name, is in a list with blanks between, in any letter case. */
-bool is_one_of(struct span text, const char *list);
+/* Whether a word of the name is in a list, as for is_one_of. */
 bool has_word(struct span name, const char *list);
 
 #endif

@@ -4,44 +4,7 @@
 #include "io/text/cells.h"
 
 #include <errno.h>
-
-enum {
-    UTF16_CHUNK_BYTES = 4096,
-    BLOCK_BYTES = MAX_LINE_BYTES + 2 * UTF16_CHUNK_BYTES + TEXT_SLACK_BYTES, /* one more chunk */
-};
-
-static char *read_utf16_chunk(struct text_input *input, char *to)
-{
-    char bytes[UTF16_CHUNK_BYTES];
-    size_t count = input->undecoded_count;
-    char *from = memcpy(bytes, input->undecoded, count);
-    count += stream_read(&input->stream, bytes + count, sizeof bytes - count);
-    input->ended = count < sizeof bytes;
-    iconv(input->from_utf16, &from, &count, &to, &(size_t){2 * sizeof bytes});
-    bool damaged = count > 0 && (input->ended || errno != EINVAL);
-    input->ended |= damaged;
-    input->undecoded_count = damaged ? 0 : count;
-    memcpy(input->undecoded, from, input->undecoded_count);
-    if (damaged && !input->stream.problem)
-        input->stream.problem = "the UTF-16 text is damaged";
-    return to;
-}
-
-/* Reads until the block is full or the file ends, and returns the end of what it holds. */
-static char *fill_block(struct text_input *input, const char *block, char *end)
-{
-    while (!input->ended && end - block < MAX_LINE_BYTES) {
-        if (input->from_utf16) {
-            end = read_utf16_chunk(input, end);
-            continue;
-        }
-        size_t wanted = (size_t)(block + MAX_LINE_BYTES - end);
-        size_t got = stream_read(&input->stream, end, wanted);
-        input->ended = got < wanted;
-        end += got;
-    }
-    return end;
-}
+#include <iconv.h>
 
 /* The last byte is left alone: its line feed may be in the next block. */
 static void replace_lone_returns(char *at, const char *end)
@@ -106,7 +69,10 @@ void text_read_ahead(struct text_input *input)
     char *block = input->blocks[1];
     size_t carried = span_length(input->unfinished);
     memcpy(block, input->unfinished.at, carried);
-    char *end = fill_block(input, block, block + carried);
+    char *end = block + carried;
+    if (!input->ended)
+        end += stream_read(&input->stream, end, MAX_LINE_BYTES - carried);
+    input->ended |= end < block + MAX_LINE_BYTES;
     if (input->ended && end > block && end[-1] != '\n')
         *end++ = '\n';
     replace_lone_returns(block, end);
@@ -124,21 +90,6 @@ void text_read_ahead(struct text_input *input)
         input->problem = "the line is longer than the limit of 4 MiB";
 }
 
-int64_t text_offset(const struct text_input *input, const char *at)
-{
-    return input->block_offset + (at - input->blocks[0]);
-}
-
-GrB_Info text_seek(struct text_input *input, int64_t first, int64_t end)
-{
-    input->block_offset = first;
-    input->rest = input->unfinished = (struct span){input->blocks[0], input->blocks[0]};
-    input->next = (struct span){NULL, NULL};
-    input->problem = NULL;
-    input->ended = false;
-    return stream_seek(&input->stream, first, end);
-}
-
 GrB_Info text_refill(struct text_input *input)
 {
     if (!span_is_empty(input->rest))
@@ -151,7 +102,7 @@ GrB_Info text_refill(struct text_input *input)
     if (span_is_empty(input->next))
         return GrB_NO_VALUE;
     if (input->rest.end)
-        input->block_offset = text_offset(input, input->rest.end);
+        input->block_offset += input->rest.end - input->blocks[0];
     char *used = input->blocks[0];
     input->blocks[0] = input->blocks[1];
     input->blocks[1] = used;
@@ -160,23 +111,38 @@ GrB_Info text_refill(struct text_input *input)
     return GrB_SUCCESS;
 }
 
+/* The whole text is decoded at once, and the stream then gives that. */
+static GrB_Info decode_utf16(struct text_input *input)
+{
+    struct stream *stream = &input->stream;
+    struct span bytes;
+    CHECK(stream_whole(stream, &bytes));
+    size_t left = span_length(bytes);
+    size_t room = left / 2 * 3;
+    memory_free(stream->head);
+    char *end = stream->head = memory_new(room);
+    if (!end)
+        return GrB_OUT_OF_MEMORY;
+    iconv_t decoder = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)decoder == -1)
+        return text_refuse(input, 0, "cannot decode UTF-16: %s", strerror(errno));
+    iconv(decoder, (char **)&bytes.at, &left, &end, &room);
+    iconv_close(decoder);
+    stream->unread = (struct span){stream->head, end};
+    return left ? text_refuse(input, 0, "the UTF-16 text is damaged") : GrB_SUCCESS;
+}
+
 GrB_Info text_start(struct text_input *input)
 {
     static const char utf8_mark[] = "\xef\xbb\xbf";
-    char *first = input->blocks[0] = memory_new(BLOCK_BYTES);
-    input->blocks[1] = memory_new(BLOCK_BYTES);
-    if (!input->blocks[0] || !input->blocks[1])
-        return GrB_OUT_OF_MEMORY;
-
-    struct span start = {first, first + stream_read(&input->stream, first, 2)};
-    if (span_is(start, "\xff\xfe") || span_is(start, "\xfe\xff")) {
-        iconv_t decoder = iconv_open("UTF-8", *first == '\xff' ? "UTF-16LE" : "UTF-16BE");
-        if ((intptr_t)decoder == -1)
-            return text_refuse(input, 0, "cannot decode UTF-16: %s", strerror(errno));
-        input->from_utf16 = decoder;
-        start.end = first;
-    }
-    input->unfinished = start;
+    struct span head = input->stream.unread;
+    input->is_utf16 = span_begins_with(head, "\xff\xfe") || span_begins_with(head, "\xfe\xff");
+    if (input->is_utf16)
+        CHECK(decode_utf16(input));
+    for (int k = 0; k < 2; k++)
+        if (!(input->blocks[k] = memory_new(MAX_LINE_BYTES + TEXT_SLACK_BYTES)))
+            return GrB_OUT_OF_MEMORY;
+    input->unfinished = span_of("");
     GrB_Info info = text_refill(input);
     while (span_begins_with(input->rest, utf8_mark))
         input->rest.at += strlen(utf8_mark);
@@ -186,8 +152,6 @@ GrB_Info text_start(struct text_input *input)
 void text_close(struct text_input *input)
 {
     stream_close(&input->stream);
-    if (input->from_utf16)
-        iconv_close(input->from_utf16);
     memory_free(input->blocks[0]);
     memory_free(input->blocks[1]);
 }

@@ -7,8 +7,6 @@
 #include "io/stream.h"
 #include "io/text/span.h"
 
-#include <iconv.h>
-
 /* So many bytes may be read past the end of any line. */
 enum { TEXT_SLACK_BYTES = 8 };
 
@@ -18,9 +16,7 @@ struct text_input {
     bool is_shared;   /* by a team of ranks: see io/shares/shares.h */
 
     struct stream stream;
-    iconv_t from_utf16; /* NULL for any other encoding */
-    char undecoded[4];  /* the start of a character that the last chunk cut off */
-    size_t undecoded_count;
+    bool is_utf16;
     char quotes_after;      /* the separator, if quoted fields may hold line ends; else 0 */
     char *blocks[2];        /* the current one, and the next */
     int64_t block_offset;   /* of the current one, in a plain file */
@@ -32,7 +28,7 @@ struct text_input {
 
 void text_close(struct text_input *input);
 
-/* Loads the first block, of an input that is all zeros but for its open stream. */
+/* Loads the first block, of an input that is all zeros but for its stream, after stream_peek. */
 GrB_Info text_start(struct text_input *input);
 
 /* From here on, the line ends inside a quoted field are QUOTED_LINE_END, and end no block. */
@@ -43,11 +39,6 @@ int64_t lines_in(struct span text);
 
 /* Moves on to the start of a later line of `rest`, or to its end. */
 void text_advance(struct text_input *input, const char *to);
-
-/* These two are for a plain file that is not UTF-16. The first takes an address in the current
- * block. After the second, the input has only those bytes, which must start a line. */
-int64_t text_offset(const struct text_input *input, const char *at);
-GrB_Info text_seek(struct text_input *input, int64_t first, int64_t end);
 
 /* Makes sure that `rest` is not empty. GrB_NO_VALUE at the end of the file. */
 GrB_Info text_refill(struct text_input *input);

@@ -149,7 +149,7 @@ static void profile_cell(struct profile *column, struct span text, struct span l
     if (!numbers[0] && !numbers[1])
         return;
     double value = values[!numbers[0]];
-    bool first = !column->numbers[0] && !column->numbers[1];
+    bool first = !has_numbers(column);
     column->falls |= !first && value <= column->most;
     column->least = first || value < column->least ? value : column->least;
     column->most = first || value > column->most ? value : column->most;
@@ -172,8 +172,7 @@ void profile_columns(struct text_layout *layout, int first_line, bool whole_bloc
     struct span header = first_line && !layout->header.at ? layout->rows[0].line : layout->header;
     struct span lines = {layout->rows[first_line].line.at,
                          whole_block ? layout->input->rest.end : last_row(layout)->line.end + 1};
-    for (int k = 0; k < larger(2, layout->width); k++)
-        layout->columns[k] = (struct profile){.name.text = span_of("")};
+    memset(layout->columns, 0, bytes_for(layout->width, sizeof *layout->columns));
     while (!span_is_empty(lines)) {
         struct span line = take_line(&lines);
         struct span rest = line;
@@ -184,6 +183,16 @@ void profile_columns(struct text_layout *layout, int first_line, bool whole_bloc
              k < layout->width && rest.at && take_field(&rest, layout->separator, &field); k++)
             profile_cell(&layout->columns[k], field.text, line, layout->separator);
     }
+}
+
+bool has_quoted_row_numbers(const struct text_layout *layout)
+{
+    const struct profile *columns = layout->columns;
+    bool has_bare_number = false;
+    for (int k = 1; k < smaller(layout->width, ROW_FIELDS); k++)
+        has_bare_number |= is_numeric(&columns[k]) && !is_quoted(first_row(layout), k);
+    return has_bare_number && is_quoted(first_row(layout), 0) && is_numeric(columns) &&
+           !columns->fractions;
 }
 
 /* One number such as 0,5 settles the mark. If all that have a mark read like 1,234, or like 1.234

@@ -15,7 +15,6 @@ enum { MANY_ROWS = 10 };
 
 /* What a column's cells look like. */
 struct profile {
-    struct field name;
     int64_t present;
     int64_t numbers[2]; /* with a point for a decimal mark, and with a comma */
     int64_t clear[2];   /* numbers under one mark alone */
@@ -51,13 +50,14 @@ struct text_layout {
     int width; /* the most usual number of fields */
     struct profile *columns;
 
-    int first_row;           /* in the sample; the lines before it are titles, names or units */
-    struct span header;      /* the line of names, which may be in the preamble; or `at` is NULL */
-    struct row names;        /* of the first columns; none if there is no header */
-    uint64_t header_hash;    /* 0 if there is none */
-    bool names_may_be_prose; /* they are a comment's words, with blanks between */
-    bool has_row_names;      /* the first column names the rows, and has no name itself */
-    int64_t promised_rows;   /* by a first line of counts, or else -1 */
+    int first_row;         /* in the sample; the lines before it are titles, names or units */
+    struct span header;    /* the line of names, which may be in the preamble; or `at` is NULL */
+    struct row names;      /* of the first columns; none if there is no header */
+    char names_separator;  /* a header in a comment may have another than the rows */
+    uint64_t header_hash;  /* 0 if there is none */
+    bool lacks_first_name; /* the header has none for the first column, which names the rows */
+    bool has_words;        /* in its first column, by the counts that open word2vec's files */
+    int64_t promised_rows; /* by a first line of counts, or else -1 */
 };
 
 /* layout.c. The steps are: sample_layout, find_header, find_decimal_mark, start_rows. */
@@ -79,6 +79,11 @@ static inline struct span row_text(const struct row *row, int column)
 {
     bool held = column >= 0 && column < row->count && column < ROW_FIELDS;
     return held ? row->fields[column].text : span_of("");
+}
+
+static inline struct span column_name(const struct text_layout *layout, int column)
+{
+    return row_text(&layout->names, column);
 }
 
 static inline bool is_quoted(const struct row *row, int column)
@@ -103,6 +108,11 @@ int shared_values(const struct text_layout *layout, int a, int b);
 /* Profiles the columns from one line of the sample, to its end or else to the block's. */
 void profile_columns(struct text_layout *layout, int first_line, bool whole_block);
 
+static inline bool has_numbers(const struct profile *column)
+{
+    return column->numbers[0] || column->numbers[1];
+}
+
 static inline bool is_numeric(const struct profile *column)
 {
     return column->present &&
@@ -117,6 +127,9 @@ static inline bool counts_rows(const struct profile *column)
            column->most - column->least + 1 == (double)column->present;
 }
 
+/* R puts the rows' numbers in quotes, and other numbers not. */
+bool has_quoted_row_numbers(const struct text_layout *layout);
+
 /* From `count` columns. Unless they show one, the mark stays 0, which stands for a point. */
 GrB_Info find_decimal_mark(struct text_layout *layout, int first, int count);
 
@@ -129,6 +142,19 @@ GrB_Info check_promised_rows(const struct text_layout *layout, int64_t rows);
 #define refuse_at(layout, line, ...) \
     text_refuse((layout)->input, text_line_ahead((layout)->input, line), __VA_ARGS__)
 
+/* Until it is numbered, a text is known by its place in the block. */
+static inline uint64_t pack_text(const struct text_layout *layout, struct field field)
+{
+    return (uint64_t)(field.text.at - layout->input->rest.at) << 32 | span_length(field.text) << 1 |
+           field.quoted;
+}
+
+static inline struct field unpack_text(const struct text_layout *layout, uint64_t packed)
+{
+    const char *at = layout->input->rest.at + (packed >> 32);
+    return (struct field){{at, at + ((uint32_t)packed >> 1)}, packed & 1};
+}
+
 /* separator.c */
 
 GrB_Info find_separator(struct text_layout *layout);
@@ -139,11 +165,13 @@ GrB_Info find_separator(struct text_layout *layout);
  * the first row already. */
 GrB_Info find_header(struct text_layout *layout);
 
+#define ASK_FOR_HEADER(row) "%s may be a header or " row "; say which with --header or --no-header"
+
 /* The last line of the preamble that is not blank, without its mark. */
 struct span last_comment(const struct text_layout *layout);
 
 /* By blank lines or comments, as a title is, while the lines after it are not. */
-bool is_set_apart(const struct text_layout *layout, int line);
+bool is_set_apart(const struct text_layout *layout, const struct row *row);
 
 /* Whether one of a line's first two fields is in another line too, as a column's name is not. */
 bool fields_recur(const struct text_layout *layout, const struct row *row);

@@ -4,10 +4,13 @@
 
 #include "io/text/input.h"
 
-enum { LINE_REFUSED = -1 };
+enum { LINE_REFUSED = -1, BATCHES = 63 };
 
-/* The records of a run of lines. */
+/* A run of lines, and its records. */
 struct batch {
+    struct span text; /* what is yet to be parsed: nothing, unless its first line was refused */
+    int64_t lines;
+    int64_t data_lines; /* that gave records */
     char *records;
     int64_t count;
     int64_t first; /* how many the block's earlier batches hold */
@@ -15,26 +18,26 @@ struct batch {
 
 /* The records of a block, in the file's order. They, and the text, last until `keep` returns. */
 struct harvest {
-    const struct batch *batches;
-    int batch_count;
+    struct batch batches[BATCHES];
     int64_t count;
-    int64_t data_lines; /* lines that gave a record, in this block and all before it */
 };
 
+/* Writes a line's records and returns their number, or sets the error message and returns
+ * LINE_REFUSED. Many threads call it at once, and it may see a line twice. */
+typedef int line_parser(void *context, struct span line, void *records);
+
 struct record_parser {
+    line_parser *parse;
     void *context;
+    GrB_Info (*keep)(void *store, const struct harvest *harvest); /* NULL to keep nothing */
+    void *store;
+
     size_t record_size;
-    int most_per_line;
-    size_t least_line_bytes; /* of a line that gives records; it bounds the room for wide ones */
-    int64_t most_lines;      /* if not 0, stop after this many that are not blank */
+    bool gives_pairs;         /* a line may give two records */
+    int64_t least_line_bytes; /* of a line that gives records; it bounds the room for wide ones */
+    int64_t most_lines;       /* if not 0, stop after this many that are not blank */
     int turn; /* unless `turns` is 0, it parses only this one of every so many blocks */
     int turns;
-
-    /* Writes a line's records and returns their number, or sets the error message and returns
-     * LINE_REFUSED. Many threads call it at once, and it may see a line twice. */
-    int (*parse)(void *context, struct span line, void *records);
-
-    GrB_Info (*keep)(void *context, const struct harvest *harvest);
 };
 
 /* Of several refused lines, it reports the first, with the file's name and the line's number. */

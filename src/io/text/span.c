@@ -57,6 +57,15 @@ int find_word(struct span span, const char *const *words, int count)
     return place;
 }
 
+int place_in(struct span span, const char *list)
+{
+    struct span rest = span_of(list);
+    for (int place = 0; !span_is_empty(rest); place++)
+        if (spans_match_any_case(span, take_word(&rest)))
+            return place;
+    return -1;
+}
+
 struct excerpt excerpt(struct span span)
 {
     struct excerpt shown = {"\""};

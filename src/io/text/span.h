@@ -56,6 +56,11 @@ static inline struct span take_word(struct span *line)
     return (struct span){first, line->at};
 }
 
+static inline bool is_blank_line(struct span line)
+{
+    return span_is_empty(take_word(&line));
+}
+
 bool spans_match(struct span a, struct span b);
 uint64_t hash_of_span(struct span span);
 
@@ -67,6 +72,14 @@ bool span_ends_with(struct span span, const char *word);
 
 /* The place of the first of some words that a span is, or else their count. */
 int find_word(struct span span, const char *const *words, int count);
+
+/* The same for a list with blanks between its words; but -1 if it is not there. */
+int place_in(struct span span, const char *list);
+
+static inline bool is_one_of(struct span span, const char *list)
+{
+    return place_in(span, list) >= 0;
+}
 
 /* The start of a span in quotes, safe to print: use excerpt(span).chars among a call's arguments.
  */

@@ -41,9 +41,9 @@ char *format_value(char *to, const struct type *type, const void *value, char se
  * One that a spreadsheet would run as a formula gets an apostrophe, which copy_field takes off. */
 char *format_text(char *to, const char *text, bool quoted);
 
-static inline size_t most_text_chars(const char *text)
+static inline int64_t most_text_chars(const char *text)
 {
-    return 2 * strlen(text) + strlen("\"'\"");
+    return (int64_t)(2 * strlen(text) + strlen("\"'\""));
 }
 
 #endif
