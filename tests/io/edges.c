@@ -21,6 +21,7 @@ Test(edges, finds_the_layout)
         {"Label,Target,Source\nx,7,5\ny,30,7\n", TWO_EDGES},
         {"5.0 7.0\n7.000000e+00 3.000000e+01\n", TWO_EDGES},
         {"5 7 {}\n7 30 {'colour': 'red', 'size': 2}\n", TWO_EDGES},
+        {"\"5\",\"7\",4\n\"7\",\"30\",2\n", "5>7=4 7>30=2"},
         {"5 7 # near\n7 30\n", TWO_EDGES},
         {"5,7,friend\n7,30,foe\n", TWO_EDGES},
         {"5 7 .5\n7 30 -2\n", WEIGHTED},

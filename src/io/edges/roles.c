@@ -191,8 +191,8 @@ void find_sides_and_directions(struct edge_layout *layout)
     int flag = find_name(&layout->text.names, span_of("directed"));
     layout->direction_column =
         flag != NO_COLUMN ? flag : find_name(&layout->text.names, span_of("type"));
-    for (int k = (int)larger(layout->columns[FROM], layout->columns[TO]) + 1;
-         k < layout->text.width; k++)
+    int last_id = (int)larger(layout->columns[FROM], layout->columns[TO]);
+    for (int k = last_id + 1; k < layout->text.width; k++)
         if (is_one_of(row_text(first_row(&layout->text), k), "directed undirected"))
             layout->direction_column = k;
     layout->undirected_words = flag != NO_COLUMN ? "false no 0" : "mutual";

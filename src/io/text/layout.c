@@ -188,11 +188,12 @@ void profile_columns(struct text_layout *layout, int first_line, bool whole_bloc
 bool has_quoted_row_numbers(const struct text_layout *layout)
 {
     const struct profile *columns = layout->columns;
-    bool has_bare_number = false;
-    for (int k = 1; k < smaller(layout->width, ROW_FIELDS); k++)
-        has_bare_number |= is_numeric(&columns[k]) && !is_quoted(first_row(layout), k);
-    return has_bare_number && is_quoted(first_row(layout), 0) && is_numeric(columns) &&
-           !columns->fractions;
+    const struct row *row = first_row(layout);
+    int k = 1;
+    while (k < smaller(layout->width, ROW_FIELDS) && !is_numeric(&columns[k]))
+        k++;
+    return k < smaller(layout->width, ROW_FIELDS) && !is_quoted(row, k) && is_quoted(row, 0) &&
+           is_numeric(columns) && !columns->fractions;
 }
 
 /* One number such as 0,5 settles the mark. If all that have a mark read like 1,234, or like 1.234

@@ -127,7 +127,7 @@ static inline bool counts_rows(const struct profile *column)
            column->most - column->least + 1 == (double)column->present;
 }
 
-/* R puts the rows' numbers in quotes, and other numbers not. */
+/* R puts the rows' numbers in quotes, and the next numbers not. */
 bool has_quoted_row_numbers(const struct text_layout *layout);
 
 /* From `count` columns. Unless they show one, the mark stays 0, which stands for a point. */
