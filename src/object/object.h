@@ -200,6 +200,12 @@ static inline bool operand_is_by_rows(struct operand operand)
     return operand.transposed == operand.object->by_column;
 }
 
+/* The same, or it is its own transpose. */
+static inline bool operand_is_stored_by_rows(struct operand operand)
+{
+    return operand_is_by_rows(operand) || operand.object->symmetric;
+}
+
 /* Whether its rows can be had without transposing anything. */
 bool operand_is_ready(struct operand operand);
 

@@ -114,30 +114,72 @@ static GrB_Matrix inexact(GrB_Matrix A)
     return A;
 }
 
-Test(streaming, sparse_times_dense_and_a_sum_round_as_they_do_with_room)
+/* Some rows and columns are long enough to be cut, and some are empty. */
+static GrB_Matrix with_hubs(void)
 {
-    enum { WIDTH = 12, HUBS = 9 };
+    enum { HUBS = 9 };
+    const GrB_Index lines[] = {3, SIDE - 1, SIDE / HUBS + 1};
     GrB_Matrix A = square(ENTRIES / 4);
-    GrB_Matrix hubs = matrix_scattered(&seeded, HUBS, SIDE, 5000);
-    const GrB_Index rows[] = {3, SIDE - 1, SIDE / HUBS + 1};
-    OK(GrB_assign(A, NULL, NULL, hubs, rows, GxB_STRIDE, GrB_ALL, SIDE, NULL));
-    GrB_Matrix B = inexact(matrix_full(&seeded, SIDE, WIDTH));
+    GrB_Matrix hubs = matrix_scattered(&seeded, HUBS, SIDE, 4000);
+    OK(GrB_assign(A, NULL, NULL, hubs, lines, GxB_STRIDE, GrB_ALL, SIDE, NULL));
+    OK(GrB_assign(A, NULL, NULL, hubs, GrB_ALL, SIDE, lines, GxB_STRIDE, GrB_DESC_T0));
+    OK(GrB_free(&hubs));
+    return inexact(A);
+}
+
+/* It frees the operands. */
+static void check_rounding(GrB_Matrix A, GrB_Matrix B, GrB_Descriptor descriptor, GrB_Index height,
+                           GrB_Index width)
+{
     GrB_Matrix C[2];
-    double sums[2];
     for (int k = 0; k < 2; k++) {
-        OK(GrB_Matrix_new(&C[k], GrB_FP64, SIDE, WIDTH));
+        OK(GrB_Matrix_new(&C[k], GrB_FP64, height, width));
+        OK(weft_set_device_memory_limit(k ? 0 : LIMIT));
+        OK(weft_device(&(weft_device_report){0}));
         OK(weft_set_backend(WEFT_BACKEND_CUDA));
-        OK(GrB_reduce(&sums[k], NULL, GrB_PLUS_MONOID_FP64, B, NULL));
-        OK(GrB_mxm(C[k], NULL, NULL, GrB_PLUS_TIMES_SEMIRING_FP64, A, B, NULL));
+        OK(GrB_mxm(C[k], NULL, NULL, GrB_PLUS_TIMES_SEMIRING_FP64, A, B, descriptor));
         if (k == 0)
             check_it_streamed();
-        OK(weft_set_device_memory_limit(0));
     }
-    cr_expect_eq(sums[0], sums[1]);
+    OK(weft_set_backend(WEFT_BACKEND_CPU));
     expect_listing(C[0], listing_taken(C[1]));
     OK(GrB_free(&A));
     OK(GrB_free(&B));
-    OK(GrB_free(&hubs));
+}
+
+static GrB_Matrix dense(GrB_Index height, GrB_Index width)
+{
+    return inexact(matrix_full(&seeded, height, width));
+}
+
+Test(streaming, spmm_rounds_as_it_does_with_room)
+{
+    check_rounding(with_hubs(), dense(SIDE, 12), NULL, SIDE, 12);
+    check_rounding(with_hubs(), dense(SIDE, 4), GrB_DESC_T0, SIDE, 4);
+    check_rounding(dense(2, SIDE), with_hubs(), GrB_DESC_T1, 2, SIDE);
+    check_rounding(dense(5, SIDE), dense(6, SIDE), GrB_DESC_T1, 5, 6);
+}
+
+Test(streaming, spmv_rounds_as_it_does_with_room)
+{
+    check_rounding(with_hubs(), dense(SIDE, 1), NULL, SIDE, 1);
+    check_rounding(dense(1, SIDE), with_hubs(), NULL, 1, SIDE);
+    check_rounding(inexact(banded()), dense(SIDE, 1), NULL, SIDE, 1);
+    check_rounding(dense(20, SIDE), dense(SIDE, 1), NULL, 20, 1);
+}
+
+Test(streaming, a_sum_rounds_as_it_does_with_room)
+{
+    GrB_Matrix A = dense(SIDE, 12);
+    double sums[2];
+    OK(weft_set_backend(WEFT_BACKEND_CUDA));
+    for (int k = 0; k < 2; k++) {
+        OK(GrB_reduce(&sums[k], NULL, GrB_PLUS_MONOID_FP64, A, NULL));
+        check_ran_on_path();
+        OK(weft_set_device_memory_limit(0));
+    }
+    cr_expect_eq(sums[0], sums[1]);
+    OK(GrB_free(&A));
 }
 
 Test(streaming, a_vector_on_either_side)

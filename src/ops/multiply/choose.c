@@ -313,7 +313,8 @@ static enum method choose_by_shape(struct problem *problem)
     if (!problem->declined[METHOD_DIAGONAL_A] && may_be_diagonal(problem->a, problem->b))
         return METHOD_DIAGONAL_A;
     if (matrix_is_dense(stored(problem->b))) {
-        bool gathers = height == 1 && dense_a && is_at_hand(problem, turned(problem->b));
+        bool gathers = height == 1 && dense_a && is_at_hand(problem, turned(problem->b)) &&
+                       !is_tile_of_spmm(&problem->product);
         return gathers ? METHOD_PULL : METHOD_SPMM;
     }
     return height == 1 || dense_a || has_few_rows(problem) ? choose_push_or_pull(problem)

@@ -9,11 +9,17 @@
 #include "matrix/matrix.h"
 #include "object/object.h"
 
-/* Where SpMM on the GPU cuts A's long rows, which is all that the order of its sums depends on. */
+/* How SpMV or SpMM on the GPU cuts A's rows, which is all that the order of its sums depends on. */
 struct dense_cutting {
+    bool is_spmv;
+    int lanes;            /* of SpMV's team for a row */
     int64_t share_length; /* 0 if rows stay whole */
-    int64_t first_place;  /* of A's first row, if it is a band of a larger matrix */
-    int64_t longest_row;  /* of that matrix */
+    int64_t row_weight;   /* the places that a filled row takes besides its entries */
+    int64_t longest_row;
+
+    /* If A is a band of the matrix that is cut. */
+    int64_t first_place;
+    bool is_followed; /* by more entries */
 };
 
 struct product {
@@ -38,6 +44,12 @@ static inline bool is_forced(weft_strategy strategy)
 static inline const struct type *product_type(const struct product *product)
 {
     return product->add->op->z;
+}
+
+/* Then it is done as SpMM, even if it has a single row. */
+static inline bool is_tile_of_spmm(const struct product *product)
+{
+    return product->cutting && !product->cutting->is_spmv;
 }
 
 /* Atomics add in no fixed order, which the CPU allows only where that changes no rounding. */
@@ -128,11 +140,12 @@ struct matrix scale_by_diagonal(const struct product *product, const struct matr
 
 /* B is one column, given as a row; so are the mask and the result. */
 struct matrix pull_vector(struct product *product, const struct matrix *a, const struct matrix *b);
-/* For the tiles of a product of sparse A and a dense matrix of B's type, in a job on the host. The
- * second moves the cutting past a band. */
+
+/* For a product that is streamed, in a job on the host. A need have only its starts, and B counts
+ * only by its type. */
+struct dense_cutting spmv_cutting(const struct product *product, const struct matrix *a);
 struct dense_cutting spmm_cutting(const struct product *product, const struct matrix *a,
                                   const struct matrix *b, int64_t width);
-void spmm_pass_rows(struct job *job, struct dense_cutting *cutting, const struct matrix *band);
 
 struct matrix sparse_times_dense(struct product *product, const struct matrix *a,
                                  const struct matrix *b);

@@ -61,8 +61,7 @@ struct matrix compute_full_product(struct computation *computation)
 
 static const struct matrix *stored_by_rows(struct operand operand)
 {
-    struct object *object = operand.object;
-    return operand.transposed == object->by_column || object->symmetric ? &object->stored : NULL;
+    return operand_is_stored_by_rows(operand) ? &operand.object->stored : NULL;
 }
 
 /* An edge leads to a long row more often than to a short one. It is 0 if no census was taken. */

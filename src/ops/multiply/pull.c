@@ -48,8 +48,13 @@ struct pull_arguments arguments_for(const struct product *product, int64_t share
     return k;
 }
 
-void allocate_carries(const struct product *product, const struct matrix *a,
-                      struct pull_arguments *k, int64_t width)
+bool joins_carries(int64_t longest_row, int64_t share_length)
+{
+    return longest_row / share_length >= DEVICE_JOINED_CARRIES;
+}
+
+void allocate_carries(const struct product *product, struct pull_arguments *k, int64_t width,
+                      int64_t longest_row)
 {
     struct job *job = product->job;
     int64_t count = saturating_product(k->shares, width);
@@ -57,18 +62,14 @@ void allocate_carries(const struct product *product, const struct matrix *a,
     k->carry_exists = job_write(job, job_new(job, count, 1));
     if (product->rounded_to)
         k->partial_sums = job_write(job, job_new(job, count, product_type(product)->size));
-    if (job->side == HOST)
-        return;
-    int64_t longest =
-        product->cutting && k->cuts ? product->cutting->longest_row : census_of(job, a).longest;
-    k->joins_carries = longest / k->share_length >= DEVICE_JOINED_CARRIES;
+    k->joins_carries = job->side == DEVICE && joins_carries(longest_row, k->share_length);
 }
 
-void allocate_unplanned_carries(const struct product *product, const struct matrix *a,
-                                struct pull_arguments *k, int64_t width)
+void allocate_unplanned_carries(const struct product *product, struct pull_arguments *k,
+                                int64_t width, int64_t longest_row)
 {
     k->carry_rows = job_write(product->job, job_new(product->job, k->shares, sizeof(int64_t)));
-    allocate_carries(product, a, k, width);
+    allocate_carries(product, k, width, longest_row);
 }
 
 int64_t carry_groups(const struct pull_arguments *k)
@@ -83,8 +84,9 @@ struct pull_arguments share_rows(const struct product *product, const struct mat
     k.row_weight = 1;
     k.longest_whole = product->keeps_rows_whole ? INT64_MAX : share_length;
     k.shares = divide_up(saturating_sum(a->slots, a->row_count), share_length);
-    if (census_of(product->job, a).longest > k.longest_whole)
-        allocate_unplanned_carries(product, a, &k, width);
+    int64_t longest = census_of(product->job, a).longest;
+    if (longest > k.longest_whole)
+        allocate_unplanned_carries(product, &k, width, longest);
     return k;
 }
 

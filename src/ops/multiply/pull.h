@@ -22,11 +22,13 @@ struct matrix on_rows_of(struct job *job, const struct matrix *result, const str
 
 struct pull_arguments arguments_for(const struct product *product, int64_t share_length);
 
+bool joins_carries(int64_t longest_row, int64_t share_length);
+
 /* The second is for a kernel that is not told which rows carry, and finds them itself. */
-void allocate_carries(const struct product *product, const struct matrix *a,
-                      struct pull_arguments *k, int64_t width);
-void allocate_unplanned_carries(const struct product *product, const struct matrix *a,
-                                struct pull_arguments *k, int64_t width);
+void allocate_carries(const struct product *product, struct pull_arguments *k, int64_t width,
+                      int64_t longest_row);
+void allocate_unplanned_carries(const struct product *product, struct pull_arguments *k,
+                                int64_t width, int64_t longest_row);
 int64_t carry_groups(const struct pull_arguments *k);
 
 /* The host's shares of A, with room for their carries. See jit_templates/common/multiply/shares.h.
@@ -46,6 +48,8 @@ struct matrix find_filled_rows(struct job *job, const struct matrix *a, struct p
 void spmv_into(const struct product *product, struct kernel kernel);
 void spmv_by_rows(const struct product *product, struct kernel kernel, int64_t first, int64_t end);
 void spmv_by_tiles(const struct product *product, struct kernel kernel);
+void spmv_band_by_tiles(const struct product *product, struct kernel kernel); /* by its cutting */
+struct dense_cutting tiles_cutting(struct job *job, const struct matrix *a);
 void spmm_into(const struct product *product, struct kernel kernel);
 
 /* Each does the product by a plan of A's, and is false if there is none. See plans.h. */

@@ -152,7 +152,7 @@ static bool by_pulling(struct matrix *t, struct problem *problem)
     struct matrix b = rows_of(problem, turned(problem->b), false);
     struct matrix a = rows_of(problem, problem->a, true);
     a = matrix_as_dense(job, &a);
-    if (a.height == 1 && !is_forced(WEFT_STRATEGY_SPARSE_DENSE)) {
+    if (a.height == 1 && !is_forced(WEFT_STRATEGY_SPARSE_DENSE) && !is_tile_of_spmm(&flipped)) {
         *t = pull_vector(&flipped, &b, &a);
         problem->product.mask_applied = flipped.mask_applied;
         return true;

@@ -91,7 +91,8 @@ static struct dense_cutting cutting_for(const struct kernel *kernel, struct row_
 {
     int64_t slots = kernel->a->slots;
     int64_t mean = slots / larger(1, census.filled) + 1;
-    struct dense_cutting cutting = {.longest_row = census.longest};
+    struct dense_cutting cutting = {.row_weight = DEVICE_DENSE_ROW_WEIGHT,
+                                    .longest_row = census.longest};
     if (census.longest > smaller(DEVICE_ALIKE_LONGEST_ROW, DEVICE_ALIKE_SPREAD * mean))
         cutting.share_length =
             dense_share_length(kernel, slots + census.filled * DEVICE_DENSE_ROW_WEIGHT);
@@ -104,7 +105,7 @@ static void cut_dense_shares(struct job *job, const struct kernel *kernel, struc
                              struct dense_cutting cutting)
 {
     const struct matrix *a = kernel->a;
-    k->row_weight = DEVICE_DENSE_ROW_WEIGHT;
+    k->row_weight = cutting.row_weight;
     k->longest_whole = DEVICE_DENSE_WHOLE_ROW;
     k->share_length = cutting.share_length;
     k->first_place = cutting.first_place % (CARRY_GROUP * k->share_length);
@@ -233,7 +234,7 @@ static void pull_panels_on_device(const struct product *product, struct kernel k
     struct row_census census = census_of(job, a);
     list_empty_rows(job, &kernel, &k);
     struct dense_cutting cutting =
-        product->cutting ? *product->cutting : cutting_for(&kernel, census);
+        is_tile_of_spmm(product) ? *product->cutting : cutting_for(&kernel, census);
     if (cutting.share_length && job_ok(job))
         cut_dense_shares(job, &kernel, &k, cutting);
     else
@@ -241,7 +242,7 @@ static void pull_panels_on_device(const struct product *product, struct kernel k
     if (!job_ok(job))
         return;
     if (census.longest > k.longest_whole)
-        allocate_carries(product, a, &k, b->width);
+        allocate_carries(product, &k, b->width, k.cuts ? cutting.longest_row : census.longest);
 
     kernel.slice_length = WARP / kernel.team;
     LAUNCH(job, gpu_sparse_dense, &kernel, saturating_product(k.shares, panels_of(&kernel)), k);
@@ -277,12 +278,6 @@ struct dense_cutting spmm_cutting(const struct product *product, const struct ma
     struct kernel kernel = product_kernel(product, &a, &shapes[0], &shapes[1]);
     choose_team(product, &kernel);
     return cutting_for(&kernel, matrix_row_census(product->job, &a));
-}
-
-void spmm_pass_rows(struct job *job, struct dense_cutting *cutting, const struct matrix *band)
-{
-    cutting->first_place +=
-        band->slots + matrix_row_census(job, band).filled * DEVICE_DENSE_ROW_WEIGHT;
 }
 
 struct matrix sparse_times_dense(struct product *product, const struct matrix *given,

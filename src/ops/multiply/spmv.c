@@ -32,20 +32,26 @@ static bool fits_batch_to_rows(const struct product *product, const struct matri
            has_even_rows(product->job, a);
 }
 
+/* That of the SpMV that this is a band of, or NULL. */
+static const struct dense_cutting *cutting_of_whole(const struct product *product)
+{
+    return product->cutting && product->cutting->is_spmv ? product->cutting : NULL;
+}
+
 static void choose_teams(const struct product *product, struct kernel *kernel)
 {
     struct job *job = product->job;
     bool stops_early = monoid_stops_early(product->add);
     int64_t batch = stops_early ? 2 : PULL_ROW_BATCH;
-    int lanes = team_for(job, divide_up(mean_row_length(kernel->a), batch));
+    int lanes = device_team_for(divide_up(mean_row_length(kernel->a), batch));
     if (stops_early && kernel->mask) {
         lanes = (int)smaller(lanes, 2);
     } else if (!stops_early && fits_batch_to_rows(product, kernel->a)) {
         int64_t longest = census_of(job, kernel->a).longest;
-        lanes = team_for(job, divide_up(longest, PULL_ROW_MOST_BATCH));
+        lanes = device_team_for(divide_up(longest, PULL_ROW_MOST_BATCH));
         batch = larger(batch, smaller(PULL_ROW_MOST_BATCH, divide_up(longest, lanes)));
     }
-    kernel->team = lanes;
+    kernel->team = cutting_of_whole(product) ? product->cutting->lanes : lanes;
     kernel->batch = (int)batch;
 }
 
@@ -62,10 +68,10 @@ void spmv_by_rows(const struct product *product, struct kernel kernel, int64_t f
 }
 
 /* Tiles balance any rows, but read every entry: they can neither skip a row nor stop early. */
-static bool prefers_tiles(const struct product *product, const struct matrix *a)
+static bool device_prefers_tiles(const struct product *product, const struct matrix *a)
 {
     struct job *job = product->job;
-    if (job->side == HOST || is_forced(WEFT_STRATEGY_PULL_ROWS) || !is_aligned(job, a->columns) ||
+    if (is_forced(WEFT_STRATEGY_PULL_ROWS) || !is_aligned(job, a->columns) ||
         !is_aligned(job, a->values))
         return false;
     if (is_forced(WEFT_STRATEGY_PULL_TILES))
@@ -83,11 +89,20 @@ static bool prefers_tiles(const struct product *product, const struct matrix *a)
     return !fills_device || !has_even_rows(job, a) || !suits_teams;
 }
 
+static bool prefers_tiles(const struct product *product, const struct matrix *a)
+{
+    if (cutting_of_whole(product))
+        return product->cutting->share_length > 0;
+    return product->job->side == DEVICE && device_prefers_tiles(product, a);
+}
+
 static void pull(const struct product *product, struct kernel kernel, bool tiles)
 {
     kernel.work = saturating_sum(kernel.a->slots, kernel.a->row_count);
     if (product->job->side == HOST)
         pull_on_host(product, kernel);
+    else if (tiles && cutting_of_whole(product))
+        spmv_band_by_tiles(product, kernel);
     else if (tiles)
         spmv_by_tiles(product, kernel);
     else
@@ -128,6 +143,23 @@ static struct matrix at_stored_rows(struct job *job, const struct matrix *list,
     return matrix_spread(job, &placed, &(struct region){indices_all(1), indices_all(a->height)});
 }
 
+static struct matrix with_rows_at_hand(struct job *job, const struct matrix *a)
+{
+    bool fills = a->format == HYPERSPARSE && a->height / SPARSE_ROWS_PER_ENTRY <= a->row_count;
+    return fills ? matrix_as(job, a, SPARSE) : *a;
+}
+
+struct dense_cutting spmv_cutting(const struct product *product, const struct matrix *given)
+{
+    if (device_prefers_tiles(product, given))
+        return tiles_cutting(product->job, given);
+    struct matrix a = matrix_pattern(given);
+    a = with_rows_at_hand(product->job, &a);
+    struct kernel kernel = {.a = &a, .mask = product->mask};
+    choose_teams(product, &kernel);
+    return (struct dense_cutting){.is_spmv = true, .lanes = kernel.team};
+}
+
 struct matrix pull_vector(struct product *product, const struct matrix *given,
                           const struct matrix *b)
 {
@@ -136,8 +168,7 @@ struct matrix pull_vector(struct product *product, const struct matrix *given,
         return count_rows(product, given);
     bool tiles = prefers_tiles(product, given);
     struct matrix a = tiles ? matrix_as_sparse(job, given) : *given;
-    if (a.format == HYPERSPARSE && a.height / SPARSE_ROWS_PER_ENTRY <= a.row_count)
-        a = matrix_as(job, &a, SPARSE);
+    a = with_rows_at_hand(job, &a);
     product->mask_applied = product->mask && !tiles;
     bool full =
         !product->mask_applied && b->format == FULL && census_of(job, &a).filled == a.row_count;

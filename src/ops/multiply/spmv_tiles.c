@@ -1,4 +1,5 @@
 /* SpMV on the GPU in tiles of equal entries, whatever the rows. */
+#include "GraphBLAS.h"
 #include "ops/multiply/plans.h"
 #include "ops/multiply/pull.h"
 #include "runtime/device.h"
@@ -128,15 +129,22 @@ static bool pull_hot_tiles(struct job *job, struct kernel kernel, struct pull_ar
     return true;
 }
 
-void spmv_by_tiles(const struct product *product, struct kernel kernel)
+struct dense_cutting tiles_cutting(struct job *job, const struct matrix *a)
+{
+    bool large = a->slots / PULL_TILE_SHARE >= DEVICE_SLICES_WANTED;
+    return (struct dense_cutting){.is_spmv = true,
+                                  .share_length = large ? PULL_TILE_SHARE : WARP * PULL_TILE_RUN,
+                                  .longest_row = census_of(job, a).longest};
+}
+
+static void pull_tiles(const struct product *product, struct kernel kernel,
+                       struct dense_cutting cutting)
 {
     struct job *job = product->job;
     const struct matrix *a = kernel.a;
-    bool large = a->slots / PULL_TILE_SHARE >= DEVICE_SLICES_WANTED;
-    struct pull_arguments k =
-        arguments_for(product, large ? PULL_TILE_SHARE : WARP * PULL_TILE_RUN);
+    struct pull_arguments k = arguments_for(product, cutting.share_length);
     k.shares = divide_up(a->slots, k.share_length);
-    allocate_unplanned_carries(product, a, &k, 1);
+    allocate_unplanned_carries(product, &k, 1, cutting.longest_row);
     find_row_heads(job, a, &k);
     find_filled_rows(job, a, &k);
     job_fill(job, kernel.c->present, 0);
@@ -151,4 +159,61 @@ void spmv_by_tiles(const struct product *product, struct kernel kernel)
     bool scales_empty_rows = product->scaling && k.filled_rows && !k.scaling.beta_is_one;
     int64_t runs = scales_empty_rows ? divide_up(a->row_count, SCALED_ROWS_RUN) : 0;
     LAUNCH(job, gpu_fold_carries, &kernel, k.shares + runs, k);
+}
+
+void spmv_by_tiles(const struct product *product, struct kernel kernel)
+{
+    pull_tiles(product, kernel, tiles_cutting(product->job, kernel.a));
+}
+
+/* A's stored rows between two more, of so many copies of its first value in column 0. */
+static struct matrix padded(struct job *job, const struct matrix *a, int64_t before, int64_t after)
+{
+    struct matrix c = *a;
+    c.format = SPARSE;
+    c.rows = NULL;
+    c.height = c.row_count = a->row_count + 2;
+    c.slots = c.entries = before + a->slots + after;
+
+    const struct type *int64 = &built_in_types[TYPE_INT64];
+    struct matrix starts = matrix_of_list(int64, a->starts, a->row_count + 1);
+    struct matrix shift = matrix_of_value(job, int64, &before);
+    starts =
+        matrix_apply(job, &starts, (struct turned_op){.op = (struct op *)GrB_PLUS_INT64}, &shift);
+    c.starts = job_filled(job, c.row_count + 1, int64->size, 0);
+    job_copy(job, c.starts, int64->size, starts.values, 0, bytes_for(starts.slots, int64->size));
+    job_copy(job, c.starts, bytes_for(c.row_count, int64->size),
+             job_copy_in(job, &c.slots, int64->size), 0, int64->size);
+
+    size_t size = matrix_column_size(a);
+    c.columns = job_filled(job, c.slots, size, 0);
+    job_copy(job, c.columns, bytes_for(before, size), a->columns, 0, bytes_for(a->slots, size));
+    if (a->type && !a->iso) {
+        struct matrix copies = matrix_of_slots(a->type, a->values, true, NULL, 1, c.slots);
+        size = a->type->size;
+        c.values = matrix_expand_iso(job, &copies).values;
+        job_copy(job, c.values, bytes_for(before, size), a->values, 0, bytes_for(a->slots, size));
+    }
+    return c;
+}
+
+/* The band's entries must fall to the lanes and shares that they would in the whole, and its last
+ * row must end where another begins. */
+void spmv_band_by_tiles(const struct product *product, struct kernel kernel)
+{
+    struct job *job = product->job;
+    struct dense_cutting cutting = *product->cutting;
+    const struct matrix *c = kernel.c;
+    int64_t shares = joins_carries(cutting.longest_row, cutting.share_length) ? CARRY_GROUP : 1;
+    size_t scope = job_enter(job);
+    struct matrix a = padded(job, kernel.a, cutting.first_place % (shares * cutting.share_length),
+                             cutting.is_followed);
+    struct matrix sums = dense_result(job, c->type, &a, 1, c->format == FULL);
+    kernel.a = &a;
+    kernel.c = &sums;
+    pull_tiles(product, kernel, cutting);
+    job_copy(job, c->values, 0, sums.values, c->type->size, bytes_for(c->slots, c->type->size));
+    if (c->present)
+        job_copy(job, c->present, 0, sums.present, 1, (size_t)c->slots);
+    job_leave(job, scope, NULL, 0);
 }

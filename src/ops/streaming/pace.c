@@ -12,7 +12,7 @@ static double weight_of(const struct pace *pace, struct range rows)
 struct pace pace_through(struct job *job, struct operand rows, double factor)
 {
     const struct matrix *a = &rows.object->stored;
-    bool has_starts = a->format == SPARSE && (operand_is_by_rows(rows) || rows.object->symmetric);
+    bool has_starts = a->format == SPARSE && operand_is_stored_by_rows(rows);
     struct pace pace = {has_starts ? job_read_at_home(job, a->starts) : NULL, .unit = 1};
     pace.bytes_per_weight = factor * (double)(1 + matrix_bytes(a)) /
                             fmax(1, weight_of(&pace, all_of(operand_height(rows))));

@@ -10,15 +10,15 @@ enum {
 };
 
 /* Whatever the multiply does not read stays at home. */
-static struct object load_operand(struct cargo *cargo, struct operand operand, bool is_read,
+static struct object load_operand(struct shipment *shipment, struct operand operand, bool is_read,
                                   struct range rows, struct range columns)
 {
-    bool by_rows = operand_is_by_rows(operand) || operand.object->symmetric;
+    bool by_rows = operand_is_stored_by_rows(operand);
     struct matrix whole =
         is_read ? operand.object->stored : matrix_pattern(&operand.object->stored);
-    return (struct object){
-        .stored = cargo_load(cargo, &whole, by_rows ? rows : columns, by_rows ? columns : rows),
-        .by_column = !by_rows};
+    return (struct object){.stored = shipment_load(shipment, &whole, by_rows ? rows : columns,
+                                                   by_rows ? columns : rows),
+                           .by_column = !by_rows};
 }
 
 /* Sparse rows are quicker to send whole, and cut on the device, than to cut here. */
@@ -31,25 +31,25 @@ static void load_mask(struct pipeline *pipeline, struct band *band, const struct
     if (goes_whole && !m->type && !band->a.by_column && m->starts == a->starts &&
         m->columns == a->columns)
         return;
-    band->mask.matrix = cargo_load(&band->cargo, m, band->rows,
-                                   goes_whole ? all_of(m->width) : pipeline->part.columns);
-    band->bytes += cargo_fits(&band->cargo) ? matrix_bytes(&band->mask.matrix) : 0;
+    band->mask.matrix = shipment_load(&band->shipment, m, band->rows,
+                                      goes_whole ? all_of(m->width) : pipeline->part.columns);
+    band->bytes += shipment_fits(&band->shipment) ? matrix_bytes(&band->mask.matrix) : 0;
 }
 
 static void load_band(struct pipeline *pipeline, struct band *band, struct range rows)
 {
     const struct product *product = pipeline->product;
     band->rows = rows;
-    band->a = load_operand(&band->cargo, pipeline->a, op_reads_a(product->multiply), rows,
+    band->a = load_operand(&band->shipment, pipeline->a, op_reads_a(product->multiply), rows,
                            all_of(operand_width(pipeline->a)));
-    band->bytes = cargo_fits(&band->cargo) ? matrix_bytes(&band->a.stored) : 0;
+    band->bytes = shipment_fits(&band->shipment) ? matrix_bytes(&band->a.stored) : 0;
     if (product->mask)
         load_mask(pipeline, band, product->mask);
 }
 
 static void clear_band(struct band *band)
 {
-    cargo_clear(&band->cargo);
+    shipment_clear(&band->shipment);
     band->rows.count = 0;
     band->is_multiplied = false;
 }
@@ -68,10 +68,11 @@ static struct matrix tile_of(struct job *device, struct pipeline *pipeline, cons
     struct product product = *pipeline->product;
     struct object a = band->a;
     struct mask mask = band->mask;
+    struct dense_cutting cutting = cutting_of_tile(&pipeline->order, band->rows, part->columns);
     product.job = device;
     product.mask = product.mask ? &mask : NULL;
     product.rounded_to = NULL;
-    product.cutting = pipeline->cutting.share_length == UNKNOWN ? NULL : &pipeline->cutting;
+    product.cutting = pipeline->order.is_known ? &cutting : NULL;
     size_t scope = job_enter(device);
     if (part->inner.count < operand_width(pipeline->a))
         a.stored = in_window(device, &a.stored, part->inner);
@@ -90,30 +91,25 @@ static void multiply_band(struct job *device, void *context)
 {
     struct pipeline *pipeline = context;
     struct band *band = pipeline->current;
-    struct dense_cutting after = pipeline->cutting;
-    if (after.share_length != UNKNOWN)
-        spmm_pass_rows(device, &after, &band->a.stored);
     band->tile = tile_of(device, pipeline, band);
     if (job_ok(device))
-        cargo_take(&band->cargo, &band->tile);
-    band->is_multiplied = job_ok(device) && cargo_fits(&band->cargo);
-    if (band->is_multiplied)
-        pipeline->cutting = after;
+        shipment_take(&band->shipment, &band->tile);
+    band->is_multiplied = job_ok(device) && shipment_fits(&band->shipment);
 }
 
 static void try_current_band(void *context)
 {
     struct pipeline *pipeline = context;
-    if (cargo_fits(&pipeline->current->cargo))
+    if (shipment_fits(&pipeline->current->shipment))
         has_room_for(pipeline->product->job, multiply_band, pipeline);
 }
 
 /* Downloads take the longest, so they start first. */
 static void ship(struct pipeline *pipeline, void (*meanwhile)(void *context))
 {
-    struct cargo *cargoes[] = {&pipeline->previous->cargo, &pipeline->part.cargo,
-                               &pipeline->current->cargo, &pipeline->next->cargo};
-    cargo_ship(cargoes, LENGTH(cargoes), (struct errand){meanwhile, pipeline});
+    struct shipment *shipments[] = {&pipeline->previous->shipment, &pipeline->part.shipment,
+                                    &pipeline->current->shipment, &pipeline->next->shipment};
+    ship_together(shipments, LENGTH(shipments), (struct errand){meanwhile, pipeline});
     clear_band(pipeline->previous);
 }
 
@@ -121,8 +117,8 @@ static void advance(struct pipeline *pipeline)
 {
     struct band *done = pipeline->current;
     pace_note(&pipeline->pace, done->rows, done->bytes + matrix_bytes(&done->tile));
-    cargo_keep_only(&done->cargo, &done->tile);
-    results_add(&pipeline->results, &done->cargo,
+    shipment_keep_only(&done->shipment, &done->tile);
+    results_add(&pipeline->results, &done->shipment,
                 (struct tile){done->tile, done->rows.first, pipeline->part.columns.first});
     pipeline->current = pipeline->next;
     pipeline->next = pipeline->previous;
@@ -137,7 +133,7 @@ static void load_ahead(struct pipeline *pipeline, struct range rest)
     struct range rows = pace_next(&pipeline->pace, rest);
     if (rows.count > 1)
         load_band(pipeline, pipeline->next, rows);
-    if (!cargo_fits(&pipeline->next->cargo))
+    if (!shipment_fits(&pipeline->next->shipment))
         clear_band(pipeline->next);
 }
 
@@ -179,19 +175,15 @@ void pipeline_begin(struct pipeline *pipeline, const struct product *product, st
                                   b,
                                   .results = {job, keeping, .whole = shape},
                                   .pace = pace_through(job, a, FIRST_BAND_FACTOR),
-                                  .cutting.share_length = UNKNOWN,
+                                  .order = sum_order_of(product, a, b),
                                   .previous = &pipeline->bands[0],
                                   .current = &pipeline->bands[1],
                                   .next = &pipeline->bands[2]};
     if (product->mask && !product->mask->complemented)
         pipeline->results.most_entries = product->mask->matrix.slots;
-    if (operand_is_by_rows(a) && !matrix_is_dense(&a.object->stored) &&
-        matrix_is_dense(&b.object->stored))
-        pipeline->cutting =
-            spmm_cutting(product, &a.object->stored, &b.object->stored, shape.width);
-    cargo_begin(&pipeline->part.cargo, job);
+    shipment_begin(&pipeline->part.shipment, job);
     for (size_t k = 0; k < LENGTH(pipeline->bands); k++)
-        cargo_begin(&pipeline->bands[k].cargo, job);
+        shipment_begin(&pipeline->bands[k].shipment, job);
 }
 
 int64_t pipeline_multiply(struct pipeline *pipeline, struct range rows, struct range inner,
@@ -200,27 +192,25 @@ int64_t pipeline_multiply(struct pipeline *pipeline, struct range rows, struct r
     struct part_of_b *part = &pipeline->part;
     part->inner = inner;
     part->columns = columns;
-    part->b = load_operand(&part->cargo, operand_turned(pipeline->b, true),
+    part->b = load_operand(&part->shipment, operand_turned(pipeline->b, true),
                            op_reads_b(pipeline->product->multiply), columns, inner);
-    int64_t bytes = cargo_fits(&part->cargo) ? matrix_bytes(&part->b.stored) : -1;
+    int64_t bytes = shipment_fits(&part->shipment) ? matrix_bytes(&part->b.stored) : -1;
     pipeline->pace.budget = percent_of_device(bytes, BAND_PERCENT);
-    if (rows.first == 0)
-        pipeline->cutting.first_place = 0;
     if (bytes < 0 || !pass_bands(pipeline, rows)) {
         bytes = -1;
         ship(pipeline, NULL);
         results_forget(&pipeline->results, columns.first);
     }
     object_drop_transpose(&part->b);
-    cargo_clear(&part->cargo);
+    shipment_clear(&part->shipment);
     return bytes;
 }
 
 struct matrix pipeline_end(struct pipeline *pipeline)
 {
     ship(pipeline, NULL);
-    cargo_end(&pipeline->part.cargo);
+    shipment_end(&pipeline->part.shipment);
     for (size_t k = 0; k < LENGTH(pipeline->bands); k++)
-        cargo_end(&pipeline->bands[k].cargo);
+        shipment_end(&pipeline->bands[k].shipment);
     return results_whole(&pipeline->results);
 }

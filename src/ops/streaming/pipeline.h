@@ -4,12 +4,13 @@
 #ifndef OPS_STREAMING_PIPELINE_H
 #define OPS_STREAMING_PIPELINE_H
 
+#include "ops/streaming/order.h"
 #include "ops/streaming/pace.h"
 #include "ops/streaming/results.h"
 
 struct band {
-    struct cargo cargo;
-    struct range rows; /* none if the cargo is empty */
+    struct shipment shipment;
+    struct range rows; /* none if the shipment is empty */
     struct object a;
     struct mask mask;
     struct matrix tile;
@@ -19,7 +20,7 @@ struct band {
 
 /* B(inner, columns), held by its columns. */
 struct part_of_b {
-    struct cargo cargo;
+    struct shipment shipment;
     struct range inner;
     struct range columns;
     struct object b;
@@ -31,7 +32,7 @@ struct pipeline {
     struct operand b;
     struct results results;
     struct pace pace;
-    struct dense_cutting cutting; /* its length is UNKNOWN unless this is sparse x dense */
+    struct sum_order order;
     struct part_of_b part;
     struct band bands[3];
     struct band *previous;

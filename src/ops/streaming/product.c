@@ -5,13 +5,18 @@
 
 /* Of the device's memory. A is sent again for each panel, and beside a dense one needs little. */
 enum { PANEL_PERCENT = 50, DENSE_PANEL_PERCENT = 75, WINDOW_PERCENT = 25 };
+enum { PADDED_PANEL_PERCENT = 33 }; /* SpMV by tiles makes a copy */
 
 enum { DENSE_PANEL_UNIT = 4 };     /* columns, which a lane loads at once */
 enum { MOST_TERMS_OF_A_SUM = 64 }; /* in the mean, for a guess at the least size of a product */
 
-static int64_t panel_budget(const struct matrix *b)
+static int64_t panel_budget(const struct pipeline *pipeline)
 {
-    return percent_of_device(0, matrix_is_dense(b) ? DENSE_PANEL_PERCENT : PANEL_PERCENT);
+    const struct dense_cutting *cutting = &pipeline->order.cutting;
+    if (cutting->is_spmv && cutting->share_length)
+        return percent_of_device(0, PADDED_PANEL_PERCENT);
+    return percent_of_device(0, matrix_is_dense(&pipeline->b.object->stored) ? DENSE_PANEL_PERCENT
+                                                                             : PANEL_PERCENT);
 }
 
 static void multiply_by_panels(struct pipeline *pipeline)
@@ -19,7 +24,7 @@ static void multiply_by_panels(struct pipeline *pipeline)
     struct job *job = pipeline->product->job;
     struct operand b = pipeline->b;
     struct pace pace = pace_through(job, operand_turned(b, true), 1);
-    pace.budget = panel_budget(&b.object->stored);
+    pace.budget = panel_budget(pipeline);
     pace.unit = matrix_is_dense(&b.object->stored) ? DENSE_PANEL_UNIT : 1;
     for (struct range columns = all_of(operand_width(b)); columns.count > 0 && job_ok(job);) {
         struct range panel = pace_next(&pace, columns);
@@ -46,7 +51,7 @@ static bool multiply_by_windows(struct pipeline *pipeline)
         return false;
     struct windows windows =
         windows_for(pipeline->product->job, a, b, percent_of_device(0, WINDOW_PERCENT));
-    int64_t panels = divide_up(matrix_bytes(b), panel_budget(b));
+    int64_t panels = divide_up(matrix_bytes(b), panel_budget(pipeline));
     bool serves =
         windows.count > 0 &&
         windows.bytes / 2 <= saturating_product(panels, matrix_bytes(a)) + matrix_bytes(b);

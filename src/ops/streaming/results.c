@@ -19,7 +19,7 @@ struct matrix results_fitted(struct job *device, const struct results *results,
 }
 
 /* The result is full until a tile has a gap. */
-static void place(struct results *results, struct cargo *cargo, const struct tile *tile)
+static void place(struct results *results, struct shipment *shipment, const struct tile *tile)
 {
     struct job *job = results->job;
     struct matrix *c = &results->whole;
@@ -35,9 +35,9 @@ static void place(struct results *results, struct cargo *cargo, const struct til
                              c->height, c->width);
     struct items slots = {c->type->size, tile->top * c->width + tile->left, t->height, t->width,
                           .stride = c->width};
-    cargo_unload(cargo, t->values, c->values, slots);
+    shipment_unload(shipment, t->values, c->values, slots);
     slots.size = sizeof(uint8_t);
-    cargo_unload(cargo, t->present, c->present, slots);
+    shipment_unload(shipment, t->present, c->present, slots);
 }
 
 static void list(struct results *results, struct tile tile)
@@ -53,14 +53,14 @@ static void list(struct results *results, struct tile tile)
         results->tiles[results->count++] = tile;
 }
 
-static void keep_apart(struct results *results, struct cargo *cargo, struct tile tile)
+static void keep_apart(struct results *results, struct shipment *shipment, struct tile tile)
 {
     for (size_t k = 0; k < LENGTH(tile.matrix.buffers); k++) {
         struct buffer *from = tile.matrix.buffers[k];
         if (!from)
             continue;
         tile.matrix.buffers[k] = host_buffer(results->job, (int64_t)from->bytes, 1);
-        cargo_unload(cargo, from, tile.matrix.buffers[k], items_in_a_row(from->bytes, 0, 1));
+        shipment_unload(shipment, from, tile.matrix.buffers[k], items_in_a_row(from->bytes, 0, 1));
     }
     list(results, tile);
 }
@@ -109,7 +109,7 @@ static void make_room(struct results *results, const struct matrix *c, int64_t r
     job_check(results->job, info);
 }
 
-static void append(struct results *results, struct cargo *cargo, const struct tile *tile)
+static void append(struct results *results, struct shipment *shipment, const struct tile *tile)
 {
     const struct matrix *t = &tile->matrix;
     if (tile->top == 0)
@@ -123,20 +123,20 @@ static void append(struct results *results, struct cargo *cargo, const struct ti
         make_room(results, c, tile->top + t->height);
     struct items starts = items_in_a_row(sizeof(int64_t), tile->top, t->height + 1);
     starts.addend = first;
-    cargo_unload(cargo, t->columns, c->columns,
-                 items_in_a_row(matrix_column_size(c), first, t->slots));
-    cargo_unload(cargo, t->values, c->values, items_in_a_row(c->type->size, first, t->slots));
-    cargo_unload(cargo, t->starts, c->starts, starts);
+    shipment_unload(shipment, t->columns, c->columns,
+                    items_in_a_row(matrix_column_size(c), first, t->slots));
+    shipment_unload(shipment, t->values, c->values, items_in_a_row(c->type->size, first, t->slots));
+    shipment_unload(shipment, t->starts, c->starts, starts);
 }
 
-void results_add(struct results *results, struct cargo *cargo, struct tile tile)
+void results_add(struct results *results, struct shipment *shipment, struct tile tile)
 {
     if (results->keeping == KEEP_IN_PLACE)
-        place(results, cargo, &tile);
+        place(results, shipment, &tile);
     else if (results->keeping == KEEP_APPENDED)
-        append(results, cargo, &tile);
+        append(results, shipment, &tile);
     else
-        keep_apart(results, cargo, tile);
+        keep_apart(results, shipment, tile);
 }
 
 void results_forget(struct results *results, int64_t left)

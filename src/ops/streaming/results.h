@@ -2,7 +2,7 @@
 #ifndef OPS_STREAMING_RESULTS_H
 #define OPS_STREAMING_RESULTS_H
 
-#include "ops/streaming/cargo.h"
+#include "ops/streaming/shipment.h"
 
 /* Where the tiles go. Whatever is apart is joined at the end. */
 enum keeping {
@@ -27,9 +27,10 @@ struct results {
 struct matrix results_fitted(struct job *device, const struct results *results,
                              const struct matrix *tile);
 
-/* Adds a tile's downloads to the cargo that holds it, which must be shipped before the next comes.
+/* Adds a tile's downloads to the shipment that holds it, which must be shipped before the next
+ * comes.
  */
-void results_add(struct results *results, struct cargo *cargo, struct tile tile);
+void results_add(struct results *results, struct shipment *shipment, struct tile tile);
 
 /* Forgets the tiles from a column on, which will then come again. */
 void results_forget(struct results *results, int64_t left);

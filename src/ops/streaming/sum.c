@@ -11,7 +11,7 @@ enum { BANDS_IN_MEMORY = 4 };
 struct band {
     const struct monoid *add;
     int64_t slice_length;
-    struct cargo cargo;
+    struct shipment shipment;
     struct matrix terms;
     struct matrix sums;
 };
@@ -21,7 +21,7 @@ static void sum_band(struct job *device, void *context)
     struct band *band = context;
     band->sums = matrix_sum_slices(device, &band->terms, band->add, band->slice_length);
     if (job_ok(device))
-        cargo_take(&band->cargo, &band->sums);
+        shipment_take(&band->shipment, &band->sums);
 }
 
 static struct matrix sum_slices(struct job *job, const struct matrix *terms,
@@ -32,18 +32,18 @@ static struct matrix sum_slices(struct job *job, const struct matrix *terms,
     int64_t bands = 1 + BANDS_IN_MEMORY * matrix_bytes(terms) / (int64_t)device_capacity();
     int64_t length = divide_up(slices, bands) * band.slice_length;
     struct results results = {job, KEEP_IN_PLACE, .whole = matrix_shape(add->op->z, 1, slices)};
-    struct cargo *cargo = &band.cargo;
+    struct shipment *shipment = &band.shipment;
     for (int64_t first = 0; first < terms->slots && job_ok(job); first += length) {
-        cargo_begin(cargo, job);
+        shipment_begin(shipment, job);
         struct range slots = {first, smaller(length, terms->slots - first)};
-        band.terms = cargo_load(cargo, terms, all_of(1), slots);
-        cargo_ship(&cargo, 1, (struct errand){0});
-        if (cargo_fits(cargo) && !has_room_for(job, sum_band, &band))
+        band.terms = shipment_load(shipment, terms, all_of(1), slots);
+        ship_together(&shipment, 1, (struct errand){0});
+        if (shipment_fits(shipment) && !has_room_for(job, sum_band, &band))
             job_check(job, GrB_OUT_OF_MEMORY);
-        if (job_check(job, cargo->job.status))
-            results_add(&results, cargo, (struct tile){band.sums, 0, first / band.slice_length});
-        cargo_ship(&cargo, 1, (struct errand){0});
-        cargo_end(cargo);
+        if (job_check(job, shipment->job.status))
+            results_add(&results, shipment, (struct tile){band.sums, 0, first / band.slice_length});
+        ship_together(&shipment, 1, (struct errand){0});
+        shipment_end(shipment);
     }
     return results_whole(&results);
 }
