@@ -93,13 +93,10 @@ bool memory_grow_shared(void *_Atomic *block, size_t old_bytes, size_t new_bytes
     return grown != NULL;
 }
 
-void memory_shrink_shared(void *_Atomic *block, size_t bytes)
+void *memory_shrink(void *block, size_t bytes)
 {
-    fork_postpone();
-    void *shrunk = allocator.reallocate == realloc ? realloc(*block, bytes ? bytes : 1) : NULL;
-    if (shrunk)
-        *block = shrunk;
-    fork_allow();
+    void *shrunk = allocator.reallocate ? allocator.reallocate(block, bytes ? bytes : 1) : NULL;
+    return shrunk ? shrunk : block;
 }
 
 void memory_free(void *block)

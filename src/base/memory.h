@@ -30,12 +30,13 @@ char *memory_copy_string(const char *string);
 /* On failure the block stays as it was. */
 void *memory_grow(void *block, size_t old_bytes, size_t new_bytes);
 
+/* Gives back the end of a block, if the allocator can. It returns the block, which may have moved.
+ */
+void *memory_shrink(void *block, size_t bytes);
+
 void memory_free(void *block);
 
 /* memory_grow for a block that a child may read, if another thread forks meanwhile. */
 bool memory_grow_shared(void *_Atomic *block, size_t old_bytes, size_t new_bytes);
-
-/* Gives back the end of such a block, if the allocator is the C library's. */
-void memory_shrink_shared(void *_Atomic *block, size_t bytes);
 
 #endif

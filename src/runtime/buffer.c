@@ -282,7 +282,7 @@ void buffer_shorten(struct buffer *buffer, size_t bytes)
 {
     if (bytes >= buffer->bytes)
         return;
-    memory_shrink_shared(&buffer->copies[HOST], bytes);
+    buffer->copies[HOST] = memory_shrink(buffer->copies[HOST], bytes);
     set_size(buffer, bytes);
 }
 

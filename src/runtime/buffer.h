@@ -85,7 +85,7 @@ void *buffer_take_host_copy(struct buffer *buffer);
 /* Makes sure of so many bytes in an unshared buffer that has a host copy, which may move. */
 GrB_Info buffer_grow(struct buffer *buffer, size_t bytes);
 
-/* Forgets all but the first bytes of an unshared one that is on the host alone. They may move. */
+/* Keeps only the first bytes, which may move, of one that is on the host alone and in no object. */
 void buffer_shorten(struct buffer *buffer, size_t bytes);
 
 /* Both accept NULL. */

@@ -1,4 +1,5 @@
 /* Products and sums on a GPU that cannot hold them, against the CPU. */
+#include "support/allocator.h"
 #include "support/tuples.h"
 
 #include <string.h>
@@ -297,4 +298,50 @@ Test(streaming, panels_and_tiles_of_several_chunks)
     expect_listing(C[1], listing_taken(C[0]));
     OK(GrB_free(&A));
     OK(GrB_free(&B));
+}
+
+COUNTED_SUITE(streaming_memory);
+
+/* C<M> = A * B, with every so many of the host's allocations failing in turn. */
+static void fail_in_turn(GrB_Matrix M, GrB_Matrix A, GrB_Matrix B, GrB_Index height,
+                         GrB_Index width)
+{
+    const int64_t stride = long_tests() ? 1 : 37;
+    GrB_Matrix C[2];
+    for (int k = 0; k < 2; k++)
+        OK(GrB_Matrix_new(&C[k], GrB_FP64, height, width));
+    OK(GrB_mxm(C[0], M, NULL, GrB_PLUS_TIMES_SEMIRING_FP64, A, B, GrB_DESC_S));
+    for (int64_t skipped = 0, is_reached = true; is_reached; skipped += stride) {
+        OK(GrB_Matrix_clear(C[1]));
+        OK(weft_set_backend(WEFT_BACKEND_CUDA));
+        int64_t earlier = host_allocations();
+        host_fail_allocation(skipped);
+        GrB_Info info = GrB_mxm(C[1], M, NULL, GrB_PLUS_TIMES_SEMIRING_FP64, A, B, GrB_DESC_S);
+        host_fail_allocation(-1);
+        is_reached = host_allocations() - earlier > skipped;
+        cr_assert(info == GrB_SUCCESS || info == GrB_OUT_OF_MEMORY, "%s", last_message());
+        if (!is_reached)
+            check_it_streamed();
+        OK(weft_set_backend(WEFT_BACKEND_CPU));
+        GrB_Matrix copy;
+        OK(GrB_Matrix_dup(&copy, C[1]));
+        expect_listing(copy,
+                       info == GrB_SUCCESS ? listing_of(C[0]) : listing_new(height, width, 1));
+    }
+    for (int k = 0; k < 2; k++)
+        OK(GrB_free(&C[k]));
+    OK(GrB_free(&M));
+    OK(GrB_free(&A));
+    OK(GrB_free(&B));
+}
+
+Test(streaming_memory, a_failed_allocation_leaves_the_right_result_or_none)
+{
+    if (!on_device())
+        cr_skip_test("only with a GPU or the stand-in");
+    OK(weft_set_backend(WEFT_BACKEND_CPU));
+    OK(weft_set_device_memory_limit(LIMIT));
+    fail_in_turn(square(ENTRIES / 8), square(ENTRIES / 16), square(ENTRIES / 4), SIDE, SIDE);
+    fail_in_turn(NULL, matrix_full(&seeded, 1, SIDE), square(ENTRIES / 2), 1, SIDE);
+    fail_in_turn(NULL, square(ENTRIES / 8), matrix_full(&seeded, SIDE, 5), SIDE, 5);
 }
