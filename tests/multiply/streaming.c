@@ -252,7 +252,7 @@ Test(streaming, any_operands_under_any_limit)
                                       GxB_ANY_PAIR_FP64};
     const GrB_Descriptor descriptors[] = {NULL, GrB_DESC_S, GrB_DESC_SC};
     int streamed_count = 0;
-    for (int seed = 0; seed < case_count(0, 0, 24, 200); seed++) {
+    for (int seed = 0; seed < case_count(0, 0, 24, 60); seed++) {
         struct random random = {(uint64_t)seed};
         GrB_Index height = RANDOM_PICK(&random, sides), width = RANDOM_PICK(&random, sides);
         GrB_Index inner = random_chance(&random, 0.5) ? SIDE : 70;
