@@ -43,14 +43,16 @@ static void place(struct results *results, struct shipment *shipment, const stru
 static void list(struct results *results, struct tile tile)
 {
     if (results->count == results->capacity) {
-        results->capacity = 2 * results->capacity + 16;
-        struct tile *grown = host_array(results->job, results->capacity, sizeof *grown);
-        if (grown && results->count)
+        int64_t capacity = 2 * results->capacity + 16;
+        struct tile *grown = host_array(results->job, capacity, sizeof *grown);
+        if (!grown)
+            return;
+        if (results->count)
             memcpy(grown, results->tiles, bytes_for(results->count, sizeof *grown));
         results->tiles = grown;
+        results->capacity = capacity;
     }
-    if (job_ok(results->job))
-        results->tiles[results->count++] = tile;
+    results->tiles[results->count++] = tile;
 }
 
 static void keep_apart(struct results *results, struct shipment *shipment, struct tile tile)
