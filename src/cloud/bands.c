@@ -142,8 +142,18 @@ static struct neighbor_rows rows_at_home(struct job *job, const struct matrix *r
                                   job_read_at_home(job, rows->columns)};
 }
 
-/* The rows of both bands belong to the given clouds. A query that may find itself finds one more.
- */
+/* Without boxes, a search would otherwise measure a leaf for each neighbour in every band. */
+static const void *reaches_of(struct job *job, const struct banding *banding,
+                              struct merge_arguments k)
+{
+    struct buffer *reaches = host_buffer(job, k.queries.count, banding->search->cloud.type->size);
+    k.reaches = job_read_at_home(job, reaches);
+    if (job_ok(job))
+        RUN_AT_HOME(banding, list_reaches, k.queries.count, 4, k);
+    return job_read(job, reaches);
+}
+
+/* Both bands lie in the given clouds. A query that may find itself finds one more. */
 static void search_band(struct job *job, const struct banding *banding, struct band points,
                         struct band queries, struct band clouds)
 {
@@ -168,6 +178,8 @@ static void search_band(struct job *job, const struct banding *banding, struct b
                                     .queries = band_within(queries, first, rows),
                                     .excludes_self = rules->excludes_self};
         part.queries = part_of(banding, true, k.queries, clouds);
+        if (!cloud_has_boxes(&part.cloud))
+            part.rules.reaches = reaches_of(job, banding, k);
         job_check(job, banding->home->status);
         struct matrix found = find_rows(job, &part);
         k.found = rows_at_home(job, &found);

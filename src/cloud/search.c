@@ -176,6 +176,8 @@ struct matrix find_rows(struct job *job, const struct search *search)
     struct census census = count_rows(job, &plan, &rows);
     add_scratch(job, &plan, census.longest);
     allocate_rows(job, &rows, census.entries);
+    if (plan.k.reaches)
+        job_fill(job, rows.columns, 0xff);
     plan.k.indices = job_write(job, rows.columns);
     plan.k.distances = job_write(job, rows.values);
     run_bands(job, &plan, &STEP_FOR(rows.type, find_neighbors));

@@ -105,6 +105,7 @@ struct search_arguments {
 
     /* A candidate is within reach, and either beyond the hole or within the tolerance. */
     double reach;
+    const void *reaches; /* in its place, one for each query; a row may then end early, at -1 */
     double hole;
     double tolerance;
     bool admits_all; /* in reach: there is no hole, no batch and no exclusion */

@@ -11,9 +11,10 @@
                  end_ = (int32_t)same_in_all_lanes(k->sides.table.first_query + slice.end);       \
          position < end_; position++)
 
-GB_INLINE struct goal first_goal(const struct search_arguments *k)
+GB_INLINE struct goal first_goal(const struct search_arguments *k, const struct query *query)
 {
-    struct goal goal = {(real)k->reach, {FAR, NO_INDEX}, FAR};
+    real reach = k->reaches ? ((const real *)k->reaches)[query->index] : (real)k->reach;
+    struct goal goal = {reach, {FAR, NO_INDEX}, FAR};
     return goal;
 }
 
@@ -87,7 +88,7 @@ GB_INLINE uint32_t hold_winners(const struct operands *on, const struct search_a
 {
     struct visit above[MOST_LEVELS];
     struct descent descent = start_descent(on, k, query);
-    struct goal goal = first_goal(k);
+    struct goal goal = first_goal(k, query);
     struct best best;
     real nearest = FAR;
     clear_best(on, &best, (int)k->winners);
@@ -123,7 +124,7 @@ GB_INLINE uint32_t gather_winners(const struct operands *on, const struct search
 {
     struct visit above[MOST_LEVELS];
     struct descent descent = start_descent(on, k, query);
-    struct goal goal = first_goal(k);
+    struct goal goal = first_goal(k, query);
     uint32_t winners = (uint32_t)k->winners;
     uint32_t too_many = winners;
     uint32_t count = 0;

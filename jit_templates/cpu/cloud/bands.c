@@ -34,13 +34,28 @@ GB_KERNEL(copy_band, struct copy_arguments)
     }
 }
 
+GB_INLINE struct entry last_of(struct neighbor_rows rows, int32_t query)
+{
+    return entry_at(row_in(rows, query + 1), -1);
+}
+
+/* Over a band's queries: the distance beyond which a point no longer matters to each. */
+GB_KERNEL(list_reaches, struct merge_arguments)
+{
+    GB_EACH(at) {
+        int32_t query = row_of(k->queries, at);
+        ((real *)k->reaches)[at] =
+            length_in(k->nearest, query) ? last_of(k->nearest, query).key : 0;
+    }
+}
+
 /* Gives a row of `found` the batch's indices, and drops the query. Returns its new length. */
 GB_INLINE int64_t translate(const struct merge_arguments *k, int64_t at, int32_t query)
 {
     struct row found = row_in(k->found, at);
     int64_t length = length_in(k->found, at);
     int64_t count = 0;
-    for (int64_t n = 0; n < length; n++) {
+    for (int64_t n = 0; n < length && found.indices[n] >= 0; n++) {
         int32_t index = row_of(k->points, found.indices[n]);
         put_entry(found, count, entry_of(found.keys[n], index));
         count += !k->excludes_self || index != query;
@@ -213,11 +228,6 @@ GB_KERNEL(bound_cells, struct cell_arguments)
     }
 }
 
-GB_INLINE struct entry last_of(const struct cell_arguments *k, int32_t query)
-{
-    return entry_at(row_in(k->nearest, query + 1), -1);
-}
-
 /* The first or the last cell that a ball touches. */
 GB_INLINE int32_t outermost_cell(const struct operands *on, const struct cell_arguments *k,
                                  const real *point, real reach, bool high)
@@ -249,7 +259,7 @@ GB_KERNEL(find_visitors, struct cell_arguments)
             if (length_in(k->nearest, row) == 0)
                 continue;
             const real *point = point_at(on, &k->batch, row);
-            real reach = last_of(k, row).key;
+            real reach = last_of(k->nearest, row).key;
             found[count] = (struct visitor){row, 0, outermost_cell(on, k, point, reach, false),
                                             outermost_cell(on, k, point, reach, true)};
             if (found[count].first < found[count].last)
@@ -308,7 +318,7 @@ GB_KERNEL(list_visitors, struct cell_arguments)
         for (int64_t at = 0; at < near; at++) {
             int32_t row = rows[count] = rows[at];
             real gap = gap_to(on, &box, point_at(on, &k->batch, row));
-            count += comes_before(entry_of(gap, k->lowest), last_of(k, row), false);
+            count += comes_before(entry_of(gap, k->lowest), last_of(k->nearest, row), false);
         }
         add_to_list(k, k->rows, rows, count, sizeof *rows);
     }

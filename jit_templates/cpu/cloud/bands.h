@@ -31,6 +31,7 @@ struct merge_arguments {
     struct band points;
     struct band queries;
     bool excludes_self;
+    void *reaches; /* for each of the band's queries */
 };
 
 struct finish_arguments {
@@ -79,7 +80,8 @@ struct cell_arguments {
 
 CLOUD_STEPS(copy_band);   /* copy_arguments */
 CLOUD_STEPS(merge_found); /* merge_arguments */
-CLOUD_STEPS(count_lost);  /* finish_arguments */
+CLOUD_STEPS(list_reaches);
+CLOUD_STEPS(count_lost); /* finish_arguments */
 CLOUD_STEPS(size_rows);
 CLOUD_STEPS(empty_rows);
 CLOUD_STEPS(finish_rows);

@@ -118,6 +118,9 @@ GrB_Info team_exchange(void)
     return info;
 }
 
+/* Once the ranks' copies of a vector outgrow the cache, they are written past it. */
+enum { UNCACHED_COPIES_BYTES = 64 << 20 };
+
 /* Each half of the window has a lane for each rank. */
 static int64_t lane_bytes(void)
 {
@@ -126,7 +129,7 @@ static int64_t lane_bytes(void)
 }
 
 /* Moves a lane's worth of a slice, from `done` on, into its lane or out of it. */
-static void use_lane(int rank, int64_t done)
+static void use_lane(int rank, int64_t done, bool is_large)
 {
     weft_message slice = team.receives[rank];
     int64_t bytes = smaller(lane_bytes(), (int64_t)slice.bytes - done);
@@ -135,8 +138,14 @@ static void use_lane(int rank, int64_t done)
     char *lane =
         (char *)state.carrier.window + (state.window_half * team.size + rank) * lane_bytes();
     char *place = (char *)slice.at + done;
-    bool is_own = rank == team.rank;
-    copy_on_all_threads(is_own ? lane : place, is_own ? place : lane, (size_t)bytes, false);
+    if (rank == team.rank) {
+        copy_on_all_threads(lane, place, (size_t)bytes, false);
+        return;
+    }
+    int64_t head = smaller(bytes, (int64_t)(-(uintptr_t)place % CACHE_LINE_BYTES));
+    memcpy(place, lane, (size_t)head);
+    if (head < bytes)
+        copy_on_all_threads(place + head, lane + head, (size_t)(bytes - head), is_large);
 }
 
 /* MPI would copy each slice twice for each receiver, on one thread. The halves take turns, so a
@@ -145,16 +154,17 @@ static GrB_Info pass_through_window(void)
 {
     GrB_Info info = GrB_SUCCESS;
     double started = trace_messages_begin();
+    bool is_large = bytes_to_receive() >= (size_t)(UNCACHED_COPIES_BYTES / team.size);
     int64_t longest = 0;
     for (int rank = 0; rank < team.size; rank++)
         longest = larger(longest, (int64_t)team.receives[rank].bytes);
     for (int64_t done = 0; done < longest && info == GrB_SUCCESS; done += lane_bytes()) {
-        use_lane(team.rank, done);
+        use_lane(team.rank, done, is_large);
         atomic_thread_fence(memory_order_seq_cst);
         info = carry_to_all(&(char){0}, state.words, 1);
         atomic_thread_fence(memory_order_seq_cst);
         for (int distance = 1; distance < team.size; distance++)
-            use_lane((team.rank + distance) % team.size, done);
+            use_lane((team.rank + distance) % team.size, done, is_large);
         state.window_half = !state.window_half;
     }
     team.receives[team.rank].bytes = 0;
