@@ -73,7 +73,7 @@ Test(short_ways, a_build_sums_a_position_that_most_tuples_have)
         sums.values[k] += tuples.values[p];
     }
     GrB_Matrix A = matrix_listed(tuples);
-    cr_expect(kernel_ran(on_device() ? "fold_blocks" : "fold_duplicates"));
+    cr_expect_eq(kernel_ran("fold_blocks"), on_device());
     expect_listing(A, sums);
 }
 
