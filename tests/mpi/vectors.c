@@ -1,7 +1,7 @@
 /* Products whose slices take several turns through the memory that the ranks share. */
 #include "ranks.h"
 
-enum { LENGTH_OF_VECTOR = 1200007 };
+enum { LENGTH_OF_VECTOR = 2800007 }; /* on three ranks, it is copied past the cache */
 
 static void compare_products(GrB_Matrix A, GrB_Matrix whole, GrB_Vector x)
 {
