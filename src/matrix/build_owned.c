@@ -18,9 +18,10 @@
 #include <string.h>
 
 enum {
-    BUCKET_ENTRIES = 1 << 12, /* enough to repay a bucket's histograms */
-    LEAST_COPIED = 1 << 14,   /* with fewer tuples, the kernels are as fast */
-    BUCKET_BITS = 10,         /* 100 M entries, two threads: 2.0 s from 9 to 11, and 2.3 with 12 */
+    BUCKET_ENTRIES = 1 << 12,       /* enough to repay a bucket's histograms */
+    LEAST_COPIED = 1 << 14,         /* with fewer tuples, the kernels are as fast */
+    LEAST_COPIED_PATTERN = 1 << 20, /* 2^16 tuples, 16 threads: 0.72 ms, and 0.49 by kernels */
+    BUCKET_BITS = 10, /* 100 M entries, two threads: 2.0 s from 9 to 11, and 2.3 with 12 */
 };
 
 /* Tuples in order */
@@ -373,8 +374,8 @@ bool matrix_build_in_copy(struct job *job, struct matrix *c, const struct matrix
                               .wide = tuples->wide};
     struct owned_tuples *copy = &copying.copy;
     if (job->side != HOST || !tuples->rows || !tuples->columns ||
-        copy->count < larger(LEAST_COPIED, copy->height) || !suit_row_starts(copy) ||
-        !can_join_in_place(values, repeats))
+        copy->count < larger(has_values ? LEAST_COPIED : LEAST_COPIED_PATTERN, copy->height) ||
+        !suit_row_starts(copy) || !can_join_in_place(values, repeats))
         return false;
     copying.indices[0] = job_read(job, tuples->rows);
     copying.indices[1] = job_read(job, tuples->columns);
