@@ -79,16 +79,14 @@ static void draw_slice(const void *context, int64_t slice, int worker)
 GrB_Info generate_random_graph(struct object **object, struct recipe recipe)
 {
     int64_t vertices = (int64_t)1 << recipe.size;
-    int64_t edges = EDGE_FACTOR * vertices;
+    struct share own = own_share(EDGE_FACTOR * vertices, recipe.is_shared);
+    int64_t edges = own.end - own.first;
     struct drawing drawing = {.draw = recipe.kind == KRON ? draw_skewed : draw_uniform,
                               .scale = recipe.size,
+                              .first_edge = own.first,
                               .last_vertex = (uint32_t)(vertices - 1),
                               .stream = random_at(recipe.seed, 0),
                               .list = list_of_edges(false, NULL, recipe.is_shared)};
-    if (recipe.is_shared) {
-        drawing.first_edge = even_cut(edges, team.rank);
-        edges = even_cut(edges, team.rank + 1) - drawing.first_edge;
-    }
     for (uint64_t round = 0; round < SHUFFLE_ROUNDS; round++)
         drawing.shuffle_keys[round] = random_at(recipe.seed, 1 + round);
     drawing.list.height = drawing.list.width = vertices;

@@ -276,14 +276,6 @@ static void plan_buckets(struct job *job, struct sorting *s, int key_bits)
     s->largest = host_place_buckets(s->places, s->parts, s->buckets);
 }
 
-/* Gives back the room that repeats took. */
-static void shorten(struct job *job, void **array, size_t bytes)
-{
-    void *shorter = *array ? memory_grow(*array, bytes, bytes) : NULL;
-    if (*array && job_check(job, shorter ? GrB_SUCCESS : GrB_OUT_OF_MEMORY))
-        *array = shorter;
-}
-
 static void sort_in_place(struct job *job, struct owned_tuples *tuples, int axis,
                           const struct op *repeats)
 {
@@ -314,10 +306,12 @@ static void sort_in_place(struct job *job, struct owned_tuples *tuples, int axis
         tuples->count += s.kept[bucket];
     memory_free(s.keys);
     job_leave(job, scope, NULL, 0);
-    if (tuples->count < s.count - s.count / 4) {
-        shorten(job, &tuples->indices[!axis], bytes_for(tuples->count, sizeof *s.minor));
-        shorten(job, &tuples->values, bytes_for(tuples->count, sizeof *s.values));
-    }
+    /* The room that many repeats took is given back. */
+    if (tuples->count >= s.count - s.count / 4)
+        return;
+    tuples->indices[!axis] = memory_shrink(s.minor, bytes_for(tuples->count, sizeof *s.minor));
+    if (s.values)
+        tuples->values = memory_shrink(tuples->values, bytes_for(tuples->count, sizeof *s.values));
 }
 
 /* Tuples that stay the caller's */
