@@ -122,28 +122,28 @@ static bool has_small_integers(struct job *job, const struct matrix *a)
     return fits;
 }
 
-struct errand {
+struct stage_call {
     stage_function *stage;
     const void *context;
     struct job *owner;
     struct matrix result;
 };
 
-static void run_errand(struct job *job, void *context)
+static void run_stage(struct job *job, void *context)
 {
-    struct errand *errand = context;
-    struct matrix result = errand->stage(job, errand->context);
+    struct stage_call *call = context;
+    struct matrix result = call->stage(job, call->context);
     if (job_ok(job))
-        errand->result = held_by(errand->owner, result);
+        call->result = held_by(call->owner, result);
     else
-        errand->result = matrix_shape(result.type, result.height, result.width);
+        call->result = matrix_shape(result.type, result.height, result.width);
 }
 
 struct matrix at_home(struct job *job, stage_function *stage, const void *context)
 {
-    struct errand errand = {stage, context, job, {0}};
-    do_at_home(job, run_errand, &errand);
-    return errand.result;
+    struct stage_call call = {stage, context, job, {0}};
+    do_at_home(job, run_stage, &call);
+    return call.result;
 }
 
 /* The fallback becomes "REASON; on the CPU: the start, the layout". */
@@ -159,13 +159,13 @@ static void report_at_home(const char *name, bool is_partly)
 struct matrix wherever_it_fits(struct job *job, const char *name, stage_function *stage,
                                const void *context)
 {
-    struct errand errand = {stage, context, job, {0}};
+    struct stage_call call = {stage, context, job, {0}};
     if (job->side == HOST || !job_ok(job))
         return stage(job, context);
     struct call_report before = *trace_report();
     int kernel_count = job->report.kernel_count;
-    if (has_room_for(job, run_errand, &errand))
-        return errand.result;
+    if (has_room_for(job, run_stage, &call))
+        return call.result;
     job->report.kernel_count = kernel_count;
     before.gpu_calls = trace_report()->gpu_calls;
     *trace_report() = before;
