@@ -207,7 +207,7 @@ static void choose_semiring(struct search *search, const struct type *type)
     }
 }
 
-struct errand {
+struct filling {
     const struct inquiry *inquiry;
     const weft_umap_options *options;
     struct job *owner; /* of the inquiry, and of the entries */
@@ -217,20 +217,20 @@ struct errand {
 
 static void fill_lists(struct job *job, void *context)
 {
-    struct errand *errand = context;
-    const struct inquiry *inquiry = errand->inquiry;
-    const weft_umap_options *options = errand->options;
+    struct filling *filling = context;
+    const struct inquiry *inquiry = filling->inquiry;
+    const weft_umap_options *options = filling->options;
     const struct rows *table = &inquiry->table->rows;
-    int64_t width = panel_width(job, table, inquiry->type, errand->halvings);
+    int64_t width = panel_width(job, table, inquiry->type, filling->halvings);
     struct buffer *entries =
         job_filled(job, inquiry->count * inquiry->length, sizeof(int64_t), EMPTY_LIST_BYTE);
     struct search search = {
         .job = job,
         .inquiry = inquiry,
         .options = options,
-        .home = errand->owner->side,
+        .home = filling->owner->side,
         .is_mutual = inquiry->queries == inquiry->table && !inquiry->asked,
-        .block_rows = block_rows(table, width, errand->halvings),
+        .block_rows = block_rows(table, width, filling->halvings),
         .panel = matrix_new_dense(job, matrix_shape(inquiry->type, table->width, width), FULL),
         .k = {.width = width,
               .panel_points = panel_points(job, inquiry, width),
@@ -242,23 +242,23 @@ static void fill_lists(struct job *job, void *context)
     search.k.strips = count_strips(job, &search.panel, table);
     job_fill(job, search.panel.values, 0);
     choose_semiring(&search, inquiry->type);
-    if (job->side == DEVICE && search.is_mutual && errand->halvings == 0)
+    if (job->side == DEVICE && search.is_mutual && filling->halvings == 0)
         search.blocks = make_blocks(&search);
     for (int64_t first = 0; first < table->height && job_ok(job); first += search.block_rows)
         search_block(&search, first);
     if (job_ok(job))
-        errand->entries = job_adopt(errand->owner, buffer_retain(entries));
+        filling->entries = job_adopt(filling->owner, buffer_retain(entries));
 }
 
 static void fill_lists_in_room(struct job *job, void *context)
 {
-    struct errand *errand = context;
-    for (errand->halvings = 0; errand->halvings < MOST_HALVINGS; errand->halvings++)
-        if (has_room_for(job, fill_lists, errand))
+    struct filling *filling = context;
+    for (filling->halvings = 0; filling->halvings < MOST_HALVINGS; filling->halvings++)
+        if (has_room_for(job, fill_lists, filling))
             return;
     size_t scope = job_enter(job);
-    fill_lists(job, errand);
-    job_leave(job, scope, &errand->entries, 1);
+    fill_lists(job, filling);
+    job_leave(job, scope, &filling->entries, 1);
 }
 
 /* Long rows can be worth a GPU when they are too few for the other stages to be. As there, the size
@@ -267,15 +267,15 @@ struct buffer *find_candidates(struct job *job, const struct inquiry *inquiry,
                                const weft_umap_options *options)
 {
     const struct rows *table = &inquiry->table->rows;
-    struct errand errand = {.inquiry = inquiry, .options = options, .owner = job};
+    struct filling filling = {.inquiry = inquiry, .options = options, .owner = job};
     int64_t terms = saturating_product(table->height, table->slots);
     if (job->side == DEVICE || (terms < DEVICE_TERMS && placement_backend() != WEFT_BACKEND_CUDA)) {
-        fill_lists_in_room(job, &errand);
+        fill_lists_in_room(job, &filling);
     } else if (job_ok(job)) {
         struct call_report outer = *trace_report();
         struct placement placement = {.name = outer.name, .work = INT64_MAX};
-        job_check(job, run_placed(&placement, fill_lists_in_room, &errand));
+        job_check(job, run_placed(&placement, fill_lists_in_room, &filling));
         resume_report(&outer);
     }
-    return errand.entries;
+    return filling.entries;
 }
